@@ -92,7 +92,7 @@ linters:
           files:
             - *not-programs
             - &not-root "!${config-path}/*.go"
-            - &not-assembly "!${config-path}/{bench,internal/cli,internal/profile,internal/suite}/**"
+            - &not-assembly "!${config-path}/{bench,gametest,internal/scripttest,internal/cli,internal/profile,internal/suite}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina$", desc: &assembly "it is in the assembly layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/bench", desc: *assembly}
@@ -105,7 +105,7 @@ linters:
             - *not-programs
             - *not-root
             - *not-assembly
-            - &not-front-ends "!${config-path}/{scriptjs,console,nebula,remote,editor,save,network}/**"
+            - &not-front-ends "!${config-path}/{scriptjs,console,nebula,remote,editor,save,replay,level,network,internal/typings}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/scriptjs", desc: &front-ends "it is in the front end layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/console", desc: *front-ends}
@@ -113,6 +113,8 @@ linters:
             - {pkg: "github.com/carina-engine/carina/remote", desc: *front-ends}
             - {pkg: "github.com/carina-engine/carina/editor", desc: *front-ends}
             - {pkg: "github.com/carina-engine/carina/save", desc: *front-ends}
+            - {pkg: "github.com/carina-engine/carina/replay", desc: *front-ends}
+            - {pkg: "github.com/carina-engine/carina/level", desc: *front-ends}
             - {pkg: "github.com/carina-engine/carina/network", desc: *front-ends}
         devices:
           list-mode: lax
@@ -151,7 +153,7 @@ linters:
             - *not-front-ends
             - *not-devices
             - *not-composites
-            - &not-features "!${config-path}/{input,render,anim,particles,audio,physics,files,prefs,locale,variables}/**"
+            - &not-features "!${config-path}/{input,render,tween,anim,particles,audio,physics,files,prefs,locale,variables}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/input", desc: &features "it is in the feature layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/render", desc: *features}
@@ -160,6 +162,7 @@ linters:
             - {pkg: "github.com/carina-engine/carina/audio", desc: *features}
             - {pkg: "github.com/carina-engine/carina/physics", desc: *features}
             - {pkg: "github.com/carina-engine/carina/files", desc: *features}
+            - {pkg: "github.com/carina-engine/carina/tween", desc: *features}
             - {pkg: "github.com/carina-engine/carina/prefs", desc: *features}
             - {pkg: "github.com/carina-engine/carina/locale", desc: *features}
             - {pkg: "github.com/carina-engine/carina/variables", desc: *features}
@@ -188,7 +191,7 @@ linters:
             - *not-composites
             - *not-features
             - *not-frame
-            - &not-core "!${config-path}/{registry,systems,snapshot,asset,debugdraw,internal/textures,internal/drawlist,internal/shapes,internal/overlay}/**"
+            - &not-core "!${config-path}/{registry,systems,snapshot,asset,debugdraw,internal/journal,internal/textures,internal/drawlist,internal/shapes,internal/overlay}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/registry", desc: &core "it is in the core layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/systems", desc: *core}

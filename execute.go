@@ -18,6 +18,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/profile"
 	"github.com/carina-engine/carina/systems"
 )
@@ -132,6 +133,7 @@ func (g *Game) applyFlags() error {
 		g.Systems.SetWorkers(f.Workers)
 	}
 	g.settings.given = f.Settings
+	journal.Of(g.World).Exact = f.Frames > 0
 	// Better to hear of a wrong folder now than after the run.
 	if f.Screenshot != "" {
 		if _, err := os.Stat(filepath.Dir(f.Screenshot)); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/carina-engine/carina/files"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/locale"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/nebula"
@@ -22,9 +23,12 @@ import (
 	"github.com/carina-engine/carina/prefs"
 	"github.com/carina-engine/carina/remote"
 	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/replay"
+	"github.com/carina-engine/carina/save"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/scriptjs"
 	"github.com/carina-engine/carina/systems"
+	"github.com/carina-engine/carina/tween"
 	"github.com/carina-engine/carina/variables"
 )
 
@@ -48,6 +52,10 @@ type Game struct {
 	Remote    *remote.Plugin
 	Nebula    *nebula.Plugin
 	Files     *files.Plugin
+	Tweens    *tween.Plugin
+	Saves     *save.Plugin
+	Levels    *level.Plugin
+	Replay    *replay.Plugin
 
 	// Flags takes the game's own command-line flags. They have their values
 	// by the time the OnOpen hooks run.
@@ -71,6 +79,7 @@ func New(config Config) *Game {
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{},
+		Tweens: &tween.Plugin{}, Saves: &save.Plugin{}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
 	g.Systems.SetTickRate(cmp.Or(config.TickRate, 60))
@@ -80,7 +89,7 @@ func New(config Config) *Game {
 	g.OnOpen(g.start)
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Audio,
-		&model.Plugin{}, g.Cameras, g.Scripts, g.Console, g.Nebula, g.Remote,
+		&model.Plugin{}, g.Cameras, g.Tweens, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
 	if err == nil {

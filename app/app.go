@@ -15,6 +15,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -58,6 +59,9 @@ func New() *App {
 	}
 	a.Registry = registry.New(w, a.Snapshots)
 	a.registerTime()
+	snapshot.Local[journal.Journal](a.Snapshots)
+	entries := journal.Of(w)
+	a.Systems.BetweenTicks(func(afterTick bool) { a.Fail(entries.Flush(afterTick)) })
 	return a
 }
 
@@ -150,6 +154,7 @@ func (a *App) Close() (err error) {
 			hook()
 		}
 	}
+	journal.Of(a.World).Wait()
 	for _, p := range slices.Backward(a.plugins) {
 		if closer, ok := p.(io.Closer); ok {
 			err = errors.Join(err, closer.Close())

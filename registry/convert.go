@@ -272,6 +272,8 @@ func export(v reflect.Value, depth int) any {
 			return nil
 		} else if callable, ok := v.Interface().(Callable); ok {
 			return callable
+		} else if future, ok := v.Interface().(Awaitable); ok {
+			return future
 		}
 		return export(v.Elem(), depth+1)
 	case reflect.Slice, reflect.Array:

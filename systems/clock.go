@@ -87,6 +87,7 @@ func (s *Scheduler) frame(units, realSeconds float64) error {
 	if !s.runStages(FrameInput, FrameInput) {
 		return s.failures
 	}
+	s.runGap(false)
 	p := &s.pace
 	shown := p.owed // the time that frames show, from the last tick's end
 	if !p.paused {
@@ -99,11 +100,23 @@ func (s *Scheduler) frame(units, realSeconds float64) error {
 		if !s.runStages(TickInput, TickNetwork) {
 			return s.failures
 		}
+		s.runGap(true)
 	}
 	p.owed = min(p.owed, 0)
 	s.startFrame(float64(p.owed-shown)/float64(wholeTick)*s.tickSeconds(), realSeconds)
 	s.runStages(FrameUpdate, FrameEnd)
 	return s.failures
+}
+
+// BetweenTicks adds a function that runs where the simulation is at rest, and
+// may be saved or replaced: after each tick, and once a frame before its ticks,
+// even if there are none.
+func (s *Scheduler) BetweenTicks(run func(afterTick bool)) { s.gaps = append(s.gaps, run) }
+
+func (s *Scheduler) runGap(afterTick bool) {
+	for _, run := range s.gaps {
+		run(afterTick)
+	}
 }
 
 func (s *Scheduler) startTick() {

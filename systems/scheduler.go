@@ -32,6 +32,7 @@ type Scheduler struct {
 	stepping bool
 	failures error
 	observer observer
+	gaps     []func(afterTick bool)
 }
 
 // New returns a scheduler for w with one worker per CPU and 60 ticks a second.
