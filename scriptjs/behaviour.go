@@ -76,7 +76,7 @@ func (b *behaviours) group(local bool) *group {
 
 func (b *behaviours) attach(e ecs.Entity, source asset.ID) *instance {
 	in, g := &instance{e: e, source: source}, b.group(e.IsLocal())
-	in.inTicks, in.inFrames = scope{in, e.IsLocal()}, scope{in, true}
+	in.inTicks, in.inFrames = scope{owner: in, presenting: e.IsLocal()}, scope{owner: in, presenting: true}
 	b.of[e], g.list, g.starting = in, append(g.list, in), append(g.starting, in)
 	g.attached++
 	return in

@@ -19,13 +19,20 @@ type hook struct {
 
 func (h *hook) over() bool { return h.stopped || h.scope.ended() }
 
-// newHook makes a hook that ends with the running behaviour.
+// inherited returns the scope of something that the running code sets up.
+func (rt *runtime) inherited(presenting bool) *scope {
+	s := *rt.scope
+	s.presenting = presenting || rt.presenting()
+	return &s
+}
+
+// newHook makes a hook that ends with the running behaviour or module.
 func (rt *runtime) newHook(v goja.Value, where string, presenting bool) *hook {
 	fn, ok := goja.AssertFunction(v)
 	if !ok {
 		panic(rt.errorf("%s: expected a function, got %s", where, rt.brief(v)))
 	}
-	return &hook{fn: fn, scope: &scope{rt.scope.owner, presenting || rt.presenting()}, origin: rt.here()}
+	return &hook{fn: fn, scope: rt.inherited(presenting), origin: rt.here()}
 }
 
 // fire calls a hook. An exception does not stop it, but reaching a limit does.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/registry"
@@ -16,8 +17,10 @@ import (
 
 // evaluation is the one run of a module's top-level code.
 type evaluation struct {
-	module *goja.Object
-	err    error
+	id               asset.ID
+	module           *goja.Object
+	err              error
+	running, retired bool
 }
 
 // evaluate returns a module's exports, running it first if need be.

@@ -64,11 +64,14 @@ type runtime struct {
 // scope says on whose behalf code runs. Timers, callbacks and the rest of an
 // async function inherit it.
 type scope struct {
-	owner      *instance // nil outside behaviours
-	presenting bool      // it must leave the simulation alone
+	owner      *instance   // nil outside behaviours
+	presenting bool        // it must leave the simulation alone
+	module     *evaluation // whose top-level code started it, if any
 }
 
-func (s *scope) ended() bool { return s.owner != nil && s.owner.stopped }
+func (s *scope) ended() bool {
+	return s.owner != nil && s.owner.stopped || s.module != nil && s.module.retired
+}
 
 func newRuntime(p *Plugin) *runtime {
 	a, vm := p.app, goja.New()

@@ -116,7 +116,7 @@ func (rt *runtime) wait(call goja.FunctionCall) goja.Value {
 	}
 	promise, resolve, _ := rt.vm.NewPromise()
 	resume := func(goja.Value, ...goja.Value) (goja.Value, error) { return nil, resolve(goja.Undefined()) }
-	rt.schedule(&hook{fn: resume, scope: &scope{rt.scope.owner, rt.presenting()}, origin: rt.here()}, seconds.ToFloat(), false)
+	rt.schedule(&hook{fn: resume, scope: rt.inherited(false), origin: rt.here()}, seconds.ToFloat(), false)
 	return rt.vm.ToValue(promise)
 }
 
