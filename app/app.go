@@ -61,6 +61,7 @@ func New() *App {
 	a.registerTime()
 	snapshot.Local[journal.Journal](a.Snapshots)
 	entries := journal.Of(w)
+	a.Systems.BeforeTick(entries.BeginTick)
 	a.Systems.BetweenTicks(func(afterTick bool) { a.Fail(entries.Flush(afterTick)) })
 	return a
 }
@@ -137,7 +138,10 @@ func (a *App) Open() (err error) {
 	if err != nil {
 		return errors.Join(err, a.Close())
 	}
-	a.opened = true
+	if !a.opened {
+		a.opened = true
+		journal.Of(a.World).SetSimulating(false)
+	}
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 func (a *App) Quit() {
 	a.quitting.Store(true)
 	a.Systems.SetPaused(true)
+	a.Systems.Force(0)
 }
 
 // Quitting reports whether Quit was called.

@@ -26,6 +26,7 @@ type pace struct {
 	rate   int
 	scale  float64
 	paused bool
+	forced int   // ticks to run whatever the time and the pause say
 	owed   int64 // game time not yet simulated; at most 0 after a frame's ticks
 }
 
@@ -93,9 +94,16 @@ func (s *Scheduler) frame(units, realSeconds float64) error {
 	if !p.paused {
 		p.owed = min(p.owed+int64(min(units*p.scale, float64(2*MaxTicksPerFrame*wholeTick))), MaxTicksPerFrame*wholeTick)
 	}
-	for p.owed > 0 && !p.paused {
-		p.owed -= wholeTick
+	for p.forced > 0 || p.owed > 0 && !p.paused {
+		if p.forced > 0 {
+			p.forced--
+		} else {
+			p.owed -= wholeTick
+		}
 		shown -= wholeTick
+		for _, run := range s.preludes {
+			run()
+		}
 		s.startTick()
 		if !s.runStages(TickInput, TickNetwork) {
 			return s.failures
@@ -112,6 +120,14 @@ func (s *Scheduler) frame(units, realSeconds float64) error {
 // may be saved or replaced: after each tick, and once a frame before its ticks,
 // even if there are none.
 func (s *Scheduler) BetweenTicks(run func(afterTick bool)) { s.gaps = append(s.gaps, run) }
+
+// BeforeTick adds a function that runs just before each tick, when the clock
+// still has the last one's number.
+func (s *Scheduler) BeforeTick(run func()) { s.preludes = append(s.preludes, run) }
+
+// Force makes the next n ticks run at once, in this frame or the next, even in
+// a pause. They take none of the time that is due. It replaces an earlier count.
+func (s *Scheduler) Force(n int) { s.pace.forced = max(n, 0) }
 
 func (s *Scheduler) runGap(afterTick bool) {
 	for _, run := range s.gaps {

@@ -33,6 +33,7 @@ type Scheduler struct {
 	failures error
 	observer observer
 	gaps     []func(afterTick bool)
+	preludes []func()
 }
 
 // New returns a scheduler for w with one worker per CPU and 60 ticks a second.
