@@ -185,6 +185,8 @@ func (rt *runtime) toScript(value any, frozen bool) goja.Value {
 		return rt.vectorOf(2, v.X, v.Y, v.Z, v.W)
 	case geom.Color:
 		return rt.vectorOf(3, v.R, v.G, v.B, v.A)
+	case registry.Awaitable:
+		return rt.promiseOf(v)
 	case *callable:
 		return v.object
 	case registry.Callable:

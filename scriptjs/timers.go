@@ -36,29 +36,40 @@ func (t *timer) after(ticks float64, now uint64) {
 	t.due = max(math.Ceil(t.exact-rounding), float64(now+1))
 }
 
-type timerQueue []*timer
+// timerQueue holds what waits for ticks, or for frames.
+type timerQueue struct {
+	waiting []*timer // a heap
+	settled []*hook  // promises whose results have come
+}
 
-func (q timerQueue) Len() int      { return len(q) }
-func (q timerQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q *timerQueue) Push(t any)   { *q = append(*q, t.(*timer)) }
+func (q *timerQueue) Len() int      { return len(q.waiting) }
+func (q *timerQueue) Swap(i, j int) { q.waiting[i], q.waiting[j] = q.waiting[j], q.waiting[i] }
+func (q *timerQueue) Push(t any)    { q.waiting = append(q.waiting, t.(*timer)) }
 
-func (q timerQueue) Less(i, j int) bool {
-	a, b := q[i], q[j]
+func (q *timerQueue) Less(i, j int) bool {
+	a, b := q.waiting[i], q.waiting[j]
 	return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.exact, b.exact), cmp.Compare(a.id, b.id)) < 0
 }
 
 func (q *timerQueue) Pop() any {
-	last := len(*q) - 1
-	t := (*q)[last]
-	*q = slices.Delete(*q, last, last+1)
+	last := len(q.waiting) - 1
+	t := q.waiting[last]
+	q.waiting = slices.Delete(q.waiting, last, last+1)
 	return t
+}
+
+func (ts *timers) side(presenting bool) *timerQueue {
+	if presenting {
+		return &ts.ofFrames
+	}
+	return &ts.ofTicks
 }
 
 // rebase keeps each timer's remaining time when a restore sets the clock.
 func (ts *timers) rebase(now uint64) {
 	shift := float64(now) - float64(ts.seen)
 	for _, q := range []*timerQueue{&ts.ofTicks, &ts.ofFrames} {
-		for _, t := range *q {
+		for _, t := range q.waiting {
 			t.exact, t.due = t.exact+shift, t.due+shift
 		}
 		heap.Init(q)
@@ -126,7 +137,8 @@ func (rt *runtime) runTimers(t systems.Tick) {
 }
 
 func (rt *runtime) fireDue(q *timerQueue, now uint64) {
-	for len(*q) > 0 && (*q)[0].due <= float64(now) {
+	rt.continueSettled(q)
+	for len(q.waiting) > 0 && q.waiting[0].due <= float64(now) {
 		t := heap.Pop(q).(*timer)
 		if !t.over() {
 			rt.fire(t.hook, t.args...)
