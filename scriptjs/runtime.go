@@ -55,6 +55,7 @@ type runtime struct {
 
 	prototypes struct{ object, node, vector *goja.Object }
 	freeze     native
+	access     access
 
 	random          random
 	timers          timers
