@@ -73,7 +73,7 @@ func ownExports() map[string]func(*runtime, goja.FunctionCall) goja.Value {
 }
 
 func exportNames(r *registry.Registry) []string {
-	names := []string{behaviourClass}
+	names := append([]string{behaviourClass}, mathsExports...)
 	for name := range ownExports() {
 		names = append(names, name)
 	}
