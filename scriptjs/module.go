@@ -95,6 +95,7 @@ func (rt *runtime) installEngine() {
 	class, err := rt.vm.RunString(`(class Behaviour { constructor(node) { this.node = node; this.state = {}; } })`)
 	rethrow(err)
 	put(rt.engine, behaviourClass, class)
+	rt.installMaths()
 }
 
 // exportRegistered adds what has been registered since the last import.
