@@ -45,6 +45,7 @@ type span struct{ start, end uintptr }
 type field struct {
 	offset uintptr
 	codec  *codec
+	info   reflect.StructField
 }
 
 type binaryCodec interface {
@@ -130,7 +131,7 @@ func (c *codec) compileStruct(path string, known map[reflect.Type]*codec) error 
 		if err != nil {
 			return err
 		}
-		c.fields = append(c.fields, field{f.Offset, inner})
+		c.fields = append(c.fields, field{f.Offset, inner, f})
 		c.addPadding([]span{{end, f.Offset}}, 0)
 		c.addPadding(inner.padding, f.Offset)
 		end = f.Offset + inner.size
@@ -151,7 +152,10 @@ func (c *codec) addPadding(spans []span, offset uintptr) {
 }
 
 // isZero reports whether b encodes the zero value.
-func (c *codec) isZero(b []byte) bool {
+func (c *codec) isZero(b []byte) bool { return c.zero() != nil && bytes.Equal(b, c.zeroBytes) }
+
+// zero returns the encoded zero value, or nil if there is none.
+func (c *codec) zero() []byte {
 	if !c.zeroKnown {
 		c.zeroKnown = true
 		// A codec need not work on a value that no constructor has made.
@@ -160,7 +164,7 @@ func (c *codec) isZero(b []byte) bool {
 			c.zeroBytes = zero
 		}
 	}
-	return c.zeroBytes != nil && bytes.Equal(b, c.zeroBytes)
+	return c.zeroBytes
 }
 
 func (c *codec) at(p unsafe.Pointer) reflect.Value { return reflect.NewAt(c.typ, p) }

@@ -20,7 +20,10 @@ import (
 // anything changes. If a codec or hook fails, all the rest is restored.
 func (s *Store) Restore(from *Snapshot) error {
 	if len(from.layout) == 0 {
-		return errors.New("snapshot: this Snapshot is empty; fill it with Take first")
+		return fmt.Errorf("snapshot: %w", errEmpty)
+	}
+	if from.foreign {
+		_ = s.meetAll(from.prerequisites) // a later release may have done away with one
 	}
 	err := s.checkAlike(from)
 	if err == nil {

@@ -1,4 +1,4 @@
-// Package snapshot copies, restores and hashes a simulation in memory.
+// Package snapshot copies, restores and hashes a simulation.
 //
 // A snapshot holds the simulated entities with their ids, rows and links, the
 // values of their saved components, the saved resources, and whatever hooks
@@ -8,6 +8,9 @@
 // is, a pointer to it implements [encoding.BinaryMarshaler] and
 // [encoding.BinaryUnmarshaler]. Slices are saved by value: those that shared
 // memory come back apart, and an empty one comes back nil.
+//
+// [Store.Marshal] gives a snapshot a portable form, which [Store.Unmarshal] fits
+// to the types of a later release. Package save puts that in files.
 package snapshot
 
 import (
@@ -42,6 +45,8 @@ type Store struct {
 	rebuilds []func()
 	hashed   Snapshot
 	infos    []ecs.Info
+	shapes   map[reflect.Type]*shape
+	evolution
 }
 
 // Hooks put state that lives outside the world into snapshots.
@@ -51,8 +56,12 @@ type Hooks struct {
 	// Save appends the state to b. Equal states must give equal bytes.
 	Save func(b []byte) []byte
 	// Restore is given what Save appended, after the world is restored. It
-	// must not keep the slice.
+	// must not keep the slice. That is empty for a portable snapshot from before
+	// the game had these hooks.
 	Restore func(b []byte) error
+	// Check, if not nil, tests the bytes of a portable snapshot before anything
+	// is restored.
+	Check func(b []byte) error
 }
 
 // Snapshot is a copy of a simulation. The zero value is ready to be filled,
@@ -61,6 +70,9 @@ type Snapshot struct {
 	layout, columns, resources, hooks []byte
 	// What the bytes were made from, for the restoring world to be checked against.
 	componentKinds, resourceKinds []kind
+
+	prerequisites []string
+	foreign       bool // it was unmarshalled, so its prerequisites may not be met
 }
 
 // kind is a type, and how snapshots treat it.
@@ -85,7 +97,10 @@ func (s *Snapshot) Hash() uint64 {
 
 // New returns the store of a world.
 func New(w *ecs.World) *Store {
-	return &Store{world: w, all: ecs.NewQuery(w), policies: map[ecs.ID]policy{}, codecs: map[reflect.Type]*codec{}}
+	return &Store{
+		world: w, all: ecs.NewQuery(w), policies: map[ecs.ID]policy{}, codecs: map[reflect.Type]*codec{},
+		shapes: map[reflect.Type]*shape{}, evolution: newEvolution(),
+	}
 }
 
 // Derived declares that T is worked out from saved data. A restore zeroes
@@ -139,7 +154,10 @@ func (s *Store) Take(into *Snapshot) (err error) {
 		*into = Snapshot{}
 		return fmt.Errorf("snapshot: %w", err)
 	}
-	into.hooks = into.hooks[:0]
+	into.hooks, into.prerequisites, into.foreign = into.hooks[:0], nil, false
+	if s.prerequisites != nil {
+		into.prerequisites = s.prerequisites()
+	}
 	for _, h := range s.hooks {
 		b := appendBlock(into.hooks, h.Name)
 		into.hooks = endBlock(h.Save(beginBlock(b)), len(b))
