@@ -55,6 +55,21 @@ func LookRotation(forward, up Vec3) Quat {
 	return fromBasis(y.Cross(z), y, z)
 }
 
+// RotationBetween returns the shortest turn that takes one direction to
+// another. If either is zero, that is the identity.
+func RotationBetween(from, to Vec3) Quat {
+	from, to = from.Normalize(), to.Normalize()
+	if from == (Vec3{}) || to == (Vec3{}) {
+		return QuatIdentity()
+	}
+	axis := from.Cross(to)
+	if axis.LenSq() < 1e-12 {
+		axis = from.perpendicular()
+	}
+	// A short cross product is mostly rounding error, so square it up again.
+	return AxisAngle(from.Cross(axis.Normalize().Cross(from)), from.Angle(to))
+}
+
 // fromBasis returns the rotation that takes the axes to the orthonormal x, y
 // and z. Each case is the quaternion times four times its largest component,
 // which keeps the sums away from cancellation.
@@ -133,6 +148,22 @@ func (q Quat) Slerp(r Quat, t float32) Quat {
 		float32(q.Z*a) + float32(r.Z*b),
 		float32(q.W*a) + float32(r.W*b),
 	}.Normalize()
+}
+
+// Angle returns the size of the shortest turn from q to r, from 0 to π.
+func (q Quat) Angle(r Quat) float32 {
+	d := q.Inverse().Mul(r)
+	return float32(2 * Atan2(Vec3{d.X, d.Y, d.Z}.Len(), abs(d.W)))
+}
+
+// RotateToward turns q by at most an angle toward target, and returns target
+// itself once that is within reach.
+func (q Quat) RotateToward(target Quat, radians float32) Quat {
+	angle := q.Angle(target)
+	if angle <= radians || angle == 0 {
+		return target
+	}
+	return q.Slerp(target, radians/angle)
 }
 
 // Euler returns the angles that the function [Euler] turns into q: X from

@@ -74,6 +74,15 @@ func (v Vec3) MoveToward(target Vec3, step float32) Vec3 {
 	return v.Add(d.Mul(step / l))
 }
 
+// Angle returns the angle between v and w, from 0 to π.
+func (v Vec3) Angle(w Vec3) float32 { return Atan2(v.Cross(w).Len(), v.Dot(w)+0) }
+
+// Reflect returns v as it bounces off a plane, whose normal may have any length.
+func (v Vec3) Reflect(normal Vec3) Vec3 {
+	n := normal.Normalize()
+	return v.Sub(n.Mul(2 * v.Dot(n)))
+}
+
 // Min returns the smaller of each component of v and w.
 func (v Vec3) Min(w Vec3) Vec3 { return Vec3{min(v.X, w.X), min(v.Y, w.Y), min(v.Z, w.Z)} }
 

@@ -159,3 +159,6 @@ func (r *Registry) inferClass(e ecs.Entity) *Class {
 	}
 	return best
 }
+
+// Has reports whether the component has a member with a name or an alias.
+func (t *Type) Has(member string) bool { return t.named[member] != nil }

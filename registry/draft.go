@@ -2,7 +2,6 @@ package registry
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -21,7 +20,8 @@ type draft struct {
 	setters []setter
 	// zeros are the fields that were given as zero. An observer may take a
 	// zero for "use the default", as suits Go callers, so they are set again.
-	zeros []*Member
+	zeros   []*Member
+	touched []*Type // those of which a field was set
 }
 
 // setter is a property's value. It waits until the entity exists.
@@ -47,7 +47,12 @@ func (d *draft) fill(types []*Type, props map[string]any, nested bool) error {
 	for _, t := range types {
 		d.value(t)
 	}
-	for _, name := range slices.Sorted(maps.Keys(props)) {
+	names := make([]string, 0, 8)
+	for name := range props {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	for _, name := range names {
 		var err error
 		if i := slices.IndexFunc(types, func(t *Type) bool { return t.named[name] != nil }); i >= 0 {
 			err = d.set(types[i].named[name], props[name])
@@ -72,6 +77,7 @@ func (d *draft) fill(types []*Type, props map[string]any, nested bool) error {
 func (d *draft) set(m *Member, value any) (err error) {
 	if m.Kind == Field {
 		whole := d.value(m.Owner)
+		d.touched, d.zeros = append(d.touched, m.Owner), slices.DeleteFunc(d.zeros, func(zero *Member) bool { return zero == m })
 		if err = m.storeIn(whole, value, d.local); m.field.in(whole.Addr().UnsafePointer()).IsZero() {
 			d.zeros = append(d.zeros, m)
 		}
@@ -90,11 +96,8 @@ func (d *draft) set(m *Member, value any) (err error) {
 func (d *draft) components() ([]any, error) {
 	components := make([]any, len(d.types), len(d.types)+2)
 	for i, t := range d.types {
-		if t.service != nil {
-			return nil, fmt.Errorf(": %s belongs to one of the engine's services", t.Name)
-		}
-		if d.r.localOnly(t.ID) && !d.local {
-			return nil, fmt.Errorf(": %s is for local objects; create one of its class", t.Name)
+		if err := d.allowed(t); err != nil {
+			return nil, err
 		}
 		if err := t.check(d.values[i]); err != nil {
 			return nil, fmt.Errorf(": %w", err)
@@ -102,6 +105,16 @@ func (d *draft) components() ([]any, error) {
 		components[i] = ecs.Value{ID: t.ID, Data: d.values[i].Addr().Interface()}
 	}
 	return components, nil
+}
+
+func (d *draft) allowed(t *Type) error {
+	if t.service != nil {
+		return fmt.Errorf(": %s belongs to one of the engine's services", t.Name)
+	}
+	if !d.local && d.r.localOnly(t.ID) {
+		return fmt.Errorf(": %s is for local objects; create one of its class", t.Name)
+	}
+	return nil
 }
 
 // complete does what needs the entity to exist.

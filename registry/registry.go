@@ -3,6 +3,7 @@ package registry
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
@@ -24,6 +25,7 @@ type Registry struct {
 	classOf   map[string]*Class
 	classAka  map[string]*Class // by alias, in lower case
 	functions map[string]*Member
+	spares    []reflect.Value // by component: room for a copy that is to be checked
 
 	objects ecs.Map[object]
 	tree    *tree
@@ -52,6 +54,7 @@ func New(w *ecs.World, snapshots *snapshot.Store) *Registry {
 	}
 	r.AddClass(Class{Name: objectClass, Doc: "A name in the tree, with no components of its own."})
 	r.registerCommon()
+	r.registerBatch()
 	r.openTree()
 	snapshots.OnRestore(r.sweepListeners)
 	return r

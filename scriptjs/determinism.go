@@ -36,18 +36,21 @@ type random struct {
 	aside     *stream // if set, it takes the place of both
 }
 
+// draw returns the running code's next random number, from 0 up to 1.
+func (rt *runtime) draw() float64 {
+	from := rt.random.simulated
+	if rt.random.aside != nil {
+		from = rt.random.aside
+	} else if rt.presenting() {
+		from = rt.random.cosmetic
+	}
+	return from.next(rt.app.Systems.Clock().Seed)
+}
+
 func (rt *runtime) installDeterminism() {
 	s := rt.app.Systems
 	rt.random = random{simulated: ecs.Resource[stream](rt.world), cosmetic: newStream("frames")}
-	rt.vm.SetRandSource(func() float64 {
-		from := rt.random.simulated
-		if rt.random.aside != nil {
-			from = rt.random.aside
-		} else if rt.presenting() {
-			from = rt.random.cosmetic
-		}
-		return from.next(s.Clock().Seed)
-	})
+	rt.vm.SetRandSource(rt.draw)
 	rt.vm.SetTimeSource(func() time.Time { return time.UnixMilli(int64(s.Clock().Tick * 1000 / uint64(s.TickRate()))) })
 
 	maths := rt.vm.Get("Math").ToObject(rt.vm)

@@ -107,6 +107,9 @@ func (n *node) String() string {
 
 func (n *node) Get(key string) goja.Value {
 	rt := n.rt
+	if known := n.known(key); known != nil {
+		return n.read(known.member, known.typ)
+	}
 	switch key {
 	case "alive":
 		return rt.vm.ToValue(n.alive())
@@ -131,19 +134,34 @@ func (n *node) Get(key string) goja.Value {
 	if inherited(key) {
 		return nil
 	}
-	m, t := n.resolve(key)
+	return n.read(n.resolve(key))
+}
+
+// read returns a member or else a component.
+func (n *node) read(m *registry.Member, t *registry.Type) goja.Value {
 	if m != nil {
-		return rt.read(&n.target, m)
+		return n.rt.read(&n.target, m)
 	}
 	view := n.cached(t)
 	if view == nil {
-		view = n.keep(t, rt.newView(n.reference, t))
+		view = n.keep(t, n.rt.newView(n.reference, t))
 	}
 	return view
 }
 
 // resolve returns the member or else the component that a name means.
 func (n *node) resolve(key string) (*registry.Member, *registry.Type) {
+	if known := n.known(key); known != nil {
+		return known.member, known.typ
+	}
+	m, t := n.search(key)
+	if !inherited(key) {
+		n.remember(key, m, t)
+	}
+	return m, t
+}
+
+func (n *node) search(key string) (*registry.Member, *registry.Type) {
 	rt, e := n.rt, n.entity()
 	if t := rt.types[key]; t != nil && rt.world.Has(e, t.ID) {
 		return nil, t
@@ -166,7 +184,7 @@ func (n *node) resolve(key string) (*registry.Member, *registry.Type) {
 
 // isMember reports whether any component has a member of this name.
 func (rt *runtime) isMember(name string) bool {
-	return slices.ContainsFunc(rt.registry.Types(), func(t *registry.Type) bool { return hasMember(t, name) })
+	return slices.ContainsFunc(rt.registry.Types(), func(t *registry.Type) bool { return t.Has(name) })
 }
 
 func (n *node) memberNames() (names []string) {
@@ -203,6 +221,9 @@ func (n *node) Set(key string, value goja.Value) bool {
 }
 
 func (n *node) Has(key string) bool {
+	if n.known(key) != nil {
+		return true
+	}
 	if own := slices.Contains(nodeProperties, key); own || !n.alive() {
 		return own
 	}

@@ -1,6 +1,8 @@
 package scriptjs
 
 import (
+	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,23 +12,67 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/scriptjs/internal/vecmath"
 )
 
 // vectorKinds names the numbers of a Vec2, a Vec3, a Quat and a Color.
 var vectorKinds = [...][]string{{"x", "y"}, {"x", "y", "z"}, {"x", "y", "z", "w"}, {"r", "g", "b", "a"}}
 
+// The indices of vectorKinds.
+const (
+	vec2Kind = iota
+	vec3Kind
+	quatKind
+	colorKind
+)
+
+var kindNames = [...]string{"a vec2", "a vec3", "a rotation", "a colour"}
+
 // vector is a vector, rotation or colour: a live view of a member, or else a
 // value of its own.
 type vector struct {
 	rt     *runtime
-	lanes  []string
+	object *goja.Object
 	member *registry.Member
 	of     reference
-	values [4]float64
+	sort   uint8 // its kind
+	lanes  []string
+	values vecmath.Lanes
 }
 
 func (rt *runtime) newVector(kind int, values [4]float64) *goja.Object {
-	return rt.dynamic(&vector{rt: rt, lanes: vectorKinds[kind], values: values}, rt.prototypes.vector)
+	v := &vector{rt: rt, sort: uint8(kind), lanes: vectorKinds[kind]}
+	v.store(values)
+	v.object = rt.dynamic(v, rt.prototypes.vector)
+	return v.object
+}
+
+// newLiveVector returns a view of a member that has lanes.
+func (rt *runtime) newLiveVector(of reference, m *registry.Member, lanes []string) *goja.Object {
+	v := &vector{rt: rt, sort: uint8(kindOf(lanes)), lanes: lanes, member: m, of: of}
+	v.object = rt.dynamic(v, rt.prototypes.vector)
+	return v.object
+}
+
+func kindOf(lanes []string) int {
+	if lanes[0] == "r" {
+		return colorKind
+	}
+	return len(lanes) - 2
+}
+
+var vectorType = reflect.TypeFor[*vector]()
+
+// asVector returns the Go side of a vector, or nil. Export would allocate, so
+// it reads a property instead, for which Get leaves its receiver behind.
+func (rt *runtime) asVector(value goja.Value) *vector {
+	o, ok := value.(*goja.Object)
+	if !ok || o.ExportType() != vectorType {
+		return nil
+	}
+	rt.access.probing = true
+	o.Get("")
+	return rt.access.probed
 }
 
 func (rt *runtime) vectorOf(kind int, values ...float32) *goja.Object {
@@ -37,12 +83,7 @@ func (rt *runtime) vectorOf(kind int, values ...float32) *goja.Object {
 	return rt.newVector(kind, wide)
 }
 
-func (v *vector) kind() int {
-	if v.lanes[0] == "r" {
-		return 3
-	}
-	return len(v.lanes) - 2
-}
+func (v *vector) kind() int { return int(v.sort) }
 
 // lane returns the index that a name or a digit stands for, or -1.
 func (v *vector) lane(key string) int {
@@ -64,25 +105,37 @@ func (v *vector) at(lane int) float64 {
 	return v.rt.number(v.rt.live(v.of), v.member, lane)
 }
 
-func (v *vector) all() (values [4]float64) {
-	for i := range v.lanes {
-		values[i] = v.at(i)
+func (v *vector) all() vecmath.Lanes {
+	if v.member == nil {
+		return v.values
 	}
-	return values
+	return v.rt.numbers(v.rt.live(v.of), v.member)
+}
+
+func (v *vector) store(values vecmath.Lanes) {
+	if v.member == nil {
+		copy(v.values[:len(v.lanes)], values[:])
+	} else {
+		v.rt.setNumbers(v.rt.live(v.of), v.member, values)
+	}
+}
+
+func (v *vector) list() *goja.Object {
+	all := v.all()
+	return v.rt.vm.NewArray([]any{all[0], all[1], all[2], all[3]}[:len(v.lanes)]...)
 }
 
 func (v *vector) geom() any {
 	all := v.all()
-	x, y, z, w := float32(all[0]), float32(all[1]), float32(all[2]), float32(all[3])
 	switch v.kind() {
-	case 0:
-		return geom.Vec2{X: x, Y: y}
-	case 1:
-		return geom.Vec3{X: x, Y: y, Z: z}
-	case 2:
-		return geom.Quat{X: x, Y: y, Z: z, W: w}
+	case vec2Kind:
+		return geom.V2(float32(all[0]), float32(all[1]))
+	case vec3Kind:
+		return all.Vec3()
+	case quatKind:
+		return all.Quat()
 	}
-	return geom.Color{R: x, G: y, B: z, A: w}
+	return all.Color()
 }
 
 // name is for messages.
@@ -94,15 +147,22 @@ func (v *vector) name() string {
 }
 
 func (v *vector) missing(key string) *goja.Object {
-	return v.rt.errorf("%s has no property %q%s", v.name(), key, suggest.Hint(key, v.lanes))
+	names := v.lanes
+	if len(key) > 2 {
+		names = slices.Collect(maps.Keys(v.rt.access.methods[v.sort]))
+	}
+	return v.rt.errorf("%s has no property %q%s", v.name(), key, suggest.Hint(key, names))
 }
 
 func (v *vector) Get(key string) goja.Value {
-	if lane := v.lane(key); lane >= 0 {
+	if a := &v.rt.access; a.probing {
+		a.probing, a.probed = false, v
+		return v.object
+	} else if lane := v.lane(key); lane >= 0 {
 		return v.rt.vm.ToValue(v.at(lane))
-	} else if key == "length" {
-		return v.rt.vm.ToValue(len(v.lanes))
-	} else if key == "clone" || inherited(key) {
+	} else if method := a.methods[v.sort][key]; method != nil {
+		return method
+	} else if inherited(key) {
 		return nil
 	}
 	panic(v.missing(key))
@@ -149,17 +209,10 @@ func (rt *runtime) installVectors() {
 		}
 		return v
 	}
-	list := func(call goja.FunctionCall) goja.Value {
-		v := this(call)
-		all := v.all()
-		return rt.vm.NewArray([]any{all[0], all[1], all[2], all[3]}[:len(v.lanes)]...)
-	}
+	list := func(call goja.FunctionCall) goja.Value { return this(call).list() }
 	rt.define(prototype, "toJSON", list)
 	rt.define(prototype, "toString", func(call goja.FunctionCall) goja.Value { return rt.vm.ToValue(this(call).String()) })
-	rt.define(prototype, "clone", func(call goja.FunctionCall) goja.Value {
-		v := this(call)
-		return rt.newVector(v.kind(), v.all())
-	})
+	rt.installVectorMethods()
 	values, _ := rt.vm.NewArray().Get("values").Export().(native)
 	rethrow(prototype.SetSymbol(goja.SymIterator, func(call goja.FunctionCall) goja.Value {
 		return values(goja.FunctionCall{This: list(call)})

@@ -3,12 +3,14 @@ package scriptjs
 import (
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/dop251/goja"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/guard"
+	"github.com/carina-engine/carina/scriptjs/internal/vecmath"
 )
 
 // reference names an entity, never its row. The zero value stands for none, as
@@ -24,6 +26,7 @@ type target struct {
 	rt *runtime
 	reference
 	views []cachedView
+	room  [2]cachedView // saves most of them an allocation
 }
 
 type cachedView struct {
@@ -56,6 +59,9 @@ func (t *target) cached(of any) *goja.Object {
 }
 
 func (t *target) keep(of any, object *goja.Object) *goja.Object {
+	if t.views == nil {
+		t.views = t.room[:0]
+	}
 	t.views = append(t.views, cachedView{of, object})
 	return object
 }
@@ -73,7 +79,7 @@ func (rt *runtime) read(t *target, m *registry.Member) goja.Value {
 	} else if isFloat(m) {
 		return rt.vm.ToValue(rt.number(t.entity(), m, 0))
 	} else if lanes := m.Lanes(); lanes != nil {
-		return t.keep(m, rt.dynamic(&vector{rt: rt, lanes: lanes, member: m, of: t.reference}, rt.prototypes.vector))
+		return t.keep(m, rt.newLiveVector(t.reference, m, lanes))
 	}
 	// A list or an object is a copy. Frozen, a write to it throws and is not lost.
 	return rt.toScript(rt.get(t.entity(), m), true)
@@ -125,10 +131,42 @@ func (rt *runtime) setNumber(e ecs.Entity, m *registry.Member, lane int, x float
 	}
 }
 
+func (rt *runtime) numbers(e ecs.Entity, m *registry.Member) (values vecmath.Lanes) {
+	if e.IsLocal() {
+		rt.noteLocalRead(e, m)
+	}
+	if m.Kind == registry.Field {
+		if values, err := m.Numbers(e); err == nil {
+			return values
+		}
+	}
+	rt.ask(func() (err error) {
+		values, err = m.Numbers(e)
+		return err
+	})
+	return values
+}
+
+func (rt *runtime) setNumbers(e ecs.Entity, m *registry.Member, values vecmath.Lanes) {
+	rt.checkWritable(e)
+	if err := caught(func() error { return m.SetNumbers(e, values) }); err != nil {
+		panic(rt.errorf("%v", err))
+	}
+}
+
 func (rt *runtime) write(e ecs.Entity, m *registry.Member, value goja.Value) {
 	if isFloat(m) && goja.IsNumber(value) {
 		rt.setNumber(e, m, 0, value.ToFloat())
 		return
+	}
+	// Plain objects take the long way, which refuses those with other keys.
+	if o, ok := value.(*goja.Object); ok && m.Kind == registry.Field && (o.ExportType() == vectorType || isList(o)) {
+		if lanes := m.Lanes(); lanes != nil {
+			if values, ok := rt.lanesOf(o, kindOf(lanes)); ok {
+				rt.setNumbers(e, m, values)
+				return
+			}
+		}
 	}
 	rt.checkWritable(e)
 	converted, err := rt.toEngine(value)
@@ -148,7 +186,11 @@ func (rt *runtime) nameOf(e ecs.Entity, m *registry.Member) string {
 // method returns the one function of a registered method or function.
 func (rt *runtime) method(m *registry.Member) goja.Value {
 	if rt.methods[m] == nil {
-		rt.methods[m] = guard.Function(rt.vm, m.Name, func(call goja.FunctionCall) goja.Value { return rt.invoke(m, call) })
+		fn := func(call goja.FunctionCall) goja.Value { return rt.invoke(m, call) }
+		if m.Owner == nil && m.Name == "spawnMany" {
+			fn = rt.spawnMany
+		}
+		rt.methods[m] = guard.Function(rt.vm, m.Name, fn)
 	}
 	return rt.methods[m]
 }
@@ -192,19 +234,30 @@ func (rt *runtime) invoke(m *registry.Member, call goja.FunctionCall) goja.Value
 // view is one component of one entity.
 type view struct {
 	target
-	typ  *registry.Type
-	room [2]cachedView // saves most views an allocation
+	typ *registry.Type
 }
 
 func (rt *runtime) newView(of reference, t *registry.Type) *goja.Object {
-	v := &view{target: target{rt: rt, reference: of}, typ: t}
-	v.views = v.room[:0]
-	return rt.vm.NewDynamicObject(v)
+	return rt.vm.NewDynamicObject(&view{target: target{rt: rt, reference: of}, typ: t})
+}
+
+// find returns the member with a name, or nil.
+func (v *view) find(key string) *registry.Member {
+	slot, found := v.rt.access.slot(unsafe.Pointer(v.typ), key)
+	if !found {
+		if !v.typ.Has(key) {
+			return nil
+		}
+		m, _ := v.typ.Member(key)
+		*slot = meaning{within: unsafe.Pointer(v.typ), key: key, member: m}
+	}
+	return slot.member
 }
 
 func (v *view) member(key string) *registry.Member {
-	m, err := v.typ.Member(key)
-	if err != nil {
+	m := v.find(key)
+	if m == nil {
+		_, err := v.typ.Member(key)
 		panic(v.rt.errorf("%s: %v", v.rt.registry.Describe(v.entity()), err))
 	}
 	return m
@@ -222,7 +275,7 @@ func (v *view) Set(key string, value goja.Value) bool {
 	return true
 }
 
-func (v *view) Has(key string) bool { return hasMember(v.typ, key) }
+func (v *view) Has(key string) bool { return v.find(key) != nil }
 func (v *view) Delete(string) bool  { return false }
 
 // Keys lists what is stored, and so leaves out properties and methods.
@@ -233,9 +286,4 @@ func (v *view) Keys() (names []string) {
 		}
 	}
 	return names
-}
-
-func hasMember(t *registry.Type, name string) bool {
-	_, err := t.Member(name)
-	return err == nil
 }

@@ -1,6 +1,8 @@
 package scriptjs
 
 import (
+	"errors"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -38,6 +40,61 @@ func (rt *runtime) spawn(call goja.FunctionCall) goja.Value {
 		return err
 	})
 	return rt.nodeOf(e).object
+}
+
+// spawnMany takes the place of the registered function, whose callback would
+// turn exceptions into text and start the limits anew for each entity.
+func (rt *runtime) spawnMany(call goja.FunctionCall) goja.Value {
+	const signature = "spawnMany(class, count, properties?, each?)"
+	a := operands{&callSite{rt: rt, signature: signature}, call.Arguments}
+	class, count, shared, last := rt.text(a.at(0), signature, "class"), a.number(1), a.at(2), a.at(3)
+	if count != math.Trunc(count) || math.Abs(count) > 1<<53 {
+		panic(a.wrong(1, "a whole number"))
+	}
+	if _, ok := goja.AssertFunction(shared); ok && absent(last) {
+		shared, last = nil, shared
+	}
+	fn, ok := goja.AssertFunction(last)
+	if !ok && !absent(last) {
+		panic(a.wrong(3, "a function"))
+	}
+	where := "a new " + class
+	props := rt.properties(shared, where)
+	if rt.presenting() && !rt.makesLocal(class, "") {
+		panic(rt.errorf("%s: %v", where, errPresenting))
+	}
+	var made []ecs.Entity
+	var thrown any // by the callback, to be passed on once the entities are gone
+	var each func(i int) (map[string]any, error)
+	if fn != nil {
+		each = func(i int) (own map[string]any, err error) {
+			errand := rt.watchdog.Resume(0)
+			defer func() {
+				if rt.watchdog.Resume(errand); own == nil {
+					if thrown = recover(); thrown != nil {
+						err = errors.New("the callback threw")
+					}
+				}
+			}()
+			result, err := fn(goja.Undefined(), rt.vm.ToValue(i))
+			rethrow(err)
+			return rt.properties(result, where), nil
+		}
+	}
+	rt.ask(func() (err error) {
+		if made, err = rt.registry.SpawnMany(class, int(count), props, each); thrown != nil {
+			return nil
+		}
+		return err
+	})
+	if thrown != nil {
+		panic(thrown)
+	}
+	nodes := make([]any, len(made))
+	for i, e := range made {
+		nodes[i] = rt.nodeOf(e).object
+	}
+	return rt.vm.NewArray(nodes...)
 }
 
 // makesLocal reports whether an object of a class at a path, if it has one,
@@ -104,6 +161,7 @@ func (rt *runtime) component(call goja.FunctionCall) goja.Value {
 		_, err := rt.registry.Define(name, fields...)
 		return err
 	})
+	rt.forgetMembers()
 	return nil
 }
 
