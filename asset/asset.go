@@ -11,7 +11,7 @@
 //	read and write bytes          Server.Read, Server.Write, Server.List
 //	make a thing of a file, once  Load, LoadFile
 //	load ahead                    Server.AddKind, Server.Preload
-//	follow changes to files       Server.Watch, Server.Refresh, Server.Generation
+//	follow changes to files       Server.Watch, Server.Refresh, Server.Generation, Server.Follow
 //	give memory back              Server.Unload, Server.AddHolder, OnRelease
 //
 // In a game, the plugin of package files does the watching and calls

@@ -170,7 +170,7 @@ func (s *Server) Unload() (unloaded int) {
 		}
 	}
 	for key := range s.failed {
-		if !files[key.file] {
+		if !files[key.file] && key.typ != nil {
 			delete(s.failed, key)
 		}
 	}

@@ -52,6 +52,10 @@ type component struct {
 	columns               []*column
 	addEdges, removeEdges edgeCache
 
+	// A defined component's type may change, so its place among a table's
+	// columns does not depend on its size. A pinned one's may no longer.
+	defined, pinned bool
+
 	requires        []*component
 	watched         bool
 	searched        atomic.Uint64 // when a Changed loop last looked at it
@@ -81,7 +85,9 @@ func (w *World) Define(name string, typ reflect.Type) (ID, error) {
 	if w.full() {
 		return 0, limitError(name)
 	}
-	return w.register(name, typ).ID, nil
+	c := w.register(name, typ)
+	c.defined = true
+	return c.ID, nil
 }
 
 // Components returns the number of known types. Their ids count from zero.
@@ -197,23 +203,8 @@ func (w *World) register(name string, typ reflect.Type) *component {
 	if w.full() {
 		panic(limitError(name).Error())
 	}
-	size := typ.Size()
-	c := &component{
-		Info:    Info{ID: ID(len(w.components)), Name: name, Type: typ},
-		size:    size,
-		raw:     size == 0 || pointerFree(typ),
-		handles: handleOffsets(typ, 0, nil),
-		copyTyped: func(dst, src unsafe.Pointer, n int) {
-			for i := range uintptr(n) {
-				valueAt(typ, unsafe.Add(dst, i*size)).Set(valueAt(typ, unsafe.Add(src, i*size)))
-			}
-		},
-		clearTyped: func(p unsafe.Pointer, n int) {
-			for i := range uintptr(n) {
-				valueAt(typ, unsafe.Add(p, i*size)).SetZero()
-			}
-		},
-	}
+	c := &component{Info: Info{ID: ID(len(w.components)), Name: name}}
+	c.setType(typ)
 	if len(w.components) < MaxComponents {
 		w.components = append(w.components, c)
 	} else {
@@ -224,6 +215,21 @@ func (w *World) register(name string, typ reflect.Type) *component {
 	}
 	w.byName[name] = c
 	return c
+}
+
+func (c *component) setType(typ reflect.Type) {
+	size := typ.Size()
+	c.Type, c.size, c.raw, c.handles = typ, size, size == 0 || pointerFree(typ), handleOffsets(typ, 0, nil)
+	c.copyTyped = func(dst, src unsafe.Pointer, n int) {
+		for i := range uintptr(n) {
+			valueAt(typ, unsafe.Add(dst, i*size)).Set(valueAt(typ, unsafe.Add(src, i*size)))
+		}
+	}
+	c.clearTyped = func(p unsafe.Pointer, n int) {
+		for i := range uintptr(n) {
+			valueAt(typ, unsafe.Add(p, i*size)).SetZero()
+		}
+	}
 }
 
 func valueAt(typ reflect.Type, p unsafe.Pointer) reflect.Value {

@@ -49,7 +49,7 @@ func (t *table) edgeTo(to *table) *edge {
 		switch old := col.comp.columnIn(t.id); {
 		case old == nil:
 			e.added = append(e.added, col)
-		case col.size > 0:
+		case col.comp.sized():
 			if e.kept = append(e.kept, columnPair{old, col}); col.comp.small() {
 				e.small = e.kept
 			}

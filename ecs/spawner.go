@@ -39,6 +39,7 @@ func (s *spawner) init(w *World, comps []*component, extra []any) {
 		if slices.Contains(s.typed, col) {
 			continue
 		}
+		col.comp.pinned = true
 		p := preset{col, col.comp.allocate(0)}
 		for _, g := range presets {
 			if g.comp == p.col.comp {

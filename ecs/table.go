@@ -40,14 +40,17 @@ func copySmall(dst, src unsafe.Pointer, extra uintptr) {
 }
 
 // small reports whether copySmall can copy c.
-func (c *component) small() bool { return c.raw && c.size-8 <= 8 }
+func (c *component) small() bool { return c.raw && c.size-8 <= 8 && !c.defined }
+
+// sized reports whether c has bytes to copy, or may come to.
+func (c *component) sized() bool { return c.size > 0 || c.defined }
 
 // rank orders a table's columns: small ones, other sized ones, tags.
 func (c *component) rank() int {
 	switch {
 	case c.small():
 		return 0
-	case c.size > 0:
+	case c.sized():
 		return 1
 	}
 	return 2
@@ -116,7 +119,7 @@ func (w *World) newTable(set idSet) *table {
 		if c.small() {
 			t.small = t.columns[:i+1]
 		}
-		if c.size > 0 {
+		if c.sized() {
 			t.sized = t.columns[:i+1]
 		}
 	}

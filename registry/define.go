@@ -23,34 +23,45 @@ func (r *Registry) Define(name string, fields ...Prop) (*Type, error) {
 	if err := r.checkTypeName(name); err != nil {
 		return nil, err
 	}
-	layout, initial := make([]reflect.StructField, len(fields)), make([]reflect.Value, len(fields))
-	for i, f := range fields {
-		switch {
-		case !isIdentifier(f.Name):
-			return nil, fmt.Errorf("%s: %q cannot name a field: use letters, digits and underscores", name, f.Name)
-		case slices.ContainsFunc(fields[:i], func(other Prop) bool { return other.Name == f.Name }):
-			return nil, fmt.Errorf("%s has two fields named %q", name, f.Name)
-		}
-		typ := typeOfDefault(f.Value)
-		if typ == nil {
-			return nil, fmt.Errorf("%s.%s: a field is a number, a boolean, a string, a list of numbers or null for an entity, not %s",
-				name, f.Name, describe(f.Value))
-		}
-		initial[i] = reflect.New(typ).Elem()
-		if err := store(initial[i], f.Value, unlimited, 0); err != nil {
-			return nil, fmt.Errorf("%s.%s: %w", name, f.Name, err)
-		}
-		layout[i] = reflect.StructField{Name: fmt.Sprintf("F%d", i), Type: typ, Tag: reflect.StructTag(`carina:"` + f.Name + `"`)}
+	initial, err := layOut(name, fields)
+	if err != nil {
+		return nil, err
 	}
-	id, err := r.world.Define(name, reflect.StructOf(layout))
+	id, err := r.world.Define(name, initial.Type())
 	if err != nil {
 		return nil, err
 	}
 	t := r.addType(name, id)
-	for i, v := range initial {
-		t.initial.Field(i).Set(v)
-	}
+	t.initial, t.defined = initial, true
 	return t, nil
+}
+
+// layOut returns a struct with the given fields and values.
+func layOut(name string, fields []Prop) (reflect.Value, error) {
+	layout, initial := make([]reflect.StructField, len(fields)), make([]reflect.Value, len(fields))
+	for i, f := range fields {
+		switch {
+		case !isIdentifier(f.Name):
+			return reflect.Value{}, fmt.Errorf("%s: %q cannot name a field: use letters, digits and underscores", name, f.Name)
+		case slices.ContainsFunc(fields[:i], func(other Prop) bool { return other.Name == f.Name }):
+			return reflect.Value{}, fmt.Errorf("%s has two fields named %q", name, f.Name)
+		}
+		typ := typeOfDefault(f.Value)
+		if typ == nil {
+			return reflect.Value{}, fmt.Errorf("%s.%s: a field is a number, a boolean, a string, a list of numbers or null for an entity, not %s",
+				name, f.Name, describe(f.Value))
+		}
+		initial[i] = reflect.New(typ).Elem()
+		if err := store(initial[i], f.Value, unlimited, 0); err != nil {
+			return reflect.Value{}, fmt.Errorf("%s.%s: %w", name, f.Name, err)
+		}
+		layout[i] = reflect.StructField{Name: fmt.Sprintf("F%d", i), Type: typ, Tag: reflect.StructTag(`carina:"` + f.Name + `"`)}
+	}
+	whole := reflect.New(reflect.StructOf(layout)).Elem()
+	for i, v := range initial {
+		whole.Field(i).Set(v)
+	}
+	return whole, nil
 }
 
 func typeOfDefault(value any) reflect.Type {

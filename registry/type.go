@@ -22,6 +22,7 @@ type Type struct {
 	named    map[string]*Member
 	checks   []func(unsafe.Pointer) error
 	service  *service
+	defined  bool // by Registry.Define
 	signals  []Signal
 	commands []Command // made on first use
 }
@@ -47,16 +48,20 @@ func (r *Registry) addType(name string, id ecs.ID) *Type {
 	r.types, r.typeNamed[name], r.typeOf[id] = append(r.types, t), t, t
 	if typ.Kind() == reflect.Struct {
 		for _, f := range fieldsOf(typ) {
-			t.add(&Member{
-				Name: f.name, Doc: f.doc, Kind: Field, Owner: t, Type: f.typ, ReadOnly: f.readOnly,
-				Min: f.limits.min, Max: f.limits.max, r: r, field: f, numbers: numbersOf(f.typ),
-			})
+			t.add(t.fieldMember(f))
 			for _, alias := range f.aliases {
 				t.alias(alias, f.name)
 			}
 		}
 	}
 	return t
+}
+
+func (t *Type) fieldMember(f field) *Member {
+	return &Member{
+		Name: f.name, Doc: f.doc, Kind: Field, Owner: t, Type: f.typ, ReadOnly: f.readOnly,
+		Min: f.limits.min, Max: f.limits.max, r: t.r, field: f, numbers: numbersOf(f.typ),
+	}
 }
 
 func (t *Type) has(e ecs.Entity) bool {
