@@ -36,6 +36,9 @@ type Run struct {
 	Hash, Profile, Bench bool
 	Assigns, Settings    Pairs
 	Benchmark            profile.Options
+	Job                  string // the folder of a [Job]
+	// Drive, if not nil, runs the frames of the game that has opened.
+	Drive func(ctx context.Context) error
 
 	run, benchmark *pflag.FlagSet
 }
