@@ -62,6 +62,8 @@ func NewRun() *Run {
 	AddAssignFlag(f, &r.Assigns)
 	f.Var(&r.Settings, "set", "give a script's setting a value, as `NAME=VALUE` (repeatable)")
 	r.benchmark.BoolVar(&r.Bench, "bench", false, "measure the game system by system")
+	f.StringVar(&r.Job, JobFlag, "", "do the job in `DIR` for the carina command")
+	f.Lookup(JobFlag).Hidden = true
 	r.Benchmark.AddFlags(r.benchmark)
 	return r
 }
