@@ -149,7 +149,11 @@ func FlagError(f *pflag.FlagSet, err error) error {
 	}
 	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
 		var names []string
-		f.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+		f.VisitAll(func(flag *pflag.Flag) {
+			if flag.Name != JobFlag {
+				names = append(names, "--"+flag.Name)
+			}
+		})
 		return Usagef("%v%s", err, suggest.Hint(name, names))
 	}
 	return Usagef("%v", err)
