@@ -9,7 +9,6 @@ export type Properties<T> = {
 
 // biome-ignore lint/suspicious/noExplicitAny: a component that is not declared has members of any type.
 type Undeclared = Record<string, any>;
-type ComponentName = keyof Components | (string & {});
 type Component<K> = K extends keyof Components ? Components[K] : Undeclared;
 
 /** The one handle of an entity. Reading a component that it lacks throws. */

@@ -1,0 +1,38 @@
+// Registered members whose types say more than their Go signatures can
+
+/** The type of a value that may be any other of its kind. */
+export type Widened<T> = T extends number ? number : T extends string ? string : T extends boolean ? boolean : T;
+
+export function setting<T extends number | string | boolean>(name: string, fallback: T): Widened<T>;
+
+export interface Common {
+  isA(className: keyof Classes): boolean;
+  find<T extends Handle = Node>(path: string): T | null;
+  clone(path?: string): this;
+  on<K extends keyof Signals>(signal: K, handler: (...args: Signals[K]) => unknown): () => void;
+  on(signal: string, handler: Callback): () => void;
+}
+
+export interface InputFunctions {
+  bind(action: string, controls: string | readonly string[]): void;
+}
+
+export interface PrefsFunctions {
+  get(key: string): unknown;
+  get<T>(key: string, fallback: T): Widened<T>;
+}
+
+export interface PrefServerComponent {
+  get(key: string): unknown;
+  get<T>(key: string, fallback: T): Widened<T>;
+}
+
+export interface VariablesFunctions {
+  get(name: string): unknown;
+  get<T>(name: string, fallback: T): Widened<T>;
+}
+
+export interface VariableServerComponent {
+  get(name: string): unknown;
+  get<T>(name: string, fallback: T): Widened<T>;
+}

@@ -1,0 +1,26 @@
+package registry
+
+import "reflect"
+
+// FieldsOf describes the properties of a struct that a member takes or returns.
+// They belong to no component, so they cannot be read or set.
+func FieldsOf(structure reflect.Type) (members []*Member) {
+	for _, f := range fieldsOf(structure) {
+		members = append(members, &Member{
+			Name: f.name, Doc: f.doc, Kind: Field, Type: f.typ, ReadOnly: f.readOnly, Min: f.limits.min, Max: f.limits.max, field: f,
+		})
+	}
+	return members
+}
+
+// Uniform reports whether one number may be given for all of a vector's.
+func (m *Member) Uniform() bool { return m.field.limits.uniform }
+
+// Default returns the value that a component's field has when it is created by
+// name, and nil for any other member.
+func (m *Member) Default() any {
+	if m.Kind != Field || m.Owner == nil {
+		return nil
+	}
+	return export(m.field.in(m.Owner.initial.Addr().UnsafePointer()), 0)
+}
