@@ -65,6 +65,8 @@ func (g *Game) Execute(args []string, stdout, stderr io.Writer) (status int) {
 		g.printHelp(stdout, own)
 		err = nil
 	case err != nil:
+	case g.flags.Job != "":
+		err = g.doJob(cli.Job(g.flags.Job), stdout, stderr)
 	case g.flags.Benchmark.Sweeping():
 		err = profile.Sweep(&g.flags.Benchmark, rerunner(all, stderr), stdout, stderr)
 	default:
