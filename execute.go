@@ -147,6 +147,8 @@ func (g *Game) applyFlags() error {
 
 func (g *Game) play(ctx context.Context, stdout, stderr io.Writer) (err error) {
 	switch f := g.flags; {
+	case f.Drive != nil:
+		return f.Drive(ctx)
 	case f.Bench:
 		return profile.Run(g.subject(ctx), f.Frames, &f.Benchmark, stdout, stderr)
 	case f.Frames > 0:
