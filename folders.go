@@ -20,8 +20,8 @@ func (g *Game) assignFolders() {
 		g.fail(g.Assets.AssignDir("home", g.config.Dir))
 	}
 	// An account without a folder for settings can still play, with no "user:".
-	if settings, err := os.UserConfigDir(); err == nil {
-		_ = g.Assets.AssignPath("user", filepath.Join(settings, "carina", folderName(g.config.ID)))
+	if dir := userFolder(g.config.ID); dir != "" {
+		_ = g.Assets.AssignPath("user", dir)
 	}
 	g.Console.Intercept(g.assignForUser)
 }
