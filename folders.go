@@ -3,8 +3,6 @@ package carina
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/carina-engine/carina/console"
