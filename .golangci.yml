@@ -235,6 +235,7 @@ linters:
           allow:
             - github.com/carina-engine/carina/internal/cli
             - github.com/carina-engine/carina/internal/profile
+            - github.com/carina-engine/carina/internal/scripttest
             - github.com/carina-engine/carina/internal/suggest
             - github.com/carina-engine/carina/internal/suite
           deny:
