@@ -22,7 +22,7 @@ func (h *hook) over() bool { return h.stopped || h.scope.ended() }
 // inherited returns the scope of something that the running code sets up.
 func (rt *runtime) inherited(presenting bool) *scope {
 	s := *rt.scope
-	s.presenting = presenting || rt.presenting()
+	s.presenting, s.top = presenting || rt.presenting(), false
 	return &s
 }
 

@@ -7,67 +7,19 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/guard"
-	"github.com/carina-engine/carina/scriptjs/internal/loader"
 )
-
-// evaluation is the one run of a module's top-level code.
-type evaluation struct {
-	id               asset.ID
-	module           *goja.Object
-	err              error
-	running, retired bool
-}
-
-// evaluate returns a module's exports, running it first if need be.
-func (rt *runtime) evaluate(m *loader.Module) goja.Value {
-	ev := rt.modules[m]
-	if ev == nil {
-		ev = &evaluation{module: rt.vm.NewObject()}
-		rt.modules[m] = ev
-		put(ev.module, "exports", rt.vm.NewObject())
-		ev.err = rt.runModule(m, ev.module)
-	}
-	rethrow(ev.err)
-	return ev.module.Get("exports")
-}
-
-func (rt *runtime) runModule(m *loader.Module, module *goja.Object) error {
-	// A module belongs to no behaviour, and draws the same random numbers
-	// whenever it is first needed.
-	outerScope, outerStream := rt.scope, rt.random.aside
-	defer func() { rt.scope, rt.random.aside = outerScope, outerStream }()
-	rt.scope, rt.random.aside = &rt.tickScope, newStream(string(m.ID))
-
-	require := func(call goja.FunctionCall) goja.Value {
-		specifier := call.Argument(0).String()
-		if specifier == loader.Engine {
-			rt.exportRegistered()
-			return rt.engine
-		} else if m.Imports[specifier] == nil {
-			panic(rt.errorf("cannot import %q: a module must be named by a string literal", specifier))
-		}
-		return rt.evaluate(m.Imports[specifier])
-	}
-	wrapper, err := rt.vm.RunProgram(m.Program)
-	if err == nil {
-		run, _ := goja.AssertFunction(wrapper)
-		_, err = run(nil, guard.Function(rt.vm, "require", require), module, module.Get("exports"))
-	}
-	return err
-}
 
 const behaviourClass = "Behaviour"
 
 // ownExports are the functions of "carina" that do not come from the registry.
 func ownExports() map[string]func(*runtime, goja.FunctionCall) goja.Value {
 	return map[string]func(*runtime, goja.FunctionCall) goja.Value{
-		"create": (*runtime).create, "spawn": (*runtime).spawn, "lookup": (*runtime).lookup, "query": (*runtime).query,
-		"destroy": (*runtime).destroy, "component": (*runtime).component, "system": (*runtime).system,
+		"create": (*runtime).declareCreate, "spawn": (*runtime).declareSpawn, "lookup": (*runtime).lookup, "query": (*runtime).query,
+		"destroy": (*runtime).destroy, "component": (*runtime).component, "system": (*runtime).declareSystem,
 		"onTick": (*runtime).addOnTick, "onFrame": (*runtime).addOnFrame, "wait": (*runtime).wait,
 	}
 }

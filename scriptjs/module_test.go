@@ -38,6 +38,37 @@ func TestImports(t *testing.T) {
 	g.printed("counter", "index", "2 3 1 0", "later 2", "2", "ab")
 }
 
+func TestReexportsTypesAndOrder(t *testing.T) {
+	g := newGame(t, files{
+		"main.ts": `console.log("main"); import { one, two, all, Mode, Fast, speed } from "./hub"; import type { Shape } from "./types.d.ts";
+			import { type Other } from "./unused"; const s: Shape | Other = 0; console.log(one, two, all.one, Mode[Mode.On], Fast.Yes, speed, s)`,
+		"hub.ts": `export * from "./one"; export { default as two } from "./two"; export * as all from "./one"; export type { T } from "./unused";
+			export { speed } from "./data.json"`,
+		"one.ts":    `console.log("one"); export const one = 1; export enum Mode { Off, On } export const enum Fast { Yes = "y" }`,
+		"two.ts":    `console.log("two"); export default 2`,
+		"unused.ts": `console.log("never"); export type Other = number; export type T = 1`,
+		"data.json": `{"speed": 9}`,
+	})
+	g.must(g.scripts.Run("main.ts"))
+	g.printed("one", "two", "main", "1 2 1 On y 9 0")
+}
+
+func TestTopLevelAwait(t *testing.T) {
+	g := newGame(t, files{
+		"main.ts": "import { time } from 'carina'; import { late } from './slow'; import './quick'\r\n" +
+			"const é = await(1) + await -2, text = 'await'\nawait\n0\nconsole.log(late, time.tick, é, text)\n" +
+			"const { default: n } = await import('./slower'); console.log(n, time.tick)",
+		"slow.ts":   `import { wait } from "carina"; console.log("slow"); await wait(2 / 60); export const late = "late"`,
+		"quick.ts":  `console.log("quick")`,
+		"slower.ts": `import { wait } from "carina"; export default await wait(1 / 60).then(() => 7)`,
+		"door.ts":   `import { wait } from "carina"; await wait(9); export default class {}`,
+	})
+	g.must(g.scripts.Run("main.ts"))
+	g.printed("slow", "quick")
+	g.frames(4).printed("late 2 -1 await", "7 3")
+	g.run(`spawn("Node").add("Script", { source: "door.ts" })`).frames(1).logged(1, "cannot wait for a top-level await")
+}
+
 func TestRecentSyntax(t *testing.T) {
 	newGame(t, nil).run(`class A { static #n = 1; static { A.m = A.#n ?? 2 } } let x; x ||= 1_000;
 		async function* two() { yield 1; yield 2 }
@@ -61,7 +92,9 @@ func TestLoadErrorsNameTheFileAndLine(t *testing.T) {
 		{"import './bad.json'", "bad.json:2:"},
 		{"import './deep.json'", "deep.json:1: the JSON is nested deeper than the limit of 256"},
 		{"\n// caf\xe9", "main.ts:2: this is not UTF-8"},
-		{"\nawait 1; export {}", "main.ts:2:1: await must be inside an async function"},
+		{"\nfor await (const x of []); export {}", "main.ts:2:5: this await must be inside an async function"},
+		{"\nawait 1; throw new Error('late')", "main.ts:2:16: unhandled rejection: Error: late"},
+		{"import './main.ts'; await 1", "main.ts: a cycle of imports cannot wait for a top-level await"},
 		{"type T = 1;\n\nconst r = /(/", "main.ts:3:"},
 		{"type T = 1;\n\nconst r = /[b-a]/; r.test('')", "main.ts:3:"},
 		{"interface I {\n}\nfunction f(o: any): void {\n  o.a.b\n}\nf({})", "main.ts:4:7: TypeError: Cannot read property 'b' of undefined\n\tat f (main.ts:4:7)"},

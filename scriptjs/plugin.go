@@ -48,6 +48,7 @@ func (p *Plugin) Open(a *app.App) error {
 			return err
 		})
 	p.behaviours = newBehaviours(p)
+	p.openReloading()
 	ecs.Resource[stream](a.World) // a snapshot may bring it before any script runs
 	a.Snapshots.OnRestore(func() {
 		if p.behaviours.restored(); p.rt != nil {
@@ -102,7 +103,7 @@ func (p *Plugin) Run(id asset.ID) error {
 	outer := rt.collected
 	rt.collected, rt.origin = &failures, m.Name
 	defer func() { rt.collected = outer }()
-	if f := rt.do(&rt.tickScope, p.limits.startUp, func() { rt.evaluate(m) }); f != nil {
+	if f := rt.do(&rt.tickScope, p.limits.startUp, func() { rt.enter(m) }); f != nil {
 		failures = append([]error{f.in(m.Name)}, failures...)
 	}
 	return errors.Join(failures...)

@@ -42,6 +42,7 @@ type runtime struct {
 	collected  *[]error        // takes the errors in place of the log
 
 	modules map[*loader.Module]*evaluation
+	reloads reloads
 	engine  *goja.Object // the exports of "carina"
 	spaces  map[string]*namespace
 	methods map[*registry.Member]goja.Value
@@ -68,6 +69,7 @@ type scope struct {
 	owner      *instance   // nil outside behaviours
 	presenting bool        // it must leave the simulation alone
 	module     *evaluation // whose top-level code started it, if any
+	top        bool        // it is that code itself
 }
 
 func (s *scope) ended() bool {
@@ -99,6 +101,7 @@ func newRuntime(p *Plugin) *runtime {
 	rt.installNodes()
 	rt.installVectors()
 	rt.installEngine()
+	rt.installReloading()
 	return rt
 }
 

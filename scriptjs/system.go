@@ -99,3 +99,6 @@ func (s *scriptSystem) visit() {
 		s.body(goja.FunctionCall{This: goja.Undefined(), Arguments: args})
 	}
 }
+
+// removeSystem takes out a system that a script declared.
+func (rt *runtime) removeSystem(name string) { rt.app.Systems.Remove("script." + name) }

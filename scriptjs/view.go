@@ -190,7 +190,7 @@ func (rt *runtime) method(m *registry.Member) goja.Value {
 		if m.Owner == nil && m.Name == "spawnMany" {
 			fn = rt.spawnMany
 		}
-		rt.methods[m] = guard.Function(rt.vm, m.Name, fn)
+		rt.methods[m] = guard.Function(rt.vm, m.Name, rt.declarable(m, fn))
 	}
 	return rt.methods[m]
 }

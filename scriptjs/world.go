@@ -157,10 +157,7 @@ func (rt *runtime) component(call goja.FunctionCall) goja.Value {
 			fields = append(fields, registry.Prop{Name: key, Value: values[key]})
 		}
 	}
-	rt.ask(func() error {
-		_, err := rt.registry.Define(name, fields...)
-		return err
-	})
+	rt.ask(func() error { return rt.defineComponent(name, fields) })
 	rt.forgetMembers()
 	return nil
 }

@@ -51,6 +51,9 @@ func (b *batch) link(entry *Module) error {
 				}
 				from.Imports[args.Path] = m
 			}
+			if args.Kind == api.ResolveJSImportStatement {
+				from.static[args.Path] = true
+			}
 			return api.OnResolveResult{Path: string(from.Imports[args.Path].ID), Namespace: namespace}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".*"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -95,7 +98,7 @@ func (b *batch) explain(m *Module, messages []api.Message) (err error) {
 				text = fmt.Sprintf("%q has no export %q%s", Engine, name, suggest.Hint(name, b.engine))
 			}
 		case strings.HasPrefix(text, "Top-level await"):
-			text = "await must be inside an async function, such as (async () => { ... })()"
+			text = "this await must be inside an async function, such as (async () => { ... })()"
 		case message.PluginName == "":
 			text = "SyntaxError: " + text
 		}
@@ -125,7 +128,7 @@ func (b *batch) compile(m *Module) error {
 	if m.Program != nil {
 		return nil
 	}
-	result := api.Transform(m.source, api.TransformOptions{
+	result := m.transform(api.TransformOptions{
 		Loader: m.syntax, Sourcefile: filepath.Base(m.Name), LogLevel: api.LogLevelSilent,
 		Format: api.FormatCommonJS, Target: api.ES2022, Supported: rewritten,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
@@ -134,6 +137,7 @@ func (b *batch) compile(m *Module) error {
 	if len(result.Errors) > 0 {
 		return b.explain(m, result.Errors)
 	}
+	m.orderImports(result.Code)
 	positions := parseSourceMap(result.Map)
 	tree, err := parser.ParseFile(nil, m.Name, string(result.Code), 0, parser.WithDisableSourceMaps)
 	if list, ok := errors.AsType[parser.ErrorList](err); ok && positions != nil {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -38,27 +39,36 @@ type Module struct {
 	Name    string // for messages
 	Program *goja.Program
 	Imports map[string]*Module // by the text in the import statement
+	Static  []*Module          // of its import statements, in order
+	// Awaits reports a top-level await, which makes the function async. Async
+	// is also true of the modules that import such a one.
+	Awaits, Async bool
 
 	source string
 	syntax api.Loader
+	sum    uint64
+	lines  []string
+	static map[string]bool // the keys of Imports that are not only given to import()
 }
 
 // Loader keeps the modules that have compiled.
 type Loader struct {
 	assets  *asset.Server
 	modules map[asset.ID]*Module
+	entries []asset.ID          // the modules that were asked for by name
+	seen    map[asset.ID]uint64 // a hash of each file as last read; 0 if that failed
 }
 
 // New returns a loader that reads through assets.
 func New(assets *asset.Server) *Loader {
-	return &Loader{assets: assets, modules: map[asset.ID]*Module{}}
+	return &Loader{assets: assets, modules: map[asset.ID]*Module{}, seen: map[asset.ID]uint64{}}
 }
 
 // Load compiles a module and all that it imports, and runs none of it. If there
 // is anything to compile, it asks engine for the names that Engine exports.
 func (l *Loader) Load(id asset.ID, engine func() []string) (*Module, error) {
 	if file, err := l.assets.Resolve(id); err == nil && l.modules[file] != nil {
-		return l.modules[file], nil
+		return l.entered(l.modules[file]), nil
 	}
 	b := &batch{Loader: l, fresh: map[asset.ID]*Module{}, engine: engine()}
 	entry, err := b.read(id)
@@ -68,13 +78,23 @@ func (l *Loader) Load(id asset.ID, engine func() []string) (*Module, error) {
 	if err == nil {
 		err = b.compile(entry)
 	}
+	if err == nil {
+		err = b.settleAwaits()
+	}
 	if err != nil {
 		return nil, err
 	}
 	for id, m := range b.fresh {
 		l.modules[id] = m
 	}
-	return entry, nil
+	return l.entered(entry), nil
+}
+
+func (l *Loader) entered(m *Module) *Module {
+	if !slices.Contains(l.entries, m.ID) {
+		l.entries = append(l.entries, m.ID)
+	}
+	return m
 }
 
 // batch holds one Load's new modules until all have compiled.
@@ -100,12 +120,12 @@ func (b *batch) read(id asset.ID) (*Module, error) {
 	if m := b.module(file); m != nil {
 		return m, nil
 	}
-	data, err := b.assets.Read(id)
+	data, sum, err := b.follow(id)
 	if err != nil {
 		return nil, err
 	}
 	m := &Module{ID: file, Name: b.assets.Describe(id), Imports: map[string]*Module{}, syntax: syntaxes[extension(string(file))]}
-	if m.syntax == api.LoaderNone {
+	if m.sum, m.static = sum, map[string]bool{}; m.syntax == api.LoaderNone {
 		return nil, fmt.Errorf("%s: a script's name must end in .js, .ts or .json", m.Name)
 	}
 	if err := m.decode(data); err != nil {
