@@ -18,7 +18,7 @@ import (
 const testWidth, testHeight = 640, 360
 
 func init() {
-	scripttest.Prepare = func(game any, args []string, user string) error {
+	scripttest.Start = func(game any, args []string, user string) error {
 		g := game.(*Game)
 		flags := cli.NewFlagSet()
 		flags.AddGoFlagSet(g.Flags)
@@ -29,7 +29,13 @@ func init() {
 		if err := g.isolate(user, draw); err != nil {
 			return err
 		}
-		return g.applyFlags()
+		if err := g.applyFlags(); err != nil {
+			return err
+		}
+		if err := g.Open(); err != nil {
+			return err
+		}
+		return g.settings.check()
 	}
 }
 

@@ -17,12 +17,16 @@ func (g *Game) writeTypings(job cli.Job) error {
 	if err := g.applyFlags(); err != nil {
 		return err
 	}
+	var request struct{ Lenient bool }
+	if _, err := job.Request(&request); err != nil {
+		return err
+	}
 	var answer cli.Typings
 	var game *typings.Game
 	err := g.RunFrames(1) // behaviours' modules run in the first tick
 	if err = cmp.Or(g.Err(), err); err != nil {
 		answer.Failure = err.Error()
-	} else {
+	} else if !request.Lenient {
 		game = &typings.Game{Actions: scripttest.Actions(g.Input)}
 	}
 	answer.Text = typings.Declarations(g.Registry, game)

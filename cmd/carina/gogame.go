@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -10,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,9 +26,14 @@ func isGoGame(dir string) bool {
 	})
 }
 
-// runGoGame builds a game and runs it in this working directory, so that the
-// files named by flags are where the user means them.
-func runGoGame(c *cobra.Command, dir string, flags []string) error {
+// goGame is a game's program, built into a temporary folder.
+type goGame struct {
+	program, home string
+	signals       chan os.Signal
+}
+
+// withGoGame builds a game, and removes the program once use has returned.
+func withGoGame(c *cobra.Command, dir string, use func(goGame) error) error {
 	home, err := filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -52,14 +60,39 @@ func runGoGame(c *cobra.Command, dir string, flags []string) error {
 	if err != nil || len(built) != 1 {
 		return errors.Join(fmt.Errorf("building %s gave no program", dir), err)
 	}
-	game := exec.Command(filepath.Join(scratch, built[0].Name()), flags...)
-	game.Env = append(os.Environ(), cli.HomeVariable+"="+home)
-	game.Stdin, game.Stdout, game.Stderr = os.Stdin, c.OutOrStdout(), c.ErrOrStderr()
-	err = supervise(game, signals)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-		return cli.Status(exit.ExitCode())
+	return use(goGame{filepath.Join(scratch, built[0].Name()), home, signals})
+}
+
+// command runs the game in this working directory, so that the files named by
+// flags are where the user means them.
+func (g goGame) command(ctx context.Context, flags []string) *exec.Cmd {
+	command := exec.CommandContext(ctx, g.program, flags...)
+	command.Env = append(os.Environ(), cli.HomeVariable+"="+g.home)
+	return command
+}
+
+func runGoGame(c *cobra.Command, dir string, flags []string) error {
+	return withGoGame(c, dir, func(g goGame) error {
+		game := g.command(context.Background(), flags)
+		game.Stdin, game.Stdout, game.Stderr = os.Stdin, c.OutOrStdout(), c.ErrOrStderr()
+		err := supervise(game, g.signals)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+			return cli.Status(exit.ExitCode())
+		}
+		return err
+	})
+}
+
+// launch implements [scripttest.Launch]. The game has the job's "user:" from its
+// first line on.
+func (g goGame) launch(ctx context.Context, job cli.Job, flags []string, output io.Writer) int {
+	game := g.command(ctx, flags)
+	game.Env = append(game.Env, cli.UserVariable+"="+job.User())
+	game.Stdout, game.Stderr, game.WaitDelay = output, output, time.Second
+	if err := supervise(game, g.signals); game.ProcessState == nil {
+		fmt.Fprintln(output, "error:", err)
 	}
-	return err
+	return game.ProcessState.ExitCode()
 }
 
 // supervise runs a command and passes signals on to it.

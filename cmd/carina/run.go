@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/scripttest"
 )
 
 func runCommand() *cobra.Command {
@@ -50,6 +53,26 @@ func runGame(c *cobra.Command, game string, flags []string) error {
 	return play(c, g, flags)
 }
 
+// withLauncher gives use a way to start a game anew, as often as it likes.
+func withLauncher(c *cobra.Command, game string, use func(dir string, launch scripttest.Launch) error) error {
+	if isGoGame(game) {
+		return withGoGame(c, game, func(g goGame) error { return use(game, g.launch) })
+	}
+	config, err := scriptGame(game)
+	if err != nil {
+		return err
+	}
+	return use(config.Dir, inProcess(config))
+}
+
+func inProcess(config carina.Config) scripttest.Launch {
+	return func(_ context.Context, _ cli.Job, flags []string, output io.Writer) int {
+		return carina.New(config).Execute(flags, output, output)
+	}
+}
+
+var errNoGame = errors.New("is not a game")
+
 // scriptGame finds a game's folder and its entry script.
 func scriptGame(game string) (carina.Config, error) {
 	config := carina.Config{Dir: game}
@@ -79,7 +102,7 @@ func scriptGame(game string) (carina.Config, error) {
 			return config, nil
 		}
 	}
-	return config, fmt.Errorf("%s is not a game: it has no main.js, no main.ts, no Go sources and no %s that names an entry", config.Dir, cli.ManifestName)
+	return config, fmt.Errorf("%s %w: it has no main.js, no main.ts, no Go sources and no %s that names an entry", config.Dir, errNoGame, cli.ManifestName)
 }
 
 // stat is os.Stat with an error that starts with the file's name.

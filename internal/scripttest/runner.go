@@ -18,9 +18,9 @@ import (
 	"github.com/carina-engine/carina/internal/cli"
 )
 
-// Prepare applies a command line to a *carina.Game, as Execute does before it
-// opens one. Package carina sets it, and so need not export that step.
-var Prepare func(game any, args []string, user string) error
+// Start applies a command line to a *carina.Game and opens it, as Execute does
+// before the first frame. Package carina sets it, and so need not export that step.
+var Start func(game any, args []string, user string) error
 
 // Launch runs a new game with some arguments, to its end or that of ctx.
 type Launch func(ctx context.Context, job cli.Job, args []string, output io.Writer) (status int)

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/scripttest"
+	"github.com/carina-engine/carina/internal/suggest"
+)
+
+func testCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "test [GAME]",
+		Short: "Run a game's tests",
+		Long: `Run the tests in a game's *.test.js and *.test.ts files, each in a fresh game,
+headless and as fast as it goes. GAME is by default the working directory. Other
+flags, such as --seed, go to each game.`,
+		Example: "  carina test examples/script\n  carina test games/swarm --match hero -v",
+	}
+	var (
+		runner scripttest.Runner
+		run    testRun
+	)
+	own := cli.NewFlagSet()
+	match := own.String("match", "", "run only the tests whose \"FILE: NAME\" matches `REGEXP`")
+	own.BoolVarP(&run.verbose, "verbose", "v", false, "also list the tests that pass, with what they print")
+	own.BoolVar(&runner.Update, "update", false, "write the screenshots that are missing or differ")
+	own.DurationVar(&runner.Timeout, "timeout", time.Minute, "fail a test after `DURATION` of real time; 0 for never")
+	return passing(c, func(game string, flags []string) (err error) {
+		if runner.Flags, err = takeFlags(own, flags); err != nil {
+			return err
+		}
+		run.out, run.runner = c.OutOrStdout(), &runner
+		switch run.match, err = regexp.Compile(*match); {
+		case err != nil:
+			return cli.Usagef("--match: %v", err)
+		case runner.Timeout < 0:
+			return cli.Usagef("--timeout cannot be negative")
+		case scripttest.IsTestFile(game):
+			return cli.Usagef("%s is a file of tests; name the game's folder, and add --match %s", game, filepath.Base(game))
+		}
+		return withLauncher(c, cmp.Or(game, "."), func(dir string, launch scripttest.Launch) error {
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			context.AfterFunc(ctx, stop) // a second interrupt ends even a game that hangs
+			runner.Dir, runner.Launch = dir, launch
+			return run.all(ctx)
+		})
+	}, own, hidden(cli.NewRun().RunFlags()))
+}
+
+// testRun prints and counts the outcomes.
+type testRun struct {
+	runner  *scripttest.Runner
+	out     io.Writer
+	match   *regexp.Regexp
+	verbose bool
+
+	titles                  []string
+	passed, failed, skipped int
+}
+
+func (r *testRun) all(ctx context.Context) error {
+	start := time.Now()
+	files, err := r.runner.Files()
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = r.file(ctx, files[i])
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.passed+r.failed+r.skipped == 0:
+		return cli.Usagef("no test matches %q%s", r.match, suggest.Hint(r.match.String(), r.titles))
+	}
+	fmt.Fprintf(r.out, "%d passed, %d failed, %d skipped in %.2f s\n", r.passed, r.failed, r.skipped, time.Since(start).Seconds())
+	if r.failed > 0 {
+		return cli.Status(1)
+	}
+	return nil
+}
+
+var errTestsInterrupted = errors.New("the tests were interrupted")
+
+func (r *testRun) file(ctx context.Context, file string) error {
+	listed := r.runner.List(ctx, file)
+	switch {
+	case ctx.Err() != nil:
+		return errTestsInterrupted
+	case listed.Misused && listed.Output != "":
+		return cli.Usagef("%s", strings.TrimPrefix(strings.SplitN(listed.Output, "\n", 2)[0], "error: "))
+	case listed.Misused:
+		return cli.Usagef("%s", listed.Failure)
+	case listed.Failure != "":
+		r.report(file, listed)
+		return nil
+	}
+	for _, t := range listed.Tests {
+		title := file + ": " + t.Name
+		switch r.titles = append(r.titles, t.Name); {
+		case !r.match.MatchString(title):
+		case t.Skip:
+			r.skipped++
+			fmt.Fprintln(r.out, "skip", title)
+		default:
+			outcome := r.runner.Run(ctx, file, t)
+			if ctx.Err() != nil {
+				return errTestsInterrupted
+			}
+			r.report(title, outcome)
+		}
+	}
+	return nil
+}
+
+func (r *testRun) report(title string, o scripttest.Outcome) {
+	indented := func(prefix, text string) {
+		for line := range strings.Lines(text) {
+			fmt.Fprintln(r.out, prefix+strings.TrimSuffix(line, "\n"))
+		}
+	}
+	verdict, count := "ok  ", &r.passed
+	if o.Failure != "" {
+		verdict, count = "FAIL", &r.failed
+	}
+	if *count++; o.Failure != "" || r.verbose {
+		fmt.Fprintf(r.out, "%s %s (%d ticks, %.2f s)\n", verdict, title, o.Ticks, o.Took.Seconds())
+		indented("     ", o.Failure)
+		indented("     | ", o.Output)
+	}
+	for _, file := range o.Updated {
+		fmt.Fprintln(r.out, "wrote", file)
+	}
+}
