@@ -52,12 +52,17 @@ func (r *Registry) registerCommon() {
 	b.Method("post(seconds, signal, ...args)", "Sends a signal after some game time.", r.Post)
 	b.Method("on(signal, handler)", "Calls a function at each signal, and returns a function that ends that.",
 		func(e ecs.Entity, signal string, handler Callable) (Callable, error) {
-			cancel, err := r.Listen(e, signal, func(args []any) error {
+			var ended func() bool
+			if mortal, ok := handler.(interface{ Ended() bool }); ok {
+				ended = mortal.Ended
+			}
+			cancel, err := r.listen(e, signal, func(args []any) error {
 				_, err := handler.Call(args...)
 				return err
-			})
+			}, ended)
 			return action(cancel), err
 		})
+	b.Method("once(signal)", "Waits for the next signal, and gives its argument, or the list of them if it has several.", r.once)
 	b.Effects("clone", "disconnect")
 }
 

@@ -57,6 +57,8 @@ func store(dst reflect.Value, value any, l limits, depth int) error {
 	case kind == reflect.Pointer:
 		dst.Set(reflect.New(typ.Elem()))
 		return store(dst.Elem(), value, l, depth+1)
+	case typ == valuesType:
+		return storeValues(dst, value)
 	case kind == reflect.Struct && typ != entityType:
 		return storeStruct(dst, value, depth)
 	case (kind == reflect.String || kind == reflect.Bool) && reflect.TypeOf(value).Kind() == kind:
@@ -253,6 +255,9 @@ func export(v reflect.Value, depth int) any {
 			return nil
 		}
 		return v.Interface()
+	case typ == valuesType:
+		values, _ := reflect.TypeAssert[Values](v)
+		return values.Map()
 	case isNumber(typ.Kind()):
 		x, _ := numberOf(v.Interface())
 		if names := namesOf(typ); x >= 0 && x < float64(len(names)) {

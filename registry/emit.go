@@ -12,18 +12,31 @@ import (
 type listener struct {
 	signal string
 	call   func(args []any) error
+	ended  func() bool // may be nil
+}
+
+// Tap adds a function that gets every signal of every entity, after its
+// connections and before its listeners.
+func (r *Registry) Tap(call func(e ecs.Entity, signal string, args []any) error) {
+	r.emission.taps = append(r.emission.taps, call)
 }
 
 // emission tracks the signals that are being delivered.
 type emission struct {
 	depth, deliveries int
 	loop              error // once set, all of them end
+	taps              []func(ecs.Entity, string, []any) error
 }
 
 // Listen calls a function at each signal of e, after its connections, until e
 // is destroyed or cancel is called. A function is in no snapshot: it stays
 // across a restore that keeps its entity.
 func (r *Registry) Listen(e ecs.Entity, signal string, call func(args []any) error) (cancel func(), err error) {
+	return r.listen(e, signal, call, nil)
+}
+
+// listen also drops the listeners of e whose owners have ended.
+func (r *Registry) listen(e ecs.Entity, signal string, call func(args []any) error, ended func() bool) (cancel func(), err error) {
 	s, err := r.signal(e, signal)
 	if err != nil {
 		return nil, err
@@ -31,7 +44,11 @@ func (r *Registry) Listen(e ecs.Entity, signal string, call func(args []any) err
 	if len(r.listeners) >= r.sweepAt {
 		r.sweepListeners()
 	}
-	l := &listener{s.Name, call}
+	if list := r.listeners[e]; len(list) == cap(list) {
+		list = slices.DeleteFunc(slices.Clone(list), func(l *listener) bool { return l.ended != nil && l.ended() })
+		r.listeners[e] = slices.Grow(list, len(list))
+	}
+	l := &listener{s.Name, call, ended}
 	r.listeners[e] = append(r.listeners[e], l)
 	return func() {
 		l.call = nil
@@ -40,6 +57,23 @@ func (r *Registry) Listen(e ecs.Entity, signal string, call func(args []any) err
 			delete(r.listeners, e)
 		}
 	}, nil
+}
+
+// once returns the next signal's argument, or the list of them if it has several.
+func (r *Registry) once(e ecs.Entity, signal string) (next *Future[any], err error) {
+	next = &Future[any]{}
+	var cancel func()
+	cancel, err = r.Listen(e, signal, func(args []any) error {
+		var value any
+		if cancel(); len(args) == 1 {
+			value = args[0]
+		} else if len(args) > 1 {
+			value = args
+		}
+		next.Settle(value, nil)
+		return nil
+	})
+	return next, err
 }
 
 func (r *Registry) sweepListeners() {
@@ -68,11 +102,11 @@ func (r *Registry) Emit(e ecs.Entity, signal string, args ...any) error {
 	}
 	m := &r.emission
 	if m.depth == 0 {
-		*m = emission{}
+		m.deliveries, m.loop = 0, nil
 	}
 	m.depth++
 	defer func() { m.depth-- }()
-	name, listeners := r.Describe(e)+"."+s.Name, r.listeners[e]
+	name := r.Describe(e) + "." + s.Name
 	proceed := func() bool {
 		if m.deliveries++; m.loop == nil && (m.depth > MaxSignalDepth || m.deliveries > MaxDeliveries) {
 			m.loop = fmt.Errorf("%s: %w: the limits are %d deep and %d in all", name, ErrSignalLoop, MaxSignalDepth, MaxDeliveries)
@@ -85,7 +119,12 @@ func (r *Registry) Emit(e ecs.Entity, signal string, args ...any) error {
 			failures = append(failures, r.deliver(c, e, args))
 		}
 	}
-	for _, l := range listeners {
+	for _, tap := range m.taps {
+		if proceed() {
+			failures = append(failures, tap(e, s.Name, r.untyped(args)))
+		}
+	}
+	for _, l := range r.listeners[e] {
 		if l.signal == s.Name && l.call != nil && proceed() {
 			failures = append(failures, l.call(r.untyped(args)))
 		}

@@ -119,6 +119,8 @@ const (
 	colorParcel
 )
 
+var errLocal = errors.New("a simulated object cannot post a local one")
+
 func pack(value any, local bool, depth int) (p parcel, err error) {
 	var items []any
 	if depth > maxNesting {
@@ -138,7 +140,7 @@ func pack(value any, local bool, depth int) (p parcel, err error) {
 		p = parcel{Kind: wordParcel, Text: string(v)}
 	case ecs.Entity:
 		if p = (parcel{Kind: entityParcel, Entity: v}); v.IsLocal() && !local {
-			return p, errors.New("a simulated object cannot post a local one")
+			return p, errLocal
 		}
 	case []any:
 		p.Kind, items = listParcel, v
@@ -170,8 +172,14 @@ func pack(value any, local bool, depth int) (p parcel, err error) {
 	return p, nil
 }
 
+// unpack withstands a parcel from a damaged file.
 func (p parcel) unpack() any {
-	lane := func(i int) float32 { return float32(p.Items[i].Number) }
+	lane := func(i int) float32 {
+		if i >= len(p.Items) {
+			return 0
+		}
+		return float32(p.Items[i].Number)
+	}
 	switch p.Kind {
 	case boolParcel:
 		return p.Number != 0
@@ -191,7 +199,7 @@ func (p parcel) unpack() any {
 		return list
 	case mapParcel:
 		props := map[string]any{}
-		for pair := range slices.Chunk(p.Items, 2) {
+		for pair := range slices.Chunk(p.Items[:len(p.Items)&^1], 2) {
 			props[pair[0].Text] = pair[1].unpack()
 		}
 		return props
