@@ -72,6 +72,8 @@ func (g *gatherer) take(typ reflect.Type, last bool) (any, error) {
 		count, item = -1, typ.Elem()
 	case kind == reflect.Interface && last && len(g.args) > 1:
 		count, item = -1, typ
+	case typ == valuesType:
+		return g.values()
 	case kind == reflect.Struct && typ != entityType:
 		return g.structure(typ)
 	default:
