@@ -58,6 +58,7 @@ type runtime struct {
 	freeze     native
 	access     access
 
+	systems         scriptSystems
 	random          random
 	timers          timers
 	onTick, onFrame []*hook
