@@ -31,6 +31,8 @@ type Registry struct {
 	tree    *tree
 	index   map[edge]ecs.Entity
 
+	noteParts func(ecs.Entity)
+
 	wirings   ecs.Map[wiring]
 	listeners map[ecs.Entity][]*listener
 	sweepAt   int // how many entities may have listeners before the dead are dropped
