@@ -34,6 +34,7 @@ type Run struct {
 	SeedGiven            bool
 	Screenshot, AudioOut string
 	Remote               string // the address to listen on; empty for none
+	Load, Save           string
 	Hash, Profile, Bench bool
 	Assigns, Settings    Pairs
 	Benchmark            profile.Options
