@@ -57,6 +57,8 @@ func NewRun() *Run {
 	f.IntVar(&r.Workers, "workers", 0, "run systems on `N` threads (default: one for each CPU)")
 	f.StringVar(&r.Screenshot, "screenshot", "", "write the last frame to `FILE.png`")
 	f.StringVar(&r.AudioOut, "audio-out", "", "write the sound to `FILE.wav` instead of playing it")
+	f.StringVar(&r.Load, "load", "", "load the saved game `SLOT` or FILE.save before the first tick")
+	f.StringVar(&r.Save, "save", "", "save the game to `SLOT` or FILE.save at the end")
 	f.BoolVar(&r.Hash, "hash", false, "print the hash of the final state")
 	f.BoolVar(&r.Profile, "profile", false, "print each system's time at the end")
 	AddRemoteFlag(f, &r.Remote)
