@@ -16,7 +16,8 @@ import (
 // Behaviour is the component that attaches a script's class to an entity.
 // Scripts know it as "Script". The class starts in the next tick.
 type Behaviour struct {
-	Source asset.ID `doc:"The module whose default export is the behaviour's class."`
+	Source asset.ID        `doc:"The module whose default export is the behaviour's class."`
+	Props  registry.Values `doc:"Values for the class's props, in place of its defaults."`
 }
 
 // Script returns the component that attaches the behaviour in a module.
@@ -31,6 +32,7 @@ type Plugin struct {
 	behaviours *behaviours
 	rt         *runtime // nil until a script runs
 	closed     bool
+	interpret  bool // no system is compiled
 }
 
 type limits struct {
@@ -48,12 +50,13 @@ func (p *Plugin) Open(a *app.App) error {
 			return err
 		})
 	p.behaviours = newBehaviours(p)
+	p.registerSystems()
 	p.openReloading()
+	p.openPrerequisites()
 	ecs.Resource[stream](a.World) // a snapshot may bring it before any script runs
 	a.Snapshots.OnRestore(func() {
 		if p.behaviours.restored(); p.rt != nil {
 			p.rt.nodesRestored()
-			p.rt.timers.rebase(a.Systems.Clock().Tick)
 		}
 	})
 
@@ -66,10 +69,21 @@ func (p *Plugin) Open(a *app.App) error {
 	}
 	a.Systems.Add(systems.TickGame, "scriptjs.timers", running((*runtime).runTimers))
 	a.Systems.Add(systems.TickGame, "scriptjs.behaviours", p.behaviours.tick)
-	a.Systems.Add(systems.TickGame, "scriptjs.onTick", running((*runtime).runOnTick))
-	a.Systems.Add(systems.TickNetwork, "scriptjs.retire", func(systems.Tick) { p.behaviours.retireGone(false) })
+	a.Systems.Add(systems.TickGame, "scriptjs.onTick", running(func(rt *runtime, t systems.Tick) {
+		p.behaviours.catchUp(tickHook, nil, t)
+		rt.runOnTick(t)
+	}))
+	a.Systems.Add(systems.TickNetwork, "scriptjs.retire", func(systems.Tick) {
+		if p.rt != nil {
+			p.rt.continueSettled(&p.rt.timers.ofTicks)
+		}
+		p.behaviours.retireGone(false)
+	})
 	a.Systems.Add(systems.FrameUpdate, "scriptjs.update", p.behaviours.update)
-	a.Systems.Add(systems.FrameUpdate, "scriptjs.onFrame", running((*runtime).runOnFrame))
+	a.Systems.Add(systems.FrameUpdate, "scriptjs.onFrame", running(func(rt *runtime, t systems.Tick) {
+		p.behaviours.catchUp(updateHook, nil, t)
+		rt.runOnFrame(t)
+	}))
 	return nil
 }
 
