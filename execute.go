@@ -97,6 +97,9 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	if err := g.settings.check(); err != nil {
 		return err
 	}
+	if err := g.applySaveFlags(); err != nil {
+		return err
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends even a game that hangs
