@@ -104,6 +104,9 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends even a game that hangs
 	err := g.play(ctx, stdout, stderr)
+	if err == nil && f.Save != "" {
+		err = g.Saves.SaveNow(f.Save, nil)
+	}
 	if err == nil && f.Screenshot != "" {
 		err = g.Screenshot(f.Screenshot)
 	}
