@@ -79,7 +79,7 @@ func New(config Config) *Game {
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{},
-		Tweens: &tween.Plugin{}, Saves: &save.Plugin{}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
+		Tweens: &tween.Plugin{}, Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
 	g.Systems.SetTickRate(cmp.Or(config.TickRate, 60))
