@@ -36,6 +36,8 @@ type Run struct {
 	Remote               string // the address to listen on; empty for none
 	Load, Save           string
 	Hash, Profile, Bench bool
+	Record, Replay       string
+	CheckEvery, History  int
 	Assigns, Settings    Pairs
 	Benchmark            profile.Options
 	Job                  string // the folder of a [Job]
