@@ -61,10 +61,11 @@ type Game struct {
 	// by the time the OnOpen hooks run.
 	Flags *flag.FlagSet
 
-	config   Config
-	flags    *cli.Run
-	settings settings
-	started  bool
+	config    Config
+	flags     *cli.Run
+	settings  settings
+	recording recording
+	started   bool
 	// Until the game starts, the command line has not said where files are, nor
 	// Execute where errors go.
 	unchecked []ecs.Entity
