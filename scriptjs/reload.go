@@ -88,7 +88,7 @@ func (p *Plugin) Reload() error {
 		}
 		p.app.Log.Info("reloaded " + strings.Join(swap.Edited, ", "))
 	}
-	p.behaviours.reloaded(swap.Stale)
+	p.behaviours.reloaded()
 	return nil
 }
 
@@ -96,9 +96,9 @@ func (p *Plugin) Reload() error {
 func (rt *runtime) swapModules(swap loader.Swap) error {
 	r, before := &rt.reloads, maps.Clone(rt.modules)
 	r.attempt = &attempt{owners: map[*declaration]*evaluation{}, definitions: map[string]definition{}, systems: slices.Clone(r.systems)}
-	again := map[asset.ID]bool{}
+	again, ranks := map[asset.ID]bool{}, rt.rankModules()
 	for m, ev := range before {
-		if swap.Stale[m] {
+		if _, used := ranks[m.ID]; swap.Stale[m] || !used {
 			ev.retired, again[m.ID] = true, ev.err == nil
 			delete(rt.modules, m)
 		}
@@ -121,13 +121,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 		}
 		rt.modules = before
 	}
-	ranks := rt.rankModules()
-	for m, ev := range rt.modules {
-		if _, used := ranks[m.ID]; !used {
-			ev.retired = true
-			delete(rt.modules, m)
-		}
-	}
+	ranks = rt.rankModules()
 	rt.removeRetiredSystems()
 	if f := rt.do(&rt.tickScope, rt.plugin.limits.startUp, func() {
 		rt.dropUndeclared()
