@@ -1,3 +1,0 @@
-package scriptjs
-
-func (b *behaviours) reloaded() {}
