@@ -72,6 +72,13 @@ func (m *Member) Lanes() []string {
 	return vectorLanes(m.Type)
 }
 
+// Offset returns where a field lies in its component, for loops over whole
+// columns. It changes if the component is redefined. direct is false if the
+// field is read-only or the component has checks, so that only Set may write it.
+func (m *Member) Offset() (offset uintptr, direct bool) {
+	return m.field.offset, m.Kind == Field && !m.ReadOnly && m.Owner != nil && len(m.Owner.checks) == 0
+}
+
 // Choices returns the names that an enumeration accepts, and nil for any other
 // member.
 func (m *Member) Choices() []string {

@@ -68,13 +68,17 @@ type runtime struct {
 // async function inherit it.
 type scope struct {
 	owner      *instance   // nil outside behaviours
+	life       uint32      // of the owner, when the code started
 	presenting bool        // it must leave the simulation alone
 	module     *evaluation // whose top-level code started it, if any
 	top        bool        // it is that code itself
 }
 
 func (s *scope) ended() bool {
-	return s.owner != nil && s.owner.stopped || s.module != nil && s.module.retired
+	if in := s.owner; in != nil && (in.stopped || in.life != s.life || in.dark && s.presenting) {
+		return true
+	}
+	return s.module != nil && s.module.retired
 }
 
 func newRuntime(p *Plugin) *runtime {
@@ -102,6 +106,8 @@ func newRuntime(p *Plugin) *runtime {
 	rt.installNodes()
 	rt.installVectors()
 	rt.installEngine()
+	rt.installBehaviours()
+	rt.installCompiler()
 	rt.installReloading()
 	return rt
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/scriptjs/internal/compile"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -15,11 +16,20 @@ import (
 // rest of its tick.
 const mostSystemErrors = 16
 
+// scriptSystems is what the systems of one interpreter share.
+type scriptSystems struct {
+	all      []*scriptSystem
+	compiler *compile.Compiler
+	running  *scope // of the one that is being interpreted
+	machines machines
+}
+
 // scriptSystem calls a function for each entity that has some components.
 type scriptSystem struct {
 	*hook
 	rt        *runtime
 	name      string
+	function  *goja.Object
 	body      native
 	wantsNode bool
 	types     []*registry.Type
@@ -28,6 +38,8 @@ type scriptSystem struct {
 	entities []ecs.Entity // a copy, since the function may move rows
 	next     int
 	revision uint64
+
+	compiled compiledSystem
 }
 
 func (rt *runtime) system(call goja.FunctionCall) goja.Value {
@@ -45,20 +57,27 @@ func (rt *runtime) system(call goja.FunctionCall) goja.Value {
 		panic(rt.errorf("%s: expected a plain function", where))
 	}
 	// A node outlives the call, so one is made only for a function that takes it.
-	declared := int(call.Argument(2).ToObject(rt.vm).Get("length").ToInteger())
+	s.function = call.Argument(2).ToObject(rt.vm)
+	declared := int(s.function.Get("length").ToInteger())
 	s.wantsNode = declared == 0 || declared > len(s.types)+1
 	rt.ask(func() error {
 		if rt.app.Systems.Has("script." + s.name) {
 			return fmt.Errorf("%s exists already; choose another name", where)
 		}
 		rt.app.Systems.Add(systems.TickGame, "script."+s.name, s.run)
+		rt.systems.all = append(rt.systems.all, s)
 		return nil
 	})
 	return nil
 }
 
 func (s *scriptSystem) run(systems.Tick) {
+	if s.stopped || s.query.Count() == 0 || s.runCompiled() {
+		return
+	}
 	rt := s.rt
+	rt.systems.running = s.scope
+	defer func() { rt.systems.running = nil }()
 	s.entities, s.next, s.revision = s.entities[:0], 0, s.query.Revision()
 	for c := range s.query.Chunks() {
 		s.entities = append(s.entities, c.Entities()...)
@@ -83,7 +102,7 @@ func (s *scriptSystem) visit() {
 	for s.next < len(s.entities) {
 		e := s.entities[s.next]
 		s.next++
-		if s.query.Revision() != s.revision && slices.ContainsFunc(s.types, func(t *registry.Type) bool { return !rt.world.Has(e, t.ID) }) {
+		if s.query.Revision() != s.revision && !s.matches(e) {
 			continue
 		}
 		// Each call gets views of its own, so that one which is kept stays true.
@@ -101,4 +120,7 @@ func (s *scriptSystem) visit() {
 }
 
 // removeSystem takes out a system that a script declared.
-func (rt *runtime) removeSystem(name string) { rt.app.Systems.Remove("script." + name) }
+func (rt *runtime) removeSystem(name string) {
+	rt.app.Systems.Remove("script." + name)
+	rt.systems.all = slices.DeleteFunc(rt.systems.all, func(s *scriptSystem) bool { return s.name == name })
+}

@@ -125,7 +125,9 @@ func (rt *runtime) number(e ecs.Entity, m *registry.Member, lane int) (x float64
 }
 
 func (rt *runtime) setNumber(e ecs.Entity, m *registry.Member, lane int, x float64) {
-	rt.checkWritable(e)
+	if rt.checkWritable(e); rt.storeInSystem(e, m, lane, x) {
+		return
+	}
 	if err := caught(func() error { return m.SetNumber(e, lane, x) }); err != nil {
 		panic(rt.errorf("%v", err))
 	}
@@ -148,7 +150,9 @@ func (rt *runtime) numbers(e ecs.Entity, m *registry.Member) (values vecmath.Lan
 }
 
 func (rt *runtime) setNumbers(e ecs.Entity, m *registry.Member, values vecmath.Lanes) {
-	rt.checkWritable(e)
+	if rt.checkWritable(e); rt.storeInSystem(e, m, 0, values[:]...) {
+		return
+	}
 	if err := caught(func() error { return m.SetNumbers(e, values) }); err != nil {
 		panic(rt.errorf("%v", err))
 	}
@@ -158,6 +162,12 @@ func (rt *runtime) write(e ecs.Entity, m *registry.Member, value goja.Value) {
 	if isFloat(m) && goja.IsNumber(value) {
 		rt.setNumber(e, m, 0, value.ToFloat())
 		return
+	}
+	if m.Uniform() && goja.IsNumber(value) && m.Lanes() != nil {
+		x := value.ToFloat()
+		if rt.checkWritable(e); rt.storeInSystem(e, m, 0, x, x, x, x) {
+			return
+		}
 	}
 	// Plain objects take the long way, which refuses those with other keys.
 	if o, ok := value.(*goja.Object); ok && m.Kind == registry.Field && (o.ExportType() == vectorType || isList(o)) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/suggest"
+	"github.com/carina-engine/carina/scriptjs/internal/compile"
 )
 
 const (
@@ -147,6 +148,8 @@ func (b *batch) compile(m *Module) error {
 	}
 	if err == nil {
 		tree.File.SetSourceMap(positions)
+		markProps(tree, result.Code)
+		compile.Expose(tree)
 		m.Program, err = goja.CompileAST(tree, true)
 	}
 	if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {
