@@ -18,6 +18,7 @@ import (
 func (g *Game) subject(ctx context.Context) profile.Subject {
 	return profile.Subject{
 		Name: g.config.Title, Systems: g.Systems, Renderer: g.Render.Renderer(), SIMD: g.SIMD(),
+		Scripts:   g.scriptSystems,
 		Err:       g.Err,
 		DrawCalls: func() int { return g.Render.Stats().DrawCalls },
 		Entities:  func() int { return g.World.Stats().Entities },
@@ -31,6 +32,13 @@ func (g *Game) subject(ctx context.Context) profile.Subject {
 			return g.RunFrames(1)
 		},
 	}
+}
+
+func (g *Game) scriptSystems() (list []profile.ScriptSystem) {
+	for _, s := range g.Scripts.Systems() {
+		list = append(list, profile.ScriptSystem(s))
+	}
+	return list
 }
 
 // rerunner returns a function that runs this program again, with a flag, or

@@ -24,23 +24,24 @@ const (
 
 // report is one run, as it is printed and saved.
 type report struct {
-	Format    string        `json:"format"`
-	Version   int           `json:"version"`
-	Game      string        `json:"game"`
-	Sweep     *setting      `json:"sweep,omitempty"`
-	Machine   Machine       `json:"machine"`
-	Workers   int           `json:"workers"`
-	SIMD      bool          `json:"simd"`
-	Renderer  string        `json:"renderer"`
-	Warmup    int           `json:"warmup"`
-	Frames    int           `json:"frames"`
-	Entities  int           `json:"entities"`   // after the last measured frame
-	DrawCalls int           `json:"draw_calls"` // in the median frame
-	Probe     machineSpeed  `json:"probe"`
-	GC        collections   `json:"gc"`
-	Frame     stats         `json:"frame"`
-	Systems   []systemStats `json:"systems"`
-	Baseline  *comparison   `json:"baseline,omitempty"`
+	Format    string         `json:"format"`
+	Version   int            `json:"version"`
+	Game      string         `json:"game"`
+	Sweep     *setting       `json:"sweep,omitempty"`
+	Machine   Machine        `json:"machine"`
+	Workers   int            `json:"workers"`
+	SIMD      bool           `json:"simd"`
+	Renderer  string         `json:"renderer"`
+	Warmup    int            `json:"warmup"`
+	Frames    int            `json:"frames"`
+	Entities  int            `json:"entities"`   // after the last measured frame
+	DrawCalls int            `json:"draw_calls"` // in the median frame
+	Probe     machineSpeed   `json:"probe"`
+	GC        collections    `json:"gc"`
+	Frame     stats          `json:"frame"`
+	Systems   []systemStats  `json:"systems"`
+	Scripts   []ScriptSystem `json:"script_systems,omitempty"`
+	Baseline  *comparison    `json:"baseline,omitempty"`
 }
 
 type setting struct {

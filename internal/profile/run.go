@@ -26,6 +26,8 @@ type Subject struct {
 	Entities  func() int // may be nil
 	Renderer  string     // empty if nothing is drawn
 	SIMD      bool
+	// Scripts says how the script systems run. It may be nil.
+	Scripts func() []ScriptSystem
 	// Err returns a failure that the game logged and ran on from. It may be nil.
 	Err func() error
 }
@@ -147,6 +149,9 @@ func (m *measurement) measure(frames int) (*report, error) {
 		return nil, err
 	}
 	r.Systems, r.Frame.Shared = m.summarizeSystems(), m.shared
+	if m.Scripts != nil {
+		r.Scripts = m.Scripts()
+	}
 	return r, nil
 }
 

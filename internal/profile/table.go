@@ -66,6 +66,7 @@ func (r *report) writeTable(w io.Writer, all bool) {
 	writeColumns(w, "llrrrrrrrb", append(rows, nil, row(wholeFrame, "", r.Frame)))
 	fmt.Fprint(w, folded.hint())
 	r.writeUnexplained(w)
+	PrintScriptSystems(w, r.Scripts)
 	if r.GC.Cycles == 0 {
 		fmt.Fprint(w, "\nGC: no cycles, no pauses\n")
 		return
