@@ -36,6 +36,7 @@ type Run struct {
 	Remote               string // the address to listen on; empty for none
 	Load, Save           string
 	Hash, Profile, Bench bool
+	Interpret            bool
 	Record, Replay       string
 	CheckEvery, History  int
 	Assigns, Settings    Pairs
