@@ -68,6 +68,7 @@ func NewRun() *Run {
 	f.StringVar(&r.Replay, "replay", "", "repeat the run that `FILE` recorded; unpaced without a window")
 	f.IntVar(&r.CheckEvery, "check-every", 0, "record a hash every `N` ticks (default: as often as is cheap)")
 	f.IntVar(&r.History, "history", 0, "keep `MB` megabytes of snapshots to rewind through")
+	f.BoolVar(&r.Interpret, "interpret", false, "run script systems in the interpreter, without compiling them")
 	AddRemoteFlag(f, &r.Remote)
 	AddAssignFlag(f, &r.Assigns)
 	f.Var(&r.Settings, "set", "give a script's setting a value, as `NAME=VALUE` (repeatable)")
