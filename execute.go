@@ -137,6 +137,9 @@ func (g *Game) applyFlags() error {
 	if f.SeedGiven {
 		g.Systems.Clock().Seed = f.Seed
 	}
+	if f.Interpret {
+		g.Scripts.SetInterpret(true)
+	}
 	if f.Workers > 0 {
 		g.Systems.SetWorkers(f.Workers)
 	}
