@@ -112,6 +112,7 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	}
 	if f.Profile {
 		f.Benchmark.PrintTimings(g.Stdout, g.Systems.Profile())
+		profile.PrintScriptSystems(g.Stdout, g.scriptSystems())
 	}
 	if err == nil && f.Hash {
 		var hash uint64
