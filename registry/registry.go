@@ -58,6 +58,7 @@ func New(w *ecs.World, snapshots *snapshot.Store) *Registry {
 	r.registerCommon()
 	r.registerBatch()
 	r.openTree()
+	r.openSaving()
 	snapshots.OnRestore(r.sweepListeners)
 	return r
 }
