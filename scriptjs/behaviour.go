@@ -9,24 +9,32 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/registry"
-	"github.com/carina-engine/carina/scriptjs/internal/loader"
 	"github.com/carina-engine/carina/systems"
 )
 
 // instance is one entity's behaviour.
 type instance struct {
-	e      ecs.Entity
-	source asset.ID
-	saved  []byte // its state, from a restore until it resumes
-
-	node                  *node
-	object                *goja.Object
-	tick, update, destroy goja.Callable
-	inTicks, inFrames     scope
+	hooks             [2]native // tick and update
+	object            *goja.Object
+	inTicks, inFrames scope
 
 	stopped  bool // it gets no more calls, and its timers are void
+	dark     bool // the same, but only for frames, whose errors must not reach the simulation
 	gone     bool // its entity no longer has it
 	farewell bool // it is gone, and its destroy hook has yet to run
+	begun    bool // it was constructed, or that was tried
+
+	e               ecs.Entity
+	class           *class
+	source          asset.ID
+	constructor     *goja.Object // of object
+	life            uint32       // counts the objects that hot reload has replaced
+	saved           []byte       // its state, from a restore until it resumes
+	node            *node
+	destroy, signal goja.Callable
+	props           *propsView
+	timers          []*timer // those that name a method
+	handle          *goja.Object
 }
 
 func (in *instance) describe(r *registry.Registry) string {
@@ -44,26 +52,41 @@ type behaviours struct {
 	components       ecs.Map[Behaviour]
 	simulated, local group
 	of               map[ecs.Entity]*instance
-	record           *behaviourStates
+	// leaving holds those that have ended just before their component goes,
+	// and so must not start again.
+	leaving  map[ecs.Entity]*instance
+	classes  []*class // by source
+	passes   [2]pass
+	building *instance // whose constructor is running
+	asleep   bool      // a restore has brought some that have yet to resume
+	record   *behaviourStates
 }
 
 type group struct {
 	query    *ecs.Query
+	seen     ecs.Version
 	list     []*instance // in the order they started
 	attached int         // how many of them are not gone
-	starting []*instance
 }
 
 func newBehaviours(p *Plugin) *behaviours {
 	w := p.app.World
 	b := &behaviours{
-		plugin: p, id: ecs.IDOf[Behaviour](w), components: ecs.NewMap[Behaviour](w), of: map[ecs.Entity]*instance{},
-		simulated: group{query: ecs.NewQuery(w, ecs.With[Behaviour]())},
-		local:     group{query: ecs.NewQuery(w, ecs.With[Behaviour](), ecs.With[ecs.Local]())},
+		plugin: p, id: ecs.IDOf[Behaviour](w), components: ecs.NewMap[Behaviour](w),
+		of: map[ecs.Entity]*instance{}, leaving: map[ecs.Entity]*instance{},
+		simulated: group{query: ecs.NewQuery(w, ecs.Watch[Behaviour]())},
+		local:     group{query: ecs.NewQuery(w, ecs.Watch[Behaviour](), ecs.With[ecs.Local]())},
 		record:    ecs.Resource[behaviourStates](w),
 	}
 	b.record.live = b
-	ecs.OnRemove(w, func(e ecs.Entity, _ *Behaviour, _ *ecs.Commands) { b.detach(b.of[e]) })
+	ecs.OnRemove(w, func(e ecs.Entity, _ *Behaviour, _ *ecs.Commands) {
+		b.detach(b.of[e])
+		delete(b.leaving, e)
+	})
+	b.register()
+	p.app.Registry.Tap(b.deliver)
+	// Before anything else in a tick can look for them or send them a signal.
+	p.app.Systems.Add(systems.TickInput, "scriptjs.resume", func(systems.Tick) { b.wake() })
 	return b
 }
 
@@ -75,29 +98,48 @@ func (b *behaviours) group(local bool) *group {
 }
 
 func (b *behaviours) attach(e ecs.Entity, source asset.ID) *instance {
-	in, g := &instance{e: e, source: source}, b.group(e.IsLocal())
+	in := b.enlist(e, source)
+	b.of[e] = in
+	b.group(e.IsLocal()).attached++
+	return in
+}
+
+func (b *behaviours) enlist(e ecs.Entity, source asset.ID) *instance {
+	in, g := &instance{e: e, source: source, class: b.classOf(source)}, b.group(e.IsLocal())
 	in.inTicks, in.inFrames = scope{owner: in, presenting: e.IsLocal()}, scope{owner: in, presenting: true}
-	b.of[e], g.list, g.starting = in, append(g.list, in), append(g.starting, in)
-	g.attached++
+	list := in.class.list(e.IsLocal())
+	g.list, *list = append(g.list, in), append(*list, in)
 	return in
 }
 
 // detach runs no script, since an observer calls it.
 func (b *behaviours) detach(in *instance) {
 	if in != nil && !in.gone {
-		in.farewell = !in.stopped && in.destroy != nil
+		in.farewell = !in.stopped && (in.destroy != nil || in.saved != nil)
 		in.gone, in.stopped = true, true
 		delete(b.of, in.e)
 		b.group(in.e.IsLocal()).attached--
 	}
 }
 
-// retire ends an instance now.
+// retire ends an instance now, before its component goes.
 func (b *behaviours) retire(in *instance) {
-	if b.detach(in); in == nil || !in.farewell {
+	if in != nil {
+		b.leaving[in.e] = in
+		b.end(in)
+	}
+}
+
+func (b *behaviours) end(in *instance) {
+	if in.saved != nil && (!in.stopped || in.farewell) {
+		b.begin(in) // its destroy hook needs its state
+	}
+	if b.detach(in); !in.farewell {
 		return
 	}
-	in.farewell = false
+	if in.farewell = false; in.destroy == nil {
+		return
+	}
 	// The hook runs for no owner, so that a timer which it sets still fires.
 	rt := b.plugin.rt
 	if f := rt.call(&scope{presenting: in.e.IsLocal()}, b.plugin.limits.call, in.destroy, in.object); f != nil {
@@ -129,20 +171,28 @@ func (b *behaviours) retireGone(local bool) {
 	}
 	for _, in := range g.list {
 		if in.gone {
-			b.retire(in)
+			b.end(in)
 		}
 	}
-	g.list = slices.DeleteFunc(g.list, func(in *instance) bool { return in.gone && !in.farewell })
+	done := func(in *instance) bool { return in.gone && !in.farewell }
+	g.list = slices.DeleteFunc(g.list, done)
+	for _, c := range b.classes {
+		*c.list(local) = slices.DeleteFunc(*c.list(local), done)
+	}
 }
 
 // stop silences an instance after an error. With kin it silences all of its
 // class, each of which would otherwise spend the limit in turn.
-func (b *behaviours) stop(in *instance, kin bool) {
-	if in.stopped = true; kin {
-		for _, other := range slices.Concat(b.simulated.list, b.local.list) {
-			if other.source == in.source {
-				other.stopped, other.farewell = true, false
-			}
+func (b *behaviours) stop(in *instance, kin, inFrame bool) {
+	all := []*instance{in}
+	if kin {
+		all = slices.Concat(all, in.class.simulated, in.class.local)
+	}
+	for _, other := range all {
+		if inFrame && !other.e.IsLocal() {
+			other.dark = true
+		} else {
+			other.stopped, other.farewell = true, other.farewell && !kin
 		}
 	}
 }
@@ -150,118 +200,105 @@ func (b *behaviours) stop(in *instance, kin bool) {
 // settle makes the instances of a group match its components.
 func (b *behaviours) settle(local bool) {
 	g := b.group(local)
-	for _, in := range g.list {
-		if c := b.components.Read(in.e); c == nil || c.Source != in.source {
-			b.detach(in)
-		}
-	}
-	b.retireGone(local)
-	if g.query.Count() != g.attached {
-		for c := range g.query.Chunks() {
-			for i, component := range b.components.ReadColumn(c) {
-				if e := c.Entities()[i]; b.of[e] == nil {
-					b.attach(e, component.Source)
-				}
+	for c := range g.query.Changed(&g.seen) {
+		for i, component := range b.components.ReadColumn(c) {
+			if in := b.of[c.Entities()[i]]; in != nil && in.source != component.Source {
+				b.detach(in)
 			}
 		}
 	}
-	if len(g.starting) > 0 {
-		starting := g.starting
-		g.starting = nil
-		b.start(starting)
+	if b.retireGone(local); g.query.Count() == g.attached {
+		return
 	}
+	first := len(g.list)
+	for c := range g.query.Chunks() {
+		for i, component := range b.components.ReadColumn(c) {
+			if e := c.Entities()[i]; b.of[e] == nil {
+				delete(b.leaving, e)
+				b.attach(e, component.Source)
+			}
+		}
+	}
+	b.beginAll(g.list[first:])
 }
 
-func (b *behaviours) start(instances []*instance) {
-	p := b.plugin
-	modules := map[asset.ID]*loader.Module{} // nil after an error
+// beginAll tries a file that does not load only once.
+func (b *behaviours) beginAll(instances []*instance) {
+	broken := map[asset.ID]bool{}
 	for _, in := range instances {
-		m, tried := modules[in.source]
-		if !tried && !in.stopped {
-			var err error
-			if m, err = p.load(in.source); err != nil {
-				p.app.Fail(fmt.Errorf("%w (in the behaviour of %s)", err, in.describe(p.app.Registry)))
-			}
-			modules[in.source] = m
-		}
-		if in.stopped = in.stopped || m == nil; in.stopped {
-			continue
-		}
-		rt, limit := p.runtime(), p.limits.call
-		if p.app.Systems.Clock().Tick <= 1 {
-			limit = p.limits.startUp
-		}
-		if f := rt.do(&in.inTicks, limit, func() { rt.begin(in, m) }); f != nil {
-			rt.report(f)
+		if broken[in.source] {
+			in.begun, in.stopped, in.farewell = true, true, false
+		} else {
+			broken[in.source] = !b.begin(in)
 		}
 	}
 }
 
-// begin constructs a behaviour, and calls its start or resume.
-func (rt *runtime) begin(in *instance, m *loader.Module) {
-	construct, ok := goja.AssertConstructor(rt.evaluate(m).ToObject(rt.vm).Get("default"))
-	if !ok {
-		panic(rt.errorf("a behaviour's module needs a class as its default export, as in: export default class extends Behaviour { ... }"))
+// begin constructs an instance and calls its start or resume, unless that was
+// done. It reports false if the module does not load.
+func (b *behaviours) begin(in *instance) bool {
+	p := b.plugin
+	if in.begun || in.stopped && in.saved == nil || in.gone && !in.farewell {
+		return true
 	}
-	first, saved := "start", in.saved
-	if saved != nil {
-		// The game that was saved did not draw these numbers.
-		defer func(outer *stream) { rt.random.aside = outer }(rt.random.aside)
-		first, rt.random.aside = "resume", rt.random.cosmetic
+	in.begun = true
+	m, err := p.load(in.source)
+	if err != nil {
+		in.stopped, in.farewell = true, false
+		p.app.Fail(fmt.Errorf("%w (in the behaviour of %s)", err, in.describe(p.app.Registry)))
+		return false
 	}
-	in.node = rt.nodeOf(in.e)
-	object, err := construct(nil, in.node.object)
-	rethrow(err)
-	put(object, "node", in.node.object)
-	if saved != nil {
-		put(object, "state", rt.decodeState(saved))
-	} else if absent(object.Get("state")) {
-		put(object, "state", rt.vm.NewObject())
+	rt, limit := p.runtime(), p.limits.call
+	if p.app.Systems.Clock().Tick <= 1 || in.class.constructor == nil && in.saved != nil {
+		limit = p.limits.startUp
 	}
-	hook := func(name string) goja.Callable {
-		v := object.Get(name)
-		fn, ok := goja.AssertFunction(v)
-		if !ok && !absent(v) {
-			panic(rt.errorf("a behaviour's %s must be a method, not %s", name, rt.brief(v)))
-		}
-		return fn
+	// One that had stopped is only constructed so that its state can be read.
+	quiet := in.stopped
+	if f := rt.do(&in.inTicks, limit, func() { rt.begin(in, m) }); f != nil && !quiet {
+		rt.report(f)
 	}
-	in.object, in.saved, in.tick, in.update, in.destroy = object, nil, hook("tick"), hook("update"), hook("destroy")
-	if fn := hook(first); fn != nil && !in.stopped {
-		_, err = fn(object)
-		rethrow(err)
-	}
+	return true
 }
 
-func (b *behaviours) tick(systems.Tick) {
-	if b.settle(false); len(b.of) == 0 || b.plugin.rt == nil {
-		return
+// reach returns the instance of e, or nil. It starts one that has yet to start,
+// except that a frame cannot do that to the simulation.
+func (b *behaviours) reach(e ecs.Entity) *instance {
+	in, c := b.of[e], b.components.Read(e)
+	if c == nil {
+		return nil
+	} else if old := b.leaving[e]; old != nil {
+		return old
+	} else if !e.IsLocal() && b.presenting() || in != nil && in.begun && in.source == c.Source {
+		return in
 	}
+	if source := c.Source; in == nil || in.source != source {
+		b.detach(in) // its destroy hook runs by the end of the tick
+		in = b.attach(e, source)
+	}
+	b.begin(in)
+	return in
+}
+
+// presenting reports whether a frame's script is running.
+func (b *behaviours) presenting() bool {
 	rt := b.plugin.rt
-	args := []goja.Value{rt.vm.ToValue(rt.tickLength())}
-	for _, list := range [...][]*instance{b.simulated.list, b.local.list} {
-		for _, in := range list {
-			b.call(in, &in.inTicks, in.tick, args)
-		}
-	}
+	return rt != nil && rt.depth > 0 && rt.presenting()
 }
 
-func (b *behaviours) update(t systems.Tick) {
-	if b.settle(true); len(b.of) == 0 || b.plugin.rt == nil {
-		return
+// deliver gives a signal to the hook of its node's behaviour.
+func (b *behaviours) deliver(e ecs.Entity, signal string, args []any) error {
+	b.wake() // others listen once they have resumed
+	if !e.IsLocal() && b.presenting() {
+		return nil
 	}
-	args := []goja.Value{b.plugin.rt.vm.ToValue(float64(t.Dt))}
-	for _, list := range [...][]*instance{b.simulated.list, b.local.list} {
-		for _, in := range list {
-			b.call(in, &in.inFrames, in.update, args)
-		}
+	in := b.reach(e)
+	if in == nil || in.stopped || in.signal == nil {
+		return nil
 	}
-}
-
-func (b *behaviours) call(in *instance, s *scope, hook goja.Callable, args []goja.Value) {
-	if rt := b.plugin.rt; hook != nil && !in.stopped {
-		if f := rt.call(s, b.plugin.limits.call, hook, in.object, args...); f != nil {
-			rt.report(f)
-		}
-	}
+	c := callable{rt: b.plugin.rt, hook: &hook{scope: &in.inTicks, fn: func(_ goja.Value, values ...goja.Value) (goja.Value, error) {
+		_, err := in.signal(in.object, values...)
+		return goja.Undefined(), err
+	}}}
+	_, err := c.Call(append([]any{signal}, args...)...)
+	return err
 }

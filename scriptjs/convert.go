@@ -17,6 +17,7 @@ import (
 
 var handlerTypes = [...]reflect.Type{
 	reflect.TypeFor[*node](), reflect.TypeFor[*vector](), reflect.TypeFor[*view](), reflect.TypeFor[*namespace](),
+	reflect.TypeFor[*behaviourHandle](), reflect.TypeFor[*propsView](),
 }
 
 // handlerOf returns the Go side of one of the engine's objects, or nil. It asks
@@ -133,6 +134,10 @@ func (c *conversion) object(o *goja.Object, depth int) (_ any, err error) {
 		return h.e, nil
 	case *vector:
 		return h.geom(), nil
+	case *behaviourHandle:
+		return nil, fmt.Errorf("the engine cannot take the behaviour of %v; give its node", h.node)
+	case *propsView:
+		return c.properties(o, depth)
 	case *view:
 		props := map[string]any{}
 		for _, m := range h.typ.Members() {
@@ -156,6 +161,10 @@ func (c *conversion) object(o *goja.Object, depth int) (_ any, err error) {
 	} else if o.ExportType() != reflect.TypeFor[map[string]any]() {
 		return nil, fmt.Errorf("the engine cannot take %s", rt.brief(o))
 	}
+	return c.properties(o, depth)
+}
+
+func (c *conversion) properties(o *goja.Object, depth int) (_ any, err error) {
 	props := map[string]any{}
 	for _, key := range o.Keys() {
 		if value := o.Get(key); !goja.IsUndefined(value) {
@@ -187,6 +196,8 @@ func (rt *runtime) toScript(value any, frozen bool) goja.Value {
 		return rt.vectorOf(3, v.R, v.G, v.B, v.A)
 	case registry.Awaitable:
 		return rt.promiseOf(v)
+	case behaviourOf:
+		return rt.handleOf(v.e)
 	case *callable:
 		return v.object
 	case registry.Callable:
@@ -234,34 +245,28 @@ type callable struct {
 	*hook
 }
 
+// Ended tells package registry that it can let go of a signal's handler.
+func (c *callable) Ended() bool { return c.over() }
+
 // Call implements [registry.Callable]. Once the function has reached a limit,
-// or the behaviour that gave it has ended, it does nothing.
+// or the behaviour that gave it has ended, it does nothing. An exception in a
+// behaviour's function stops that behaviour, and not another that led to the call.
 func (c *callable) Call(args ...any) (result any, err error) {
 	rt := c.rt
 	if rt.plugin.closed {
 		return nil, errNotOpen
 	} else if c.over() {
 		return nil, nil
-	} else if rt.depth > guard.MaxNesting {
-		// Unwinding through Go takes time with the square of the depth.
-		rt.vm.Interrupt(fmt.Errorf("callbacks are nested deeper than the limit of %d; is this recursion endless?", guard.MaxNesting))
 	}
-	f := rt.do(c.scope, rt.plugin.limits.call, func() {
-		values := make([]goja.Value, len(args))
-		for i, arg := range args {
-			values[i] = rt.toScript(arg, false)
-		}
-		returned, thrown := c.fn(nil, values...)
-		rethrow(thrown)
-		if returned.ExportType() != reflect.TypeFor[*goja.Promise]() {
-			if result, err = rt.toEngine(returned); err != nil {
-				panic(rt.errorf("the function's result: %v", err))
-			}
-		}
-	})
-	if f != nil {
-		c.stopped = f.runaway
-		return nil, f.in(c.origin)
+	rt.checkDepth()
+	f := rt.do(c.scope, rt.plugin.limits.call, func() { result = rt.callWith(c.fn, nil, args) })
+	if f == nil {
+		return result, nil
 	}
-	return result, nil
+	c.stopped = f.runaway
+	if owner := c.scope.owner; owner != nil && (rt.depth == 0 || f.abort == nil && owner != rt.scope.owner) {
+		rt.report(f.in(c.origin))
+		return nil, nil
+	}
+	return nil, f.in(c.origin)
 }

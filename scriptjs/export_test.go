@@ -16,6 +16,9 @@ func (p *Plugin) ExportNames() []string { return exportNames(p.app.Registry) }
 
 // DecodeState reads a behaviour's saved state.
 func (p *Plugin) DecodeState(data []byte) error {
+	if !validState(data) {
+		return errDamaged
+	}
 	rt := p.runtime()
 	if f := rt.do(&rt.tickScope, p.limits.call, func() { rt.decodeState(data) }); f != nil {
 		return f
@@ -26,4 +29,15 @@ func (p *Plugin) DecodeState(data []byte) error {
 // NodeMembers lists what every node has.
 func NodeMembers() []string {
 	return append(nodeProperties[:len(nodeProperties):len(nodeProperties)], nodeMethods...)
+}
+
+// Reencode reads the scripts' part of a snapshot, and returns it written again and its states.
+func Reencode(data []byte) (again []byte, states [][]byte, err error) {
+	record, err := decodeRecord(data)
+	for _, in := range record.behaviours {
+		if in.state != nil {
+			states = append(states, in.state)
+		}
+	}
+	return record.encode(), states, err
 }

@@ -111,7 +111,7 @@ func (rt *runtime) report(f *failure) {
 	if owner := f.scope.owner; owner != nil {
 		f.subject = "the behaviour of " + owner.describe(rt.registry)
 		f = f.in(rt.app.Assets.Describe(owner.source))
-		rt.plugin.behaviours.stop(owner, f.runaway)
+		rt.plugin.behaviours.stop(owner, f.runaway, f.scope.presenting || rt.plugin.behaviours.presenting())
 	}
 	if rt.collected != nil {
 		if len(*rt.collected) < mostFrames {

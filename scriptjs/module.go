@@ -20,7 +20,7 @@ func ownExports() map[string]func(*runtime, goja.FunctionCall) goja.Value {
 	return map[string]func(*runtime, goja.FunctionCall) goja.Value{
 		"create": (*runtime).declareCreate, "spawn": (*runtime).declareSpawn, "lookup": (*runtime).lookup, "query": (*runtime).query,
 		"destroy": (*runtime).destroy, "component": (*runtime).component, "system": (*runtime).declareSystem,
-		"onTick": (*runtime).addOnTick, "onFrame": (*runtime).addOnFrame, "wait": (*runtime).wait,
+		"onTick": (*runtime).addOnTick, "onFrame": (*runtime).addOnFrame, "wait": (*runtime).wait, "waitTicks": (*runtime).waitTicks,
 	}
 }
 

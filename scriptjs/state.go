@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -51,13 +50,13 @@ func (e *stateError) Error() string {
 	return "state" + e.path + " " + e.problem
 }
 
-// encode returns a behaviour's state, in memory that the next call uses again.
+// encode returns a behaviour's state.
 func (w *stateWriter) encode(rt *runtime, behaviour *goja.Object) ([]byte, error) {
 	if w.numbers == nil {
 		w.numbers = map[*goja.Object]int{}
 	}
 	clear(w.numbers)
-	w.rt, w.b, w.above = rt, w.b[:0], w.above[:0]
+	w.rt, w.b, w.above = rt, w.b[len(w.b):], w.above[:0]
 	var bad *stateError
 	if f := rt.do(&rt.frameScope, rt.plugin.limits.call, func() { bad = w.value(behaviour.Get("state")) }); f != nil {
 		return nil, f
@@ -73,12 +72,7 @@ func (w *stateWriter) refuse(what string) *stateError {
 
 func (w *stateWriter) count(tag byte, n int) { w.b = binary.AppendUvarint(append(w.b, tag), uint64(n)) }
 
-func (w *stateWriter) number(x float64) {
-	if x != x {
-		x = math.NaN() // there are many
-	}
-	w.b = binary.LittleEndian.AppendUint64(w.b, math.Float64bits(x))
-}
+func (w *stateWriter) number(x float64) { w.b = appendFloat(w.b, x) }
 
 func (w *stateWriter) value(v goja.Value) *stateError {
 	switch v := v.(type) {
@@ -135,7 +129,7 @@ func (w *stateWriter) object(o *goja.Object) *stateError {
 		}
 		w.count(tagVector, v.kind())
 		for i := range v.lanes {
-			w.number(v.values[i])
+			w.number(v.at(i))
 		}
 		return nil
 	}
@@ -185,17 +179,10 @@ type stateReader struct {
 	objects []*goja.Object
 }
 
+// decodeState takes what a stateWriter wrote, or validState has passed.
 func (rt *runtime) decodeState(data []byte) goja.Value {
 	r := stateReader{reader: reader{data: data}, rt: rt}
-	state := r.value(0)
-	if r.short || len(r.data) > 0 {
-		panic(rt.errorf("%v", errDamaged))
-	}
-	return state
-}
-
-func (r *stateReader) number() float64 {
-	return math.Float64frombits(binary.LittleEndian.Uint64(r.fill(make([]byte, 8))))
+	return r.value()
 }
 
 func (r *stateReader) numbered(o *goja.Object) *goja.Object {
@@ -203,55 +190,48 @@ func (r *stateReader) numbered(o *goja.Object) *goja.Object {
 	return o
 }
 
-func (r *stateReader) value(depth int) goja.Value {
+func (r *stateReader) value() goja.Value {
 	rt := r.rt
-	switch tag := r.uvarint(); {
-	case depth > guard.MaxNesting:
-	case tag == tagUndefined:
-		return goja.Undefined()
-	case tag == tagNull:
+	switch tag := r.uvarint(); tag {
+	case tagNull:
 		return goja.Null()
-	case tag == tagFalse || tag == tagTrue:
+	case tagFalse, tagTrue:
 		return rt.vm.ToValue(tag == tagTrue)
-	case tag == tagNumber:
-		return rt.vm.ToValue(r.number())
-	case tag == tagString:
+	case tagNumber:
+		return rt.vm.ToValue(r.float())
+	case tagString:
 		units := make([]uint16, r.count())
 		for i := range units {
 			units[i] = uint16(r.uvarint())
 		}
 		return goja.StringFromUTF16(units)
-	case tag == tagList:
+	case tagList:
 		slot, items := len(r.objects), make([]any, r.count())
 		r.numbered(nil)
-		for i := 0; i < len(items) && !r.short; i++ {
-			items[i] = r.value(depth + 1)
+		for i := range items {
+			items[i] = r.value()
 		}
 		r.objects[slot] = rt.vm.NewArray(items...)
 		return r.objects[slot]
-	case tag == tagObject:
+	case tagObject:
 		o := r.numbered(rt.vm.NewObject())
-		for n := r.count(); n > 0 && !r.short; n-- {
-			put(o, string(r.block()), r.value(depth+1))
+		for range r.count() {
+			put(o, string(r.block()), r.value())
 		}
 		return o
-	case tag == tagVector:
-		if kind := r.uvarint(); kind < uint64(len(vectorKinds)) {
-			var values [4]float64
-			for i := range vectorKinds[kind] {
-				values[i] = r.number()
-			}
-			return r.numbered(rt.newVector(int(kind), values))
+	case tagVector:
+		var values [4]float64
+		kind := r.uvarint()
+		for i := range vectorKinds[kind] {
+			values[i] = r.float()
 		}
-	case tag == tagNode:
+		return r.numbered(rt.newVector(int(kind), values))
+	case tagNode:
 		return rt.nodeOrNull(r.entity())
-	case tag == tagDeadNode:
+	case tagDeadNode:
 		return rt.newNode(ecs.Entity{}).object
-	case tag == tagShared:
-		if i := r.uvarint(); i < uint64(len(r.objects)) && r.objects[i] != nil {
-			return r.objects[i]
-		}
+	case tagShared:
+		return r.objects[r.uvarint()]
 	}
-	r.short = true
 	return goja.Undefined()
 }

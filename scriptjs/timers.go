@@ -17,16 +17,29 @@ type timers struct {
 	ofTicks, ofFrames       timerQueue
 	byID                    map[int64]*timer
 	lastTickID, lastFrameID int64  // even and odd
+	made                    uint64 // how many were queued for the first time, or by a restore
 	seen                    uint64 // the clock, before any restore moves it
+
+	kept     map[timerKey]*timer // the modules' own, fired or not
+	ordinals map[*evaluation]uint64
+	firing   *timer
 }
 
 type timer struct {
 	*hook
 	id     int64
+	order  uint64 // among those that are due at the same time
 	args   []goja.Value
 	exact  float64 // the time in ticks, so that an interval does not drift
 	due    float64 // the tick in which it fires
 	period float64 // in ticks; negative unless it repeats
+	queued bool
+
+	// Snapshots hold a timer with a key or a method.
+	key      timerKey
+	callback goja.Value
+	method   string
+	packed   []byte // the method's arguments
 }
 
 // after moves a timer on, to a later tick than now.
@@ -40,21 +53,26 @@ func (t *timer) after(ticks float64, now uint64) {
 type timerQueue struct {
 	waiting []*timer // a heap
 	settled []*hook  // promises whose results have come
+	sweepAt int
 }
 
 func (q *timerQueue) Len() int      { return len(q.waiting) }
 func (q *timerQueue) Swap(i, j int) { q.waiting[i], q.waiting[j] = q.waiting[j], q.waiting[i] }
-func (q *timerQueue) Push(t any)    { q.waiting = append(q.waiting, t.(*timer)) }
 
 func (q *timerQueue) Less(i, j int) bool {
 	a, b := q.waiting[i], q.waiting[j]
-	return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.exact, b.exact), cmp.Compare(a.id, b.id)) < 0
+	return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.exact, b.exact), cmp.Compare(a.order, b.order)) < 0
+}
+
+func (q *timerQueue) Push(x any) {
+	t, _ := x.(*timer)
+	t.queued, q.waiting = true, append(q.waiting, t)
 }
 
 func (q *timerQueue) Pop() any {
 	last := len(q.waiting) - 1
 	t := q.waiting[last]
-	q.waiting = slices.Delete(q.waiting, last, last+1)
+	t.queued, q.waiting = false, slices.Delete(q.waiting, last, last+1)
 	return t
 }
 
@@ -65,6 +83,30 @@ func (ts *timers) side(presenting bool) *timerQueue {
 	return &ts.ofTicks
 }
 
+// sweep drops the timers that will not fire, and what they hold.
+func (ts *timers) sweep(q *timerQueue) {
+	q.waiting = slices.DeleteFunc(q.waiting, func(t *timer) bool {
+		if t.queued = !t.over(); !t.queued {
+			delete(ts.byID, t.id)
+		}
+		return !t.queued
+	})
+	heap.Init(q)
+	q.sweepAt = 2*len(q.waiting) + 256
+}
+
+func (ts *timers) enqueue(t *timer) {
+	q := ts.side(t.scope.presenting)
+	if len(q.waiting) >= q.sweepAt {
+		ts.sweep(q)
+	}
+	ts.made++
+	if t.order = ts.made; t.id != 0 {
+		ts.byID[t.id] = t
+	}
+	heap.Push(q, t)
+}
+
 // rebase keeps each timer's remaining time when a restore sets the clock.
 func (ts *timers) rebase(now uint64) {
 	shift := float64(now) - float64(ts.seen)
@@ -72,24 +114,16 @@ func (ts *timers) rebase(now uint64) {
 		for _, t := range q.waiting {
 			t.exact, t.due = t.exact+shift, t.due+shift
 		}
-		heap.Init(q)
+		ts.sweep(q)
 	}
 	ts.seen = now
 }
 
 func (rt *runtime) installTimers() {
-	rt.timers = timers{byID: map[int64]*timer{}, lastFrameID: -1}
+	rt.timers = timers{byID: map[int64]*timer{}, lastFrameID: -1, kept: map[timerKey]*timer{}, ordinals: map[*evaluation]uint64{}}
 	global := rt.vm.GlobalObject()
 	for _, kind := range []string{"Timeout", "Interval"} {
-		rt.define(global, "set"+kind, func(call goja.FunctionCall) goja.Value {
-			milliseconds := call.Argument(1).ToFloat()
-			if !(milliseconds > 0) {
-				milliseconds = 0
-			}
-			t := rt.schedule(rt.newHook(call.Argument(0), "set"+kind+"(callback, milliseconds)", false), milliseconds/1000, kind == "Interval")
-			t.args = slices.Clone(call.Arguments[min(2, len(call.Arguments)):])
-			return rt.vm.ToValue(t.id)
-		})
+		rt.define(global, "set"+kind, func(call goja.FunctionCall) goja.Value { return rt.vm.ToValue(rt.setTimer(kind, call).id) })
 		rt.define(global, "clear"+kind, func(call goja.FunctionCall) goja.Value {
 			if t := rt.timers.byID[call.Argument(0).ToInteger()]; t != nil {
 				t.stopped = true
@@ -101,33 +135,64 @@ func (rt *runtime) installTimers() {
 	rethrow(err)
 }
 
-func (rt *runtime) schedule(h *hook, seconds float64, repeats bool) *timer {
+func (rt *runtime) setTimer(kind string, call goja.FunctionCall) *timer {
+	milliseconds := call.Argument(1).ToFloat()
+	if !(milliseconds > 0) {
+		milliseconds = 0
+	}
 	ts := &rt.timers
-	ts.seen = rt.app.Systems.Clock().Tick
+	t := rt.newTimer(rt.newHook(call.Argument(0), "set"+kind+"(callback, milliseconds)", false), rt.ticksIn(milliseconds/1000), kind == "Interval")
+	t.callback, t.args = call.Argument(0), slices.Clone(call.Arguments[min(2, len(call.Arguments)):])
 	// Frames' ids count apart: a behaviour may keep one of a tick's in its state.
-	q, id := &ts.ofTicks, &ts.lastTickID
-	if h.scope.presenting {
-		q, id = &ts.ofFrames, &ts.lastFrameID
+	id := &ts.lastTickID
+	if t.scope.presenting {
+		id = &ts.lastFrameID
 	}
 	*id += 2
-	t := &timer{hook: h, id: *id, exact: float64(ts.seen), period: -1}
-	ticks := seconds * float64(rt.app.Systems.TickRate())
-	if t.after(ticks, ts.seen); repeats {
-		t.period = ticks
+	t.id = *id
+	if !ts.keep(t) {
+		ts.enqueue(t)
 	}
-	ts.byID[t.id] = t
-	heap.Push(q, t)
 	return t
 }
 
-func (rt *runtime) wait(call goja.FunctionCall) goja.Value {
-	seconds := call.Argument(0)
-	if !goja.IsNumber(seconds) || !(seconds.ToFloat() >= 0) {
-		panic(rt.errorf("wait(seconds): expected a number that is not negative, got %s", rt.brief(seconds)))
+func (rt *runtime) ticksIn(seconds float64) float64 {
+	return seconds * float64(rt.app.Systems.TickRate())
+}
+
+func (rt *runtime) newTimer(h *hook, ticks float64, repeats bool) *timer {
+	now := rt.app.Systems.Clock().Tick
+	t := &timer{hook: h, exact: float64(now), period: -1}
+	if t.after(ticks, now); repeats {
+		t.period = ticks
 	}
+	rt.timers.seen = now
+	return t
+}
+
+// delay returns an argument that must be a number and not negative.
+func (rt *runtime) delay(v goja.Value, where string) float64 {
+	if !goja.IsNumber(v) || !(v.ToFloat() >= 0) {
+		panic(rt.errorf("%s: expected a number that is not negative, got %s", where, rt.brief(v)))
+	}
+	return v.ToFloat()
+}
+
+func (rt *runtime) wait(call goja.FunctionCall) goja.Value {
+	return rt.sleep(rt.ticksIn(rt.delay(call.Argument(0), "wait(seconds)")))
+}
+
+func (rt *runtime) waitTicks(call goja.FunctionCall) goja.Value {
+	if goja.IsUndefined(call.Argument(0)) {
+		return rt.sleep(1)
+	}
+	return rt.sleep(rt.delay(call.Argument(0), "waitTicks(count?)"))
+}
+
+func (rt *runtime) sleep(ticks float64) goja.Value {
 	promise, resolve, _ := rt.vm.NewPromise()
 	resume := func(goja.Value, ...goja.Value) (goja.Value, error) { return nil, resolve(goja.Undefined()) }
-	rt.schedule(&hook{fn: resume, scope: rt.inherited(false), origin: rt.here()}, seconds.ToFloat(), false)
+	rt.timers.enqueue(rt.newTimer(&hook{fn: resume, scope: rt.inherited(false), origin: rt.here()}, ticks, false))
 	return rt.vm.ToValue(promise)
 }
 
@@ -137,14 +202,15 @@ func (rt *runtime) runTimers(t systems.Tick) {
 }
 
 func (rt *runtime) fireDue(q *timerQueue, now uint64) {
+	ts := &rt.timers
 	rt.continueSettled(q)
 	for len(q.waiting) > 0 && q.waiting[0].due <= float64(now) {
-		t := heap.Pop(q).(*timer)
-		if !t.over() {
+		t, _ := heap.Pop(q).(*timer)
+		if ts.firing = t; !t.over() && t.fn != nil {
 			rt.fire(t.hook, t.args...)
 		}
-		if t.period < 0 || t.over() {
-			delete(rt.timers.byID, t.id)
+		if ts.firing = nil; t.period < 0 || t.over() {
+			delete(ts.byID, t.id)
 		} else {
 			t.after(t.period, now)
 			heap.Push(q, t)
