@@ -117,6 +117,7 @@ func (d *draft) finish(first, e ecs.Entity) (ecs.Entity, error) {
 		d.r.world.Destroy(first)
 		return ecs.Entity{}, err
 	}
+	d.r.created(e)
 	return e, nil
 }
 
