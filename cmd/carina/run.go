@@ -84,6 +84,8 @@ func scriptGame(game string) (carina.Config, error) {
 		config.Dir = filepath.Dir(game)
 		switch ext := strings.ToLower(filepath.Ext(game)); {
 		case filepath.Base(game) == cli.ManifestName:
+		case strings.HasSuffix(strings.ToLower(game), ".scene.json"):
+			return sceneGame(game)
 		case slices.Contains([]string{".glb", ".gltf", ".n3d2", ".nvx2"}, ext):
 			return config, cli.Usagef("%s is a model, not a game; try carina view", game)
 		case slices.Contains([]string{".js", ".mjs", ".ts", ".mts", ".n2"}, ext):
