@@ -6,10 +6,18 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/camera"
+	"github.com/carina-engine/carina/level"
 )
 
 // runEntry runs the file that a game starts with.
 func (g *Game) runEntry(id asset.ID) error {
+	if level.IsScene(string(id)) {
+		root, err := g.Levels.SwitchNow(id)
+		if _, seen := g.Render.ActiveCamera(); err == nil && !seen {
+			g.Spawn("", camera.Framing(g.Levels.Bounds(root).Sphere()))
+		}
+		return err
+	}
 	if !strings.EqualFold(path.Ext(string(id)), ".n2") {
 		return g.Scripts.Run(id)
 	}

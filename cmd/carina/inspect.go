@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/suggest"
+	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/model"
 )
 
@@ -20,7 +21,7 @@ func inspectCommand() *cobra.Command {
 		Use:   "inspect FILE",
 		Short: "Print the facts of a model or a scene",
 		Long: `Print the triangles, animations and extent of a glTF, GLB, n3d2 or nvx2 model,
-as the engine loads and poses it, or the objects of a Nebula scene (.n2).
+as the engine loads and poses it, or the objects of a scene (.scene.json or .n2).
 This needs no display and no OpenGL.`,
 		Example: "  carina inspect fox.glb\n  carina inspect fox.glb --json --clip 2 --time 0.5\n  carina inspect export/gfxlib/torus.n2",
 	}
@@ -39,8 +40,10 @@ This needs no display and no OpenGL.`,
 			return cli.Usagef("--time must be zero or more")
 		case f.Changed("time") && !f.Changed("clip"):
 			return cli.Usagef("--time needs --clip INDEX")
-		case isNebula(args[0]) && f.Changed("clip"):
+		case (isNebula(args[0]) || level.IsScene(args[0])) && f.Changed("clip"):
 			return cli.Usagef("--clip is for a model, and %s is a scene", args[0])
+		case level.IsScene(args[0]):
+			return inspectLevel(c, args[0], assigns, *asJSON)
 		case isNebula(args[0]):
 			return inspectScene(c, args[0], assigns, *asJSON)
 		}

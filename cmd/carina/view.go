@@ -5,6 +5,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/systems"
@@ -28,7 +30,7 @@ func viewCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "view FILE",
 		Short: "Show a model or a scene, framed and lit",
-		Long: `Show a glTF, GLB, n3d2 or nvx2 model, or a Nebula scene (.n2), framed and lit.
+		Long: `Show a glTF, GLB, n3d2 or nvx2 model, or a scene (.scene.json or .n2), framed and lit.
 A model's first animation plays.
 Drag to orbit, drag with the middle button to pan, and turn the wheel to zoom.
 Tab plays the next animation, and Escape ends.`,
@@ -42,6 +44,11 @@ Tab plays the next animation, and Escape ends.`,
 		}
 		// No game.toml in the working directory concerns the viewer.
 		v := &viewer{Game: carina.New(carina.Config{Title: filepath.Base(file), Assets: embed.FS{}}), file: file}
+		if level.IsScene(file) {
+			if err := v.adoptHome(); err != nil {
+				return errors.Join(err, v.Close())
+			}
+		}
 		v.Flags.StringVar(&v.first, "clip", "", clipUsage)
 		if err := assignExport(v.Assets, file); err != nil {
 			return errors.Join(err, v.Close())
@@ -54,10 +61,25 @@ Tab plays the next animation, and Escape ends.`,
 type viewer struct {
 	*carina.Game
 	file, first string
+	scene       asset.ID // the file within its game, if it is a *.scene.json
 	model       ecs.Entity
 	clips       []anim.Clip
 	playing     int
 	caption     string
+}
+
+// adoptHome lets a scene find its game's files, without running the game.
+func (v *viewer) adoptHome() error {
+	config, err := sceneGame(v.file)
+	if err != nil {
+		return err
+	}
+	v.scene = config.Script
+	manifest, err := cli.ReadManifest(os.DirFS(config.Dir), config.Dir)
+	if err = cmp.Or(err, v.Assets.AssignDir("home", config.Dir)); err != nil {
+		return err
+	}
+	return manifest.Apply(v.Assets, v.Input.Bind)
 }
 
 func (v *viewer) open() error {
@@ -66,7 +88,7 @@ func (v *viewer) open() error {
 		return err
 	}
 	show := v.showModel
-	if isNebula(v.file) {
+	if isNebula(v.file) || v.scene != "" {
 		show = v.showScene
 	}
 	box, err := show(id)
@@ -98,11 +120,15 @@ func (v *viewer) showScene(id asset.ID) (box geom.Box, err error) {
 	if v.first != "" {
 		return box, cli.Usagef("--clip is for a model, and %s is a scene", v.file)
 	}
-	root, err := v.Nebula.Load(id, "/usr/scene")
+	load, bounds, at := v.Nebula.Load, v.Nebula.Bounds, "/usr/scene"
+	if v.scene != "" {
+		load, bounds, at, id = v.Levels.Instantiate, v.Levels.Bounds, level.CurrentPath, v.scene
+	}
+	root, err := load(id, at)
 	if err != nil {
 		return box, err
 	}
-	if box = v.Nebula.Bounds(root); box.IsEmpty() {
+	if box = bounds(root); box.IsEmpty() {
 		v.caption = "The scene has nothing that can be drawn."
 	}
 	return box, nil
