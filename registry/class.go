@@ -162,3 +162,7 @@ func (r *Registry) inferClass(e ecs.Entity) *Class {
 
 // Has reports whether the component has a member with a name or an alias.
 func (t *Type) Has(member string) bool { return t.named[member] != nil }
+
+// EveryObject returns the builder of [Registry.Common], whose methods and
+// properties every entity has.
+func EveryObject(r *Registry) Builder[struct{}] { return Builder[struct{}]{r.common} }

@@ -161,3 +161,11 @@ func (r *Registry) localOnly(id ecs.ID) bool {
 		return c.Local && len(c.Components) > 0 && c.types[0].ID == id
 	})
 }
+
+// Export turns a Go value into one of the types that members return.
+func Export(value any) any {
+	if value == nil {
+		return nil
+	}
+	return export(reflect.ValueOf(value), 0)
+}

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"errors"
 	"reflect"
 	"unsafe"
 
@@ -100,4 +101,33 @@ func (m *Member) setChecked(e ecs.Entity, values *[4]float64) error {
 	}
 	reflect.NewAt(t.typ, r.world.Pointer(e, t.ID)).Elem().Set(whole)
 	return nil
+}
+
+// NumbersOf returns what [Member.Numbers] would after [Member.Set] with a value,
+// or Set's error, and changes nothing. It does not ask a property's setter.
+func (m *Member) NumbersOf(e ecs.Entity, value any) (values [4]float64, err error) {
+	if err := m.present(e); err != nil {
+		return values, err
+	}
+	var v reflect.Value
+	switch {
+	case m.Kind == Method || m.Lanes() == nil && (!isNumber(m.Type.Kind()) || m.Choices() != nil):
+		err = errors.New("is not a number, a vector, a rotation or a colour")
+	case m.Kind == Field:
+		whole := m.Owner.copyOf(m.r.world.ReadPointer(e, m.Owner.ID))
+		if v, err = m.field.in(whole.Addr().UnsafePointer()), m.storeIn(whole, value, e.IsLocal()); err == nil {
+			err = m.Owner.check(whole)
+		}
+	default:
+		v, err = m.convert(value)
+	}
+	if err != nil {
+		return values, m.fail(e, err)
+	} else if m.Lanes() == nil {
+		values[0], _ = numberOf(v.Interface())
+	}
+	for i := range m.Lanes() {
+		values[i] = v.Field(i).Float()
+	}
+	return values, nil
 }
