@@ -33,6 +33,7 @@ type Plugin struct {
 	rigs       ecs.Map[rig]
 	lenses     ecs.Map[render.Camera]
 	transforms ecs.Map[scene.Transform]
+	heading    heading
 }
 
 // rig is what a Maya camera remembers between frames.
@@ -75,6 +76,8 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	})
 	p.register(a.Registry)
 	a.Systems.Add(systems.FrameUpdate, MayaSystem, p.update)
+	p.openHeading()
+	a.Systems.Add(systems.FrameEnd, "camera.direction", p.noteHeading)
 	return bindControls(p.controls)
 }
 

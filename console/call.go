@@ -16,6 +16,8 @@ import (
 // dispatch runs a command that the language lacks.
 func (s *Session) dispatch(words []string) (string, error) {
 	p, word, args := s.plugin, words[0], words[1:]
+	s.abandon()
+	s.word = word
 	if c, ok := p.commands[word]; ok {
 		if err := c.check(word, args); err != nil {
 			return "", err
@@ -105,6 +107,9 @@ func (s *Session) runMember(c registry.Command, e ecs.Entity, args []string) (st
 	value, err := c.Run(e, s.cursor.Current(), wordsOf(args)...)
 	if m := c.Member; err != nil || m.Type == nil || m.Kind != registry.Method && len(c.Params) > 0 {
 		return "", err
+	}
+	if future, ok := value.(registry.Awaitable); ok {
+		return s.Wait(future)
 	}
 	return s.plugin.format(value, c.Member.Type), nil
 }

@@ -57,7 +57,7 @@ func (p *Plugin) addCommands() {
 	p.AddCommand("source", "FILE", "Does what get does, but keeps the current object that the file selects.", (*Session).load)
 	p.AddCommand("puts", "[-nonewline] TEXT", "Prints a line.", (*Session).puts)
 	p.AddCommand("js", "CODE", "Runs JavaScript: the rest of the line, or one word in braces.", (*Session).js)
-	p.AddCommand("step", "[TICKS]", "Runs frames of one tick each, in a console that has its own engine.", (*Session).step)
+	p.AddCommand("step", "[TICKS]", "Runs frames of one tick each, in a console that has its own engine. In a running game it is advance.", (*Session).step)
 	p.AddCommand("exit", "[STATUS]", "Ends the script and the game. A status other than 0 is a failure.", (*Session).exit)
 	p.AddCommand("help", "[TOPIC]", "Explains a topic, class, component, object or command.", (*Session).help)
 }
@@ -125,7 +125,7 @@ func (s *Session) load(args []string) (string, error) {
 	if slices.Contains([]string{".js", ".mjs", ".ts", ".mts"}, strings.ToLower(path.Ext(args[0]))) {
 		return "", s.inJavaScript(func(scripts *scriptjs.Plugin) error { return scripts.Run(id) })
 	}
-	data, err := assets.Read(id)
+	data, err := s.plugin.journal.ReadFile(assets, id)
 	if err != nil {
 		return "", err
 	}
@@ -155,12 +155,14 @@ func (s *Session) step(args []string) (_ string, err error) {
 			return "", fmt.Errorf("expected a number of ticks, got %s; usage: step [TICKS]", tcl.Brief(args[0]))
 		}
 	}
-	if !s.OwnsFrames {
+	if advance, ok := s.plugin.commands["advance"]; ok && !s.OwnsFrames {
+		return advance.run(s, ecs.Entity{}, args)
+	} else if !s.OwnsFrames {
 		return "", errors.New("step is for a console with its own engine; this game runs its frames itself")
 	}
 	defer func(start time.Time) { s.interp.Excuse(time.Since(start)) }(time.Now())
 	for a := s.plugin.app; ticks > 0 && err == nil && !a.Quitting(); ticks-- {
-		err = cmp.Or(a.RunFrames(1), s.interp.CheckInterrupt())
+		err = cmp.Or(s.runFrames(func() error { return a.RunFrames(1) }), s.interp.CheckInterrupt())
 	}
 	if err == nil && s.plugin.app.Quitting() {
 		return s.exit(nil)

@@ -17,6 +17,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/registry"
 )
@@ -32,6 +33,9 @@ type Plugin struct {
 	interceptors             []func(*Session, ecs.Entity, string, []string) (string, bool, error)
 	classMakers              []func(string) bool
 	loaders                  []func(*Session, asset.ID, []byte) (string, bool, error)
+
+	journal  *journal.Journal
+	sessions sessions
 
 	own     *Session // the services' session
 	history []string
@@ -52,16 +56,20 @@ func (p *Plugin) Open(a *app.App) error {
 	p.addSignalCommands()
 	p.registerEnv()
 	p.registerServices()
+	p.openJournal()
 	p.own = p.NewSession()
 	return nil
 }
 
 // Eval runs a script in the game's own session, which /sys/servers/script uses too.
-func (p *Plugin) Eval(script string) (result string, err error) { return p.own.Eval(script) }
+func (p *Plugin) Eval(script string) (result string, err error) {
+	defer p.own.abandon()
+	return p.own.Eval(script)
+}
 
 // Run runs a file in the game's own session, as the command get does.
 func (p *Plugin) Run(id asset.ID) (result string, err error) {
-	return p.own.Eval(tcl.Join([]string{"get", string(id)}))
+	return p.Eval(tcl.Join([]string{"get", string(id)}))
 }
 
 // AddCommand adds a command. usage lists its arguments without its name, as in
@@ -171,11 +179,15 @@ func (p *Plugin) registerServices() {
 
 func (p *Plugin) enter(_ ecs.Entity, line string) bool {
 	p.history = append(p.history[max(0, len(p.history)+1-keptLines):], line)
-	result, err := p.Eval(line)
-	if err != nil {
-		p.app.Log.Error(err.Error())
-	} else if result != "" {
-		fmt.Fprintln(p.own.out(), result)
+	show := func(result string, err error) {
+		if err != nil {
+			p.app.Log.Error(err.Error())
+		} else if result != "" {
+			fmt.Fprintln(p.own.out(), result)
+		}
 	}
+	result, err := p.own.Eval(line)
+	show(result, err)
+	p.own.Then(show)
 	return err == nil
 }

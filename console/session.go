@@ -33,9 +33,13 @@ type Session struct {
 	cursor  registry.Cursor
 	interp  *tcl.Interp
 	shell   *scriptjs.Shell
-	depth   int             // of Eval and Source
-	getting int             // files that get is running
-	fetched map[string]bool // the names of all that it has run
+	depth   int                // of Eval and Source
+	getting int                // files that get is running
+	fetched map[string]bool    // the names of all that it has run
+	number  int64              // in recordings
+	awaited registry.Awaitable // the last command's result, if that comes later
+	word    string             // the first of the last command
+	alone   string             // that of a recorded line that is one plain command
 	exiting bool
 	scene   ecs.Entity // the root of the scene that is being loaded, if one is
 }
@@ -45,6 +49,12 @@ func (p *Plugin) NewSession() *Session {
 	if p.app == nil {
 		panic("console: the plugin is not open; pass it to App.Use first")
 	}
+	s := p.newSession()
+	s.number = p.number(s)
+	return s
+}
+
+func (p *Plugin) newSession() *Session {
 	s := &Session{plugin: p, cursor: p.registry.Cursor(), fetched: map[string]bool{}}
 	s.interp = tcl.New(s.dispatch, javaScriptLine)
 	return s
@@ -64,7 +74,9 @@ func (s *Session) SourceScene(root ecs.Entity, name string, text []byte, failed 
 	defer func() { s.scene, s.cursor = outerScene, outerCursor }()
 	s.scene = root
 	s.cursor.MoveTo(root)
-	return s.Source(name, text, failed)
+	_, err := s.source(name, text, failed)
+	s.abandon()
+	return err
 }
 
 // inScene reports whether e is in the scene that is being loaded.
@@ -83,14 +95,15 @@ func (s *Session) Trusted() bool { return s.User && s.getting == 0 && !s.fetched
 // Eval runs commands up to the first that fails, and returns the last one's
 // result. A script of several lines has the line in its error.
 func (s *Session) Eval(script string) (result string, err error) {
-	return s.run("", script, s.plugin.timeLimit(), nil)
+	return s.recordLine("", script, false, func() (string, error) { return s.run("", script, s.plugin.timeLimit(), nil) })
 }
 
 // Source runs a file's text, in UTF-8 or, after a byte order mark, UTF-16. Its
 // error starts with the name and the line. If failed is not nil, it gets the
 // errors of top-level commands, and the rest goes on unless a limit was reached.
 func (s *Session) Source(name string, text []byte, failed func(line int, err error)) error {
-	_, err := s.source(name, text, failed)
+	_, err := s.recordLine(name, string(text), failed != nil, func() (string, error) { return s.source(name, text, failed) })
+	s.abandon()
 	return err
 }
 

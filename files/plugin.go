@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -18,6 +19,7 @@ import (
 // Call its methods between frames, or from systems that run alone.
 type Plugin struct {
 	app         *app.App
+	journal     *journal.Journal
 	resource    ecs.Entity
 	temp        string
 	interactive bool
@@ -25,12 +27,14 @@ type Plugin struct {
 
 	jobs        []*job // oldest first
 	done, total int    // files of the jobs since there were last none
+	news        []byte // a tick's sample of them
+	readNews    func() ([]byte, error)
 }
 
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) error {
 	// The first write makes the folder, so its name must not be guessable.
-	*p = Plugin{app: a, temp: filepath.Join(os.TempDir(), "carina-"+rand.Text()), hotReload: true}
+	*p = Plugin{app: a, journal: journal.Of(a.World), temp: filepath.Join(os.TempDir(), "carina-"+rand.Text()), hotReload: true}
 	// Where there can be no such folder, only a game that uses its assign fails.
 	if a.Assets.AssignPath("temp", p.temp) != nil {
 		p.temp = ""
@@ -40,6 +44,8 @@ func (p *Plugin) Open(a *app.App) error {
 	}
 	a.Assets.OnWarning(func(message string) { a.Log.Warn(message) })
 	a.Assets.AddHolder(newScanner(a.World).scan)
+	p.readNews = func() ([]byte, error) { return p.news, nil }
+	p.registerText(a.Registry)
 	p.registerFiles(a.Registry)
 	p.registerResources(a.Registry)
 	a.Systems.Add(systems.FrameInput, "files.update", func(systems.Tick) {

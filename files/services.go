@@ -26,7 +26,9 @@ func (p *Plugin) registerFiles(r *registry.Registry) {
 			"Typed at the console, it may be any folder.",
 			func(_ ecs.Entity, name string, folder asset.ID) error { return p.setAssign(name, folder) }).
 		Method("getAssign(name)", "Returns what an assign stands for; for an unknown one, nothing and a warning.",
-			func(_ ecs.Entity, name string) string { return p.getAssign(strings.TrimSuffix(name, ":")) }).
+			func(_ ecs.Entity, name string) string {
+				return p.journal.Text("file.assign:", name, p.getAssign(strings.TrimSuffix(name, ":")))
+			}).
 		Method("manglePath(file)", "Returns the path that a name stands for; for an unknown assign, nothing and a warning.",
 			func(_ ecs.Entity, id asset.ID) string {
 				if filepath.IsAbs(string(id)) {
@@ -36,12 +38,12 @@ func (p *Plugin) registerFiles(r *registry.Registry) {
 				if err != nil {
 					p.app.Log.Warn(err.Error())
 				}
-				return filepath.ToSlash(at)
+				return p.journal.Text("file.path:", string(id), filepath.ToSlash(at))
 			}).
 		Method("exists(file)", "Whether a name leads to a file or a folder.",
-			func(_ ecs.Entity, id asset.ID) bool { return assets.Exists(id) == nil }).
+			func(_ ecs.Entity, id asset.ID) bool { return p.exists(id) }).
 		Method("list(folder)", "Returns the sorted names in a folder or zip pack. Those of folders end in a slash.",
-			func(_ ecs.Entity, id asset.ID) ([]string, error) { return assets.List(id) }).
+			func(_ ecs.Entity, id asset.ID) ([]string, error) { return p.list(id) }).
 		Property("assigns", "The assigns' names, in alphabetical order.",
 			func(ecs.Entity) []string { return slices.Sorted(maps.Keys(assets.Assigns())) }, nil)
 	r.AliasClass("FileServer", "nFileServer2", "nNpkFileServer")
@@ -97,18 +99,22 @@ func (p *Plugin) registerResources(r *registry.Registry) {
 	r.AliasClass("ResourceServer", "nResourceServer")
 	p.resource, _ = r.Lookup("/sys/servers/resource")
 
-	r.Function("preload(files, done?)", "Loads a list of files and folders in the background. At the start of the first tick after that it calls done, "+
-		"with an error's text if any failed.", func(ids []asset.ID, done registry.Callable) error {
-		if done == nil {
-			return p.Preload(nil, ids...)
-		}
-		return p.Preload(func(failure error) {
+	r.Function("preload(files, done?)", "Loads a list of files and folders in the background. At the start of the first tick after that it "+
+		"settles its promise. With done, it calls that instead of rejecting, with an error's text if any failed.", p.preloadForScript)
+}
+
+func (p *Plugin) preloadForScript(ids []asset.ID, done registry.Callable) (*registry.Future[struct{}], error) {
+	future := &registry.Future[struct{}]{}
+	return future, p.Preload(func(failure error) {
+		if done != nil {
 			var args []any
 			if failure != nil {
 				args = []any{failure.Error()}
 			}
 			_, err := done.Call(args...)
 			p.app.Fail(err)
-		}, ids...)
-	})
+			failure = nil
+		}
+		future.Settle(struct{}{}, failure)
+	}, ids...)
 }

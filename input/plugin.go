@@ -2,11 +2,14 @@ package input
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/systems"
 )
@@ -30,6 +33,9 @@ type Plugin struct {
 	mappings mappings
 	scripts  scripts
 
+	journal   *journal.Journal
+	recording recording
+
 	mu       sync.Mutex
 	closed   bool            // the service is deleted
 	waiting  []Event         // pushed and not yet collected
@@ -37,6 +43,7 @@ type Plugin struct {
 	events   []Event         // collected since the last frame
 
 	source        Source
+	frameSource   Source
 	ticks, frames reader
 	tick          *actions // a resource of the world
 	frame         actions
@@ -47,7 +54,8 @@ type Plugin struct {
 func (p *Plugin) Open(a *app.App) error {
 	p.app, p.reported, p.warned = a, map[string]bool{}, map[string]bool{}
 	p.tick = ecs.Resource[actions](a.World)
-	p.current = p.tick
+	p.current, p.journal = p.tick, journal.Of(a.World)
+	p.openRecording()
 	p.register(a.Registry)
 	p.registerService(a.Registry)
 	a.Systems.Add(systems.FrameInput, "input.clock", func(t systems.Tick) { p.ticks.now += float64(t.RealDt) })
@@ -90,6 +98,10 @@ func (p *Plugin) Bind(action string, controls ...string) error {
 }
 
 func (p *Plugin) bind(action string, bindings []binding, mapped bool) {
+	// Asking about an unknown action is an error, so a replay must know this one.
+	if !p.bound[action] && p.journal != nil && !p.journal.Simulating() {
+		p.journal.Note(declareKind, []byte(action))
+	}
 	p.bound[action] = true
 	p.ticks.bind(action, bindings, mapped)
 	p.frames.bind(action, bindings, mapped)
@@ -120,6 +132,12 @@ func (p *Plugin) viewOf(action string) (v *View, name string) {
 // nil. Frames and views still follow the devices.
 func (p *Plugin) SetSource(s Source) { p.source = s }
 
+// SetFrameSource is SetSource for what frames see. Views still follow the devices.
+func (p *Plugin) SetFrameSource(s Source) { p.frameSource = s }
+
+// Actions lists the game's actions in alphabetical order.
+func (p *Plugin) Actions() []string { return slices.Sorted(maps.Keys(p.bound)) }
+
 // Devices returns the Source that reads the keyboard and mouse, for another to
 // record or add to.
 func (p *Plugin) Devices() Source { return &p.ticks }
@@ -140,7 +158,9 @@ func (p *Plugin) beginTick(t systems.Tick) {
 		source = &p.ticks
 	}
 	p.current, p.ticks.sampled = p.tick, false
-	p.tick.advance(source, t.Number)
+	if p.tick.advance(source, t.Number); p.journal.Sampling() {
+		p.recordActions()
+	}
 	if !p.ticks.sampled {
 		p.ticks.skip()
 	}
@@ -153,7 +173,12 @@ func (p *Plugin) beginFrame(t systems.Tick) {
 		p.ticks.skip()
 	}
 	p.frames.follow(p.events, p.ticks.now)
-	p.frame.advance(&p.frames, t.Number)
+	if p.frameSource == nil {
+		p.frame.advance(&p.frames, t.Number)
+	} else {
+		p.frame.advance(p.frameSource, t.Number)
+		p.frames.skip()
+	}
 	p.scripts.reader.follow(p.events, p.ticks.now)
 	for _, v := range p.views {
 		v.beginFrame(p.events, p.ticks.now)

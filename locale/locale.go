@@ -10,12 +10,14 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/language"
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -23,9 +25,11 @@ import (
 const mostWarnings = 1000
 
 // Plugin is the service /sys/servers/locale. The language starts as the
-// fallback, which starts as English. It is no part of the simulation.
+// fallback, which starts as English. It is no part of the simulation; what a
+// tick reads of it is recorded input.
 type Plugin struct {
 	app        *app.App
+	journal    *journal.Journal
 	settings   settings
 	chain      []source // where a text is looked for, in turn; nil until first use
 	generation uint64   // of the assets when the chain was made
@@ -50,7 +54,7 @@ type source struct {
 
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) error {
-	*p = Plugin{app: a, settings: settings{fallback: language.English}, warned: map[string]bool{}}
+	*p = Plugin{app: a, journal: journal.Of(a.World), settings: settings{fallback: language.English}, warned: map[string]bool{}}
 	p.register(a.Registry)
 	return nil
 }
@@ -65,7 +69,9 @@ func parseLanguage(name string) (language.Tag, error) {
 }
 
 // Language returns the language in use, as a BCP 47 tag.
-func (p *Plugin) Language() string {
+func (p *Plugin) Language() string { return p.journal.Text("locale.language", "", p.language()) }
+
+func (p *Plugin) language() string {
 	if p.settings.language.IsRoot() {
 		return p.settings.fallback.String()
 	}
@@ -167,7 +173,7 @@ func (p *Plugin) find(id string) (source, bool) {
 // Has reports whether the language, or one that it falls back on, has a text.
 func (p *Plugin) Has(id string) bool {
 	_, ok := p.find(id)
-	return ok
+	return p.journal.Text("locale.has:", id, strconv.FormatBool(ok)) == "true"
 }
 
 // Text returns a text with its arguments filled in. They are one map[string]any,
@@ -176,6 +182,10 @@ func (p *Plugin) Has(id string) bool {
 //
 // A text that no language has is "Localize: ID", and one warning.
 func (p *Plugin) Text(id string, args ...any) string {
+	return p.journal.Text("locale:", id, p.text(id, args))
+}
+
+func (p *Plugin) text(id string, args []any) string {
 	s, ok := p.find(id)
 	if !ok {
 		p.warnOnce(id, func() string {
@@ -183,7 +193,7 @@ func (p *Plugin) Text(id string, args ...any) string {
 			for _, s := range p.chain {
 				ids = slices.AppendSeq(ids, maps.Keys(s.texts))
 			}
-			return fmt.Sprintf("there is no text %q in the language %s or its fallback%s", id, p.Language(), suggest.Hint(id, ids))
+			return fmt.Sprintf("there is no text %q in the language %s or its fallback%s", id, p.language(), suggest.Hint(id, ids))
 		})
 		return "Localize: " + id
 	}

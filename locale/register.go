@@ -18,8 +18,9 @@ func (p *Plugin) register(r *registry.Registry) {
 		Property("language", `The language in use, such as "de" or "pt-BR".`,
 			func(ecs.Entity) string { return p.Language() }, func(_ ecs.Entity, name string) error { return p.SetLanguage(name) }).
 		Property("fallback", "The language whose texts stand in for missing ones.",
-			func(ecs.Entity) string { return p.settings.fallback.String() }, func(_ ecs.Entity, name string) error { return p.SetFallback(name) }).
-		Property("systemLanguage", "The language that the environment names, or an empty string.", func(ecs.Entity) string { return SystemLanguage() }, nil).
+			func(ecs.Entity) string { return p.journal.Text("locale.fallback", "", p.settings.fallback.String()) }, func(_ ecs.Entity, name string) error { return p.SetFallback(name) }).
+		Property("systemLanguage", "The language that the environment names, or an empty string.",
+			func(ecs.Entity) string { return p.journal.Text("locale.system", "", SystemLanguage()) }, nil).
 		Module("locale").Alias("getLocaleText", "text").
 		Signal("changed(language)", "The language, its fallback or its files were changed.")
 	r.AliasClass("LocaleServer", "nLocaleServer")

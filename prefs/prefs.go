@@ -1,5 +1,5 @@
 // Package prefs keeps a player's settings between runs, in user:prefs.json.
-// They are no part of the simulation.
+// They are no part of the simulation; what a tick reads of them is recorded input.
 package prefs
 
 import (
@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/plain"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
@@ -23,6 +24,7 @@ const saveEvery = 1
 // writes changes within a second, and when it closes.
 type Plugin struct {
 	app     *app.App
+	journal *journal.Journal
 	values  map[string]json.RawMessage // nil until first use
 	changes map[string]json.RawMessage // not yet saved; nil removes
 	wait    float32                    // seconds until a save is allowed
@@ -31,7 +33,7 @@ type Plugin struct {
 
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) error {
-	*p = Plugin{app: a, changes: map[string]json.RawMessage{}}
+	*p = Plugin{app: a, journal: journal.Of(a.World), changes: map[string]json.RawMessage{}}
 	p.register(a.Registry)
 	a.Systems.Add(systems.FrameEnd, "prefs.save", func(t systems.Tick) {
 		if p.wait = max(p.wait-t.RealDt, 0); p.wait > 0 || len(p.changes) == 0 {
@@ -59,6 +61,11 @@ func (p *Plugin) loaded() map[string]json.RawMessage {
 	return p.values
 }
 
+// text returns a key's value as JSON, or "".
+func (p *Plugin) text(key string) string {
+	return p.journal.Text("prefs:", key, string(p.loaded()[key]))
+}
+
 // Set gives a key a copy of a value: a number, a string, a boolean, a geom
 // value, or a slice or map of those. nil removes the key.
 func (p *Plugin) Set(key string, value any) error {
@@ -78,14 +85,22 @@ func (p *Plugin) Set(key string, value any) error {
 }
 
 // Keys lists the keys in alphabetical order.
-func (p *Plugin) Keys() []string { return slices.Sorted(maps.Keys(p.loaded())) }
+func (p *Plugin) Keys() []string {
+	keys := slices.Sorted(maps.Keys(p.loaded()))
+	if p.journal.Sampling() {
+		now, _ := json.Marshal(keys) // strings always fit
+		keys = nil
+		_ = json.Unmarshal([]byte(p.journal.Text("prefs.keys", "", string(now))), &keys) // a bad recording has none
+	}
+	return keys
+}
 
 // Get returns a key's value as a T, converted as [registry.Convert] does. It
 // returns the fallback if there is no such key, or the value is of another type,
 // as it may be in a file that was edited by hand.
 func Get[T any](p *Plugin, key string, fallback T) T {
-	if text := p.loaded()[key]; text != nil {
-		if value, err := registry.Convert[T](plain.Decode(string(text))); err == nil {
+	if text := p.text(key); text != "" {
+		if value, err := registry.Convert[T](plain.Decode(text)); err == nil {
 			return value
 		}
 	}

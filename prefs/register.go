@@ -2,7 +2,9 @@ package prefs
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
@@ -18,11 +20,14 @@ func (p *Plugin) register(r *registry.Registry) {
 		Method("get(key, fallback?)", "Returns a key's value, or the fallback if it has none of the fallback's type.", p.getAny).
 		Method("set(key, value)", "Gives a key a copy of a number, a string, a boolean, a vector, a list or a plain object.",
 			func(_ ecs.Entity, key string, value any) error { return p.Set(key, value) }).
-		Method("exists(key)", "Whether a key has a value.", func(_ ecs.Entity, key string) bool { return p.loaded()[key] != nil }).
+		Method("exists(key)", "Whether a key has a value.", func(_ ecs.Entity, key string) bool { return p.text(key) != "" }).
 		Method("unset(key)", "Removes a key, if it exists.", func(_ ecs.Entity, key string) error { return p.Set(key, nil) }).
-		Method("flush()", "Writes the changes now, rather than within a second.", func(ecs.Entity) error { return p.Save() }).
+		Method("flush()", "Writes the changes now, rather than within a second.", func(ecs.Entity) error {
+			_, err := p.journal.Sample("prefs.flush", func() ([]byte, error) { return nil, p.Save() })
+			return err
+		}).
 		Property("keys", "The keys, in alphabetical order.", func(ecs.Entity) []string { return p.Keys() }, nil).
-		Property("file", "Where the values are kept.", func(ecs.Entity) string { return p.app.Assets.Describe(fileID) }, nil).
+		Property("file", "Where the values are kept.", func(ecs.Entity) string { return p.journal.Text("prefs.file", "", p.app.Assets.Describe(fileID)) }, nil).
 		Module("prefs").Alias("keyExists", "exists").Alias("deleteKey", "unset")
 	typed[string](p, b, "String")
 	typed[int](p, b, "Int")
@@ -46,10 +51,10 @@ func (p *Plugin) getAny(_ ecs.Entity, key string, fallback any) (any, error) {
 func typed[T any](p *Plugin, b registry.Builder[server], kind string) {
 	b.Method("write"+kind+"(key, value)", "Nebula's set, for one type.", func(_ ecs.Entity, key string, value T) error { return p.Set(key, value) })
 	b.Method("read"+kind+"(key)", "Nebula's get, for one type. An unknown key gives zero and a warning.", func(_ ecs.Entity, key string) (value T, err error) {
-		if text := p.loaded()[key]; text != nil {
-			return registry.Convert[T](plain.Decode(string(text)))
+		if text := p.text(key); text != "" {
+			return registry.Convert[T](plain.Decode(text))
 		}
-		p.app.Log.Warn(fmt.Sprintf("there is no preference %q%s", key, suggest.Hint(key, p.Keys())))
+		p.app.Log.Warn(fmt.Sprintf("there is no preference %q%s", key, suggest.Hint(key, slices.Sorted(maps.Keys(p.loaded())))))
 		return value, nil
 	})
 }

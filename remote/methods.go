@@ -97,6 +97,14 @@ func (c *client) member(e ecs.Entity, name string) (m *registry.Member, err erro
 
 func (c *client) eval(a arguments) (any, error) {
 	result, err := c.session.Eval(a.text("script"))
+	return later(func(answer func(any, error)) {
+		if err != nil || !c.session.Then(func(result string, err error) { answer(c.evaluated(result, err)) }) {
+			answer(c.evaluated(result, err))
+		}
+	}), nil
+}
+
+func (c *client) evaluated(result string, err error) (any, error) {
 	if err != nil {
 		failure := jsonrpc.Errorf(jsonrpc.Failed, "%v", err)
 		failure.Data = map[string]string{"printed": c.printed.take()}
@@ -176,6 +184,9 @@ func (c *client) call(e ecs.Entity, m *registry.Member, a arguments) (_ any, err
 		}
 	}
 	result, err := m.Call(e, args...)
+	if future, ok := result.(registry.Awaitable); ok && err == nil {
+		return c.awaiting(future), nil
+	}
 	return c.encode(result, m.Type), err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
@@ -27,6 +28,7 @@ const (
 type Plugin struct {
 	app     *app.App
 	console *console.Plugin
+	journal *journal.Journal
 	limits  limits
 	// allowed is the address that Go asked for. Until there is one a script cannot
 	// listen, and then only on that host or a loopback one.
@@ -63,16 +65,20 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	if p.console, err = app.Find[*console.Plugin](a); err != nil {
 		return err
 	}
-	p.app, p.limits = a, usualLimits
+	p.app, p.limits, p.journal = a, usualLimits, journal.Of(a.World)
+	p.console.OnReplay(requestKind, p.repeat)
 	r := a.Registry
 	registry.ServiceAs(r, "remote", "RemoteServer", service{}).Doc("Serves the console and the registry to other programs.").
 		Property("address", "Where it listens, such as 127.0.0.1:8379; empty when it does not.", func(ecs.Entity) string { return p.Address() }, nil).
 		Property("clients", "The addresses of the connected clients.", func(ecs.Entity) []string { return p.clientAddresses() }, nil).
 		Method("listen(address?)", "Listens again, or at another address. Only a game that was started with --remote can.",
-			func(_ ecs.Entity, address string) error { return p.listenAgain(address) }).
-		Method("stop()", "Stops listening, and disconnects the clients.", func(ecs.Entity) { p.Stop() })
+			func(_ ecs.Entity, address string) error {
+				_, err := p.journal.Sample("remote.listen", func() ([]byte, error) { return nil, p.listenAgain(address) })
+				return err
+			}).
+		Method("stop()", "Stops listening, and disconnects the clients.", func(ecs.Entity) { p.stopUnlessReplayed() })
 	r.AliasClass("RemoteServer", "nRemoteServer")
-	r.SetRestart("remote", p.reopen, func() error { p.Stop(); return nil })
+	r.SetRestart("remote", p.reopen, func() error { p.stopUnlessReplayed(); return nil })
 	return nil
 }
 
@@ -124,7 +130,7 @@ func checkReach(allowed, wanted netip.AddrPort) error {
 
 // reopen listens where clients last found the game, if they ever could.
 func (p *Plugin) reopen() error {
-	if !p.allowed.IsValid() {
+	if !p.allowed.IsValid() || p.replayed() {
 		return nil
 	}
 	return p.start(p.last)

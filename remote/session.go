@@ -26,6 +26,7 @@ type client struct {
 
 	restsUntil time.Time
 	busy       bool // one of its requests is running
+	waiting    bool // for a result that comes later
 	dismissed  bool // its server has stopped
 	dropped    bool
 }
@@ -35,7 +36,7 @@ func (c *client) step() bool {
 	if isClosed(c.link.lost) {
 		c.drop()
 	}
-	if c.dropped || c.link.congested() {
+	if c.dropped || c.waiting || c.link.congested() {
 		return false
 	}
 	if c.reply == nil {
@@ -55,7 +56,16 @@ func (c *client) step() bool {
 	if c.dropped {
 		return true // the request closed the App
 	}
-	c.answer(result, failure)
+	if await, ok := result.(later); ok {
+		c.waiting = true
+		await(func(result any, err error) {
+			if c.waiting = false; !c.dropped {
+				c.answer(outcome(result, err))
+			}
+		})
+	} else {
+		c.answer(result, failure)
+	}
 	if c.dismissed {
 		c.drop()
 	}
@@ -108,7 +118,11 @@ func (c *client) run(request jsonrpc.Request) (result any, failure *jsonrpc.Erro
 		c.session = c.plugin.console.NewSession()
 		c.session.Out, c.session.User = &c.printed, true // only the user can read the token
 	}
-	if result, err = m.run(c, args); err == nil {
+	return outcome(c.perform(request.Method, args))
+}
+
+func outcome(result any, err error) (any, *jsonrpc.Error) {
+	if err == nil {
 		return result, nil
 	}
 	if failure, ok := errors.AsType[*jsonrpc.Error](err); ok {
