@@ -36,6 +36,7 @@ func (g *Game) Main() {
 			g.Flags.Var(f.Value, f.Name, f.Usage)
 		}
 	})
+	g.recording.guarded = true
 	os.Exit(g.Execute(os.Args[1:], os.Stdout, os.Stderr))
 }
 
