@@ -44,7 +44,7 @@ func (g *Game) Main() {
 // the game, and returns the exit status: 0, 1 after any failure, or 2 for wrong
 // arguments. An interrupt ends the run as [app.App.Quit] does.
 func (g *Game) Execute(args []string, stdout, stderr io.Writer) (status int) {
-	g.Stdout, g.Log = stdout, app.NewLog(stderr)
+	g.Stdout, g.Log = stdout, app.NewLog(g.recording.logTo(stderr))
 	var err error
 	defer func() {
 		switch value := recover().(type) {
