@@ -50,11 +50,12 @@ func (g *Game) Execute(args []string, stdout, stderr io.Writer) (status int) {
 		switch value := recover().(type) {
 		case nil:
 		case *systems.Panic:
-			err = value
+			err = g.recording.crashed(value)
 		default:
-			err = fmt.Errorf("panic: %v\n\n%s", value, debug.Stack())
+			err = g.recording.crashed(fmt.Errorf("panic: %v\n\n%s", value, debug.Stack()))
 		}
 		status = cli.Report(stderr, errors.Join(err, g.Close(), g.Err()))
+		g.recording.crash.close()
 	}()
 
 	own := cli.NewFlagSet()
