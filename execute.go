@@ -60,6 +60,7 @@ func (g *Game) Execute(args []string, stdout, stderr io.Writer) (status int) {
 
 	own := cli.NewFlagSet()
 	own.AddGoFlagSet(g.Flags)
+	g.recording.own = own
 	all := cli.NewFlagSet()
 	all.AddFlagSet(own)
 	switch err = g.flags.Parse(all, args); {
