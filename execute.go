@@ -91,6 +91,9 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	if err := g.applyFlags(); err != nil {
 		return err
 	}
+	if err := g.openReplay(); err != nil {
+		return err
+	}
 	if f.Bench {
 		g.Stdout = stderr // the report may be for a program to read
 	}
