@@ -109,7 +109,7 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends even a game that hangs
-	err := g.play(ctx, stdout, stderr)
+	err := errors.Join(g.play(ctx, stdout, stderr), g.Replay.Stop())
 	if err == nil && f.Save != "" {
 		err = g.Saves.SaveNow(f.Save, nil)
 	}
