@@ -122,6 +122,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 		rt.modules = before
 	}
 	ranks = rt.rankModules()
+	r.entries = slices.DeleteFunc(r.entries, func(id asset.ID) bool { return rt.plugin.loader.Loaded(id) == nil })
 	rt.removeRetiredSystems()
 	if f := rt.do(&rt.tickScope, rt.plugin.limits.startUp, func() {
 		rt.dropUndeclared()
