@@ -66,7 +66,7 @@ func newGame(c *cobra.Command, dir string, inGo bool, source string) error {
 	if err != nil {
 		return err
 	}
-	var e engine
+	var e engineSource
 	if inGo {
 		if e, err = findEngine(source); err == nil {
 			files["go.mod"], files["go.sum"], err = e.moduleFiles("example.com/" + p.ID)

@@ -14,8 +14,8 @@ import (
 
 const engineModule = "github.com/carina-engine/carina"
 
-// engine is what a new Go game builds on: a checkout, or else a version.
-type engine struct{ dir, version string }
+// engineSource is what a new Go game builds on: a checkout, or else a version.
+type engineSource struct{ dir, version string }
 
 var (
 	versionForm = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[\w.-]+)?$`)
@@ -23,29 +23,29 @@ var (
 	requirement = regexp.MustCompile(`(?m)^(?:\t|require )(\S+ v\S+)`)
 )
 
-func findEngine(given string) (engine, error) {
+func findEngine(given string) (engineSource, error) {
 	info, _ := debug.ReadBuildInfo()
 	_, source, _, _ := runtime.Caller(0)
 	return chooseEngine(given, info, filepath.Join(source, "..", "..", ".."))
 }
 
 // chooseEngine is given where this program's sources were when it was built.
-func chooseEngine(given string, info *debug.BuildInfo, builtIn string) (engine, error) {
+func chooseEngine(given string, info *debug.BuildInfo, builtIn string) (engineSource, error) {
 	switch {
 	case given != "" && isCheckout(given):
 		dir, err := filepath.Abs(given)
-		return engine{dir: dir}, err
+		return engineSource{dir: dir}, err
 	case versionForm.MatchString(given):
-		return engine{version: given}, nil
+		return engineSource{version: given}, nil
 	case given != "":
-		return engine{}, fmt.Errorf("--engine %s is neither a folder with the go.mod of %s nor a version such as v0.1.0", given, engineModule)
+		return engineSource{}, fmt.Errorf("--engine %s is neither a folder with the go.mod of %s nor a version such as v0.1.0", given, engineModule)
 	// Only a downloaded module has a checksum. A checkout's version may be of a commit that exists nowhere else.
 	case info != nil && info.Main.Sum != "":
-		return engine{version: info.Main.Version}, nil
+		return engineSource{version: info.Main.Version}, nil
 	case filepath.IsAbs(builtIn) && isCheckout(builtIn):
-		return engine{dir: builtIn}, nil
+		return engineSource{dir: builtIn}, nil
 	}
-	return engine{}, errors.New("this carina was built from a checkout that it cannot find, and a Go game needs the engine's sources; " +
+	return engineSource{}, errors.New("this carina was built from a checkout that it cannot find, and a Go game needs the engine's sources; " +
 		"clone them, and name that folder with --engine")
 }
 
@@ -56,7 +56,7 @@ func isCheckout(dir string) bool {
 
 // moduleFiles returns a game's go.mod and go.sum. Those for a checkout list all
 // that it needs, so the game builds as it is.
-func (e engine) moduleFiles(module string) (mod, sum []byte, err error) {
+func (e engineSource) moduleFiles(module string) (mod, sum []byte, err error) {
 	const head = "module %s\n\ngo 1.26.0\n\nrequire " + engineModule + " %s\n"
 	if e.dir == "" {
 		return fmt.Appendf(nil, head, module, e.version), nil, nil
@@ -74,7 +74,7 @@ func (e engine) moduleFiles(module string) (mod, sum []byte, err error) {
 }
 
 // download completes the go.mod and go.sum of a game that names a version.
-func (e engine) download(dir string) error {
+func (e engineSource) download(dir string) error {
 	tidy := exec.Command("go", "mod", "tidy")
 	tidy.Dir = dir
 	if out, err := tidy.CombinedOutput(); err != nil {
