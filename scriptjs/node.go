@@ -17,7 +17,8 @@ type node struct {
 	target
 	object *goja.Object
 	path   string // as last known, for messages after its death
-	lost   bool   // a restore lacked it, so its id may now be another entity's
+	born   birth
+	lost   bool // a restore lacked it, so its id may now be another entity's
 }
 
 // The members that every node has. They hide components' members of the same name.
