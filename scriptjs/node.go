@@ -43,7 +43,7 @@ func (rt *runtime) nodeOf(e ecs.Entity) *node {
 }
 
 func (rt *runtime) newNode(e ecs.Entity) *node {
-	n := &node{}
+	n := &node{born: rt.birth()}
 	n.target = target{rt: rt, reference: reference{e: e, node: n}}
 	n.object = rt.dynamic(n, rt.prototypes.node)
 	return n
