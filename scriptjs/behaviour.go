@@ -55,11 +55,13 @@ type behaviours struct {
 	// leaving holds those that have ended just before their component goes,
 	// and so must not start again.
 	leaving  map[ecs.Entity]*instance
-	classes  []*class // by source
-	passes   [2]pass
-	building *instance // whose constructor is running
-	asleep   bool      // a restore has brought some that have yet to resume
+	classes  []*class    // by source
+	reached  [2]asset.ID // the last class of each hook's round so far
+	building *instance   // whose constructor is running
+	asleep   bool        // a restore has brought some that have yet to resume
 	record   *behaviourStates
+	lineage  lineage
+	batch    batch
 }
 
 type group struct {

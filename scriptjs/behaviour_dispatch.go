@@ -5,7 +5,6 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -23,20 +22,14 @@ type row struct {
 	live bool   // the system has run: a new one waits for the next stage
 }
 
-// pass is one round of a hook through the classes.
-type pass struct {
-	reached asset.ID
-	args    [1]goja.Value
-}
-
-// tick and update start a pass.
+// tick and update start a round of their hook through the classes.
 func (b *behaviours) tick(systems.Tick) {
-	b.passes[tickHook].reached = ""
+	b.reached[tickHook] = ""
 	b.settle(false)
 }
 
 func (b *behaviours) update(systems.Tick) {
-	b.passes[updateHook].reached = ""
+	b.reached[updateHook] = ""
 	b.settle(true)
 }
 
@@ -70,7 +63,7 @@ func (b *behaviours) schedule(c *class, kind int) {
 // class, or with nil all that are left.
 func (b *behaviours) catchUp(kind int, until *class, t systems.Tick) {
 	for len(b.classes) > 0 {
-		i, found := b.classIndex(b.passes[kind].reached)
+		i, found := b.classIndex(b.reached[kind])
 		if found {
 			i++
 		}
@@ -80,68 +73,77 @@ func (b *behaviours) catchUp(kind int, until *class, t systems.Tick) {
 		if c := b.classes[i]; c.rows[kind].name != "" && !c.rows[kind].live {
 			b.run(kind, c, t)
 		} else {
-			b.passes[kind].reached = c.source
+			b.reached[kind] = c.source
 		}
 	}
 }
 
 func (b *behaviours) run(kind int, c *class, t systems.Tick) {
-	p, rt := &b.passes[kind], b.plugin.rt
-	if p.reached = c.source; len(c.simulated)+len(c.local) == 0 {
+	if b.reached[kind] = c.source; len(c.simulated)+len(c.local) == 0 {
 		return
+	}
+	d, rt := &b.batch, b.plugin.rt
+	if d.rt == nil {
+		*d = batch{rt: rt, body: d.callSome, jobs: reflect.ValueOf(rt.vm).Elem().FieldByName("jobQueue")}
 	}
 	dt := float64(t.Dt)
 	if kind == tickHook {
 		dt = rt.tickLength()
 	}
-	p.args[0] = rt.vm.ToValue(dt)
-	rt.callEach(c.simulated, kind, p.args[:])
-	rt.callEach(c.local, kind, p.args[:])
+	if d.kind = kind; d.args[0] == nil || d.args[0].ToFloat() != dt {
+		d.args[0] = rt.vm.ToValue(dt)
+	}
+	d.callEach(c.simulated)
+	d.callEach(c.local)
 }
 
-// callEach calls a hook of many behaviours within one entry into the
-// interpreter, which costs more than a short hook does. It leaves and enters
-// again after one that failed or left promise jobs, so each is as if called alone.
-func (rt *runtime) callEach(list []*instance, kind int, args []goja.Value) {
-	if len(list) == 0 {
-		return
-	}
-	outer := &rt.tickScope
-	if kind == updateHook || list[0].e.IsLocal() {
-		outer = &rt.frameScope
-	}
-	// goja runs jobs only when the outermost call returns, and does not tell
-	// whether there are any.
-	jobs, next := reflect.ValueOf(rt.vm).Elem().FieldByIndex(jobQueueField), 0
-	batch := func() {
-		for next < len(list) {
-			in := list[next]
-			next++
-			hook := in.hooks[kind]
-			if rt.scope = &in.inTicks; kind == updateHook {
-				rt.scope = &in.inFrames
-			}
-			if hook == nil || in.stopped || kind == updateHook && in.dark {
-				continue
-			}
-			rt.watchdog.Lap()
-			hook(goja.FunctionCall{This: in.object, Arguments: args})
-			if jobs.Len() > 0 || len(rt.rejections) > 0 {
-				return
-			}
+// batch calls a hook of many behaviours within one entry into the interpreter,
+// which costs more than a short hook does. It leaves and enters again after one
+// that failed or left promise jobs, so each is as if called alone.
+type batch struct {
+	rt   *runtime
+	left []*instance
+	kind int
+	args [1]goja.Value
+	body func()
+	// goja runs jobs only when the outermost call returns, and has no way to
+	// ask whether there are any.
+	jobs reflect.Value
+}
+
+func (d *batch) callEach(list []*instance) {
+	rt := d.rt
+	for d.left = list; len(d.left) > 0; {
+		outer := &rt.tickScope
+		if d.kind == updateHook || d.left[0].e.IsLocal() {
+			outer = &rt.frameScope
 		}
-	}
-	for next < len(list) {
-		if f := rt.do(outer, rt.plugin.limits.call, batch); f != nil {
+		if f := rt.do(outer, rt.plugin.limits.call, d.body); f != nil {
 			rt.report(f)
 		}
 	}
 }
 
-var jobQueueField = func() []int {
-	field, _ := reflect.TypeFor[goja.Runtime]().FieldByName("jobQueue")
-	return field.Index
-}()
+func (d *batch) callSome() {
+	rt, kind := d.rt, d.kind
+	for len(d.left) > 0 {
+		in := d.left[0]
+		d.left = d.left[1:]
+		hook, s := in.hooks[kind], &in.inTicks
+		if kind == updateHook {
+			s = &in.inFrames
+		}
+		if hook == nil || in.stopped || kind == updateHook && in.dark {
+			continue
+		}
+		rt.scope = s
+		rt.watchdog.Lap()
+		hook(goja.FunctionCall{This: in.object, Arguments: d.args[:]})
+		if d.jobs.Len() > 0 || len(rt.rejections) > 0 {
+			return
+		}
+	}
+}
 
 // directCall returns a function that calls fn without catching what it throws.
 func directCall(fn goja.Value) native {

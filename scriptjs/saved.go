@@ -54,6 +54,7 @@ func (b *behaviours) saved() (record scriptRecord, err error) {
 	}
 	if rt != nil {
 		record.timers = rt.timers.saved(index)
+		b.lineage.taken(rt)
 	}
 	return record, nil
 }
