@@ -57,6 +57,7 @@ func (p *Plugin) Open(a *app.App) error {
 	a.Snapshots.OnRestore(func() {
 		if p.behaviours.restored(); p.rt != nil {
 			p.rt.nodesRestored()
+			p.behaviours.lineage.restored(p.rt)
 		}
 	})
 
