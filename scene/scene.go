@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"sync/atomic"
+
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
@@ -60,7 +62,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.register(a.Registry)
 	p.registerService(a.Registry)
 
-	remember, bound := p.rememberer(), p.bounder()
+	remember, bound := p.rememberer(a.Fail), p.bounder()
 	// World is brought up to date at a tick's start too, so that what the tick
 	// reads does not depend on whether a frame came before it.
 	a.Systems.Add(systems.TickInput, "scene.begin", func(t systems.Tick) {
@@ -95,14 +97,27 @@ func (p *Plugin) observe() {
 }
 
 // rememberer returns a system that copies moved Transforms to their pasts.
-func (p *Plugin) rememberer() func(systems.Tick) {
-	return systems.SpreadChanged(ecs.NewQuery(p.world, ecs.Watch[Transform]()), func(_ systems.Tick, c ecs.Chunk) {
+// Since it reads them anyway, it also reports any that is not finite.
+func (p *Plugin) rememberer(fail func(error)) func(systems.Tick) {
+	var damaged atomic.Bool
+	report := p.damageReporter(fail)
+	remember := systems.SpreadChanged(ecs.NewQuery(p.world, ecs.Watch[Transform]()), func(_ systems.Tick, c ecs.Chunk) {
 		transforms := p.Transforms.ReadColumn(c)
 		pasts := p.pasts.Column(c)[:len(transforms)]
+		var flags uint64
 		for i := range transforms {
 			pasts[i].TRS, pasts[i].Weight = geom.TRS(transforms[i]), 1
+			flags |= transforms[i].carries()
+		}
+		if flags&carried != 0 {
+			damaged.Store(true)
 		}
 	})
+	return func(t systems.Tick) {
+		if remember(t); damaged.Swap(false) {
+			report()
+		}
+	}
 }
 
 // bounder returns a system that keeps WorldBounds up to date.
