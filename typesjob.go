@@ -6,7 +6,6 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/internal/cli"
-	"github.com/carina-engine/carina/internal/scripttest"
 	"github.com/carina-engine/carina/internal/typings"
 )
 
@@ -27,7 +26,7 @@ func (g *Game) writeTypings(job cli.Job) error {
 	if err = cmp.Or(g.Err(), err); err != nil {
 		answer.Failure = err.Error()
 	} else if !request.Lenient {
-		game = &typings.Game{Actions: scripttest.Actions(g.Input)}
+		game = &typings.Game{Actions: g.Input.Actions()}
 	}
 	answer.Text = typings.Declarations(g.Registry, game)
 	return cmp.Or(job.Reply(answer), error(cli.Status(0)))

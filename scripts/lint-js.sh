@@ -34,5 +34,33 @@ tool() {
 
 echo "biome lint"
 tool node_modules/@biomejs/cli-*/biome node_modules/.bin/biome -- lint --error-on-warnings --no-errors-on-unmatched .
-echo "tsc"
-tool node_modules/@typescript/typescript-*/lib/tsc node_modules/.bin/tsc -- --project tsconfig.json --noEmit
+
+# Each game is checked against its own typings, which know its components and actions.
+work=out/types
+rm -rf "$work"
+mkdir -p "$work"
+go build -o "$work/carina" ./cmd/carina
+tsc() { tool node_modules/@typescript/typescript-*/lib/tsc node_modules/.bin/tsc -- --noEmit --project "$1"; }
+
+# check takes a folder of scripts, and the game that they belong to.
+check() {
+	echo "tsc $1"
+	project=$work/$(printf %s "$1" | tr / -)
+	mkdir "$project"
+	"$work/carina" types ${2:+"$2"} --out "$project/carina.d.ts"
+	cat >"$project/tsconfig.json" <<-EOF
+		{ "extends": "../../../tsconfig.json", "include": ["carina.d.ts", "../../../$1"], "exclude": ["../../../$1/carina.d.ts"] }
+	EOF
+	tsc "$project"
+}
+
+"$work/carina" types --out "$work/carina.d.ts" # for editors, through tsconfig.json
+check internal/scripttest
+for game in games/* examples/* internal/typings/testdata/game; do
+	if find "$game" -name '*.[jt]s' | grep -q .; then check "$game" "$game"; fi
+done
+
+# A new game is checked as its owner would check it.
+echo "tsc carina new"
+"$work/carina" new "$work/new" >/dev/null
+tsc "$work/new"

@@ -70,6 +70,7 @@ type Host struct {
 	starts  []registry.Callable
 	poll    registry.Callable
 	running bool
+	inFrame bool
 	done    bool
 }
 
@@ -104,7 +105,9 @@ func (h *Host) Drive(ctx context.Context) error {
 		case float64(h.Ticks) >= math.Round(timeout*float64(h.App.Systems.TickRate())):
 			return fmt.Errorf("the test did not end within %v s of game time; its option timeout allows more", timeout)
 		}
-		if err = h.App.RunFrames(1); err == nil && h.App.Err() == nil {
+		h.inFrame = true
+		err = h.App.RunFrames(1)
+		if h.inFrame = false; err == nil && h.App.Err() == nil {
 			_, err = h.poll.Call()
 		}
 	}
@@ -121,6 +124,7 @@ func (h *Host) register(r *registry.Registry) {
 		"find(path)":                          r.Find,
 		"hash()":                              h.hash,
 		"quitting()":                          h.App.Quitting,
+		"inFrame()":                           func() bool { return h.inFrame },
 		"screenshot(name, options)":           h.screenshot,
 		"show(value)":                         values{r}.show,
 		"difference(got, expected, distance)": values{r}.difference,

@@ -17,7 +17,7 @@ type Player struct {
 
 // Hold sets an action's level for the ticks and frames to come; 0 releases it.
 func (p *Player) Hold(action string, level float32) error {
-	if actions := Actions(p.Input); !slices.Contains(actions, action) {
+	if actions := p.Input.Actions(); !slices.Contains(actions, action) {
 		return fmt.Errorf("no action is named %q%s", action, suggest.Hint(action, actions))
 	} else if !(level >= 0 && level <= 1) {
 		return fmt.Errorf("an action's level runs from 0 to 1, and %v is outside that", level)
@@ -26,7 +26,7 @@ func (p *Player) Hold(action string, level float32) error {
 		p.held = append(p.held, input.State{Action: action, Level: level})
 	}
 	p.Input.SetSource(p)
-	//FRAME
+	p.Input.SetFrameSource(p)
 	return nil
 }
 

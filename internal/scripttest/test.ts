@@ -12,6 +12,7 @@ interface Host {
   find(path: string): engine.Node;
   hash(): string;
   quitting(): boolean;
+  inFrame(): boolean;
   screenshot(name: string, options: api.ScreenshotOptions): void;
   show(value: unknown): string;
   difference(got: unknown, expected: unknown, distance: number): string;
@@ -47,11 +48,11 @@ host.onStep(() => {
 /** Calls check after each frame, with their count, until it gives a result or throws. */
 function step<T>(check: (frames: number) => [T] | undefined): Promise<T> {
   const origin = new Failure();
-  let frames = 0;
+  let frames = host.inFrame() ? -1 : 0; // after wait, the rest of that frame does not count
   return new Promise((resolve, reject) => {
     const poll = (): boolean => {
       try {
-        const result = check(++frames);
+        const result = ++frames > 0 ? check(frames) : undefined;
         if (!result && host.quitting()) throw new Failure("the game quit while the test was waiting");
         if (result) resolve(result[0]);
         return result !== undefined;
@@ -78,6 +79,9 @@ export const ticks: typeof api.ticks = (count = 1) =>
 
 export const seconds: typeof api.seconds = (duration) => ticks(Math.max(ticksIn(amount(duration, "seconds(duration)")), 0));
 
+/** Takes out what the loader has put before imported names. */
+const sourceOf = (fn: () => unknown): string => String(fn).replace(/\(0, import_\w+\.(\w+)\)|\bimport_\w+\./g, "$1");
+
 export const until: typeof api.until = (condition, timeout = 10) => {
   if (typeof condition !== "function") throw new Failure(`until(condition): expected a function, got ${show(condition)}`);
   const most = ticksIn(amount(timeout, "until(condition, timeout)"));
@@ -85,7 +89,7 @@ export const until: typeof api.until = (condition, timeout = 10) => {
   if (first) return Promise.resolve(first);
   return step((frames) => {
     const value = condition();
-    if (!value && frames >= most) throw new Failure(`still not true after ${timeout} s of game time: ${condition}`);
+    if (!value && frames >= most) throw new Failure(`still not true after ${timeout} s of game time: ${sourceOf(condition)}`);
     return value ? [value] : undefined;
   });
 };

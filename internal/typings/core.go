@@ -121,11 +121,13 @@ func (c *core) signature(d declaration) string {
 	return strings.TrimRight(text, "; ")
 }
 
-// Written lists the values that the written part of the module exports.
-func Written() (names []string) {
+// Written lists the values that the written part of the module exports, or else
+// the members that it gives a type.
+func Written(owner string) (names []string) {
 	c := readCore()
 	for _, d := range c.declarations {
-		if (d.kind == "function" || d.kind == "const" || d.kind == "class") && strings.HasPrefix(c.lines[d.line], "export") {
+		exported := (d.kind == "function" || d.kind == "const" || d.kind == "class") && strings.HasPrefix(c.lines[d.line], "export")
+		if d.owner == owner && (owner != "" || exported) {
 			names = append(names, d.name)
 		}
 	}
@@ -135,3 +137,5 @@ func Written() (names []string) {
 func comment(doc string) string {
 	return "/** " + strings.ReplaceAll(strings.Join(strings.Fields(doc), " "), "*/", `*\/`) + " */"
 }
+
+func (c *core) opensBlock(d declaration) bool { return strings.HasSuffix(c.lines[d.line], "{") }

@@ -84,23 +84,24 @@ func (w *writer) names(game *Game) {
 
 // member declares one under a name, unless the written part does.
 func (w *writer) member(owner, name string, m *registry.Member, doc string) {
-	if w.core.takes(owner, name, doc) {
-		return
+	if !w.core.takes(owner, name, doc) {
+		w.line("  ", doc, "%s", w.declare(name, m))
 	}
-	name = key(name)
-	if m.Kind == registry.Method {
-		w.line("  ", doc, "%s(%s): %s;", name, w.parameters(m), w.result(m))
-		return
+}
+
+func (s speller) declare(name string, m *registry.Member) string {
+	if name = key(name); m.Kind == registry.Method {
+		return fmt.Sprintf("%s(%s): %s;", name, s.parameters(m), s.result(m))
 	}
-	switch out, in := w.value(m, got), w.value(m, given); {
+	switch out, in := s.value(m, got), s.value(m, given); {
 	case m.ReadOnly && m.Lanes() != nil:
-		w.line("  ", doc, "readonly %s: Readonly<%s>;", name, out)
+		return fmt.Sprintf("readonly %s: Readonly<%s>;", name, out)
 	case m.ReadOnly:
-		w.line("  ", doc, "readonly %s: %s;", name, out)
+		return fmt.Sprintf("readonly %s: %s;", name, out)
 	case in == out:
-		w.line("  ", doc, "%s: %s;", name, out)
+		return fmt.Sprintf("%s: %s;", name, out)
 	default:
-		w.line("  ", doc, "get %s(): %s;\n  set %[1]s(value: %[3]s);", name, out, in)
+		return fmt.Sprintf("get %s(): %s;\n  set %[1]s(value: %[3]s);", name, out, in)
 	}
 }
 
@@ -133,103 +134,6 @@ func (w *writer) components() {
 		w.line("  ", t.Doc, "%s: %sComponent;", key(t.Name), t.Name)
 	}
 	w.end()
-}
-
-// The names that a class's interface would clash with or hide.
-var takenNames = strings.Fields(`Action Actions Array Callback Classes Common ComponentName Components Exclude Iterable Omit Partial
-	Promise Readonly Record Services Signals Untyped any boolean never number object string symbol undefined unknown`)
-
-func (w *writer) interfaceOf(class string) string {
-	switch {
-	case class == "" || class == "Object":
-		return "Handle"
-	case class != "Node" && w.core.hasType(class), !isName(class), slices.Contains(takenNames, class),
-		strings.HasSuffix(class, "Component"), strings.HasSuffix(class, "Functions"):
-		return class + "Class"
-	}
-	return class
-}
-
-// ownTypes returns the components that a class adds to its base's.
-func ownTypes(r *registry.Registry, c registry.Class) (types []*registry.Type) {
-	for _, name := range c.Components {
-		t, _ := r.Type(name) // a class's components are registered
-		types = append(types, t)
-	}
-	return types
-}
-
-func docOf(r *registry.Registry, c registry.Class) string {
-	if types := ownTypes(r, c); c.Doc == "" && len(types) > 0 {
-		return types[0].Doc
-	}
-	return c.Doc
-}
-
-func memberNames(t *registry.Type) (names []string) {
-	for _, m := range t.Members() {
-		names = append(append(names, m.Name), m.Aliases...)
-	}
-	return names
-}
-
-// parts returns what a class's interface extends. As at run time, a component's
-// member hides its namesakes in later components, in the base and in Common.
-func (w *writer) parts(c registry.Class) (parts []string) {
-	var seen []string
-	without := func(part string, names []string) string {
-		hidden := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(seen, name) })
-		if seen = append(seen, names...); len(hidden) > 0 {
-			return fmt.Sprintf("Omit<%s, %s>", part, union(slices.Compact(slices.Sorted(slices.Values(hidden)))))
-		}
-		return part
-	}
-	var own []string // a handle's own members hide all others
-	for _, d := range w.core.declarations {
-		if d.owner == "Handle" {
-			own = append(own, d.name)
-		}
-	}
-	seen = own
-	for class := c; ; class, _ = w.r.Class(class.Base) {
-		for _, t := range ownTypes(w.r, class) {
-			parts = append(parts, without(t.Name+"Component", memberNames(t)))
-		}
-		if class.Base == "" {
-			break
-		}
-	}
-	return append(parts, without("Handle", memberNames(w.r.Common())))
-}
-
-func (w *writer) classes() {
-	classes := sortedClasses(w.r)
-	for _, c := range classes {
-		if name := w.interfaceOf(c.Name); name != "Handle" {
-			w.line("", docOf(w.r, c), "export interface %s extends %s {}", name, strings.Join(w.parts(c), ", "))
-		}
-	}
-	w.WriteString("\n")
-	w.line("", "The classes by name.", "export interface Classes {")
-	for _, c := range classes {
-		w.line("  ", docOf(w.r, c), "%s: %s;", key(c.Name), w.interfaceOf(c.Name))
-	}
-	w.end()
-	w.line("", "The services by their names under /sys/servers.", "export interface Services {")
-	found := services(w.r)
-	for _, name := range slices.Sorted(maps.Keys(found)) {
-		w.line("  ", docOf(w.r, found[name]), "%s: %s;", key(name), w.interfaceOf(found[name].Name))
-	}
-	w.end()
-}
-
-func services(r *registry.Registry) map[string]registry.Class {
-	found := map[string]registry.Class{}
-	all, _ := r.Search(r.Root(), "/sys/servers/*") // the pattern is well-formed
-	for _, e := range all {
-		found[r.Name(e)] = r.ClassOf(e)
-	}
-	return found
 }
 
 func (w *writer) signals() {
