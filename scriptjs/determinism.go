@@ -52,6 +52,7 @@ func (rt *runtime) installDeterminism() {
 	rt.random = random{simulated: ecs.Resource[stream](rt.world), cosmetic: newStream("frames")}
 	rt.vm.SetRandSource(rt.draw)
 	rt.vm.SetTimeSource(func() time.Time { return time.UnixMilli(int64(s.Clock().Tick * 1000 / uint64(s.TickRate()))) })
+	rt.installUTC()
 
 	maths := rt.vm.Get("Math").ToObject(rt.vm)
 	replace := func(name string, f func(float64) float64) {

@@ -35,6 +35,9 @@ type builtins struct {
 	vm         *goja.Runtime
 	rangeError goja.Value
 	depth      int // of built-in functions that can call themselves
+	resumed    int // generators that are running
+	steps      uint
+	idle       goja.Callable
 }
 
 // Install limits the call depth, and puts checks before the built-in functions
@@ -43,8 +46,9 @@ func Install(vm *goja.Runtime) {
 	limitRegexps()
 	vm.SetMaxCallStackSize(MaxCallDepth)
 	b := &builtins{vm: vm, rangeError: vm.Get("RangeError")}
+	b.idle, _ = goja.AssertFunction(b.evaluate("(function () {})"))
 	b.arrays()
-	b.strings()
+	b.generators()
 	b.buffers()
 	b.wrap("Error.prototype", "toString", b.nested)
 	b.wrap("JSON", "parse", func(call goja.FunctionCall, parse Native) goja.Value {
@@ -52,6 +56,38 @@ func Install(vm *goja.Runtime) {
 			b.refuse("the JSON is nested deeper than the limit of %d", MaxNesting)
 		}
 		return parse(call)
+	})
+	b.wrap("JSON", "stringify", b.stringify)
+	b.strings()
+}
+
+func (b *builtins) evaluate(code string) *goja.Object {
+	value, err := b.vm.RunString(code)
+	if err != nil {
+		panic(err)
+	}
+	return value.ToObject(b.vm)
+}
+
+// step lets an interrupt end a long loop in Go, by running a script now and then.
+func (b *builtins) step() {
+	if b.steps++; b.steps%4096 == 0 {
+		if _, err := b.idle(nil); err != nil {
+			panic(err)
+		}
+	}
+}
+
+// generators have a lower limit, since each runs in a Go call of its own, and
+// an overflow takes time with the square of their number to unwind.
+func (b *builtins) generators() {
+	b.wrapOn(b.evaluate("(function* () {})()").Prototype().Prototype(), "next", func(call goja.FunctionCall, next Native) goja.Value {
+		if b.resumed >= MaxNesting {
+			b.refuse("generators are nested deeper than the limit of %d; is this recursion endless?", MaxNesting)
+		}
+		b.resumed++
+		defer func() { b.resumed-- }()
+		return next(call)
 	})
 }
 
@@ -73,7 +109,10 @@ func (b *builtins) object(path string) *goja.Object {
 
 // wrap replaces the functions of an object that names lists.
 func (b *builtins) wrap(path, names string, around func(goja.FunctionCall, Native) goja.Value) {
-	owner := b.object(path)
+	b.wrapOn(b.object(path), names, around)
+}
+
+func (b *builtins) wrapOn(owner *goja.Object, names string, around func(goja.FunctionCall, Native) goja.Value) {
 	for name := range strings.FieldsSeq(names) {
 		original := owner.Get(name).ToObject(b.vm)
 		inner, _ := original.Export().(Native)
@@ -135,10 +174,7 @@ func (b *builtins) arrays() {
 			return inner(call)
 		})
 	_ = b.object(prototype).SetSymbol(goja.SymIterator, b.object(prototype).Get("values"))
-	b.wrap(prototype, "join toLocaleString", func(call goja.FunctionCall, join Native) goja.Value {
-		b.checkBytes("a string", b.length(call.This)*textLength(call.Argument(0)))
-		return b.nested(call, join)
-	})
+	b.wrap(prototype, "join toLocaleString", b.join)
 	b.wrap(prototype, "concat", func(call goja.FunctionCall, concat Native) goja.Value {
 		total := b.length(call.This)
 		for _, arg := range call.Arguments {
@@ -160,11 +196,14 @@ func (b *builtins) arrays() {
 	listAt := func(i int) func(goja.FunctionCall, Native) goja.Value {
 		return func(call goja.FunctionCall, inner Native) goja.Value {
 			b.length(call.Argument(i))
+			b.checkItems(textLength(call.Argument(i)))
 			return inner(call)
 		}
 	}
 	b.wrap("Array", "from", listAt(0))
 	b.wrap("Function.prototype", "apply", listAt(1))
+	b.wrap("Reflect", "construct", listAt(1))
+	b.wrap("Reflect", "apply", listAt(2))
 }
 
 func isArray(v goja.Value) bool {
@@ -180,28 +219,11 @@ func (b *builtins) countFlat(list goja.Value, levels float64, depth int, total *
 	*total += n
 	b.checkItems(*total)
 	for i := int64(0); levels >= 1 && i < int64(n); i++ {
+		b.step()
 		if item := list.ToObject(b.vm).GetIdx(i); isArray(item) {
 			b.countFlat(item, levels-1, depth+1, total)
 		}
 	}
-}
-
-func textLength(v goja.Value) float64 {
-	if s, ok := v.(goja.String); ok {
-		return float64(s.Length())
-	}
-	return 1
-}
-
-func (b *builtins) strings() {
-	b.wrap("String.prototype", "repeat", func(call goja.FunctionCall, repeat Native) goja.Value {
-		b.checkBytes("a string", textLength(call.This)*call.Argument(0).ToFloat())
-		return repeat(call)
-	})
-	b.wrap("String.prototype", "padStart padEnd", func(call goja.FunctionCall, pad Native) goja.Value {
-		b.checkBytes("a string", call.Argument(0).ToFloat())
-		return pad(call)
-	})
 }
 
 func (b *builtins) buffers() {

@@ -1,0 +1,92 @@
+package carina_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+// contract has every part of the scripting interface that a first game meets.
+const contract = `
+import { create, spawn, lookup, query, destroy, component, system, onTick, input, wait, time, save, load, quit } from "carina";
+
+create("Camera", "/game/camera", { position: [0, 2, 6] }).lookAt([0, 0, 0]);
+create("Light", "/game/sun", { kind: "directional" });
+create("Model", "/game/fox", { source: "art:hero.glb", scale: 0.02 }).play("Run");
+
+const crate = create("Shape", "/game/crate", { shape: "box", size: [1, 1, 1], color: [1, 0, 0], position: [0, 3, 0] });
+crate.position.x += 1;
+console.log(lookup("/game/crate") === crate, crate.Transform.position);
+
+component("Drift", { speed: 1 });
+create("Node", "/game/a/b").add("Drift", { speed: 2 });
+system("drift", ["Transform", "Drift"], (t, d, dt) => { t.position.x += d.speed * dt; });
+
+input.bind("fire", "space");
+onTick((dt) => {
+  if (input.pressed("fire")) spawn("Shape", { shape: "sphere", position: crate.position });
+  if (time.tick === 60) save("user:quick");
+});
+(async () => {
+  await wait(2);
+  destroy("/game/a");
+  await load("user:quick");
+  console.log(query("Drift").length, Math.round(lookup("/game/a/b").position.x));
+  quit();
+})();
+
+create("Sound", "/game/hum", { source: "art:chime.wav", spatial: true, loop: true, position: [3, 0, 0] }).play();
+lookup("/sys/servers/gfx").setClearColor(0, 0, 0, 1);`
+
+func TestTheScriptingContract(t *testing.T) {
+	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(contract)}}), new(strings.Builder)
+	g.Stdout = out
+	if err := g.Scripts.Run("main.js"); err != nil {
+		t.Fatal(err)
+	}
+	if err := g.RunFrames(200); err != nil || out.String() != "true [1, 3, 0]\n1 2\n" || !g.Quitting() {
+		t.Errorf("printed %q: %v", out, err)
+	}
+}
+
+func TestScriptsReachFilesOnlyThroughAssigns(t *testing.T) {
+	g, out := openWithServices(t, fstest.MapFS{"data/a.json": {Data: []byte(`{"n": 2}`)}, "main.js": {Data: []byte(`
+		import { files } from "carina";
+		files.writeText("user:notes/a.txt", files.readText("data/a.json"));
+		console.log(files.readJSON("user:notes/a.txt").n);
+		const refused = (f) => { try { f(); return false } catch { return true } };
+		console.log(["a.txt", "home:a.txt", "art:a.txt", "user:../a.txt"].map((name) => refused(() => files.writeText(name, ""))));
+		console.log(["art:../outside.txt", "../outside.txt", "nowhere:a"].map((name) => refused(() => files.readText(name))));`)}}), new(strings.Builder)
+	g.Stdout = out
+	above := t.TempDir()
+	art := filepath.Join(above, "art")
+	if err := errors.Join(os.Mkdir(art, 0o700), os.WriteFile(filepath.Join(above, "outside.txt"), nil, 0o600), g.Assets.AssignDir("art", art)); err != nil {
+		t.Fatal(err)
+	}
+	if err := g.Scripts.Run("main.js"); err != nil || out.String() != "2\n[true, true, true, true]\n[true, true, true]\n" {
+		t.Errorf("printed %q: %v", out, err)
+	}
+}
+
+func TestTweensAndBatchesAnswerTheConsole(t *testing.T) {
+	g := openWithServices(t, fstest.MapFS{})
+	session := g.Console.NewSession()
+	for _, line := range []string{
+		`new Node /door`, `/door.tween {{"position": [0, 8, 0]}} 0.5 ease inQuad yoyo on`, `spawnMany Node 3 {{"scale": 2}}`,
+	} {
+		if _, err := session.Eval(line); err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+	}
+	if err := g.RunFrames(45); err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{"/door.getposition": "0.0 2.0 0.0", "/door.istweening position": "true", "/sys/servers/scene.getnodes": "4"} {
+		if got, err := session.Eval(line); got != want || err != nil {
+			t.Errorf("%s: %q, %v; want %q", line, got, err, want)
+		}
+	}
+}
