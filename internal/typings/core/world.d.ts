@@ -40,6 +40,14 @@ type Initial<K extends keyof Classes> = Properties<Omit<Classes[K], Exclude<keyo
 export function create<K extends keyof Classes>(className: K, path: string, properties?: Initial<K>): Classes[K];
 /** Makes an object without a name or a parent. */
 export function spawn<K extends keyof Classes>(className: K, properties?: Initial<K>): Classes[K];
+/** Makes many objects without names, or none if one fails. each(i) returns the properties of one, which are laid over the shared ones. */
+export function spawnMany<K extends keyof Classes>(
+  className: K,
+  count: number,
+  properties?: Initial<K>,
+  each?: (i: number) => Initial<K> | undefined,
+): Classes[K][];
+export function spawnMany<K extends keyof Classes>(className: K, count: number, each: (i: number) => Initial<K> | undefined): Classes[K][];
 /** Returns the object at an absolute path, or null. */
 export function lookup<K extends keyof Services>(path: `/sys/servers/${K}`): Services[K];
 export function lookup<T extends Handle = Node>(path: string): T | null;
