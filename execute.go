@@ -86,16 +86,13 @@ func (g *Game) printHelp(w io.Writer, own *pflag.FlagSet) {
 	fmt.Fprintf(w, "Flags of the engine:\n%s\nBenchmarking:\n%s", g.flags.RunFlags().FlagUsages(), g.flags.BenchFlags().FlagUsages())
 }
 
-func (g *Game) execute(stdout, stderr io.Writer) error {
-	f := g.flags
+// begin does all that the command line asks for before the first frame.
+func (g *Game) begin() error {
 	if err := g.applyFlags(); err != nil {
 		return err
 	}
 	if err := g.openReplay(); err != nil {
 		return err
-	}
-	if f.Bench {
-		g.Stdout = stderr // the report may be for a program to read
 	}
 	if err := g.Open(); err != nil {
 		return err
@@ -103,7 +100,15 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	if err := g.settings.check(); err != nil {
 		return err
 	}
-	if err := g.applySaveFlags(); err != nil {
+	return g.applySaveFlags()
+}
+
+func (g *Game) execute(stdout, stderr io.Writer) error {
+	f := g.flags
+	if f.Bench {
+		g.Stdout = stderr // the report may be for a program to read
+	}
+	if err := g.begin(); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
