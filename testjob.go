@@ -25,17 +25,14 @@ func init() {
 		if err := g.flags.Parse(flags, args); err != nil {
 			return err
 		}
+		if f := g.flags; f.Save != "" || f.Screenshot != "" || f.Hash || f.Profile {
+			return errors.New("--save, --screenshot, --hash and --profile act at the end of a run, which a test has not; call the game's methods")
+		}
 		draw := g.flags.Offscreen || g.config.Mode == Offscreen && !g.flags.Headless
 		if err := g.isolate(user, draw); err != nil {
 			return err
 		}
-		if err := g.applyFlags(); err != nil {
-			return err
-		}
-		if err := g.Open(); err != nil {
-			return err
-		}
-		return g.settings.check()
+		return g.begin()
 	}
 }
 
@@ -61,6 +58,9 @@ func (g *Game) doJob(job cli.Job, stdout, stderr io.Writer) error {
 // makes it as exact as one with --frames.
 func (g *Game) isolate(user string, draw bool) error {
 	f := g.flags
+	if f.Frames > 0 || f.Bench {
+		return cli.Usagef("--frames and --bench are for playing; here the frames are run for you")
+	}
 	f.Frames, f.Headless, f.Offscreen = 1, !draw, draw
 	if f.Size.Width == 0 {
 		f.Size = cli.Size{Width: testWidth, Height: testHeight}

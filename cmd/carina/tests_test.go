@@ -141,6 +141,7 @@ func TestTestsThatCannotRun(t *testing.T) {
 		{`test("slow", { timeout: 1e9 }, () => seconds(1e9));`, "--timeout 50ms", 1, "within 50ms of real time"},
 		{fine, "--match fien", 2, `did you mean "fine"`},
 		{fine, "--match (", 2, "--match"},
+		{fine, "--frames 3", 2, "for playing"},
 		{fine, "--wat", 2, "unknown flag: --wat"},
 		{fine, "--set hpp=1", 2, `did you mean "hp"`},
 		{fine, "a.test.ts", 2, "--match a.test.ts"},

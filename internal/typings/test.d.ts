@@ -11,6 +11,7 @@ export interface TestOptions {
 
 /** Declares a test. Each gets a game of its own, which has started and has run no tick. */
 export function test(name: string, body: () => void | Promise<void>): void;
+/** Declares a test with options. */
 export function test(name: string, options: TestOptions, body: () => void | Promise<void>): void;
 
 /** Holds an action from the next tick on, fully or by a share from 0 to 1. */
