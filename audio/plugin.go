@@ -52,6 +52,8 @@ func (p *Plugin) Open(a *app.App) error {
 		playbacks.Get(e).silence() // a clone brings its original's voices
 	})
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Sound, _ *ecs.Commands) { playbacks.Get(e).silence() })
+	a.Snapshots.OnRestore(p.restored)
+	snapshot.Verify(a.Snapshots, func(_ *snapshot.View, _ ecs.Entity, s *Sound) error { return s.verify() })
 	p.register(a.Registry)
 	p.openAssets()
 	p.registerService(a.Registry)
@@ -96,6 +98,21 @@ func (p *Plugin) advance(q *ecs.Query2[Sound, playback], dt float64) {
 		for i, e := range c.Entities() {
 			p.prepare(e, &sounds[i], &playbacks[i])
 			sounds[i].advance(&playbacks[i], dt)
+		}
+	}
+}
+
+// restored lets the sounds that were playing join in at their time in the next
+// frame, which may come before any tick.
+func (p *Plugin) restored() {
+	for c := range p.simulated.Chunks() {
+		sounds, playbacks := p.simulated.Columns(c)
+		for i := range sounds {
+			if s := &sounds[i]; s.Playing && !s.rewound && s.begun == s.Source {
+				if clip, err := p.load(s.Source); err == nil { // else the next tick reports it
+					playbacks[i] = playback{source: s.Source, clip: clip, live: true}
+				}
+			}
 		}
 	}
 }

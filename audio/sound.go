@@ -14,6 +14,7 @@ package audio
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/carina-engine/carina/asset"
@@ -47,6 +48,13 @@ func (s *Sound) Stop() { s.Playing, s.rewound, s.time = false, true, 0 }
 
 // Time returns how many seconds of the file have been played.
 func (s *Sound) Time() float64 { return s.time }
+
+func (s *Sound) verify() error {
+	if !(s.time >= 0 && s.time <= math.MaxInt32) {
+		return fmt.Errorf("its time is %v", s.time)
+	}
+	return nil
+}
 
 func (s *Sound) fillDefaults() {
 	for _, field := range [...]*float32{&s.Volume, &s.Pitch, &s.Radius} {

@@ -18,19 +18,19 @@ const (
 
 func (p *Plugin) register(r *registry.Registry) {
 	store := p.app.Snapshots
-	r.Function("save(slot, meta?)", saveDoc, p.save)
-	r.Function("load(slot)", loadDoc, p.load)
+	save := func(slot string, meta map[string]any) *described { return describe(p.save(slot, meta)) }
+	load := func(slot string) *described { return describe(p.load(slot)) }
+	r.Function("save(slot, meta?)", saveDoc, save)
+	r.Function("load(slot)", loadDoc, load)
 	registry.ServiceAs(r, "saves", "SaveServer", server{}).Doc("Saved games.").
-		Method("list()", "Describes the slots, newest first.", func(ecs.Entity) ([]Info, error) { return p.List() }).
+		Method("list()", "Describes the slots, newest first.", p.describeAll).
 		Method("exists(slot)", "Whether a slot holds a save.", func(_ ecs.Entity, slot string) (bool, error) { return p.Exists(slot) }).
 		Method("remove(slot)", "Deletes a slot's save and its previous one.", func(_ ecs.Entity, slot string) error { return p.Remove(slot) }).
 		Property("version", "The version of the game's data. Saves with a lower one are migrated, and those with a higher one refused.",
 			func(ecs.Entity) int { return store.Version() }, p.setVersion).
 		Module("saves").
-		Method("save(slot, meta?)", saveDoc, func(_ ecs.Entity, slot string, meta map[string]any) *registry.Future[Info] {
-			return p.save(slot, meta)
-		}).
-		Method("load(slot)", loadDoc, func(_ ecs.Entity, slot string) *registry.Future[Info] { return p.load(slot) })
+		Method("save(slot, meta?)", saveDoc, func(_ ecs.Entity, slot string, meta map[string]any) *described { return save(slot, meta) }).
+		Method("load(slot)", loadDoc, func(_ ecs.Entity, slot string) *described { return load(slot) })
 
 	r.Function("saves.rename(old, now)",
 		`Says that a component, or with "Health.points" and "hp" a field, had another name in earlier saves.`, p.rename)
@@ -44,6 +44,25 @@ func (p *Plugin) register(r *registry.Registry) {
 				return err
 			})
 		})
+}
+
+// described is a result as scripts get it. The registry passes on no map within a
+// struct, so an Info becomes a map itself.
+type described = registry.Future[map[string]any]
+
+func describe(result *registry.Future[Info]) *described {
+	var d described
+	result.Then(func(info Info, err error) { d.Settle(info.values(), err) })
+	return &d
+}
+
+func (p *Plugin) describeAll(ecs.Entity) ([]map[string]any, error) {
+	list, err := p.List()
+	all := make([]map[string]any, len(list))
+	for i, info := range list {
+		all[i] = info.values()
+	}
+	return all, err
 }
 
 func (i Info) values() map[string]any {

@@ -15,15 +15,15 @@ import (
 
 // Info describes a save.
 type Info struct {
-	Slot     string         `doc:"The slot's name."`
-	Time     int64          `doc:"When it was saved, in milliseconds since 1970."`
-	Tick     uint64         `doc:"The last tick before it."`
-	Seconds  float64        `doc:"The game time that had passed."`
-	Version  int            `doc:"The game's version of its data."`
-	Size     int64          `doc:"The file's size in bytes."`
-	Meta     map[string]any `doc:"The values that were given with it."`
-	Previous bool           `doc:"Whether the save before it can be found as SLOT.previous."`
-	Problem  string         `doc:"Why it cannot be loaded, as far as its header shows; else empty."`
+	Slot     string         // the slot's name
+	Time     int64          // when it was saved, in milliseconds since 1970
+	Tick     uint64         // the last tick before it
+	Seconds  float64        // the game time that had passed
+	Version  int            // the game's version of its data
+	Size     int64          // the file's size in bytes
+	Meta     map[string]any // the values that were given with it
+	Previous bool           // whether the save before it can be found as SLOT.previous
+	Problem  string         // why it cannot be loaded, as far as its header shows; else empty
 }
 
 func (h *header) info(slot string) Info {
