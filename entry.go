@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/camera"
 	"github.com/carina-engine/carina/level"
+	"github.com/carina-engine/carina/render"
 )
 
 // runEntry runs the file that a game starts with.
@@ -14,7 +15,7 @@ func (g *Game) runEntry(id asset.ID) error {
 	if level.IsScene(string(id)) {
 		root, err := g.Levels.SwitchNow(id)
 		if _, seen := g.Render.ActiveCamera(); err == nil && !seen {
-			g.Spawn("", camera.Framing(g.Levels.Bounds(root).Sphere()))
+			g.Spawn("", camera.Framing(g.Levels.Bounds(root).Sphere()), render.Camera{Priority: -1}) // a later scene may have its own
 		}
 		return err
 	}

@@ -35,7 +35,7 @@ func (b *builder) create(o *object, parent ecs.Entity, name string) (ecs.Entity,
 		return e, o.at.errorf("%w", err)
 	}
 	if !b.w.NextChild(e, ecs.Entity{}).IsZero() {
-		if err := b.noteParts(e); err != nil {
+		if err := b.noteParts(e, o.class); err != nil {
 			return e, o.at.errorf("%w", err)
 		}
 		return e, b.fitChildren(built{e, o, pl, false})

@@ -65,8 +65,10 @@ func (p *Plugin) keptOf(e ecs.Entity) *scenefile.Node {
 func (p *Plugin) classOf(e ecs.Entity) string {
 	if k := p.keptOf(e); k != nil && k.Class != "" {
 		return k.Class
-	} else if s := p.slots.Read(e); s != nil && p.r.Name(e) == "" {
+	} else if s := p.slots.Read(e); s != nil {
 		return s.Class
+	} else if made := p.parts.Read(e); made != nil {
+		return made.Class
 	} else if class := p.r.ClassOf(e).Name; class != linkName {
 		return class
 	}

@@ -154,7 +154,7 @@ func (p *Plugin) become(e ecs.Entity, source asset.ID) error {
 	err = b.fitComponents(e, o)
 	if err == nil && fresh && p.r.ClassOf(e).Name == linkName && len(changes.Children) == 0 {
 		if err = o.plan.mould.Initialise(e); err == nil {
-			err = p.noteParts(e)
+			err = p.noteParts(e, o.class)
 		}
 	}
 	if err == nil {

@@ -9,7 +9,7 @@ import (
 
 // noteParts records e's children as what its class made, so that a scene treats
 // them as a prefab's: it holds only how they have changed.
-func (p *Plugin) noteParts(e ecs.Entity) error {
+func (p *Plugin) noteParts(e ecs.Entity, class string) error {
 	p.sync()
 	c, n := p.newCapture(e), &scenefile.Node{}
 	c.lenient = true
@@ -26,7 +26,7 @@ func (p *Plugin) noteParts(e ecs.Entity) error {
 	}
 	c.renumber()
 	prune(n)
-	p.parts.Set(e, parts{string(scenefile.Format(n))})
+	p.parts.Set(e, parts{class, string(scenefile.Format(n))})
 	return nil
 }
 

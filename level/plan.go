@@ -145,7 +145,8 @@ func (p *Plugin) check(o *object) error {
 
 // tell warns of what is unknown in an object.
 func (p *Plugin) tell(o *object, pl *plan) {
-	if pl.warned = true; pl.alien && !p.warned[o.at.file+"\n"+o.class] {
+	if pl.warned = true; pl.alien && !p.warned[o.class] {
+		p.warned[o.class] = true
 		_, err := p.r.Mould(o.class)
 		p.warn(o.at, o.class, err.Error())
 	}

@@ -49,7 +49,7 @@ type slot struct {
 type kept struct{ Text string }
 
 // parts holds, as a scene's text, the children that an object's class gave it.
-type parts struct{ Text string }
+type parts struct{ Class, Text string }
 
 // Plugin reads and writes scenes. Use it between ticks, or in systems that run
 // alone.
@@ -89,7 +89,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openReloads()
 	p.r.OnParts(func(e ecs.Entity) {
 		if !p.links.Has(e) {
-			a.Fail(p.noteParts(e))
+			a.Fail(p.noteParts(e, p.r.ClassOf(e).Name))
 		}
 	})
 	return nil
