@@ -216,6 +216,8 @@ func (rt *runtime) invoke(m *registry.Member, call goja.FunctionCall) goja.Value
 		if e = this.entity(); m.Effect {
 			rt.checkWritable(e)
 		}
+	} else if m.Name == "scenes.instantiate" && rt.presenting() {
+		panic(rt.errorf("%s: %v", m.Name, errPresenting))
 	}
 	given := call.Arguments
 	for len(given) > 0 && goja.IsUndefined(given[len(given)-1]) {
