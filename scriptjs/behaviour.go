@@ -23,6 +23,7 @@ type instance struct {
 	gone     bool // its entity no longer has it
 	farewell bool // it is gone, and its destroy hook has yet to run
 	begun    bool // it was constructed, or that was tried
+	starting bool // its start hook has not returned
 
 	e               ecs.Entity
 	class           *class
@@ -57,8 +58,8 @@ type behaviours struct {
 	leaving  map[ecs.Entity]*instance
 	classes  []*class    // by source
 	reached  [2]asset.ID // the last class of each hook's round so far
-	building *instance   // whose constructor is running
-	asleep   bool        // a restore has brought some that have yet to resume
+	building construction
+	asleep   bool // a restore has brought some that have yet to resume
 	record   *behaviourStates
 	lineage  lineage
 	batch    batch
@@ -289,9 +290,11 @@ func (b *behaviours) presenting() bool {
 
 // deliver gives a signal to the hook of its node's behaviour.
 func (b *behaviours) deliver(e ecs.Entity, signal string, args []any) error {
-	b.wake() // others listen once they have resumed
-	if !e.IsLocal() && b.presenting() {
-		return nil
+	if !e.IsLocal() {
+		if b.presenting() {
+			return nil
+		}
+		b.wake() // others listen once they have resumed
 	}
 	in := b.reach(e)
 	if in == nil || in.stopped || in.signal == nil {

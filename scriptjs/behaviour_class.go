@@ -58,7 +58,7 @@ func (rt *runtime) adopt(c *class, m *loader.Module) {
 func (rt *runtime) installBehaviours() {
 	b := rt.plugin.behaviours
 	rt.define(rt.vm.GlobalObject(), loader.PropsName, func(call goja.FunctionCall) goja.Value {
-		if in := b.building; in != nil && call.Argument(0).ToObject(rt.vm).Prototype() == in.class.constructor.Get("prototype") {
+		if in := b.building.in; in != nil && call.Argument(0).ToObject(rt.vm).Prototype() == b.building.prototype {
 			return in.props.object
 		}
 		return call.Argument(1)
@@ -79,13 +79,14 @@ func (rt *runtime) begin(in *instance, m *loader.Module) {
 		defer func(outer *stream) { rt.random.aside = outer }(rt.random.aside)
 		first, rt.random.aside = "resume", rt.random.cosmetic
 	}
-	object := rt.construct(in)
+	object := rt.construct(in, in.class.constructor)
 	if in.saved != nil {
 		put(object, "state", rt.decodeState(in.saved))
 	}
 	rt.bind(in, object)
-	in.saved = nil
+	in.saved, in.starting = nil, in.saved == nil
 	rt.callHook(in, first)
+	in.starting = false
 }
 
 func (rt *runtime) callHook(in *instance, name string) {
@@ -95,14 +96,20 @@ func (rt *runtime) callHook(in *instance, name string) {
 	}
 }
 
-func (rt *runtime) construct(in *instance) *goja.Object {
+// construction is a behaviour whose constructor is running.
+type construction struct {
+	in        *instance
+	prototype goja.Value
+}
+
+func (rt *runtime) construct(in *instance, constructor *goja.Object) *goja.Object {
 	b := rt.plugin.behaviours
-	defer func(outer *instance) { b.building = outer }(b.building)
-	if b.building, in.node = in, rt.nodeOf(in.e); in.props == nil {
+	defer func(outer construction) { b.building = outer }(b.building)
+	if b.building, in.node = (construction{in, constructor.Get("prototype")}), rt.nodeOf(in.e); in.props == nil {
 		in.props = rt.newPropsView(in)
 	}
 	in.props.refresh() // so that a value which the class refuses is reported now
-	construct, _ := goja.AssertConstructor(in.class.constructor)
+	construct, _ := goja.AssertConstructor(constructor)
 	object, err := construct(nil, in.node.object)
 	rethrow(err)
 	if props := object.Get("props"); !absent(props) && props != in.props.object {

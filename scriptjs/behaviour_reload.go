@@ -28,8 +28,12 @@ func (b *behaviours) reloaded() {
 		for _, in := range instances {
 			switch {
 			case in.gone:
-			case in.object == nil:
-				in.begun, in.stopped, in.dark = false, false, false
+			case in.object == nil || in.starting && in.constructor != c.constructor:
+				for _, t := range in.timers {
+					t.stopped = t.stopped || in.saved == nil
+				}
+				in.begun, in.object = false, nil
+				rt.revive(in)
 				b.begin(in)
 			case in.constructor != c.constructor:
 				if f := rt.do(&in.inTicks, p.limits.call, func() { rt.swap(in) }); f != nil {
@@ -41,7 +45,7 @@ func (b *behaviours) reloaded() {
 }
 
 // swap keeps the object where it can, since its listeners and awaits hold it.
-// A fresh one shows which fields and keys of state are new.
+// A fresh object of each class shows which fields are new or were edited.
 func (rt *runtime) swap(in *instance) {
 	defer func(outer *stream) { rt.random.aside = outer }(rt.random.aside)
 	rt.random.aside = rt.random.cosmetic
@@ -52,14 +56,23 @@ func (rt *runtime) swap(in *instance) {
 	}
 	// What the constructor sets up, the old one has set up already.
 	rt.scope = &scope{owner: &instance{e: in.e, source: in.source, class: in.class, stopped: true}, presenting: in.e.IsLocal()}
-	fresh := rt.construct(in)
-	rt.scope = &in.inTicks
+	var before *goja.Object
+	rt.random.aside = newStream("reload")
+	_ = rt.vm.Try(func() { before = rt.construct(in, in.constructor) }) // it may need a prop that is gone
+	rt.random.aside = newStream("reload")
+	fresh := rt.construct(in, in.class.constructor)
+	rt.scope, rt.random.aside = &in.inTicks, rt.random.cosmetic
 	if hasFunctions(fresh) {
 		rt.renew(in)
 		return
 	}
 	fillIn(old.Get("state"), fresh.Get("state"))
 	fillIn(old, fresh)
+	for _, key := range fresh.Keys() {
+		if before != nil && key != "state" && key != "props" && before.Get(key) != nil && rt.inspect(before.Get(key)) != rt.inspect(fresh.Get(key)) {
+			put(old, key, fresh.Get(key))
+		}
+	}
 	rethrow(old.SetPrototype(fresh.Prototype()))
 	in.dark = false
 	rt.bind(in, old)
@@ -69,14 +82,27 @@ func (rt *runtime) swap(in *instance) {
 // old state, loses its closures and resumes.
 func (rt *runtime) renew(in *instance) {
 	old := in.object
-	in.life++
-	in.inTicks.life, in.inFrames.life = in.life, in.life
-	in.stopped, in.dark = false, false
-	fresh := rt.construct(in)
+	rt.revive(in)
+	fresh := rt.construct(in, in.class.constructor)
 	fillIn(old.Get("state"), fresh.Get("state"))
 	put(fresh, "state", old.Get("state"))
 	rt.bind(in, fresh)
 	rt.callHook(in, "resume")
+}
+
+// revive ends an instance's closures, and lets it and its other timers run again.
+func (rt *runtime) revive(in *instance) {
+	in.life++
+	in.inTicks.life, in.inFrames.life = in.life, in.life
+	in.stopped, in.dark = false, false
+	now := rt.app.Systems.Clock().Tick
+	for _, t := range in.timers {
+		if !t.stopped && !t.queued {
+			t.exact = max(t.exact, float64(now))
+			t.after(0, now)
+			rt.timers.enqueue(t)
+		}
+	}
 }
 
 // hasPrivateMembers reports whether a class has what an older object cannot gain.

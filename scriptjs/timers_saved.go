@@ -76,7 +76,7 @@ func (rt *runtime) timerOwner(this, method goja.Value, signature string) (*insta
 		panic(rt.errorf("%s: give the method's name, which a snapshot can hold; setTimeout takes a function", signature))
 	}
 	in, name := b.of[n.e], rt.text(method, signature, "method")
-	if in == nil || in.stopped || in.object != object && (b.building != in || in.object != nil || in.saved != nil) {
+	if in == nil || in.stopped || in.object != object && (b.building.in != in || in.object != nil || in.saved != nil) {
 		return nil, ""
 	}
 	if _, err := rt.methodIn(object, in.source, name); err != nil {
@@ -105,6 +105,7 @@ func (rt *runtime) setMethodTimer(signature string, repeats bool, call goja.Func
 
 func (rt *runtime) addMethodTimer(in *instance, t *timer, method string, packed []byte) {
 	fire, _ := goja.AssertFunction(rt.vm.ToValue(func(goja.FunctionCall) goja.Value {
+		t.stopped = t.period < 0
 		fn, err := rt.methodOf(in, method)
 		if err != nil {
 			panic(rt.errorf("a timer: %v", err))
@@ -116,7 +117,7 @@ func (rt *runtime) addMethodTimer(in *instance, t *timer, method string, packed 
 	}))
 	t.hook, t.method, t.packed = &hook{fn: fire, scope: &in.inTicks}, method, packed
 	if len(in.timers) == cap(in.timers) {
-		in.timers = slices.DeleteFunc(in.timers, func(old *timer) bool { return old.stopped || !old.queued && old != rt.timers.firing })
+		in.timers = slices.DeleteFunc(in.timers, func(old *timer) bool { return old.stopped })
 		in.timers = slices.Grow(in.timers, len(in.timers))
 	}
 	in.timers = append(in.timers, t)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs"
+	"github.com/carina-engine/carina/snapshot"
 )
 
 // loadedFrom restores another game's present state by way of its portable bytes.
@@ -227,4 +228,50 @@ func FuzzRecord(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAKeptHandleNeverMeansAnotherEntity(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// Each node has a number of its own as its x, and the first is made at set-up.
+		begin := func() *game {
+			return newGame(t, nil).run(`let next = 0; const kept = new Map([[spawn("Node"), 0]]);
+				globalThis.more = () => kept.set(spawn("Node", { position: [++next, 0, 0] }).add(tag()), next);
+				const tag = () => { component("T" + next); return "T" + next };
+				globalThis.check = () => {
+					for (const [node, x] of kept) if (node.alive ? node.position.x !== x : x === 0) log("wrong", x);
+					for (const node of query("Transform")) kept.set(node, node.position.x);
+				};
+				globalThis.alive = () => log([...kept.keys()].filter((node) => node.alive).length === query("Transform").length)`).frames(1)
+		}
+		g := begin()
+		shell := g.scripts.NewShell()
+		eval := func(code string) {
+			_, err := shell.Eval(code)
+			g.must(err)
+		}
+		saves := []*snapshot.Snapshot{g.take()}
+		for _, step := range rapid.SliceOfN(rapid.IntRange(0, 9), 1, 25).Draw(t, "steps") {
+			switch {
+			case step < 3:
+				eval("more()")
+			case step < 5:
+				saves = append(saves, g.take())
+				g.restore(saves[len(saves)-1])
+				eval("alive()") // nothing is lost by going nowhere
+				g.printed("true")
+			default:
+				g.restore(saves[step%len(saves)])
+			}
+			eval("check()")
+			g.printed()
+		}
+	})
+}
+
+func TestHandlesAcrossProcessesAndRewinds(t *testing.T) {
+	const main = `globalThis.first = spawn("Node"); globalThis.named = create("Node", "/a")`
+	saved := newGame(t, nil).run(main).frames(2).run(`spawn("Node"); first.position.x = 7`)
+	g := newGame(t, nil).run(main).frames(1).run(`globalThis.mine = spawn("Node")`).loadedFrom(saved)
+	g.run(`log(first.position.x, named.alive, mine.alive); globalThis.all = query("Transform")`).printed("7 true false")
+	g.frames(3).loadedFrom(saved).run(`log(all.every((node) => node.alive))`).printed("true")
 }

@@ -1,15 +1,28 @@
 // The basket speeds up and slows down as the player steers it.
 import { Behaviour, input } from "carina";
 
-const TOP_SPEED = 12; // metres a second
-const RIM = 6; // metres from the centre
-
 export default class Basket extends Behaviour {
+  props = {
+    topSpeed: 8, // metres a second
+    rim: 6, // metres from the centre
+  };
   state = { speed: 0 };
 
   tick(dt: number): void {
     const { position } = this.node;
-    this.state.speed += (TOP_SPEED * input.axis("left", "right") - this.state.speed) * 8 * dt;
-    position.x = Math.min(Math.max(position.x + this.state.speed * dt, -RIM), RIM);
+    const { topSpeed, rim } = this.props;
+    this.state.speed += (topSpeed * input.axis("left", "right") - this.state.speed) * 8 * dt;
+    position.x = Math.min(Math.max(position.x + this.state.speed * dt, -rim), rim);
+  }
+
+  /** Swells for a moment. */
+  swallow(): void {
+    this.node.scale = [1.2, 1, 1.2];
+    this.cancel("shrink");
+    this.after(0.15, "shrink");
+  }
+
+  shrink(): void {
+    this.node.scale = [1, 1, 1];
   }
 }

@@ -5,6 +5,8 @@ export class Behaviour<N extends Handle = Node> {
   constructor(node: N);
   /** The object that it is attached to. */
   readonly node: N;
+  /** Editable properties with their defaults, which a node can override. Declare them as a field: props = { speed: 2 }. */
+  readonly props: object;
   /** Plain data, which is in snapshots and the hash. Other fields are not. */
   state: object;
   /** Runs once, before the first tick hook. */
@@ -17,6 +19,27 @@ export class Behaviour<N extends Handle = Node> {
   update?(dt: number): void;
   /** Runs when the node is destroyed or loses the behaviour. */
   destroy?(): unknown;
+  /** Gets each signal of its node. */
+  signal?(name: string, ...args: unknown[]): unknown;
+  /** Calls one of its methods after so much game time. The timer is in snapshots, with a copy of the arguments. */
+  after(seconds: number, method: keyof this & string, ...args: unknown[]): void;
+  /** Calls one of its methods at intervals of game time, at most once a tick. The timer is in snapshots. */
+  every(seconds: number, method: keyof this & string, ...args: unknown[]): void;
+  /** Ends its timers that name a method. */
+  cancel(method: keyof this & string): void;
+}
+
+export interface ScriptComponent {
+  props: Readonly<Record<string, unknown>>;
+  readonly behaviour: Behaviour | null;
+  listProps(): { name: string; type: PropType; default: unknown; value: unknown }[];
+}
+
+/** What a behaviour's prop holds. */
+export type PropType = "number" | "boolean" | "string" | "node" | "vec2" | "vec3" | "quat" | "color" | "list" | "object";
+
+export interface Common {
+  once<T = unknown>(signal: string): Promise<T>;
 }
 
 /** Calls a function in each tick. It returns a function that ends that. */
@@ -25,6 +48,8 @@ export function onTick(callback: (dt: number) => void): () => void;
 export function onFrame(callback: (dt: number) => void): () => void;
 /** Resolves after so much game time, and no sooner than the next tick. */
 export function wait(seconds: number): Promise<void>;
+/** Resolves after so many ticks; by default, in the next. */
+export function waitTicks(count?: number): Promise<void>;
 
 declare global {
   /** Prints to standard output. */
