@@ -32,6 +32,7 @@
 //
 // CARINA_SIMD=off picks the scalar kernels, which give the same results.
 // CARINA_HOME is the default for the Dir of a [Config].
+// CARINA_USER names another folder for "user:".
 //
 // # Building
 //

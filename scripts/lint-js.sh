@@ -37,24 +37,25 @@ tool node_modules/@biomejs/cli-*/biome node_modules/.bin/biome -- lint --error-o
 
 # Each game is checked against its own typings, which know its components and actions.
 work=out/types
+status=0
 rm -rf "$work"
 mkdir -p "$work"
 go build -o "$work/carina" ./cmd/carina
-tsc() { tool node_modules/@typescript/typescript-*/lib/tsc node_modules/.bin/tsc -- --noEmit --project "$1"; }
+tsc() { tool node_modules/@typescript/typescript-*/lib/tsc node_modules/.bin/tsc -- --noEmit --project "$1" || status=1; }
 
-# check takes a folder of scripts, and the game that they belong to.
+# check takes a folder of scripts and, unless the engine's typings will do, their game.
 check() {
 	echo "tsc $1"
 	project=$work/$(printf %s "$1" | tr / -)
 	mkdir "$project"
-	"$work/carina" types ${2:+"$2"} --out "$project/carina.d.ts"
+	if [ "${2-}" ]; then "$work/carina" types "$2" --out "$project/carina.d.ts" || status=1; else cp "$work/carina.d.ts" "$project"; fi
 	cat >"$project/tsconfig.json" <<-EOF
 		{ "extends": "../../../tsconfig.json", "include": ["carina.d.ts", "../../../$1"], "exclude": ["../../../$1/carina.d.ts"] }
 	EOF
 	tsc "$project"
 }
 
-"$work/carina" types --out "$work/carina.d.ts" # for editors, through tsconfig.json
+(cd "$work" && ./carina types) # the engine's, which editors find through tsconfig.json
 check internal/scripttest
 for game in games/* examples/* internal/typings/testdata/game; do
 	if find "$game" -name '*.[jt]s' | grep -q .; then check "$game" "$game"; fi
@@ -64,3 +65,5 @@ done
 echo "tsc carina new"
 "$work/carina" new "$work/new" >/dev/null
 tsc "$work/new"
+check cmd/carina/templates/common # a Go game starts with the engine's typings
+exit $status
