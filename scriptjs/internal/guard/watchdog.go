@@ -25,6 +25,7 @@ type Watchdog struct {
 	call    atomic.Uint64 // changes with every call
 	errand  atomic.Uint64 // names the engine's work in progress, or is 0
 	errands uint64
+	looked  atomic.Bool // the watch has woken since the last lap
 
 	mu    sync.Mutex    // keeps an interrupt from outliving its call
 	limit time.Duration // 0 between calls
