@@ -90,6 +90,7 @@ func (w *Watchdog) watch() {
 			return
 		case <-ticker.C:
 		}
+		w.looked.Store(true)
 		w.mu.Lock()
 		call, errand, limit := w.call.Load(), w.errand.Load(), w.limit
 		w.mu.Unlock()
