@@ -50,7 +50,14 @@ func (w *Watchdog) Begin(limit time.Duration) {
 }
 
 // Lap starts the time again, for the next call of a batch.
-func (w *Watchdog) Lap() { w.call.Add(1) }
+// An atomic write costs as much as a tenth of a short call, so it makes only
+// one for each time that the watch wakes.
+func (w *Watchdog) Lap() {
+	if w.looked.Load() {
+		w.looked.Store(false)
+		w.call.Add(1)
+	}
+}
 
 // End follows each Begin.
 func (w *Watchdog) End() {
