@@ -50,7 +50,7 @@ func (w *Watchdog) Begin(limit time.Duration) {
 }
 
 // Lap starts the time again, for the next call of a batch.
-// An atomic write costs as much as a tenth of a short call, so it makes only
+// An atomic write stalls a loop of short calls, so it makes only
 // one for each time that the watch wakes.
 func (w *Watchdog) Lap() {
 	if w.looked.Load() {
