@@ -242,7 +242,7 @@ func TestFilesAndServices(t *testing.T) {
 		js lookup("/sys/servers/script").call("greet", "[a] $b") => hello [a] $b
 		new nTclServer /sys/servers/script; sel /sys/servers/script
 		run {set again {/sys/servers/script.run $again}; eval $again} !! limit of 256
-		run step !! own engine
+		run {step -1} !! number of ticks
 		sel ../console; list [enter {expr 6*7}] [enter bad] => true false
 		gethistory => {expr 6*7} bad
 		complete "sel /ma" => {sel /made}

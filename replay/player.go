@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/replay/internal/tape"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -162,6 +163,9 @@ func (pl *player) Due() (kind string, data []byte, ok bool) {
 		return "", nil, false
 	}
 	pl.advance()
+	if next := pl.due(); next != nil && next.Kind == journal.BreakKind {
+		c = next // it may be about this very command
+	}
 	pl.p.history.stale = true
 	return c.Kind, c.Data, true
 }

@@ -47,7 +47,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.app, p.journal = a, journal.Of(a.World)
 	p.journal.Handle(rewindKind, func(data []byte) { p.player.repeatRewind(data) })
 	p.journal.Handle(journal.BreakKind, func(reason []byte) {
-		p.player.fail(fmt.Errorf("it cannot be replayed past tick %d, where %.200q", a.Systems.Clock().Tick, reason))
+		p.player.fail(fmt.Errorf("it cannot be replayed past tick %d, for the reason %.200q", a.Systems.Clock().Tick, reason))
 	})
 	p.register()
 	return nil

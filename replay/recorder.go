@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/replay/internal/tape"
 )
 
@@ -77,7 +78,7 @@ func (p *Plugin) Record(path string) error {
 	if p.player == nil && (p.recorder == nil || p.recorder.out == nil) {
 		_ = p.Begin(Header{}, nil) // mayRecord has the better words
 	}
-	return p.decide("record", func() error { return p.record(path) })
+	return p.decide("record.path", func() error { return p.record(path) })
 }
 
 func (p *Plugin) mayRecord() error {
@@ -189,6 +190,9 @@ func (r *recorder) Ticking() {
 func (r *recorder) Command(kind string, data []byte) {
 	r.step++
 	r.p.history.stale = true
+	if kind == journal.BreakKind && r.file != nil {
+		r.p.app.Log.Warn(fmt.Sprintf("%s cannot be replayed past this point, since %s", r.file.Name(), data))
+	}
 	if r.out != nil {
 		r.out.Command(kind, r.p.journal.Waiting(), data)
 	}
