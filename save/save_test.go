@@ -49,7 +49,7 @@ func TestGoStateJoinsTheSave(t *testing.T) {
 		g := newGame(t, user, carina.Config{Seed: 3})
 		state, hits, sum := systems.NewState(g.Systems, phase("menu")), ecs.NewEvents[hit](g.World), ecs.Resource[total](g.World)
 		unread, bell := hits.Reader("score"), g.Spawn("/game/bell")
-		g.must(g.Registry.AddSignal(bell, "ring"))
+		g.must(g.Registry.AddSignal(bell, "ring()", ""))
 		state.OnEnter("play", func(systems.Tick) { sum.Sum += 1000 })
 		g.OnTick("rules", func(t systems.Tick) {
 			hits.Send(hit{g.Systems.Rand("hits").IntN(100)})
