@@ -14,9 +14,9 @@ import (
 
 // instance is one entity's behaviour.
 type instance struct {
-	hooks             [2]native // tick and update
-	object            *goja.Object
-	inTicks, inFrames scope
+	// What each tick reads comes first, to share a cache line.
+	hooks  [2]native // tick and update
+	object *goja.Object
 
 	stopped  bool // it gets no more calls, and its timers are void
 	dark     bool // the same, but only for frames, whose errors must not reach the simulation
@@ -25,17 +25,18 @@ type instance struct {
 	begun    bool // it was constructed, or that was tried
 	starting bool // its start hook has not returned
 
-	e               ecs.Entity
-	class           *class
-	source          asset.ID
-	constructor     *goja.Object // of object
-	life            uint32       // counts the objects that hot reload has replaced
-	saved           []byte       // its state, from a restore until it resumes
-	node            *node
-	destroy, signal goja.Callable
-	props           *propsView
-	timers          []*timer // those that name a method
-	handle          *goja.Object
+	inTicks, inFrames scope
+	e                 ecs.Entity
+	class             *class
+	source            asset.ID
+	constructor       *goja.Object // of object
+	life              uint32       // counts the objects that hot reload has replaced
+	saved             []byte       // its state, from a restore until it resumes
+	node              *node
+	destroy, signal   goja.Callable
+	props             *propsView
+	timers            []*timer // those that name a method
+	handle            *goja.Object
 }
 
 func (in *instance) describe(r *registry.Registry) string {

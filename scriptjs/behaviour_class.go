@@ -136,7 +136,11 @@ func (rt *runtime) bind(in *instance, object *goja.Object) {
 	var hooks [2]native
 	for kind, name := range [...]string{tickHook: "tick", updateHook: "update"} {
 		if rt.hookOf(object, name) != nil {
-			hooks[kind] = directCall(object.Get(name))
+			r := &in.class.rows[kind]
+			if fn := object.Get(name); fn != r.method {
+				r.method, r.call = fn, directCall(fn)
+			}
+			hooks[kind] = r.call
 			rt.plugin.behaviours.schedule(in.class, kind)
 		}
 	}

@@ -20,6 +20,10 @@ const (
 type row struct {
 	name string // empty until the system is added
 	live bool   // the system has run: a new one waits for the next stage
+
+	// Instances share the call of their method, which saves each a cache miss.
+	method goja.Value
+	call   native
 }
 
 // tick and update start a round of their hook through the classes.

@@ -200,17 +200,19 @@ func TestDamagedStateIsRefused(t *testing.T) {
 	})
 }
 
-func BenchmarkBehaviour(b *testing.B) {
-	const count = 10000
-	g := newGame(b, files{"b.js": behaviour(`tick(dt) { this.node.position.x += dt }`)})
-	for range count {
-		g.attach("", "b.js")
+func TestAllocationsDoNotGrowWithBehaviours(t *testing.T) {
+	allocations := func(count int) float64 {
+		g := newGame(t, files{"b.js": behaviour(`tick() {} update() {}`)})
+		for range count {
+			g.attach("", "b.js")
+		}
+		g.frames(3)
+		return testing.AllocsPerRun(20, func() { _ = g.RunFrames(1) })
 	}
-	g.frames(1)
-	for b.Loop() {
-		g.must(g.Systems.RunSystem("scriptjs.behaviours"))
+	// The interpreter makes a stack each time that it is entered.
+	if one, many := allocations(1), allocations(300); many != one {
+		t.Errorf("a frame allocates %v times with one behaviour, and %v times with many", one, many)
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*count), "ns/behaviour")
 }
 
 func BenchmarkStartUp(b *testing.B) {

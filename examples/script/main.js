@@ -31,12 +31,13 @@ system("fall", ["Transform", "Falling"], (t, falling, dt, gem) => {
   gem.destroy();
 });
 
-// A timer that top-level code sets is in snapshots, so a loaded game keeps its rhythm.
-setInterval(() => {
+function drop() {
   const color = [0.3 + 0.7 * Math.random(), 0.3 + 0.7 * Math.random(), 1];
   spawn("Shape", { shape: "octahedron", size: 0.7, gloss: 0.8, color, position: [12 * Math.random() - 6, 9, 0] })
     .add("Falling", { speed: 1.5 + Math.random() });
-}, 700);
+}
+drop();
+setInterval(drop, 700); // a timer that top-level code sets is in snapshots, so a loaded game keeps its rhythm
 
 onFrame(() => {
   draw.text(`Caught ${score.caught}    Missed ${score.missed}    Falling ${query("Falling").length}`, 16, 12, 22);
