@@ -116,7 +116,7 @@ func (g *Game) execute(stdout, stderr io.Writer) error {
 	context.AfterFunc(ctx, stop) // a second interrupt ends even a game that hangs
 	err := errors.Join(g.play(ctx, stdout, stderr), g.Replay.Stop())
 	if err == nil && f.Save != "" {
-		err = g.Saves.SaveNow(f.Save, nil)
+		err = g.saveAtEnd()
 	}
 	if err == nil && f.Screenshot != "" {
 		err = g.Screenshot(f.Screenshot)
