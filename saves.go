@@ -29,3 +29,12 @@ func (g *Game) applySaveFlags() (err error) {
 	}
 	return g.Saves.LoadNow(g.flags.Load)
 }
+
+// saveAtEnd carries out --save. A replay writes none of the game's saves, but
+// this one the user has asked for.
+func (g *Game) saveAtEnd() error {
+	entries := journal.Of(g.World)
+	defer func(tape journal.Tape) { entries.Tape = tape }(entries.Tape)
+	entries.Tape = nil
+	return g.Saves.SaveNow(g.flags.Save, nil)
+}

@@ -50,10 +50,11 @@ func (p *Plugin) save(slot string, meta map[string]any) *registry.Future[Info] {
 }
 
 // SaveNow saves between frames, and returns when the file is written. It also
-// takes a file's path, which has a folder in it or ends in ".save".
+// takes a file's path, which has a folder in it or ends in ".save". In a replay
+// it does nothing.
 func (p *Plugin) SaveNow(slotOrFile string, meta map[string]any) error {
 	at, meta, err := p.prepare(p.slotOrFile, slotOrFile, meta)
-	if err != nil || at.slot && p.journal.Playing() {
+	if err != nil || p.journal.Playing() {
 		return err
 	}
 	p.checkAtRest("Save")
