@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/naming"
@@ -55,7 +54,10 @@ type member struct {
 
 func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
 
-var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+var (
+	littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+	entityType   = reflect.TypeFor[ecs.Entity]()
+)
 
 // shapeOf describes a type that has a codec.
 func (s *Store) shapeOf(c *codec) *shape {
@@ -68,7 +70,7 @@ func (s *Store) shapeOf(c *codec) *shape {
 	switch kind := c.typ.Kind(); {
 	case c.kind == custom:
 		sh.form = bytesForm
-	case c.typ == reflect.TypeFor[ecs.Entity]():
+	case c.typ == entityType:
 		sh.form = entityForm
 	case kind == reflect.Bool:
 		sh.form = boolForm
@@ -110,16 +112,15 @@ func (sh *shape) isInteger() bool { return sh.form == intForm || sh.form == uint
 func (s *Store) membersOf(c *codec) (members []member) {
 	var ranks []int
 	for _, f := range c.fields {
-		sh := s.shapeOf(f.codec)
 		tag, _, _ := strings.Cut(f.info.Tag.Get("carina"), ",")
-		if f.info.Anonymous && tag == "" && sh.form == recordForm {
+		if f.info.Anonymous && tag == "" && f.info.Type.Kind() == reflect.Struct && f.codec.kind != custom && f.info.Type != entityType {
 			for _, inner := range s.membersOf(f.codec) {
 				inner.offset += f.offset
 				members, ranks = append(members, inner), append(ranks, 2)
 			}
 			continue
 		}
-		m, rank := member{name: naming.LowerFirstWord(f.info.Name), shape: sh, offset: f.offset}, 1
+		m, rank := member{name: naming.LowerFirstWord(f.info.Name), shape: s.shapeOf(f.codec), offset: f.offset}, 1
 		for _, name := range strings.Fields(strings.ReplaceAll(f.info.Tag.Get("was"), ",", " ")) {
 			m.former = append(m.former, name, naming.LowerFirstWord(name))
 		}
@@ -257,79 +258,3 @@ func readShapes(in *input) []shape {
 	}
 	return shapes
 }
-
-// export turns n values, as [codec.encode] wrote them, into their portable form.
-func (c *codec) export(b []byte, r *reader, n int) []byte {
-	if c.kind == flat && littleEndian && len(c.padding) == 0 {
-		return append(b, r.bytes(n*int(c.size))...)
-	}
-	for range n {
-		switch c.kind {
-		case flat:
-			b = c.exportFlat(b, r.bytes(int(c.size)))
-		case text, custom:
-			b = appendText(b, r.block())
-		case list:
-			count := r.length()
-			b = c.elem.export(appendCount(b, count), r, count)
-		case array:
-			b = c.elem.export(b, r, c.typ.Len())
-		case record:
-			for _, f := range c.fields {
-				b = f.codec.export(b, r, 1)
-			}
-		}
-	}
-	return b
-}
-
-func (c *codec) exportFlat(b, memory []byte) []byte {
-	if littleEndian && len(c.padding) == 0 {
-		return append(b, memory[:c.size]...)
-	}
-	switch kind := c.typ.Kind(); kind {
-	case reflect.Struct:
-		for _, f := range c.fields {
-			b = f.codec.exportFlat(b, memory[f.offset:])
-		}
-	case reflect.Array:
-		for i := range uintptr(c.typ.Len()) {
-			b = c.elem.exportFlat(b, memory[i*c.elem.size:])
-		}
-	default:
-		size := int(c.size)
-		if kind >= reflect.Complex64 {
-			size /= 2
-		}
-		b = append(b, memory[:c.size]...)
-		for number := range slices.Chunk(b[len(b)-int(c.size):], size) {
-			slices.Reverse(number)
-		}
-	}
-	return b
-}
-
-// pass moves past n values that [codec.encode] wrote, and returns their bytes.
-func (c *codec) pass(r *reader, n int) []byte {
-	if c.kind == flat {
-		return r.bytes(n * int(c.size))
-	}
-	start := *r
-	for range n {
-		switch c.kind {
-		case list:
-			c.elem.pass(r, r.length())
-		case array:
-			c.elem.pass(r, c.typ.Len())
-		case record:
-			for _, f := range c.fields {
-				f.codec.pass(r, 1)
-			}
-		default:
-			r.block()
-		}
-	}
-	return start[:len(start)-len(*r)]
-}
-
-func memoryAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
