@@ -32,9 +32,15 @@ type reloads struct {
 
 // attempt is what a reload must put back if the new code throws.
 type attempt struct {
-	owners      map[*declaration]*evaluation
+	claimed     []claim
 	definitions map[string]definition
 	systems     []*declaredSystem
+}
+
+// claim is a declaration, and its owner before the reload.
+type claim struct {
+	d     *declaration
+	owner *evaluation
 }
 
 // moduleServer is the component of /sys/servers/modules.
@@ -95,7 +101,7 @@ func (p *Plugin) Reload() error {
 // swapModules runs the new versions of the stale modules that had run.
 func (rt *runtime) swapModules(swap loader.Swap) error {
 	r, before := &rt.reloads, maps.Clone(rt.modules)
-	r.attempt = &attempt{owners: map[*declaration]*evaluation{}, definitions: map[string]definition{}, systems: slices.Clone(r.systems)}
+	r.attempt = &attempt{definitions: map[string]definition{}, systems: slices.Clone(r.systems)}
 	again, ranks := map[asset.ID]bool{}, rt.rankModules()
 	for m, ev := range before {
 		if _, used := ranks[m.ID]; swap.Stale[m] || !used {
@@ -116,8 +122,8 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 		for _, ev := range before {
 			ev.retired = false
 		}
-		for d, owner := range r.attempt.owners {
-			d.by = owner
+		for _, c := range slices.Backward(r.attempt.claimed) {
+			c.d.by = c.owner
 		}
 		rt.modules = before
 	}

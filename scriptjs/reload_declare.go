@@ -18,6 +18,7 @@ type declaration struct {
 	class       string
 	made        bool // it was not there before
 	shared, own []stamp
+	result      goja.Value // of a registered function
 }
 
 // addition is a component of an entity.
@@ -48,8 +49,8 @@ func (rt *runtime) declaring() bool {
 
 // claim makes the running module the owner of an earlier declaration.
 func (rt *runtime) claim(d *declaration) {
-	if a := rt.reloads.attempt; a != nil && a.owners[d] == nil {
-		a.owners[d] = d.by
+	if a := rt.reloads.attempt; a != nil {
+		a.claimed = append(a.claimed, claim{d, d.by})
 	}
 	d.by = rt.scope.module
 }
@@ -135,14 +136,17 @@ func (rt *runtime) destroyNode(n *node) {
 func (rt *runtime) dropUndeclared() {
 	r := &rt.reloads
 	dropped := func(d *declaration) bool {
+		if !d.by.retired {
+			return false
+		}
 		current := rt.modules[rt.plugin.loader.Loaded(d.by.id)]
-		return d.by.retired && (current == nil || current.finished)
+		return current == nil || current.finished
 	}
 	var doomed []*node
-	kept := map[ecs.Entity]bool{} // what is declared, and all above it
+	kept := map[ecs.Entity]bool{} // all that is above something declared
 	sift := func(d *declaration) bool {
 		if !dropped(d) {
-			for e := d.node.e; d.node.alive() && !e.IsZero() && !kept[e]; e = rt.world.Parent(e) {
+			for e := rt.world.Parent(d.node.e); d.node.alive() && !e.IsZero() && !kept[e]; e = rt.world.Parent(e) {
 				kept[e] = true
 			}
 		} else if d.made {

@@ -99,6 +99,9 @@ func (rt *runtime) stampAll(d *declaration, w written, shared []stamp) {
 func (rt *runtime) applyEdits(d *declaration, w written, shared []stamp) error {
 	before, e := *d, d.node.e
 	rt.stampAll(d, w, shared)
+	if sameStamps(before.own, d.own) && sameStamps(before.shared, d.shared) && !rt.lacks(e, w.component) {
+		return nil
+	}
 	was, now := before.sums(), d.sums()
 	edited := map[string]map[string]any{}
 	edit := func(s slot, value any) error {
@@ -119,7 +122,7 @@ func (rt *runtime) applyEdits(d *declaration, w written, shared []stamp) error {
 	}
 	var dropped []string
 	for s := range was {
-		if _, kept := now[s]; kept {
+		if _, kept := now[s]; kept || rt.lacks(e, s.component) {
 			continue
 		} else if s.name == "" {
 			dropped = append(dropped, s.component)
@@ -130,7 +133,10 @@ func (rt *runtime) applyEdits(d *declaration, w written, shared []stamp) error {
 	var err error
 	values := map[slot]any{}
 	for s, sum := range now {
-		if old, ok := was[s]; ok && old == sum && !rt.lacks(e, s.component) {
+		// A component that the game took away returns only for add, whose caller expects it.
+		_, had := was[slot{s.component, ""}]
+		taken := had && rt.lacks(e, s.component)
+		if old, ok := was[s]; taken && w.component == "" || !taken && ok && old == sum {
 			continue
 		}
 		if len(values) == 0 {
@@ -159,6 +165,10 @@ func (rt *runtime) applyEdits(d *declaration, w written, shared []stamp) error {
 		rt.reloads.edited[d.node] = true
 	}
 	return nil
+}
+
+func sameStamps(a, b []stamp) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(s stamp) bool { return !slices.Contains(b, s) })
 }
 
 func (d *declaration) sums() map[slot]uint64 {

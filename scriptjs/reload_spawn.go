@@ -1,13 +1,10 @@
 package scriptjs
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/dop251/goja"
 
-	"github.com/carina-engine/carina/ecs"
-	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/guard"
 )
 
@@ -139,58 +136,4 @@ func (rt *runtime) declareMany(call goja.FunctionCall, plain native) goja.Value 
 		}
 	}
 	return rt.vm.NewArray(nodes...)
-}
-
-// declarable returns a registered function that knows when top-level code calls it.
-func (rt *runtime) declarable(m *registry.Member, plain native) native {
-	return func(call goja.FunctionCall) goja.Value {
-		if rt.declaring() {
-			return rt.declareCall(m, call, plain)
-		}
-		return plain(call)
-	}
-}
-
-// declareCall calls a registered method or function for top-level code. One that
-// makes an object, as clone does, or posts a signal, is not repeated unedited.
-func (rt *runtime) declareCall(m *registry.Member, call goja.FunctionCall, plain native) goja.Value {
-	this, _ := handlerOf(call.This).(*node)
-	posts := m.Owner == rt.registry.Common() && m.Name == "post" && this != nil
-	if m.Owner == nil && m.Name == "spawnMany" {
-		return rt.declareMany(call, plain)
-	} else if !posts && (m.Type != reflect.TypeFor[ecs.Entity]() || m.Owner != nil && !m.Effect) {
-		return plain(call)
-	}
-	s, args := rt.siteHere(m.Name+"()"), []any{}
-	for _, arg := range call.Arguments {
-		value, _ := rt.toEngine(arg) // the call itself tells of a bad one
-		args = append(args, value)
-	}
-	if s == nil {
-		return plain(call)
-	} else if this != nil {
-		args = append(args, this.e)
-	}
-	written := []stamp{{sum: sumOf(args)}}
-	if d := s.earlier(); d != nil && slices.Equal(d.own, written) && (posts || this == nil || !rt.reloads.edited[this]) {
-		s.next++
-		rt.claim(d)
-		return d.node.object
-	} else if d != nil && d.made {
-		rt.destroyNode(d.node)
-	}
-	all := rt.everything()
-	before := all.Count()
-	result := plain(call)
-	if n, ok := handlerOf(result).(*node); ok && (posts || all.Count() > before) {
-		rt.record(s, &declaration{by: rt.scope.module, node: n, made: !posts, own: written})
-	}
-	return result
-}
-
-func (rt *runtime) everything() *ecs.Query {
-	if rt.queries[""] == nil {
-		rt.queries[""] = ecs.NewQuery(rt.world, ecs.IncludeLocal())
-	}
-	return rt.queries[""]
 }

@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 
 	"pgregory.net/rapid"
+
+	"github.com/carina-engine/carina/registry"
 )
 
 // save writes files, of which the scripts import everything on their first line.
@@ -72,6 +74,12 @@ func TestOnlyEditedValuesTakeEffect(t *testing.T) {
 	g.reload(files{"main.ts": `component("Spin", { speed: 1, turns: 0, rate: 7 });
 		create("Node", "/a", { position: [1, 1, 0] }).add("Spin", { turns: 1 })`})
 	g.run(show).printed("[1, 1, 0] [1, 1, 1] Spin { speed: 1, turns: 5, rate: 7 }")
+}
+
+func TestAComponentThatTheGameRemoved(t *testing.T) {
+	const source = `component("A", { n: 0 }); component("B", { n: 0, m: 0 }); create("Node", "/a", { A: { n: %d } }).add("B", { n: 3 })`
+	g := started(t, files{"main.ts": fmt.Sprintf(source, 1)}).run(`lookup("/a").remove("A").remove("B")`)
+	g.reload(files{"main.ts": fmt.Sprintf(source, 2)}).run(`log(lookup("/a").has("A"), lookup("/a").B)`).printed("false B { n: 3, m: 0 }")
 }
 
 func TestUnnamedObjectsFollowTheirLines(t *testing.T) {
@@ -151,6 +159,19 @@ func TestReloadAcrossATopLevelAwait(t *testing.T) {
 	g.must(g.scripts.Run("main.ts"))
 	g.frames(4).reload(files{"main.ts": strings.ReplaceAll(source, "V", "b")}).frames(4)
 	g.run(`log(query("C").map((n) => n.C), query("Panel2").length, !!lookup("/b"))`).printed("[C { b: 1 }] 5 true")
+}
+
+func TestFinishedWorkIsNotRepeated(t *testing.T) {
+	g, calls := newGame(t, nil), 0
+	g.Registry.Function("fetch(name)", "", func(name string) *registry.Future[string] {
+		var result registry.Future[string]
+		calls++
+		result.Settle(fmt.Sprint(name, calls), nil)
+		return &result
+	})
+	g.must(g.save(files{"main.ts": `log(await fetch("a"))`}).scripts.Run("main.ts"))
+	g.frames(1).reload(files{"main.ts": `log(await fetch("a"), "again")`}).frames(1)
+	g.reload(files{"main.ts": `log(await fetch("b"))`}).frames(1).printed("a1", "a1 again", "b2")
 }
 
 func TestReloadFromAScriptWaitsForTheGap(t *testing.T) {

@@ -20,7 +20,7 @@ const width = 2 * EDGE + 1;
 create("Shape", "/game/floor", { size: [width, 0.6, width], position: [0, -0.3, 0], color: "#33466e" });
 spawnMany("Shape", 64, { size: [1.9, 0.04, 1.9] }, (i) => {
   const [column, row] = [i % 8, Math.floor(i / 8)];
-  return { position: [2 * column - 7, 0, 2 * row - 7], color: (column + row) % 2 ? "#46609a" : "#4f6ba8" };
+  return { position: [2 * column - 7, 0, 2 * row - 7], color: (column + row) % 2 ? "#46609a" : "#4f6ba8" } as const;
 });
 for (const side of [-width / 2, width / 2]) {
   spawn("Shape", { size: [0.4, 1, width + 0.4], position: [side, -0.1, 0], color: "#9db4e8" });
