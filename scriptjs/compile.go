@@ -72,20 +72,25 @@ func (u usedField) moved() bool {
 // prepare makes the program current, and reports whether there is one.
 func (s *scriptSystem) prepare() bool {
 	c := &s.compiled
-	if c.refresh == nil {
-		c.refresh, c.try, c.run = s.refresh, s.tryPieces, s.runPieces
-	}
-	if s.rt.do(s.scope, s.rt.plugin.limits.call, c.refresh) != nil {
+	if !s.current() && s.rt.do(s.scope, s.rt.plugin.limits.call, s.compile) != nil {
 		c.result = nil
 	}
 	return c.result != nil && c.result.Program != nil
 }
 
-func (s *scriptSystem) refresh() {
+// current reads the captured values, and reports whether the program still
+// holds. That runs none of the game's code, so it does without a guarded call,
+// after which goja would have to allocate its stack again.
+func (s *scriptSystem) current() bool {
+	rt, c := s.rt, &s.compiled
+	defer func(scope *scope, framing bool) { rt.scope, rt.framing = scope, framing }(rt.scope, rt.framing)
+	rt.scope, rt.framing = s.scope, rt.framing && rt.depth > 0
+	return c.result != nil && !slices.ContainsFunc(c.used, usedField.moved) && c.result.Refresh(rt.tickLength())
+}
+
+func (s *scriptSystem) compile() {
 	c, dt := &s.compiled, s.rt.tickLength()
-	if c.result != nil && !slices.ContainsFunc(c.used, usedField.moved) && c.result.Refresh(dt) {
-		return
-	}
+	c.try, c.run = s.tryPieces, s.runPieces
 	system := compile.System{Function: s.function, Node: s.wantsNode, Field: s.field, Steady: s.steady}
 	for _, t := range s.types {
 		system.Views = append(system.Views, slices.Index(s.types, t))

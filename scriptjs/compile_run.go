@@ -24,8 +24,7 @@ type compiledSystem struct {
 	faulted atomic.Bool
 	doomed  []ecs.Entity
 
-	refresh  func() // made once, as making them allocates
-	try, run func(lo, hi int)
+	try, run func(lo, hi int) // made once, as making them allocates
 }
 
 type piece struct {
@@ -72,10 +71,13 @@ func (s *scriptSystem) runCompiled() bool {
 		c.detour = "it was declared by a frame, so it cannot change the simulation"
 		return false
 	}
+	if c.detour = ""; c.result.Program.Idle() {
+		return true
+	}
 	scheduler, rows := rt.app.Systems, s.cut()
 	grain := max(1, len(c.pieces)*pieceRows/rows)
 	rt.systems.machines.reserve(scheduler.Workers(), c.result.Program, simd.Select(rt.app.SIMD()).Vector())
-	if c.detour, c.doomed = "", c.doomed[:0]; c.result.Program.NeedsTrial() {
+	if c.doomed = c.doomed[:0]; c.result.Program.NeedsTrial() {
 		c.faulted.Store(false)
 		if scheduler.For(len(c.pieces), grain, c.try); c.faulted.Load() {
 			c.detour = "in the last tick some entity threw, or used a variable that had no value"

@@ -203,7 +203,7 @@ func TestTheLineThatPreventsCompilingIsTheSources(t *testing.T) {
 			system("fine", ["Sample"], (s: any) => { s.a = 1 });`,
 	}, 1, 1)
 	g.must(g.scripts.Run("main.ts"))
-	g.run(`for (const s of scriptSystems()) log(s.name, s.compiled, s.place.split(":", 2).join(":"))`).
+	g.run(`for (const s of scriptSystems()) log(s.name, s.compiled, s.place.match(/\w+\.ts:\d+/)[0])`).
 		printed("script.own false main.ts:8", "script.helped false noise.ts:7", "script.fine true main.ts:11")
 }
 
@@ -230,16 +230,16 @@ func TestOnlySystemsStoreNaN(t *testing.T) {
 }
 
 func TestACompiledSystemMarksOnlyWhatItWritesAndAllocatesNothing(t *testing.T) {
-	g := newGame(t, files{"tuning.js": `export const tuning = { gain: 1.5 }`}).run(`import { tuning } from "./tuning.js";
+	g := newGame(t, nil).run(`const tuning = { gain: 1.5 };
 		component("Drift", { speed: 1 }); spawnMany("Node", 5000, { Drift: {} }, (i) => ({ position: [i, 0, 0] }));
 		const hero = create("Node", "/hero"); let gain = 0.25;
 		system("reads", ["Transform", "Drift"], (t, d) => { d.speed = Math.sin(t.position.x) * tuning.gain * gain + hero.position.x });
 		system("never", ["Transform", "Drift"], (t, d, dt, node) => { if (d.speed > 9) t.position.y = 1; if (d.speed < -9) node.destroy() });
 		system("all", ["Transform", "Drift"], (t, d, dt) => { t.position.y += dt })`).frames(2)
 	moved := ecs.NewQuery(g.World, ecs.Watch[scene.Transform]())
-	for name, want := range map[string]int{"reads": 0, "never": 0, "all": 5000} {
+	for name, want := range map[string]int{"script.reads": 0, "script.never": 0, "script.all": 5000} {
 		since, rows := g.World.Checkpoint(), 0
-		if allocs := testing.AllocsPerRun(5, func() { _ = g.Systems.RunSystem("script." + name) }); allocs != 0 {
+		if allocs := testing.AllocsPerRun(5, func() { _ = g.Systems.RunSystem(name) }); allocs != 0 {
 			t.Errorf("%s allocates %v times", name, allocs)
 		}
 		for c := range moved.Changed(&since) {

@@ -18,12 +18,12 @@ func scriptSystemWorkloads() []Workload {
 }
 
 const driftScript = `import { component, spawnMany, system } from "carina";
-component("Drift", { velocity: [0, 0, 0] });
-spawnMany("Node", %d, { Drift: {} }, (i) => ({ Drift: { velocity: [i %% 7, 1, -(i %% 5)] } }));
+component("Drift", { speed: 1 });
+spawnMany("Node", %d, { Drift: {} }, (i) => ({ Drift: { speed: i %% 7 } }));
 system("drift", ["Transform", "Drift"], (t, d, dt) => {
-	t.position.x += d.velocity.x * dt;
-	t.position.y += d.velocity.y * dt;
-	t.position.z += d.velocity.z * dt;
+	t.position.x += d.speed * dt;
+	t.position.y += d.speed * dt;
+	t.position.z += d.speed * dt;
 });`
 
 // makeScriptSystem sets a compiled system, on one worker, against a Go loop.
@@ -54,12 +54,12 @@ func makeScriptSystem(n int) (Pair, error) {
 		},
 	}
 
-	transforms, velocities, dt := make([]scene.Transform, n), make([]geom.Vec3, n), 1/float64(a.Systems.TickRate())
-	for i := range velocities {
-		velocities[i] = geom.V3(float32(i%7), 1, -float32(i%5))
+	transforms, speeds, dt := make([]scene.Transform, n), make([]float64, n), 1/float64(a.Systems.TickRate())
+	for i := range speeds {
+		speeds[i] = float64(i % 7)
 	}
 	floor := Side{
-		Pass: func() { drift(transforms, velocities, dt) },
+		Pass: func() { drift(transforms, speeds, dt) },
 		Sum: func() (sum uint64) {
 			for i := range transforms {
 				sum += sumPosition(transforms[i].Position)
@@ -71,13 +71,13 @@ func makeScriptSystem(n int) (Pair, error) {
 }
 
 // drift rounds as JavaScript does, so that the checksums agree.
-func drift(transforms []scene.Transform, velocities []geom.Vec3, dt float64) {
-	velocities = velocities[:len(transforms)]
+func drift(transforms []scene.Transform, speeds []float64, dt float64) {
+	speeds = speeds[:len(transforms)]
 	for i := range transforms {
-		p, v := &transforms[i].Position, &velocities[i]
-		p.X = float32(float64(p.X) + float64(float64(v.X)*dt))
-		p.Y = float32(float64(p.Y) + float64(float64(v.Y)*dt))
-		p.Z = float32(float64(p.Z) + float64(float64(v.Z)*dt))
+		p, step := &transforms[i].Position, float64(speeds[i]*dt)
+		p.X = float32(float64(p.X) + step)
+		p.Y = float32(float64(p.Y) + step)
+		p.Z = float32(float64(p.Z) + step)
 	}
 }
 

@@ -97,7 +97,8 @@ func (x exposer) visit(n ast.Node, busy bool) {
 		return
 	}
 	children(n, func(child ast.Node) { x.visit(child, busy) })
-	if !busy {
+	// A variable that is given another function is likely to be a helper.
+	if assign, ok := n.(*ast.AssignExpression); !busy || ok && nameOf(assign.Left) != "" {
 		x.tagWithin(n)
 	}
 }

@@ -33,12 +33,12 @@ func (m *Machine) store(kind reflect.Kind, src, mask *block, p unsafe.Pointer, s
 
 // compute is op.apply on the first n lanes, and may write the others too. dst
 // may be one of the operands.
-func (m *Machine) compute(o op, dst, a, b, c *block, n int) {
+func (m *Machine) compute(s *step, dst, a, b, c *block, n int) {
 	if m.Vector && hasKernels {
-		computeAVX2(o, dst, a, b, c, n)
+		computeAVX2(s, dst, a, b, c, n)
 		return
 	}
-	switch d := dst[:n]; o {
+	switch d := dst[:n]; s.op {
 	case opAdd:
 		for i := range d {
 			d[i] = a[i] + b[i]
@@ -61,7 +61,7 @@ func (m *Machine) compute(o op, dst, a, b, c *block, n int) {
 		}
 	default:
 		for i := range d {
-			d[i] = o.apply(0, a[i], b[i], c[i])
+			d[i] = s.op.apply(0, a[i], b[i], c[i])
 		}
 	}
 }

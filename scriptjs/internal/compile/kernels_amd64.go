@@ -9,7 +9,7 @@ const hasKernels = true
 // computeAVX2 rounds n, which is at least 1, up to a multiple of group.
 //
 //go:noescape
-func computeAVX2(o op, dst, a, b, c *block, n int)
+func computeAVX2(s *step, dst, a, b, c *block, n int)
 
 // The others need a positive multiple of group.
 

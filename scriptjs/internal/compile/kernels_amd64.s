@@ -7,7 +7,7 @@
 
 // Each operation takes four lanes of a in Y0, and leaves its result there.
 // Y13 is 0, Y14 is 1 and Y15 is the sign bit.
-#define B(at) at(DX)(AX*8)
+#define B(at) at(DX)
 #define ADD(at) VADDPD B(at), Y0, Y0
 #define SUB(at) VSUBPD B(at), Y0, Y0
 #define MUL(at) VMULPD B(at), Y0, Y0
@@ -24,7 +24,7 @@
 #define SQRT(at) VSQRTPD Y0, Y0
 #define FLOOR(at) VROUNDPD $9, Y0, Y0
 #define FROUND(at) VCVTPD2PSY Y0, X0; VCVTPS2PD X0, Y0
-#define CHOOSE(at) VCMPPD $0, at(BX)(AX*8), Y13, Y1; VBLENDVPD Y1, B(at), Y0, Y0
+#define CHOOSE(at) VCMPPD $0, at(BX), Y13, Y1; VBLENDVPD Y1, B(at), Y0, Y0
 
 // VMINPD returns its second operand for a NaN or two zeros. The bits of both
 // orders together are a NaN if either is, and -0 if either is. A maximum is the
@@ -37,28 +37,34 @@
 	CMPB R8, code; \
 	JNE next; \
 loop: \
-	VMOVUPD (SI)(AX*8), Y0; \
+	VMOVUPD (SI), Y0; \
 	OP(0); \
-	VMOVUPD Y0, (DI)(AX*8); \
-	VMOVUPD 32(SI)(AX*8), Y0; \
+	VMOVUPD Y0, (DI); \
+	VMOVUPD 32(SI), Y0; \
 	OP(32); \
-	VMOVUPD Y0, 32(DI)(AX*8); \
-	ADDQ $8, AX; \
-	CMPQ AX, CX; \
-	JLT loop; \
+	VMOVUPD Y0, 32(DI); \
+	ADDQ R11, SI; \
+	ADDQ R12, DX; \
+	ADDQ R13, BX; \
+	ADDQ $64, DI; \
+	SUBQ $8, CX; \
+	JGT loop; \
 	VZEROUPPER; \
 	RET; \
 next:
 
-// func computeAVX2(o op, dst, a, b, c *block, n int)
+// func computeAVX2(s *step, dst, a, b, c *block, n int)
 TEXT ·computeAVX2(SB), NOSPLIT, $0-48
-	MOVBQZX o+0(FP), R8
+	MOVQ    s+0(FP), AX
+	MOVBQZX (step_node+node_op)(AX), R8
+	MOVBQZX step_advance(AX), R11
+	MOVBQZX (step_advance+1)(AX), R12
+	MOVBQZX (step_advance+2)(AX), R13
 	MOVQ    dst+8(FP), DI
 	MOVQ    a+16(FP), SI
 	MOVQ    b+24(FP), DX
 	MOVQ    c+32(FP), BX
 	MOVQ    n+40(FP), CX
-	XORQ    AX, AX
 	CASE($const_opMul, mul, notMul, MUL)
 	CASE($const_opAdd, add, notAdd, ADD)
 	CASE($const_opSub, sub, notSub, SUB)

@@ -24,7 +24,7 @@ func TestKernelsMatchTheDefinitions(t *testing.T) {
 			}
 		}
 		for _, m := range machines() {
-			m.compute(o, &got, &a, &b, &c, n)
+			m.compute(&step{node: node{op: o}, advance: [3]uint8{8 * group, 8 * group, 8 * group}}, &got, &a, &b, &c, n)
 			for i := range n {
 				if want := o.apply(0, a[i], b[i], c[i]); math.Float64bits(canonical(got[i])) != math.Float64bits(canonical(want)) {
 					t.Errorf("operation %d of %v and %v gives %v, want %v (vector: %v)", o, a[i], b[i], got[i], want, m.Vector)

@@ -10,12 +10,16 @@ import (
 // and the rows themselves, then stay in the first cache.
 const lanes = 128
 
-type block [lanes]float64
+// block is a register. Its padding spreads the registers over the cache's sets.
+type block [lanes + group]float64
 
 // step is a node whose operands are registers.
 type step struct {
 	node
 	dst id
+	// advance is how many bytes a kernel moves on in each operand, for a group. It
+	// stays at the start of one that does not vary, which keeps the rest out of the cache.
+	advance [3]uint8
 }
 
 // output is a field's last value, and the rows in which it was written.
@@ -68,7 +72,13 @@ func (g *graph) plan(roots []id) (p pass) {
 			p.registers++
 		}
 		p.register[v], free = free[len(free)-1], free[:len(free)-1]
-		p.steps = append(p.steps, step{node{n.op, p.register[n.a], p.register[n.b], p.register[n.c], n.n}, p.register[v]})
+		s := step{node: node{n.op, p.register[n.a], p.register[n.b], p.register[n.c], n.n}, dst: p.register[v]}
+		for i, operand := range [...]id{n.a, n.b, n.c} {
+			if g.varying[operand] {
+				s.advance[i] = 8 * group
+			}
+		}
+		p.steps = append(p.steps, s)
 	}
 	return p
 }
@@ -156,9 +166,33 @@ func (m *Machine) work(p *Program, steps []step, columns []Column, row, n int) {
 				}
 			}
 		default:
-			m.compute(s.op, &r[s.dst], &r[s.a], &r[s.b], &r[s.c], n)
+			m.compute(s, &r[s.dst], &r[s.a], &r[s.b], &r[s.c], n)
 		}
 	}
+}
+
+// Idle reports whether the captured values alone keep this run from writing,
+// throwing or destroying anything.
+func (p *Program) Idle() bool {
+	for _, out := range p.outputs {
+		if !p.ruledOut(out.mask, 0) {
+			return false
+		}
+	}
+	return p.ruledOut(p.fault, 0) && p.ruledOut(p.doom, 0)
+}
+
+func (p *Program) ruledOut(mask id, depth int) bool {
+	const deepest = 8 // the graph shares its values, so a full search could take for ever
+	switch n := p.nodes[mask]; {
+	case !p.varying[mask]:
+		return p.scalars[mask] == 0
+	case depth < deepest && n.op == opAnd:
+		return p.ruledOut(n.a, depth+1) || p.ruledOut(n.b, depth+1)
+	case depth < deepest && n.op == opOr:
+		return p.ruledOut(n.a, depth+1) && p.ruledOut(n.b, depth+1)
+	}
+	return false
 }
 
 // NeedsTrial reports whether the system may throw or destroy an entity, so
