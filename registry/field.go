@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unsafe"
+
+	"github.com/carina-engine/carina/internal/naming"
 )
 
 // field is an exported struct field with what its tags say.
@@ -56,7 +58,7 @@ func fieldsOf(typ reflect.Type) (fields []field) {
 				},
 			}
 			if f.name == "" {
-				f.name = lowerFirstWord(sf.Name)
+				f.name = naming.LowerFirstWord(sf.Name)
 			}
 			fields = append(fields, f)
 		}
@@ -87,18 +89,6 @@ func tagNumber(sf reflect.StructField, key string, absent float64) float64 {
 		panic(fmt.Sprintf("registry: the %s tag of field %s must be a number, not %q", key, sf.Name, text))
 	}
 	return x
-}
-
-// lowerFirstWord turns HP into hp, MaxHP into maxHP and URLPath into urlPath.
-func lowerFirstWord(name string) string {
-	r := []rune(name)
-	for i := 0; i < len(r) && unicode.IsUpper(r[i]); i++ {
-		if i > 0 && i+1 < len(r) && unicode.IsLower(r[i+1]) {
-			break
-		}
-		r[i] = unicode.ToLower(r[i])
-	}
-	return string(r)
 }
 
 func isIdentifier(name string) bool {
