@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
+
+	"github.com/carina-engine/carina"
 )
 
 // contract has every part of the scripting interface that a first game meets.
@@ -41,13 +44,21 @@ onTick((dt) => {
 create("Sound", "/game/hum", { source: "art:chime.wav", spatial: true, loop: true, position: [3, 0, 0] }).play();
 lookup("/sys/servers/gfx").setClearColor(0, 0, 0, 1);`
 
+// playToTheEnd cannot count frames, since saves are written in the background.
+func playToTheEnd(g *carina.Game) error {
+	err := g.Scripts.Run("main.js")
+	for limit := time.Now().Add(20 * time.Second); err == nil && !g.Quitting(); err = errors.Join(g.RunFrames(1), g.Err()) {
+		if time.Now().After(limit) {
+			return errors.New("the game did not quit")
+		}
+	}
+	return err
+}
+
 func TestTheScriptingContract(t *testing.T) {
 	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(contract)}}), new(strings.Builder)
 	g.Stdout = out
-	if err := g.Scripts.Run("main.js"); err != nil {
-		t.Fatal(err)
-	}
-	if err := g.RunFrames(200); err != nil || out.String() != "true [1, 3, 0]\n1 2\n" || !g.Quitting() {
+	if err := playToTheEnd(g); err != nil || out.String() != "true [1, 3, 0]\n1 2\n" {
 		t.Errorf("printed %q: %v", out, err)
 	}
 }
@@ -67,6 +78,27 @@ func TestScriptsReachFilesOnlyThroughAssigns(t *testing.T) {
 		t.Fatal(err)
 	}
 	if err := g.Scripts.Run("main.js"); err != nil || out.String() != "2\n[true, true, true, true]\n[true, true, true]\n" {
+		t.Errorf("printed %q: %v", out, err)
+	}
+}
+
+func TestATweenGoesOnAfterALoad(t *testing.T) {
+	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(`
+		import { component, create, load, quit, save, wait } from "carina";
+		component("Gauge", { level: 0 });
+		const n = create("Node", "/n").add("Gauge");
+		n.tween({ level: 8 }, 1, { ease: "inQuad" });
+		(async () => {
+			await wait(0.5); await save("half");
+			console.log(await n.tween({ level: -1 }, 0.1), n.level);
+			await load("half");
+			console.log(n.level >= 2 && n.level < 3, n.isTweening("level"));
+			await wait(0.5);
+			console.log(n.level, n.isTweening());
+			quit();
+		})();`)}}), new(strings.Builder)
+	g.Stdout = out
+	if err := playToTheEnd(g); err != nil || out.String() != "true -1\ntrue true\n8 false\n" {
 		t.Errorf("printed %q: %v", out, err)
 	}
 }

@@ -13,7 +13,7 @@ func TestNoProductIsFused(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles for another architecture")
 	}
-	cmd := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", ".", "../internal/simd")
+	cmd := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-S", ".", "../internal/simd", "../scriptjs/internal/vecmath")
 	cmd.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	listing, err := cmd.CombinedOutput()
 	if err != nil || !regexp.MustCompile(`\tFMULS\t`).Match(listing) {

@@ -85,3 +85,18 @@ func TestLookRotation(t *testing.T) {
 		}
 	})
 }
+
+func TestTurningTowardAndBetween(t *testing.T) {
+	x, y, z := geom.V3(1, 0, 0), geom.V3(0, 1, 0), geom.V3(0, 0, 1)
+	for _, to := range []geom.Vec3{x, y, x.Neg(), geom.V3(-1, 1e-5, 0), geom.V3(1, 2, 2).Normalize()} {
+		if got := geom.RotationBetween(x.Mul(3), to).Rotate(x); got.Distance(to) > 1e-6 {
+			t.Errorf("turning to %v gives %v", to, got)
+		}
+	}
+	if got := (geom.Quat{}).RotateToward(geom.AxisAngle(z, 2), 0.5); got.Angle(geom.AxisAngle(z, 0.5)) > 1e-6 {
+		t.Errorf("half a radian toward two gives %v", got)
+	}
+	if got := geom.V3(1, -2, 3).Reflect(y.Mul(5)); got != geom.V3(1, 2, 3) {
+		t.Errorf("the bounce is %v", got)
+	}
+}

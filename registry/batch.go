@@ -48,6 +48,7 @@ func (r *Registry) SpawnMany(class string, count int, props map[string]any, each
 		if err := b.complete(made[i]); err != nil {
 			return nil, err
 		}
+		r.created(made[i])
 	}
 	complete = true
 	return made, nil

@@ -105,6 +105,12 @@ func TestHugeValuesAreRefused(t *testing.T) {
 	}
 }
 
+func TestEndlessDoublingIsAnError(t *testing.T) {
+	g := newGame(t, nil)
+	mentions(t, g.try(`let s = "0123456789".repeat(9); for (;;) s += s`), ".js")
+	g.works()
+}
+
 func TestGuardedBuiltInsStillWork(t *testing.T) {
 	newGame(t, nil).run(`class Bytes extends Uint8Array {} const f = Float32Array.from([3, 1, 2]);
 		log(f.slice(1) instanceof Float32Array, f.buffer instanceof ArrayBuffer, f.constructor === Float32Array, new Bytes(2) instanceof Bytes, ArrayBuffer.isView(f) && new Float32Array(f.buffer, 4).length === 2);

@@ -110,7 +110,7 @@ func TestAnInPlaceCallAllocatesNothing(t *testing.T) {
 		g := newGame(t, nil).run(`const n = spawn("Node"), v = vec3(1, 2, 3); onTick((dt) => { ` + strings.Repeat(calls, times) + ` })`).frames(3)
 		return testing.AllocsPerRun(20, func() { g.frames(1) })
 	}
-	if once, often := allocations(1), allocations(20); once != often {
+	if once, often := allocations(1), allocations(20); often > once {
 		t.Errorf("a tick allocates %v times with one round of calls, and %v with twenty", once, often)
 	}
 }

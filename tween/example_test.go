@@ -18,7 +18,9 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	opened.Then(func(arrived bool, _ error) { fmt.Println(arrived, nodes.WorldOf(door).Point(geom.Vec3{}), a.Systems.Clock().Tick) })
+	opened.Then(func(arrived bool, _ error) {
+		fmt.Println(arrived, nodes.WorldOf(door).Point(geom.Vec3{}), a.Systems.Clock().Tick)
+	})
 	a.Fail(a.RunFrames(60))
 	// Output: true {0 3 0} 30
 }

@@ -25,6 +25,7 @@ type player struct {
 	waiting   map[uint64]*outcome // by the tween's number
 	due       []*outcome
 	advancing bool
+	dry       bool // it keeps time, and moves nothing
 }
 
 // slot has at most one track. It holds names, which outlast a Member.
@@ -155,6 +156,12 @@ func (p *player) step(i int, dt float64) {
 		return
 	}
 	if t.Time += dt; t.Time <= slack && t.Seconds > 0 || t.Time < -slack {
+		return
+	}
+	if p.dry {
+		if _, over := t.progress(); over {
+			p.end(i, true)
+		}
 		return
 	}
 	if !t.Begun {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
@@ -37,13 +38,22 @@ type Options struct {
 type Plugin struct {
 	app              *app.App
 	simulated, local *player
+	// shadows times, in ticks, the local tweens that the simulation starts. Its
+	// results come when they would at any other frame rate.
+	shadows *player
 }
 
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) error {
 	*p = Plugin{app: a, simulated: newPlayer(a, ecs.Resource[tweens](a.World)), local: newPlayer(a, &tweens{})}
+	p.shadows = newPlayer(a, &tweens{})
+	p.shadows.dry = true
 	a.Snapshots.OnRestore(p.simulated.restored)
-	a.Systems.Add(systems.TickAnimation, "tween.advance", func(systems.Tick) { p.simulated.advance(1 / float64(a.Systems.TickRate())) })
+	a.Systems.Add(systems.TickAnimation, "tween.advance", func(systems.Tick) {
+		dt := 1 / float64(a.Systems.TickRate())
+		p.simulated.advance(dt)
+		p.shadows.advance(dt)
+	})
 	a.Systems.Add(systems.FrameUpdate, "tween.local", func(t systems.Tick) { p.local.advance(float64(t.RealDt)) })
 
 	registry.EveryObject(a.Registry).
@@ -85,7 +95,16 @@ func (p *Plugin) Start(e ecs.Entity, to To, seconds float64, options Options) (*
 	} else if len(goals) == 0 {
 		return nil, errors.New("name at least one member to move")
 	}
-	return p.playerOf(e).start(e, goals, seconds, options), nil
+	result := p.playerOf(e).start(e, goals, seconds, options)
+	if e.IsLocal() && journal.Of(p.app.World).Simulating() {
+		return p.shadows.start(e, goals, seconds, options), nil
+	}
+	for _, g := range goals {
+		if i, ok := p.shadows.index[slot{e, g.member.Owner.Name, g.member.Name}]; ok {
+			p.shadows.end(i, false)
+		}
+	}
+	return result, nil
 }
 
 func (o Options) check(seconds float64) error {
@@ -146,12 +165,16 @@ func (p *Plugin) goals(e ecs.Entity, within *registry.Type, to To) (goals []goal
 // members keep the values that they have. A component's name stands for all of
 // its members.
 func (p *Plugin) Stop(e ecs.Entity, members ...string) error {
-	player := p.playerOf(e)
-	found, err := player.find(e, members)
-	for _, i := range found {
-		player.end(i, false)
+	for _, player := range []*player{p.playerOf(e), p.shadows} {
+		found, err := player.find(e, members)
+		if err != nil {
+			return err
+		}
+		for _, i := range found {
+			player.end(i, false)
+		}
 	}
-	return err
+	return nil
 }
 
 // Running reports whether [Plugin.Stop] would end a tween.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
+	"github.com/carina-engine/carina/systems"
 	"github.com/carina-engine/carina/tween"
 )
 
@@ -252,6 +254,22 @@ func TestLocalTweensRunWhilePausedAndLeaveTheHash(t *testing.T) {
 	g.ticks(7)
 	after, _ := g.Snapshots.Hash()
 	g.expect([]any{state(f), g.read(e).Power, after}, []any{true, 2, before})
+}
+
+func TestATickLearnsOfALocalTweenAtOneTickWhateverTheFrameRate(t *testing.T) {
+	for _, rate := range []time.Duration{11, 60, 240} {
+		g := newGame(t)
+		e, ended := g.World.Spawn(Lamp{}, ecs.Local{}), uint64(0)
+		g.OnTick("fade", func(tick systems.Tick) {
+			if tick.Number == 4 {
+				g.start(e, tween.To{"power": 2}, 0.5, tween.Options{}).Then(func(bool, error) { ended = g.Systems.Clock().Tick })
+			}
+		})
+		for range rate {
+			g.must(g.Step(time.Second / rate))
+		}
+		g.expect([]any{ended, g.read(e).Power}, "[33 2]")
+	}
 }
 
 func crowd(t testing.TB, n int) game {

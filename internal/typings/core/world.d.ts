@@ -28,6 +28,7 @@ export interface Handle extends Readonly<Components>, Common {
   add<K extends ComponentName>(component: K, properties?: Properties<Component<K>>): this & Record<K, Component<K>>;
   /** Takes a component away, if it is there. */
   remove(component: ComponentName): this;
+  /** Whether it has a component. */
   has(component: ComponentName): boolean;
   /** Destroys it and its descendants. */
   destroy(): void;
