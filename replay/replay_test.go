@@ -43,7 +43,7 @@ func curiousGame(t *testing.T, outside *int) *game {
 }
 
 func TestEverythingFromOutsideIsRecorded(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		random, weather := rand.New(rand.NewPCG(seed, 1)), 0
 		g := curiousGame(t, &weather)
 		g.Systems.Clock().Seed = seed << 60

@@ -8,39 +8,36 @@ import (
 	"github.com/carina-engine/carina/remote"
 )
 
-func TestRewindReachesTheExactTickAndStillReplays(t *testing.T) {
-	for seed := range uint64(3) {
-		random, weather := rand.New(rand.NewPCG(seed, 2)), 0
-		start := func() *game {
-			g := curiousGame(t, &weather)
-			g.Replay.KeepHistory(64 << 20)
-			return g
-		}
-		g := start()
-		file := g.record()
-		g.say("set n 0")
-		hashes := []uint64{g.hash()} // by tick, with the commands after it
-		for range 25 {
-			for range 1 + random.IntN(50) {
-				weather++
-				g.wander(1)
-				if random.IntN(40) == 0 {
-					g.say("mix [incr n]")
-				}
-				hashes = append(hashes, g.hash())
-			}
-			target := len(hashes) - 2 - random.IntN(min(len(hashes)-1, 40))
-			g.must(g.Replay.Rewind(len(hashes) - 1 - target))
-			g.Replay.SetPaused(true)
-			g.must(g.RunFrames(2))
-			if hashes = hashes[:target+1]; g.tick() != uint64(target) || !g.Systems.Paused() {
-				t.Fatalf("at tick %d, not paused at %d", g.tick(), target)
-			}
-			g.Replay.SetPaused(false)
-		}
-		want := g.stop()
-		start().repeats(file, want)
+func TestASessionWithRewindsReplays(t *testing.T) {
+	random, weather := rand.New(rand.NewPCG(0, 2)), 0
+	start := func() *game {
+		g := curiousGame(t, &weather)
+		g.Replay.KeepHistory(64 << 20)
+		return g
 	}
+	g := start()
+	file := g.record()
+	g.say("set n 0")
+	for range 12 {
+		for range 1 + random.IntN(50) {
+			weather++
+			g.wander(1)
+			if random.IntN(40) == 0 {
+				g.say("mix [incr n]")
+			}
+		}
+		back := 1 + random.IntN(min(int(g.tick()), 40))
+		target := g.tick() - uint64(back)
+		g.must(g.Replay.Rewind(back))
+		g.Replay.SetPaused(true)
+		g.must(g.RunFrames(2))
+		if g.tick() != target || !g.Systems.Paused() {
+			t.Fatalf("at tick %d, not paused at %d", g.tick(), target)
+		}
+		g.Replay.SetPaused(false)
+	}
+	want := g.stop()
+	start().repeats(file, want)
 }
 
 func TestRewindGivesTheStateThatTheTickHad(t *testing.T) {

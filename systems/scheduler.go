@@ -177,3 +177,6 @@ func (s *Scheduler) step(stage Stage) uint64 {
 	}
 	return s.frames
 }
+
+// Stepping reports whether a frame is running.
+func (s *Scheduler) Stepping() bool { return s.stepping }
