@@ -121,7 +121,9 @@ func (p *Plugin) ask(r request, settle func(ecs.Entity, error)) {
 		r.ID = p.loads.Asked
 		p.loads.Pending = append(slices.Clip(p.loads.Pending), r)
 	}
-	p.waiting[r], p.queue = settle, append(p.queue, r)
+	if p.waiting[r] = settle; !r.Outside || !p.journal.Playing() {
+		p.queue = append(p.queue, r)
+	}
 	p.advance()
 }
 

@@ -35,6 +35,7 @@ func (p *Plugin) openReloads() {
 		}
 	})
 	p.app.Systems.Add(systems.FrameUpdate, "level.watch", func(systems.Tick) {
+		p.advance() // a replay may have ended with a load pending
 		if now := p.app.Assets.Generation(); now != p.watchedAt && !p.journal.Playing() {
 			p.watchedAt = now
 			p.postChanges()

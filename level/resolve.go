@@ -114,7 +114,9 @@ func (r *resolver) define(n *scenefile.Node) (o *object, err error) {
 		base, size = t.instance, t.size
 		r.version, r.depth = mix(r.version, t.version), max(r.depth, t.depth)
 	}
-	if r.size += size; r.size > MaxObjects {
+	// Each instance copies its root's members, so a heap of those counts as objects.
+	const membersPerObject = 256
+	if r.size += size + len(base.settings)/membersPerObject; r.size > MaxObjects {
 		return nil, refusal{at.errorf("with its prefabs, the scene passes the limit of %d objects", MaxObjects)}
 	}
 	if o, err = r.apply(base, n); err != nil {
@@ -170,7 +172,9 @@ func (r *resolver) enter(o *object, e scenefile.Entry) error {
 	case !isObject && t != nil:
 		return at.errorf("%s is a component: expected an object with its members, or null to remove it", e.Key)
 	case !isObject:
-		maps.DeleteFunc(o.settings, func(k key, _ setting) bool { return had && k.component == e.Key })
+		if o.settings[own].value == (present{}) {
+			maps.DeleteFunc(o.settings, func(k key, _ setting) bool { return k.component == e.Key })
+		}
 		set(own, e.Value, at)
 		return nil
 	}

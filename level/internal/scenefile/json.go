@@ -167,7 +167,7 @@ func (r *reader) value(lines *[]KeyLine) any {
 		r.expected("a value")
 		return nil
 	}
-	if r.text = r.text[len(token):]; max(x, -x) >= 1<<53 && !strings.ContainsAny(token, "+.eE") {
+	if r.text = r.text[len(token):]; max(x, -x) >= 1<<53 && !strings.ContainsAny(token, ".eE") && json.Valid([]byte(token)) {
 		return Whole(token)
 	}
 	return x
@@ -199,9 +199,10 @@ func (r *reader) members(lines *[]KeyLine) any {
 }
 
 func (r *reader) integer() int {
-	x, ok := r.value(nil).(float64)
+	value := r.value(nil)
+	x, ok := value.(float64)
 	if !ok || x != float64(int32(x)) {
-		r.fail("expected a whole number")
+		r.fail("expected a whole number without quotes, found %.20v", value)
 	}
 	return int(x)
 }
