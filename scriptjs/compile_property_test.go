@@ -101,7 +101,7 @@ func (a *author) flag(depth int) string {
 	case 1, 2:
 		return fmt.Sprintf("(%s %s %s)", a.number(d), a.pick("< <= > >= == != === !=="), a.number(d))
 	case 3:
-		return fmt.Sprintf("%s(%s)", a.pick("! isNaN isFinite Number.isNaN"), a.operand(d))
+		return fmt.Sprintf("(%s(%s))", a.pick("! isNaN isFinite Number.isNaN"), a.operand(d))
 	case 4:
 		return fmt.Sprintf("(%s %s %s)", a.flag(d), a.pick("== === !== <"), a.number(d))
 	}

@@ -219,6 +219,18 @@ func TestCompiledSystemsAgreeOnManyWorkers(t *testing.T) {
 	}
 }
 
+func TestAViewThatIsKeptStaysWithItsEntity(t *testing.T) {
+	for _, keep := range []string{
+		`kept.push(s.v)`, `const p = s.v; kept.push(p)`, `kept.push({ s }.s.v)`, `kept.push({ get y() { return s.v.y } })`,
+		`kept.push(arguments[0].v)`, `let p; p = s.v; kept.push(p)`, `kept.push(s.v ||= 0)`, `kept.push(s["v"])`, `kept.push(s.valueOf().v)`,
+		`for (let i = 0; i < 2; i++) { if (i) kept.push(p); var p = s.v }`, `const { v } = s; kept.push(v)`, `kept.push(s.v.addInPlace([0, 0, 0]))`,
+		`const p = s.v; p.x = s.a; kept.push({ y: p.y })`,
+	} {
+		sampleGame(t, nil, 3, 1).run(sampleSystem + `const kept = []; S(function (s) { ` + keep + ` });
+			onFrame(() => log(kept.map((v) => v.y)))`).frames(1).printed("[0, 1, 2]")
+	}
+}
+
 func TestOnlySystemsStoreNaN(t *testing.T) {
 	for _, interpret := range []bool{false, true} {
 		g := sampleGame(t, nil, 1, 1)

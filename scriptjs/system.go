@@ -32,6 +32,7 @@ type scriptSystem struct {
 	function  *goja.Object
 	body      native
 	wantsNode bool
+	forgets   bool // it keeps no view, so its calls need none of their own
 	types     []*registry.Type
 	query     *ecs.Query
 
@@ -60,6 +61,7 @@ func (rt *runtime) system(call goja.FunctionCall) goja.Value {
 	s.function = call.Argument(2).ToObject(rt.vm)
 	declared := int(s.function.Get("length").ToInteger())
 	s.wantsNode = declared == 0 || declared > len(s.types)+1
+	s.forgets = rt.systems.compiler.Forgets(s.function, len(s.types), s.lanes)
 	rt.ask(func() error {
 		if rt.app.Systems.Has("script." + s.name) {
 			return fmt.Errorf("%s exists already; choose another name", where)
@@ -95,7 +97,7 @@ func (s *scriptSystem) run(systems.Tick) {
 // visit goes on from the entity after the last one that threw.
 func (s *scriptSystem) visit() {
 	rt, n := s.rt, len(s.types)
-	args := make([]goja.Value, n+1, n+2)
+	args, views := make([]goja.Value, n+1, n+2), make([]*view, n)
 	if args[n] = rt.vm.ToValue(rt.tickLength()); s.wantsNode {
 		args = args[:n+2]
 	}
@@ -105,17 +107,36 @@ func (s *scriptSystem) visit() {
 		if s.query.Revision() != s.revision && !s.matches(e) {
 			continue
 		}
-		// Each call gets views of its own, so that one which is kept stays true.
 		of := reference{e: e, restores: rt.restores}
 		if s.wantsNode {
 			of.node = rt.nodeOf(e)
 			args[n+1] = of.node.object
 		}
 		for i, t := range s.types {
-			args[i] = rt.newView(of, t)
+			if views[i] != nil {
+				views[i].moveTo(of)
+			} else if args[i] = rt.newView(of, t); s.forgets {
+				views[i], _ = args[i].Export().(*view)
+			}
 		}
 		rt.watchdog.Lap()
 		s.body(goja.FunctionCall{This: goja.Undefined(), Arguments: args})
+	}
+}
+
+func (s *scriptSystem) lanes(view int, name string) (lanes []string, isField bool) {
+	m, err := s.types[view].Member(name)
+	if err != nil || m.Kind != registry.Field || inherited(name) {
+		return nil, false
+	}
+	return m.Lanes(), true
+}
+
+// moveTo points a view, and the vectors that it has handed out, at another entity.
+func (v *view) moveTo(of reference) {
+	v.reference = of
+	for _, kept := range v.views {
+		v.rt.asVector(kept.object).of = of
 	}
 }
 

@@ -151,8 +151,13 @@ func BenchmarkSystem(b *testing.B) {
 		system("drift", ["Transform", "Drift"], (t, d, dt) => {
 			t.position.x += d.speed * dt; t.position.y += d.speed * dt; t.position.z += d.speed * dt;
 		})`, entities)).frames(1)
-	for b.Loop() {
-		g.must(g.Systems.RunSystem("script.drift"))
+	for _, interpret := range []bool{false, true} {
+		b.Run(fmt.Sprint("interpret=", interpret), func(b *testing.B) {
+			g.scripts.SetInterpret(interpret)
+			for b.Loop() {
+				g.must(g.Systems.RunSystem("script.drift"))
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*entities), "ns/entity")
+		})
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*entities), "ns/entity")
 }

@@ -19,6 +19,7 @@ const AGILITY = 2.5;
 // A bird's place is a distance along the trail, in links, and an offset that circles it.
 component("Bird", { velocity: [0, 0, 1], place: 0, across: 0, above: 0, rank: 0 });
 
+let hatching = 0; // the tick in which the birds find their places
 let spacing = 0; // links between one rank and the next
 
 const fraction = (x: number) => x - Math.floor(x);
@@ -56,11 +57,12 @@ export function addBirds(count: number): void {
     }) as unknown as { rank: number }[];
     for (let i = 0; i < birds.length; i++) birds[i].rank = first + i;
   }
+  hatching = time.tick + 1;
   spacing = (trail.length - 1) / count;
 }
 
 system("hatch", ["Transform", "Bird"], (t, bird) => {
-  if (time.tick > 1) return; // the same for all birds, so later ticks skip the rest
+  if (time.tick > hatching) return; // the same for all birds, so later ticks skip the rest
   const { rank } = bird;
   const place = clamp(rank * spacing + 0.9 * (fraction(rank * 0.7548777) - 0.5), 0, trail.length - 1);
   const radius = (3 + place * (3 - 0.22 * place)) * (0.5 + fraction(rank * 0.618034));

@@ -47,9 +47,9 @@ function drag(): void {
 function watch(blend: number): void {
   const { Pilot: pilot, position } = lantern;
   const side = pilot.heading + 0.95;
-  pilot.view = pilot.view.lerp([72 * Math.sin(side), 38, 72 * Math.cos(side)], blend);
+  pilot.view = pilot.view.lerp([74 * Math.sin(side), 44, 74 * Math.cos(side)], blend);
   camera.position = position.add(pilot.view);
-  camera.lookAt(trail[5].position);
+  camera.lookAt(trail[6].position);
 }
 
 watch(1);
