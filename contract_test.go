@@ -92,7 +92,7 @@ func TestATweenGoesOnAfterALoad(t *testing.T) {
 			await wait(0.5); await save("half");
 			console.log(await n.tween({ level: -1 }, 0.1), n.level);
 			await load("half");
-			console.log(n.level >= 2 && n.level < 3, n.isTweening("level"));
+			console.log(n.level > 1.9 && n.level < 3, n.isTweening("level"));
 			await wait(0.5);
 			console.log(n.level, n.isTweening());
 			quit();

@@ -41,7 +41,7 @@ func (p *Plugin) callExport(id asset.ID, function string, args []any) (result an
 	}
 	rt := p.runtime()
 	s := rt.scope
-	if rt.depth == 0 && !journal.Of(p.app.World).Simulating() {
+	if rt.depth == 0 && p.app.Systems.Stepping() && !journal.Of(p.app.World).Simulating() {
 		s = &rt.frameScope
 	}
 	f := rt.do(s, p.limits.call, func() {
