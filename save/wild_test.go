@@ -54,13 +54,15 @@ func spoil(v reflect.Value, r *rand.Rand, entities []ecs.Entity, depth int) {
 func TestWildValuesInAnyTypeAreSurvived(t *testing.T) {
 	maker := sample(t)
 	maker.run(5)
-	maker.must(maker.Saves.SaveNow("sound", nil))
+	var sound snapshot.Snapshot
+	maker.must(maker.Snapshots.Take(&sound))
 	var types []ecs.Info
 	for id := range ecs.ID(maker.World.Components()) {
 		if info := maker.World.Info(id); maker.Snapshots.Saved(id) && !info.Local && info.Type != reflect.TypeFor[ecs.Local]() {
 			types = append(types, info)
 		}
 	}
+	loaded := 0
 	for _, info := range types {
 		g := newGame(t, maker.user, carina.Config{Dir: "testdata/game"})
 		g.must(g.Open())
@@ -68,7 +70,7 @@ func TestWildValuesInAnyTypeAreSurvived(t *testing.T) {
 			if testing.Short() && seed > 0 {
 				break
 			}
-			maker.must(maker.Saves.Apply(maker.read("sound")))
+			maker.must(maker.Snapshots.Restore(&sound))
 			r, w := rand.New(rand.NewPCG(seed, 0)), maker.World
 			entities := []ecs.Entity{maker.at("/game/orc"), maker.at("/game/hero"), maker.at("/game/hero/sword"), {}}
 			e := entities[r.IntN(3)]
@@ -78,25 +80,29 @@ func TestWildValuesInAnyTypeAreSurvived(t *testing.T) {
 				w.Set(e, info.ID)
 				spoil(reflect.NewAt(info.Type, w.Pointer(e, info.ID)).Elem(), r, entities, 0)
 			}
-			if problem := g.exercise(maker.bytes(), e); problem != "" {
+			if g.Saves.Apply(maker.bytes()) != nil {
+				continue
+			}
+			loaded++
+			if problem := g.exercise(e); problem != "" {
 				t.Errorf("%s with seed %d: %s", maker.Snapshots.NameOf(info.ID), seed, problem)
 				break
 			}
 		}
 		_ = g.Close()
 	}
+	if t.Logf("%d files with %d types were loaded", loaded, len(types)); loaded < len(types)/2 {
+		t.Error("too few files were loaded for this to test the systems")
+	}
 }
 
-// exercise loads a file, plays, and reads, clones and destroys an entity.
-func (g *game) exercise(file []byte, e ecs.Entity) (problem string) {
+// exercise plays, and reads, clones and destroys an entity.
+func (g *game) exercise(e ecs.Entity) (problem string) {
 	defer func() {
 		if value := recover(); value != nil {
 			problem = fmt.Sprintf("%v\n%s", value, debug.Stack())
 		}
 	}()
-	if g.Saves.Apply(file) != nil {
-		return ""
-	}
 	_ = g.RunFrames(3)
 	for _, typ := range append(g.Registry.TypesOf(e), g.Registry.Common()) {
 		for _, m := range typ.Members() {
