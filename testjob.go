@@ -20,8 +20,10 @@ const testWidth, testHeight = 640, 360
 func init() {
 	scripttest.Start = func(game any, args []string, user string) error {
 		g := game.(*Game)
+		g.recording.own = cli.NewFlagSet()
+		g.recording.own.AddGoFlagSet(g.Flags)
 		flags := cli.NewFlagSet()
-		flags.AddGoFlagSet(g.Flags)
+		flags.AddFlagSet(g.recording.own)
 		if err := g.flags.Parse(flags, args); err != nil {
 			return err
 		}
@@ -38,6 +40,7 @@ func init() {
 
 // doJob does what the carina command has asked for in place of playing.
 func (g *Game) doJob(job cli.Job, stdout, stderr io.Writer) error {
+	g.recording.guarded = false // a test's crash is no player's, and leaves no report
 	var order scripttest.Order
 	kind, err := job.Request(&order)
 	if err == nil {

@@ -2,11 +2,15 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/carina-engine/carina/internal/scripttest"
 )
 
 const testedGame = `import { component, create, input, onFrame, onTick, quit, setting, time } from "carina";
@@ -154,6 +158,10 @@ func TestTestsThatCannotRun(t *testing.T) {
 			}
 		})
 	}
+	folder(t, "main.js", "", "my (1).test.js", "\uFEFFimport { expect, test } from 'carina:test';\r\ntest('a', () => expect(1).toBe(2));")
+	if _, out, _ := command("test"); !strings.Contains(out, " my (1).test.js:2:") {
+		t.Errorf("the place is not in the file: %s", out)
+	}
 	folder(t, "main.js", "", "node_modules/a.test.js", "", ".hidden/a.test.js", "")
 	if status, _, log := command("test"); status != 1 || !strings.Contains(log, "has no tests") {
 		t.Errorf("status %d: %s", status, log)
@@ -161,12 +169,9 @@ func TestTestsThatCannotRun(t *testing.T) {
 }
 
 func TestTheScriptGamesPassTheirTests(t *testing.T) {
-	for _, game := range []string{"examples/script", "games/flock"} {
-		if testing.Short() && game == "games/flock" {
-			continue
-		}
-		if status, out, log := command("test", filepath.Join("../..", game)); status != 0 {
-			t.Errorf("%s: status %d:\n%s%s", game, status, out, log)
+	for _, args := range [][]string{{"../../examples/script"}, {"../../games/flock", "--set=birds=2000"}} {
+		if status, out, log := command(append([]string{"test"}, args...)...); status != 0 {
+			t.Errorf("%s: status %d:\n%s%s", args[0], status, out, log)
 		}
 	}
 }
@@ -175,11 +180,21 @@ func TestAGoGameIsTestedInProcessesOfItsOwn(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds a program")
 	}
-	status, out, log := command("test", "testdata/tested", "--timeout=500ms", "--lives", "5")
-	for _, want := range []string{"the game hung", "exit status 7", "2 passed, 2 failed"} {
-		if status != 1 || !strings.Contains(out, want) {
-			t.Fatalf("want %q; status %d:\n%s%s", want, status, out, log)
+	err := withLauncher(&cobra.Command{}, "testdata/tested", func(dir string, launch scripttest.Launch) error {
+		for _, c := range []struct {
+			name, want string
+			timeout    time.Duration
+		}{{"hangs", "the game hung", time.Millisecond}, {"exits", "exit status 7", 0}, {"first", "", 0}, {"second", "", 0}} {
+			runner := scripttest.Runner{Dir: dir, Flags: []string{"--lives=5"}, Launch: launch, Timeout: c.timeout}
+			o := runner.Run(t.Context(), "game.test.js", scripttest.Test{Name: c.name})
+			if !strings.Contains(o.Failure, c.want) || (o.Failure == "") != (c.want == "") {
+				t.Errorf("%s: got %q, want %q\n%s", c.name, o.Failure, c.want, o.Output)
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/url"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -175,8 +176,13 @@ func (h *Host) finish(message, stack string) {
 	}
 	var places []string
 	for _, frame := range stackFrame.FindAllStringSubmatch(stack, -1) {
-		if !inLibrary(frame[1]) {
-			places = slices.Compact(append(places, frame[1]))
+		// A stack has the source map's name for a file, which is a URL.
+		place := frame[1]
+		if plain, err := url.PathUnescape(place); err == nil {
+			place = plain
+		}
+		if !strings.HasPrefix(place, "carina:") {
+			places = slices.Compact(append(places, place))
 		}
 	}
 	if len(places) == 0 {
@@ -184,5 +190,3 @@ func (h *Host) finish(message, stack string) {
 	}
 	h.Failure = strings.Join(append([]string{places[0] + ": " + message}, places[1:]...), "\n\tcalled from ")
 }
-
-func inLibrary(place string) bool { return strings.HasPrefix(place, "carina:") }

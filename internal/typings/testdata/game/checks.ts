@@ -14,7 +14,7 @@ hover.scale = "large";
 hover.position = [1, 2, 3];
 create("MayaCamera", "/game/eye").lookAt(orc).position = [0, 0, 1];
 create("Promise", "/game/vow").position.x++;
-create("ntransformnode", "/game/old").setPosition(1, 2, 3);
+create("ntransformnode", "/game/old").setPosition([1, 2, 3]);
 system("drift", ["Transform", "Drift"], (t, d, dt) => {
   t.position.x += d.speed * dt;
 });
