@@ -60,7 +60,7 @@ func (p *Plugin) expand(o *object, e ecs.Entity) (x *object, err error) {
 	x = o.copy()
 	x.children = own
 	inherited := slices.DeleteFunc(slices.Clone(base.children), func(part *object) bool { return x.child(part.key()) != nil })
-	x.children, x.pending, x.index = append(inherited, own...), base.pending, nil
+	x.children, x.pending, x.index = slices.Concat(inherited, own), base.pending, nil
 	if sortBy(x.children, x.order); o.expanded == nil {
 		o.expanded = map[string]*object{}
 	}

@@ -1,8 +1,10 @@
 package level_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
+	"os"
 	"strings"
 	"testing"
 
@@ -11,6 +13,22 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/registry"
 )
+
+// TestMain makes the properties repeatable and quick, unless flags say otherwise.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": "100"}
+	if testing.Short() {
+		defaults["rapid.checks"] = "20"
+	}
+	flag.Visit(func(f *flag.Flag) { delete(defaults, f.Name) })
+	for name, value := range defaults {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
 
 // shuffle makes random edits at any depth of a tree.
 func shuffle(t *rapid.T, w *world, root ecs.Entity, prefabs []string) {
