@@ -28,10 +28,10 @@ func TestASceneRunsInItsGameAndAnswersTheConsole(t *testing.T) {
 	}
 	session := g.Console.NewSession()
 	for _, c := range [][2]string{
-		{"level.save /game/scene/painted user:gate.scene.json", ""},
-		{"level.instantiate user:gate.scene.json /copy", "/copy"},
-		{"level.text /copy", `"speed": 5`},
-		{"level.save /copy home:gate.scene.json", "only files in"},
+		{"scenes.save /game/scene/painted user:gate.scene.json", ""},
+		{"scenes.instantiate user:gate.scene.json /copy", "/copy"},
+		{"scenes.text /copy", `"speed": 5`},
+		{"scenes.save /copy home:gate.scene.json", "only files in"},
 	} {
 		got, err := session.Eval(c[0])
 		if err != nil {
