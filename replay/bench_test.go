@@ -17,6 +17,7 @@ func BenchmarkFrame(b *testing.B) {
 			if g.Replay.CheckEvery = c.every; c.every != 0 {
 				g.record()
 			}
+			g.wander(10)
 			for i := 0; b.Loop(); i++ {
 				g.Input.Push(input.MotionEvent(float32(i%9+1), 0))
 				if err := g.RunFrames(1); err != nil {
