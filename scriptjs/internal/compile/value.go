@@ -114,12 +114,14 @@ func (t *translator) number(v value) id {
 }
 
 func (t *translator) truth(v value) id {
-	if v.kind == boolean {
+	switch v.kind {
+	case boolean:
 		return v.id
-	} else if v.kind == undefined {
+	case undefined:
 		return never
+	default:
+		return t.do(opTruth, t.number(v), never)
 	}
-	return t.do(opTruth, t.number(v), never)
 }
 
 // merge returns yes where the condition holds, and otherwise no.
