@@ -86,7 +86,7 @@ func TestMistakesEndTheTest(t *testing.T) {
 	for want, body := range map[string]func(g *gametest.Game){
 		`did you mean "right"`:    func(g *gametest.Game) { g.Press("rihgt") },
 		`did you mean "hero"`:     func(g *gametest.Game) { g.At("/game/her") },
-		`did you mean "position"`: func(g *gametest.Game) { g.Get("/game/hero", "positon") },
+		`did you mean "position"`: func(g *gametest.Game) { g.Get("/game/hero", "posiiton") },
 		"not true after 0.5 s":    func(g *gametest.Game) { g.Until(0.5, func() bool { return false }) },
 		"broken":                  func(g *gametest.Game) { g.Tap("break") },
 		"the game quit":           func(g *gametest.Game) { g.Tap("quit"); g.Ticks(1) },

@@ -163,7 +163,9 @@ var (
 		protected public return static super switch this throw true try typeof var void while with yield`)
 )
 
-func isName(name string) bool { return identifier.MatchString(name) && !slices.Contains(reserved, name) }
+func isName(name string) bool {
+	return identifier.MatchString(name) && !slices.Contains(reserved, name)
+}
 
 // key quotes a property's name where it needs that. A method called new would
 // otherwise be a constructor.
