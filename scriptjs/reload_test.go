@@ -144,7 +144,7 @@ func TestAFailedReloadKeepsTheOldCode(t *testing.T) {
 		{"\nlet x = ;", "main.ts:2:9: SyntaxError"},
 		{"\nimport './missing'", `main.ts:2:8: cannot import "./missing"`},
 		{"component('C', { m: 1 }); create('Node', '/b'); spawnMany('Node', 2); system('count', ['C'], () => log('new')); onTick(() => log('new'));\nnull.x", "main.ts:2:"},
-		{"create('Node', '/a', { positon: 1 })", `did you mean "position"?`},
+		{"create('Node', '/a', { posiion: 1 })", `did you mean "position"?`},
 		{"onTick(() => log('new')); await 0;\nthrow new Error('late')", "main.ts:2:7"},
 	} {
 		mentions(t, g.save(files{"main.ts": c.source}).scripts.Reload(), c.want, "the old code is still running")
