@@ -12,7 +12,8 @@ import (
 type access struct {
 	methods  [len(vectorKinds)]map[string]goja.Value
 	meanings [256]meaning
-	probing  bool // see asVector
+	misses   uint64 // chooses what a new meaning replaces
+	probing  bool   // see asVector
 	probed   *vector
 }
 
@@ -25,15 +26,24 @@ type meaning struct {
 	typ    *registry.Type // on a node, in place of a member
 }
 
-// slot returns the one place where a meaning can be. Hashing a whole name, as a
-// map does, takes longer than all the rest of an access.
+// slot returns the place where a meaning is, or may go. Hashing a whole name, as
+// a map does, takes longer than all the rest of an access.
 func (a *access) slot(within unsafe.Pointer, key string) (m *meaning, found bool) {
 	h := uint64(uintptr(within))
 	if n := len(key); n > 0 {
 		h += uint64(n)<<24 | uint64(key[0])<<16 | uint64(key[n/2])<<8 | uint64(key[n-1])
 	}
-	m = &a.meanings[h*0x9e3779b97f4a7c15>>56]
-	return m, m.within == within && m.key == key && within != nil
+	const ways = 4 // so that busy names with one hash do not drive each other out
+	h = h * 0x9e3779b97f4a7c15 >> 56
+	for i := range uint64(ways) {
+		if m = &a.meanings[(h+i)&255]; m.within == nil {
+			return m, false
+		} else if m.within == within && m.key == key {
+			return m, true
+		}
+	}
+	a.misses++
+	return &a.meanings[(h+a.misses*0x9e3779b97f4a7c15>>62)&255], false
 }
 
 // forgetMembers must follow a change to the members of a component.
