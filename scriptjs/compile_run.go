@@ -125,8 +125,9 @@ func (s *scriptSystem) tryPieces(lo, hi int) {
 	c, machine := &s.compiled, s.rt.systems.machines.take()
 	defer s.rt.systems.machines.put(machine)
 	for i := lo; i < hi && !c.faulted.Load(); i++ {
-		p, ok := &c.pieces[i], false
-		if p.doomed, ok = c.result.Program.Try(machine, c.columns[i*len(s.types):], p.rows.Len(), p.doomed[:0]); !ok {
+		p := &c.pieces[i]
+		doomed, ok := c.result.Program.Try(machine, c.columns[i*len(s.types):], p.rows.Len(), p.doomed[:0])
+		if p.doomed = doomed; !ok {
 			c.faulted.Store(true)
 		}
 	}
