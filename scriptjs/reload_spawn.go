@@ -103,7 +103,6 @@ func (rt *runtime) declareMany(call goja.FunctionCall, plain native) goja.Value 
 	writtenFor := func(i int) written {
 		w := written{shared: props}
 		if hasEach {
-			rt.watchdog.Lap()
 			own, err := each(nil, rt.vm.ToValue(i))
 			rethrow(err)
 			w.own = rt.properties(own, "spawnMany: the function's result")
