@@ -22,7 +22,7 @@ func TestSpawnMany(t *testing.T) {
 func TestAFailedSpawnManyLeavesNothing(t *testing.T) {
 	g := newGame(t, nil)
 	for code, want := range map[string]string{
-		`spawnMany("Node", 9, {}, (i) => i < 5 ? {} : { positiom: 1 })`:             `new Node 5 has no property "positiom"; did you mean "position"?`,
+		`spawnMany("Node", 9, {}, (i) => i < 5 ? {} : { positiom: 1 })`:            `new Node 5 has no property "positiom"; did you mean "position"?`,
 		`spawnMany("Node", 9, (i) => ({ position: [0, 0, 5 / (5 - i)] }))`:         "new Node 5.position: z: expected a finite number",
 		`spawnMany("Node", 9, (i) => { if (i > 3) throw new RangeError("mine") })`: "RangeError: mine",
 		`spawnMany("Node", 9, (i) => i)`:                                           "expected an object of properties", `spawnMany("Node", 1e9)`: "limit", `spawnMany("Node", -1)`: "from 0",
