@@ -92,12 +92,13 @@ linters:
           files:
             - *not-programs
             - &not-root "!${config-path}/*.go"
-            - &not-assembly "!${config-path}/{bench,gametest,internal/scripttest,internal/cli,internal/profile,internal/suite}/**"
+            - &not-assembly "!${config-path}/{bench,gametest,internal/scripttest,internal/repl,internal/cli,internal/profile,internal/suite}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina$", desc: &assembly "it is in the assembly layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/bench", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/cli", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/profile", desc: *assembly}
+            - {pkg: "github.com/carina-engine/carina/internal/repl", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/suite", desc: *assembly}
         front-ends:
           list-mode: lax
@@ -235,6 +236,7 @@ linters:
           allow:
             - github.com/carina-engine/carina/internal/cli
             - github.com/carina-engine/carina/internal/profile
+            - github.com/carina-engine/carina/internal/repl
             - github.com/carina-engine/carina/internal/scripttest
             - github.com/carina-engine/carina/internal/suggest
             - github.com/carina-engine/carina/internal/suite
@@ -244,7 +246,7 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/*.go"
-            - "${config-path}/internal/cli/**"
+            - "${config-path}/internal/{cli,repl}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/editor", desc: &lean-root "every game links the root package, so a game imports this itself"}
             - {pkg: "github.com/carina-engine/carina/network", desc: *lean-root}

@@ -42,6 +42,8 @@ type Run struct {
 	Assigns, Settings    Pairs
 	Benchmark            profile.Options
 	Job                  string // the folder of a [Job]
+	Console              bool   // open a console in place of playing
+	ConsoleScript        string
 	// Drive, if not nil, runs the frames of the game that has opened.
 	Drive func(ctx context.Context) error
 
@@ -75,6 +77,8 @@ func NewRun() *Run {
 	r.benchmark.BoolVar(&r.Bench, "bench", false, "measure the game system by system")
 	f.StringVar(&r.Job, JobFlag, "", "do the job in `DIR` for the carina command")
 	f.Lookup(JobFlag).Hidden = true
+	f.StringVar(&r.ConsoleScript, ConsoleFlag, "", "open a console for the carina command, and run `SCRIPT` if it is not empty")
+	f.Lookup(ConsoleFlag).Hidden = true
 	r.Benchmark.AddFlags(r.benchmark)
 	return r
 }
@@ -112,6 +116,11 @@ func (r *Run) Parse(f *pflag.FlagSet, args []string) error {
 		return FlagError(f, err)
 	}
 	r.SeedGiven = r.run.Changed("seed")
+	if r.Console = r.run.Changed(ConsoleFlag); r.Console {
+		if err := r.checkConsole(); err != nil {
+			return err
+		}
+	}
 	var stray string
 	r.benchmark.VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed && flag.Name != "bench" && (flag.Name != "all-systems" || !r.Profile) {
@@ -161,7 +170,7 @@ func FlagError(f *pflag.FlagSet, err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
 		var names []string
 		f.VisitAll(func(flag *pflag.Flag) {
-			if flag.Name != JobFlag {
+			if flag.Name != JobFlag && flag.Name != ConsoleFlag {
 				names = append(names, "--"+flag.Name)
 			}
 		})
