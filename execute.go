@@ -68,6 +68,8 @@ func (g *Game) Execute(args []string, stdout, stderr io.Writer) (status int) {
 		g.printHelp(stdout, own)
 		err = nil
 	case err != nil:
+	case g.flags.Console:
+		err = g.runConsole(stdout, stderr)
 	case g.flags.Job != "":
 		err = g.doJob(cli.Job(g.flags.Job), stdout, stderr)
 	case g.flags.Benchmark.Sweeping():
