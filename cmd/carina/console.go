@@ -1,115 +1,122 @@
 package main
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"path/filepath"
+	"os/exec"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/repl"
 	"github.com/carina-engine/carina/remote"
 )
 
 func consoleCommand() *cobra.Command {
 	c := &cobra.Command{
-		Use:   "console [SCRIPT]",
+		Use:   "console [GAME] [SCRIPT]",
 		Short: "Type commands to a headless engine or a running game",
-		Long: `Type commands to a headless engine, or to a game that runs with --remote. Its
-command help lists the others. Piped input gets one line for each result, and
-goes on after an error. A SCRIPT prints only what it puts, and stops at an error.`,
-		Example: "  carina console\n  echo '/sys/servers.getchildren' | carina console\n  carina console --connect " + remote.DefaultAddress,
+		Long: `Type commands to a headless engine, to the game in the folder GAME, opened
+headless, or to a game that runs with --remote. A Go game is built first, and
+takes its own flags too. The command help lists the others. Piped input gets one
+line for each result, and goes on after an error. A SCRIPT prints only what it
+puts, and stops at an error.`,
+		Example: "  carina console\n  carina console games/swarm --seed 7\n  echo '/sys/servers.getchildren' | carina console\n" +
+			"  carina console --connect " + remote.DefaultAddress,
+		DisableFlagParsing: true,
 	}
-	var options localOptions
-	f := c.Flags()
-	f.SortFlags = false
-	address := f.String("connect", "", "talk to the game at `ADDR`, such as "+remote.DefaultAddress)
-	cli.AddAssignFlag(f, &options.assigns)
-	f.StringVar(&options.listen, "remote", "", "let other consoles connect at `ADDR`; game time then passes between lines")
-	f.Lookup("remote").NoOptDefVal = remote.DefaultAddress
-	c.RunE = func(c *cobra.Command, args []string) (err error) {
-		var e engine
-		switch {
-		case len(args) > 1:
-			return cli.Usagef("carina console takes at most one script")
-		case f.Changed("connect") && (f.Changed("assign") || f.Changed("remote")):
-			return cli.Usagef("--assign and --remote are for an engine of the console's own, not for --connect")
-		case f.Changed("connect"):
-			e, err = connect(*address, c.OutOrStdout())
-		default:
-			e, err = startEngine(options, c.OutOrStdout(), c.ErrOrStderr())
+	own, engine := cli.NewFlagSet(), cli.NewRun().RunFlags()
+	address := own.String("connect", "", "talk to the game at `ADDR`, such as "+remote.DefaultAddress)
+	engine.VisitAll(func(f *pflag.Flag) { f.Hidden = f.Hidden || f.Name == "headless" || !cli.SuitsConsole(f.Name) })
+	engine.Lookup("remote").Usage = "let other consoles connect at `ADDR`; game time then passes between lines"
+	c.Flags().SortFlags = false
+	c.Flags().AddFlagSet(own)
+	c.Flags().AddFlagSet(engine)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		names, flags := splitNames(c.Flags(), args)
+		if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+			return c.Help()
 		}
-		if err != nil {
+		var game, script string
+		if len(names) > 0 && isFolder(names[0]) {
+			game, names = names[0], names[1:]
+		}
+		if len(names) > 0 {
+			script = names[0]
+		}
+		switch flags, err := takeFlags(own, flags); {
+		case err != nil:
 			return err
+		case len(names) > 1 && game == "":
+			return cli.Usagef("carina console takes at most one script, and %s is not a game's folder", script)
+		case len(names) > 1:
+			return cli.Usagef("carina console takes at most one script after the game")
+		case slices.Contains(names, ""):
+			return cli.Usagef("the script's name is empty")
+		case !own.Changed("connect"):
+			return openConsole(c, game, slices.Concat([]string{"--" + cli.ConsoleFlag + "=" + script}, flags))
+		case game != "" || len(flags) > 0:
+			return cli.Usagef("--connect talks to a game that is running, so it takes neither a game's folder nor other flags")
 		}
-		if in := c.InOrStdin(); len(args) == 1 {
-			err = e.runFile(args[0])
-		} else if in == os.Stdin && c.OutOrStdout() == os.Stdout && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
-			err = converse(e, c.OutOrStdout(), c.ErrOrStderr())
-		} else {
-			err = runPiped(e, in, c.OutOrStdout(), c.ErrOrStderr())
-		}
-		if closed := e.close(); err == nil {
-			return closed
-		}
-		return err
+		return repl.Connect(*address, script, c.OutOrStdout(), c.ErrOrStderr())
 	}
 	return c
 }
 
-// engine is the game that a console talks to.
-type engine interface {
-	// eval's error is errEnded once no more can be run, or wraps errLost.
-	eval(script string) (result string, err error)
-	runFile(name string) error
-	complete(line string) (head string, candidates []string)
-	prompt() string
-	// await calls read, which may block, while the game goes on.
-	await(read func() (string, error)) (string, error)
-	close() error
-}
-
-var (
-	errEnded       = errors.New("the console has ended")
-	errInterrupted = errors.New("interrupted")
-	errLost        = errors.New("the console cannot go on")
-)
-
-var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
-
-func runPiped(e engine, in io.Reader, stdout, stderr io.Writer) (status error) {
-	for commands := newCommandReader(in); ; {
-		text, err := e.await(commands.next)
-		if errors.Is(err, io.EOF) {
-			return status
-		} else if err != nil && !errors.Is(err, errLongLine) {
-			return err
+// splitNames parts files from flags. A word after an unknown flag, which may be a
+// Go game's own, counts as its value.
+func splitNames(known *pflag.FlagSet, args []string) (names, flags []string) {
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg == "--" {
+			return append(names, args[i+1:]...), flags
+		} else if !strings.HasPrefix(arg, "-") {
+			names = append(names, arg)
+			continue
 		}
-		result := ""
-		if err == nil {
-			result, err = e.eval(text)
+		flags = append(flags, arg)
+		if strings.Contains(arg, "=") || i+1 == len(args) {
+			continue
 		}
-		switch {
-		case errors.Is(err, errEnded):
-			return status
-		case errors.Is(err, errLost):
-			return err
-		case err != nil:
-			status = cli.Status(1)
-			fmt.Fprintln(stderr, "error:", commands.place("line ", err))
-		default:
-			if _, err := fmt.Fprintln(stdout, oneLine.Replace(result)); err != nil {
-				return err
-			}
+		if f := known.Lookup(strings.TrimLeft(arg, "-")); f == nil && !strings.HasPrefix(args[i+1], "-") || f != nil && f.NoOptDefVal == "" {
+			i++
+			flags = append(flags, args[i])
 		}
 	}
+	return names, flags
 }
 
-// isLoaded reports whether a file is a scene or a module, which get reads.
-func isLoaded(name string) bool {
-	return slices.Contains([]string{".n2", ".js", ".mjs", ".ts", ".mts"}, strings.ToLower(filepath.Ext(name)))
+// openConsole starts a game, or the engine alone if game is empty.
+func openConsole(c *cobra.Command, game string, flags []string) error {
+	if game == "" {
+		return play(c, carina.New(carina.Config{}), flags)
+	} else if !isGoGame(game) {
+		return runGame(c, game, flags)
+	}
+	return withGoGame(c, game, func(g goGame) error {
+		// The terminal sends Ctrl-C to the game itself. Passed on as well, it would
+		// count twice, and end the console instead of one command.
+		if repl.IsTerminal(os.Stdin) {
+			dropped := make(chan os.Signal, 1)
+			signal.Notify(dropped, os.Interrupt)
+			defer signal.Stop(dropped)
+			g.signals = make(chan os.Signal, 1)
+			signal.Notify(g.signals, syscall.SIGTERM)
+			defer signal.Stop(g.signals)
+		}
+		program := g.command(context.Background(), flags)
+		program.Stdin, program.Stdout, program.Stderr = os.Stdin, c.OutOrStdout(), c.ErrOrStderr()
+		err := supervise(program, g.signals)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+			return cli.Status(exit.ExitCode())
+		}
+		return err
+	})
 }

@@ -87,6 +87,36 @@ func TestConsoleOnItsOwnEngine(t *testing.T) {
 	}
 }
 
+func TestConsoleOpensAScriptGame(t *testing.T) {
+	consoleHome(t, append([]string{"keep/main.js", `
+		import { component, create, onTick, setting } from "carina";
+		component("Purse", { coins: 0 });
+		const hero = create("Node", "/hero").add("Purse", { coins: setting("coins", 3) });
+		onTick(() => { hero.coins++ });`, "look.js", `import { lookup } from "carina"; console.log(lookup("/hero").coins)`}, consoleScripts...)...)
+	for _, c := range []consoleCase{
+		{"/hero.getcoins\nstep 2\n/hero.getcoins\nsave two; list\n", "keep", 0, "3.0\n\n5.0\n\n", ""},
+		{"/hero.getcoins\ntime.tick\n", "keep --load two", 0, "5.0\n2\n", ""},
+		{"get extra:x.tcl\n", "--assign extra=lib keep", 0, "found\n", ""},
+		{"", "keep --set coins=9 look.js", 0, "9\n", ""},
+		{"", "keep -- bad.tcl", 1, "a\n", "bad.tcl:3: "},
+		{"", "keep --set coin=9", 2, "", `"coins"`},
+		{"", "keep --frames 3", 2, "", "not for a console"},
+		{"", "keep --sed 3", 2, "", "did you mean"},
+		{"", "keep good.tcl bad.tcl", 2, "", "one script"},
+		{"", "keep --connect 127.0.0.1:0", 2, "", "--connect"},
+		{"", "lib", 1, "", "is not a game"},
+	} {
+		c.check(t)
+	}
+	roll := func(seed string) string {
+		_, out, _ := piped(t, "js Math.random()\n", "keep", "--seed", seed)
+		return out
+	}
+	if a, again, b := roll("1"), roll("1"), roll("2"); a != again || a == b {
+		t.Errorf("the seeds 1, 1 and 2 gave %q, %q and %q", a, again, b)
+	}
+}
+
 func TestConsoleSavesPreferencesAfterEachLine(t *testing.T) {
 	consoleHome(t)
 	if _, out, log := piped(t, "prefs.set a 1\n/sys/servers/file2.exists user:prefs.json\n"); out != "\ntrue\n" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/testenv"
 )
 
@@ -60,6 +61,8 @@ func TestANewGoGameBuildsElsewhere(t *testing.T) {
 	t.Setenv("GOPROXY", "off")
 	says(t, 0, nil, "new", "keep", "--go", "--engine", root)
 	says(t, 0, nil, "test", "keep")
+	t.Setenv(cli.UserVariable, t.TempDir())
+	consoleCase{"/game/player.getspeed\ntime.tick\nstep 3\nbad\ntime.tick\n", "keep --seed 4", 1, "7.0\n0\n\n3\n", "line 4: "}.check(t)
 }
 
 func TestWhichEngineAGoGameGets(t *testing.T) {
