@@ -123,14 +123,9 @@ func (s *Server) List(folder ID) ([]string, error) {
 // way. Whatever fails, the file has either its old bytes or all the new ones.
 // An asset made from it stays as it is until [Server.Refresh].
 func (s *Server) Write(id ID, data []byte) error {
-	l, err := s.locate(id)
-	switch {
-	case err != nil:
+	l, err := s.changeable(id, "written")
+	if err != nil {
 		return err
-	case !l.writable() || l.files != nil || l.inner != ".":
-		return fmt.Errorf(`%s: only files in the folders of "user:" and "temp:" can be written`, id)
-	case l.name == ".":
-		return fmt.Errorf("%s: %w", id, errNoName)
 	}
 	if err = checkSize(int64(len(data))); err == nil {
 		err = replace(l.base, l.name, data)
@@ -142,6 +137,45 @@ func (s *Server) Write(id ID, data []byte) error {
 		return s.about(id, fmt.Errorf("cannot be written: %w", cause(err)))
 	}
 	return nil
+}
+
+// Remove deletes a file or an empty folder under "user:" or "temp:", if it is
+// there. Of a symbolic link, it deletes the link.
+func (s *Server) Remove(id ID) error {
+	l, err := s.changeable(id, "removed")
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(l.base)
+	if err == nil {
+		err = root.Remove(l.name)
+		_ = root.Close() // it holds nothing unwritten
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		// Reading forgives a wrong letter case, and would go on finding the file.
+		h, missing := s.open(l, false)
+		if h.close(); missing != nil {
+			return nil
+		}
+		err = fmt.Errorf("its name is %s", s.spell(h.file))
+	}
+	if err != nil {
+		return s.about(id, fmt.Errorf("cannot be removed: %w", cause(err)))
+	}
+	return nil
+}
+
+// changeable locates a file that a game may write or remove.
+func (s *Server) changeable(id ID, verb string) (location, error) {
+	l, err := s.locate(id)
+	switch {
+	case err != nil:
+	case !l.writable() || l.files != nil || l.inner != ".":
+		err = fmt.Errorf(`%s: only files in the folders of "user:" and "temp:" can be %s`, id, verb)
+	case l.name == ".":
+		err = fmt.Errorf("%s: %w", id, errNoName)
+	}
+	return l, err
 }
 
 func replace(dir, name string, data []byte) error {

@@ -25,12 +25,18 @@ func (p *Plugin) Read(id asset.ID) ([]byte, error) {
 	return data, err
 }
 
+// Remove deletes a file or an empty folder under "user:" or "temp:", if it is
+// there. Unlike the asset server's Remove, it suits a tick: a replay gets the
+// result that was recorded.
+func (p *Plugin) Remove(id asset.ID) error { return p.recorded("file.remove", p.app.Assets.Remove(id)) }
+
 func (p *Plugin) registerText(r *registry.Registry) {
 	r.Function("files.readText(file)", "Returns the text of a file in UTF-8, or in UTF-16 after a byte order mark.", p.readText)
 	r.Function("files.readJSON(file)", "Returns the value that a JSON file holds.", p.readJSON)
 	r.Function("files.writeText(file, text)", `Replaces a file under "user:" or "temp:", whole or not at all.`,
 		func(id asset.ID, text string) error { return p.write(id, []byte(text)) })
 	r.Function("files.writeJSON(file, value)", "Is writeText for a value as JSON. A vector becomes a list of numbers.", p.writeJSON)
+	r.Function("files.remove(file)", `Deletes a file or an empty folder under "user:" or "temp:", if it is there.`, p.Remove)
 	r.Function("files.exists(file)", "Whether a name leads to a file or a folder.", p.exists)
 	r.Function("files.list(folder)", "Returns the sorted names in a folder or zip pack. Those of folders end in a slash.", p.list)
 }
@@ -142,10 +148,14 @@ func jsonValue(value any, depth int) (_ any, err error) {
 	return lanes, nil
 }
 
-// write goes ahead in a replay too, whose "user:" is not the player's, but the
-// game learns what happened when it was recorded.
 func (p *Plugin) write(id asset.ID, data []byte) error {
-	failure := p.app.Assets.Write(id, data)
-	_, err := p.journal.Sample("file.write", func() ([]byte, error) { return nil, failure })
+	return p.recorded("file.write", p.app.Assets.Write(id, data))
+}
+
+// recorded returns the result of a change to a file. The change goes ahead in a
+// replay too, whose "user:" is not the player's, but the game learns what
+// happened when it was recorded.
+func (p *Plugin) recorded(kind string, failure error) error {
+	_, err := p.journal.Sample(kind, func() ([]byte, error) { return nil, failure })
 	return err
 }
