@@ -10,7 +10,7 @@ import (
 	"github.com/carina-engine/carina/internal/journal"
 )
 
-// applySaveFlags carries out --load, and tells of a wrong --save now rather than
+// applySaveFlags carries out --load, and tells of a wrong --save-as now rather than
 // after the run.
 func (g *Game) applySaveFlags() (err error) {
 	entries := journal.Of(g.World)
@@ -30,7 +30,7 @@ func (g *Game) applySaveFlags() (err error) {
 	return g.Saves.LoadNow(g.flags.Load)
 }
 
-// saveAtEnd carries out --save. A replay writes none of the game's saves, but
+// saveAtEnd carries out --save-as. A replay writes none of the game's saves, but
 // this one the user has asked for.
 func (g *Game) saveAtEnd() error {
 	entries := journal.Of(g.World)

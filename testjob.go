@@ -28,7 +28,7 @@ func init() {
 			return err
 		}
 		if f := g.flags; f.Save != "" || f.Screenshot != "" || f.Hash || f.Profile {
-			return errors.New("--save, --screenshot, --hash and --profile act at the end of a run, which a test has not; call the game's methods")
+			return errors.New("--save-as, --screenshot, --hash and --profile act at the end of a run, which a test has not; call the game's methods")
 		}
 		draw := g.flags.Offscreen || g.config.Mode == Offscreen && !g.flags.Headless
 		if err := g.isolate(user, draw); err != nil {

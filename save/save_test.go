@@ -33,7 +33,7 @@ func TestHalfARunASaveAndANewProcessGiveTheSameHash(t *testing.T) {
 			return hash
 		}
 		file := filepath.Join(t.TempDir(), "half.save")
-		whole, half := hash("--frames=600", "--seed=5"), hash("--frames=300", "--seed=5", "--save", file)
+		whole, half := hash("--frames=600", "--seed=5"), hash("--frames=300", "--seed=5", "--save-as", file)
 		if joined := hash("--frames=300", "--load", file); joined != whole || half == whole {
 			t.Errorf("%s: 600 ticks give %s, 300 give %s, and 300 more %s", dir, whole, half, joined)
 		}
@@ -255,7 +255,7 @@ func TestSavesAtExitAreNotLost(t *testing.T) {
 	scripted(t, user, `onFrame(() => { save("frame"); quit(); });`).execute()
 	g := scripted(t, user, "")
 	g.OnClose(func() { g.Saves.Save("closing", nil) })
-	g.execute("--frames=1", "--save=flag")
+	g.execute("--frames=1", "--save-as=flag")
 	for _, slot := range []string{"tick", "frame", "closing", "flag"} {
 		scripted(t, user, "").execute("--frames=1", "--load", slot)
 	}
@@ -286,7 +286,7 @@ func TestAReplayLoadsWhatWasRecordedAndWritesNothing(t *testing.T) {
 			if (count === 8) load("quick").then(() => { box.position.z += saves.list().length; saves.remove("start"); });
 		});`
 	user, recording := t.TempDir(), filepath.Join(t.TempDir(), "run.replay")
-	scripted(t, user, "create('Node', '/game/box');").execute("--frames=40", "--save=start")
+	scripted(t, user, "create('Node', '/game/box');").execute("--frames=40", "--save-as=start")
 	first := scripted(t, user, source)
 	want := first.execute("--frames=15", "--hash", "--load=start", "--record", recording)
 	first.must(os.Rename(first.file("quick"), first.file("start")))
@@ -302,7 +302,7 @@ func TestScriptsMigrateTheirComponents(t *testing.T) {
 		component("Life", { points: 1, level: "low", lost: true });
 		component("Cursed", {});
 		create("Node", "/game/hero").add("Life", { points: 7, level: "high" }).add("Cursed");
-	`).execute("--frames=1", "--save=old")
+	`).execute("--frames=1", "--save-as=old")
 	const later = `
 		component("Health", { armour: 5, level: 0, hp: 0 });
 		saves.version = 2;

@@ -19,7 +19,7 @@ func TestASavedGameGoesOnAlike(t *testing.T) {
 		return hash
 	}
 	file := filepath.Join(t.TempDir(), "half.save")
-	whole, half := hash("--frames=120"), hash("--frames=60", "--save", file)
+	whole, half := hash("--frames=120"), hash("--frames=60", "--save-as", file)
 	if joined := hash("--frames=60", "--load", file); joined != whole || half == whole {
 		t.Errorf("the whole run gives %s, half of it %s, and the rest %s", whole, half, joined)
 	}

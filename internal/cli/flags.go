@@ -63,7 +63,7 @@ func NewRun() *Run {
 	f.StringVar(&r.Screenshot, "screenshot", "", "write the last frame to `FILE.png`")
 	f.StringVar(&r.AudioOut, "audio-out", "", "write the sound to `FILE.wav` instead of playing it")
 	f.StringVar(&r.Load, "load", "", "load the saved game `SLOT` or FILE.save before the first tick")
-	f.StringVar(&r.Save, "save", "", "save the game to `SLOT` or FILE.save at the end")
+	f.StringVar(&r.Save, "save-as", "", "save the game to `SLOT` or FILE.save at the end")
 	f.BoolVar(&r.Hash, "hash", false, "print the hash of the final state")
 	f.BoolVar(&r.Profile, "profile", false, "print each system's time at the end")
 	f.StringVar(&r.Record, "record", "", "write the run's input to `FILE`, for --replay")
