@@ -25,7 +25,7 @@ import (
 // sceneGame returns a game that starts with a scene. Its folder is the nearest
 // game's above the file, since a scene names its assets from there.
 func sceneGame(file string) (carina.Config, error) {
-	if _, err := stat(file); err != nil {
+	if _, err := cli.Stat(file); err != nil {
 		return carina.Config{}, err
 	}
 	home, name := filepath.Dir(file), filepath.Base(file)

@@ -18,21 +18,7 @@ func locate(assets *asset.Server, file string, assigns cli.Pairs) (asset.ID, err
 	if err := errors.Join(assignExport(assets, file), assigns.Assign(assets)); err != nil {
 		return "", err
 	}
-	return nameFile(assets, file)
-}
-
-// nameFile returns the asset id of a file on the command line, which is a path
-// or, failing that, may start with an assign.
-func nameFile(assets *asset.Server, file string) (asset.ID, error) {
-	if _, err := stat(file); err != nil {
-		if _, unknown := assets.Resolve(asset.ID(file)); unknown == nil && slices.Contains([]byte(file), ':') {
-			return asset.ID(file), nil
-		}
-		if _, noFolder := stat(filepath.Dir(file)); noFolder != nil {
-			return "", err
-		}
-	}
-	return asset.ID("file:" + filepath.Base(file)), assets.AssignDir("file", filepath.Dir(file))
+	return cli.NameFile(assets, file)
 }
 
 // exportFolders are those that Nebula's exporters put side by side.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,7 +75,7 @@ var errNoGame = errors.New("is not a game")
 // scriptGame finds a game's folder and its entry script.
 func scriptGame(game string) (carina.Config, error) {
 	config := carina.Config{Dir: game}
-	info, err := stat(game)
+	info, err := cli.Stat(game)
 	if err != nil {
 		return config, err
 	}
@@ -107,11 +106,3 @@ func scriptGame(game string) (carina.Config, error) {
 	return config, fmt.Errorf("%s %w: it has no main.js, no main.ts, no Go sources and no %s that names an entry", config.Dir, errNoGame, cli.ManifestName)
 }
 
-// stat is os.Stat with an error that starts with the file's name.
-func stat(name string) (fs.FileInfo, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
-	}
-	return info, nil
-}

@@ -83,7 +83,7 @@ func (v *viewer) adoptHome() error {
 }
 
 func (v *viewer) open() error {
-	id, err := nameFile(v.Assets, v.file)
+	id, err := cli.NameFile(v.Assets, v.file)
 	if err != nil {
 		return err
 	}
