@@ -31,14 +31,14 @@ const brightest = 4
 
 // vectorType returns the geom type that typ is, or is defined as, or nil.
 func vectorType(typ reflect.Type) reflect.Type {
-	if vectors[typ] != nil {
+	if typ.Kind() != reflect.Struct {
+		return nil
+	} else if vectors[typ] != nil {
 		return typ
 	}
-	if typ.Kind() == reflect.Struct {
-		for known := range vectors {
-			if typ.ConvertibleTo(known) {
-				return known
-			}
+	for known := range vectors {
+		if typ.ConvertibleTo(known) {
+			return known
 		}
 	}
 	return nil

@@ -21,7 +21,7 @@ func (rt *runtime) storeInSystem(e ecs.Entity, m *registry.Member, first int, va
 	}
 	f := compile.Field{Offset: offset, Kind: m.Type.Kind()}
 	if f.Kind == reflect.Struct {
-		f.Kind, values = reflect.Float32, values[:min(len(values), len(m.Lanes()))]
+		f.Kind, values = reflect.Float32, values[:min(len(values), int(m.Type.Size()/4))]
 	} else if values = values[:1]; !f.IsFloat() {
 		return false
 	}
