@@ -37,9 +37,9 @@ type runtime struct {
 	warnedOfLocal         bool
 
 	rejections []rejection
-	origin     string          // where the running callback was set up, for errors without a stack
-	reported   map[string]bool // the places whose errors were logged
-	collected  *[]error        // takes the errors in place of the log
+	origin     string            // where the running callback was set up, for errors without a stack
+	reported   map[string]logged // by place
+	collected  *[]error          // takes the errors in place of the log
 
 	modules map[*loader.Module]*evaluation
 	reloads reloads
@@ -61,6 +61,7 @@ type runtime struct {
 	systems         scriptSystems
 	random          random
 	timers          timers
+	startUp         startUp
 	onTick, onFrame []*hook
 }
 
@@ -86,7 +87,7 @@ func newRuntime(p *Plugin) *runtime {
 	rt := &runtime{
 		plugin: p, app: a, world: a.World, registry: a.Registry, vm: vm,
 		watchdog: guard.Watch(vm, p.limits.heap), frameScope: scope{presenting: true},
-		reported: map[string]bool{}, modules: map[*loader.Module]*evaluation{}, spaces: map[string]*namespace{},
+		reported: map[string]logged{}, modules: map[*loader.Module]*evaluation{}, spaces: map[string]*namespace{},
 		methods: map[*registry.Member]goja.Value{}, types: map[string]*registry.Type{}, queries: map[string]*ecs.Query{},
 		nodes: map[ecs.Entity]*node{}, departed: map[ecs.Entity]weak.Pointer[node]{},
 	}
