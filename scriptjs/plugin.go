@@ -54,12 +54,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openReloading()
 	p.openPrerequisites()
 	ecs.Resource[stream](a.World) // a snapshot may bring it before any script runs
-	a.Snapshots.OnRestore(func() {
-		if p.behaviours.restored(); p.rt != nil {
-			p.rt.nodesRestored()
-			p.behaviours.lineage.restored(p.rt)
-		}
-	})
+	a.Snapshots.OnRestore(p.restored)
 
 	running := func(run func(*runtime, systems.Tick)) func(systems.Tick) {
 		return func(t systems.Tick) {
