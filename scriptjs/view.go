@@ -43,6 +43,7 @@ func (rt *runtime) live(r reference) ecs.Entity {
 		if !r.node.alive() {
 			panic(rt.errorf("%v was destroyed", r.node))
 		}
+		return r.node.e // a load may have given it another
 	case r.restores != rt.restores && !r.e.IsZero():
 		panic(rt.errorf("this component came from a system before the world was restored; keep its node instead"))
 	}
