@@ -173,7 +173,9 @@ func (g *Game) play(ctx context.Context, stdout, stderr io.Writer) (err error) {
 	case f.Drive != nil:
 		return f.Drive(ctx)
 	case f.Bench:
-		return profile.Run(g.subject(ctx), f.Frames, &f.Benchmark, stdout, stderr)
+		subject := g.subject(ctx)
+		subject.Replayed = f.Replay != ""
+		return profile.Run(subject, f.Frames, &f.Benchmark, stdout, stderr)
 	case f.Frames > 0:
 		for n := 0; n < f.Frames && err == nil && ctx.Err() == nil && !g.Quitting(); n++ {
 			err = g.RunFrames(1)
