@@ -112,7 +112,7 @@ func (r *Registry) signal(e ecs.Entity, name string) (Signal, error) {
 			return s, nil
 		}
 	}
-	return Signal{}, fmt.Errorf("%s has no signal %s%s", r.Describe(e), describe(name), suggest.Hint(name, names))
+	return Signal{}, fmt.Errorf("%s has no signal %s%s", r.Describe(e), describe(name), cmp.Or(suggest.Hint(name, names), "; declare it first with addSignal"))
 }
 
 // AddSignal gives one entity a signal, unless it has that very one.

@@ -175,7 +175,7 @@ func (rt *runtime) methodNames(object *goja.Object) (names []string) {
 // alone would not do, since kick and restart are fine names.
 func hookMeant(name string) string {
 	switch name {
-	case "Awake", "onLoad", "_ready":
+	case "Awake", "onLoad", "_ready", "ready":
 		return "start"
 	case "FixedUpdate", "fixedUpdate", "_physics_process":
 		return "tick"

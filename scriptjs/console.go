@@ -15,13 +15,21 @@ import (
 
 func (rt *runtime) installConsole() {
 	console := rt.vm.NewObject()
-	for _, level := range [][2]string{{"log"}, {"info"}, {"debug"}, {"warn", "warning: "}, {"error", "error: "}} {
-		rt.define(console, level[0], func(call goja.FunctionCall) goja.Value {
-			// A game goes on when its output is closed.
-			_, _ = io.WriteString(rt.app.Stdout, level[1]+rt.line(call.Arguments)+"\n")
-			return nil
-		})
+	write := func(prefix string, args []goja.Value) goja.Value {
+		// A game goes on when its output is closed.
+		_, _ = io.WriteString(rt.app.Stdout, prefix+rt.line(args)+"\n")
+		return nil
 	}
+	for _, level := range [][2]string{{"log"}, {"info"}, {"debug"}, {"warn", "warning: "}, {"error", "error: "}} {
+		rt.define(console, level[0], func(call goja.FunctionCall) goja.Value { return write(level[1], call.Arguments) })
+	}
+	rt.define(console, "trace", func(call goja.FunctionCall) goja.Value { return write(rt.here()+": ", call.Arguments) })
+	rt.define(console, "assert", func(call goja.FunctionCall) goja.Value {
+		if call.Argument(0).ToBoolean() {
+			return nil
+		}
+		return write("error: "+rt.here()+": assertion failed: ", call.Arguments[min(1, len(call.Arguments)):])
+	})
 	put(rt.vm.GlobalObject(), "console", console)
 }
 

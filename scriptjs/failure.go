@@ -106,6 +106,19 @@ func (rt *runtime) thrown(value goja.Value) string {
 	return text
 }
 
+// logged is the last error of a place.
+type logged struct {
+	text    string
+	current bool // no reload has come since
+}
+
+// reportAgain lets each place log an error once more.
+func (rt *runtime) reportAgain() {
+	for key, last := range rt.reported {
+		rt.reported[key] = logged{text: last.text}
+	}
+}
+
 // report logs a failure once for its place, and stops the behaviour it came from.
 func (rt *runtime) report(f *failure) {
 	if owner := f.scope.owner; owner != nil {
@@ -123,11 +136,15 @@ func (rt *runtime) report(f *failure) {
 	if len(f.frames) > 0 {
 		key = fmt.Sprint(f.frames, f.runaway)
 	}
-	if !rt.reported[key] {
-		if len(f.frames) > 0 {
-			rt.reported[key] = true
-		}
+	switch last := rt.reported[key]; {
+	case last.current:
+	case last.text == f.Error():
+		rt.app.Log.Error(last.text) // a reload has not fixed it, and Fail repeats nothing
+	default:
 		rt.app.Fail(f)
+	}
+	if len(f.frames) > 0 && !rt.reported[key].current {
+		rt.reported[key] = logged{f.Error(), true}
 	}
 }
 

@@ -110,7 +110,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 		}
 	}
 	rt.removeRetiredSystems()
-	clear(rt.reported)
+	rt.reportAgain()
 	clear(r.edited)
 
 	err := rt.runAgain(again)

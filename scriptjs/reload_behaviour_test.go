@@ -29,3 +29,12 @@ func TestAStoppedBehaviourRunsAfterItsFix(t *testing.T) {
 		g.reload(files{"b.ts": fmt.Sprintf(source, "", "", "")}).frames(1).printed(fmt.Sprintf("{ n: %d, started: true }", max(1, i)))
 	}
 }
+
+func TestAReloadThatFixesNothingRepeatsTheError(t *testing.T) {
+	const source = `export default class extends Behaviour { start() { null.x; log(%d) } }`
+	g := started(t, files{"main.ts": `spawn("Node").add("Script", { source: "b.ts" })`, "b.ts": fmt.Sprintf(source, 0)})
+	for i := range 3 {
+		g.frames(2).logged(1, "b.ts:")
+		g.must(g.save(files{"b.ts": fmt.Sprintf(source, i+1)}).scripts.Reload())
+	}
+}

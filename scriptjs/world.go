@@ -184,6 +184,9 @@ func (rt *runtime) selection(names []goja.Value, where string) (types []*registr
 		if err != nil {
 			panic(rt.errorf("%s: %v", where, err))
 		}
+		if slices.Contains(types, t) {
+			panic(rt.errorf("%s: %s is listed twice", where, t.Name))
+		}
 		types, key = append(types, t), key+" "+t.Name
 	}
 	if rt.queries[key] == nil {

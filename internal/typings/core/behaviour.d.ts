@@ -53,7 +53,10 @@ export function waitTicks(count?: number): Promise<void>;
 
 declare global {
   /** Prints to standard output. */
-  const console: Record<"log" | "info" | "debug" | "warn" | "error", (...values: unknown[]) => void>;
+  const console: Record<"log" | "info" | "debug" | "warn" | "error" | "trace", (...values: unknown[]) => void> & {
+    /** Prints its place and the values if the condition is false. */
+    assert(condition: unknown, ...values: unknown[]): void;
+  };
   /** Calls a function after so much game time, and no sooner than the next tick. */
   function setTimeout<A extends unknown[]>(callback: (...args: A) => void, milliseconds?: number, ...args: A): number;
   /** Calls a function at intervals of game time, at most once a tick. */

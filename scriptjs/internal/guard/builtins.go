@@ -25,9 +25,10 @@ const (
 // Native is a function as goja calls it. It throws by panicking.
 type Native = func(goja.FunctionCall) goja.Value
 
-// goja has no setting for its matcher's timeout, which leaves the default of
-// the whole process.
-var limitRegexps = sync.OnceFunc(func() {
+// LimitRegexps must run before any script is compiled, since a literal takes its
+// timeout then. goja has no setting for it, which leaves the default of the
+// whole process.
+var LimitRegexps = sync.OnceFunc(func() {
 	regexp2.DefaultMatchTimeout = min(regexp2.DefaultMatchTimeout, MaxCallTime)
 })
 
@@ -43,7 +44,7 @@ type builtins struct {
 // Install limits the call depth, and puts checks before the built-in functions
 // that an interrupt cannot stop.
 func Install(vm *goja.Runtime) {
-	limitRegexps()
+	LimitRegexps()
 	vm.SetMaxCallStackSize(MaxCallDepth)
 	b := &builtins{vm: vm, rangeError: vm.Get("RangeError")}
 	b.idle, _ = goja.AssertFunction(b.evaluate("(function () {})"))

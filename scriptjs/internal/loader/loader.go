@@ -61,6 +61,7 @@ type Loader struct {
 
 // New returns a loader that reads through assets.
 func New(assets *asset.Server) *Loader {
+	guard.LimitRegexps()
 	return &Loader{assets: assets, modules: map[asset.ID]*Module{}, seen: map[asset.ID]uint64{}}
 }
 
