@@ -142,7 +142,7 @@ func (s *stage) drawAtRest(k *look, matrix *geom.Affine, cullParts bool) {
 			m = &placed
 			simd.Multiply(m, matrix, &f.Rest.Parts[i])
 		}
-		s.builder.Draw(part.Batch, m, tint, f.restSkin+part.Skin)
+		s.builder.View().Draw(part.Batch, m, tint, f.restSkin+part.Skin)
 	}
 }
 
@@ -174,7 +174,7 @@ func (s *stage) draw(systems.Tick) {
 		}
 		for p := range a.file.Parts {
 			part := &a.file.Parts[p]
-			s.builder.Draw(part.Batch, &a.posture.Parts[p], a.tint, a.skin+part.Skin)
+			s.builder.View().Draw(part.Batch, &a.posture.Parts[p], a.tint, a.skin+part.Skin)
 		}
 	}
 }

@@ -77,7 +77,7 @@ func (cs *cameras) choose() (best ecs.Entity) {
 	return best
 }
 
-func (cs *cameras) view(s drawlist.Surface) drawlist.View {
+func (cs *cameras) view(s drawlist.Surface) drawlist.Lens {
 	var lens Camera
 	place := geom.TRS(scene.At(4, 3, 6).LookingAt(geom.Vec3{})).Affine()
 	if cs.current = cs.choose(); !cs.current.IsZero() {
@@ -96,7 +96,10 @@ func (cs *cameras) view(s drawlist.Surface) drawlist.View {
 		lens, aspect = cs.forced.lens(), cmp.Or(cs.forced.Aspect, aspect)
 	}
 	projection := mgl32.Perspective(lens.FOV, aspect, lens.Near, lens.Far)
-	return drawlist.View{Camera: place, ViewProjection: projection.Mul4(place.Inverse().Mat4()), Frustum: frustum(place, lens, aspect)}
+	return drawlist.Lens{
+		Camera: place, Projection: projection, ViewProjection: projection.Mul4(place.Inverse().Mat4()),
+		Frustum: frustum(place, lens, aspect), Near: lens.Near, Far: lens.Far,
+	}
 }
 
 // frustum builds the planes from the lens. Those taken from a float32 matrix

@@ -70,6 +70,7 @@ func (g *game) Submit(l *drawlist.List) error {
 		return to
 	}
 	g.last = *l
+	g.last.View = new(*l.View)
 	g.last.Opaque, g.last.Blended = calls(l.Opaque), calls(l.Blended)
 	g.last.Lights, g.last.Lines, g.last.Overlay = slices.Clone(l.Lights), slices.Clone(l.Lines), slices.Clone(l.Overlay)
 	return nil

@@ -137,7 +137,7 @@ func (g *gatherer) reserve() {
 			g.counts[at], total = total, total+g.counts[at]
 		}
 		if total > 0 {
-			g.targets[s] = g.builder.Instances(g.batches[s], int(total))
+			g.targets[s] = g.builder.View().Instances(g.batches[s], int(total))
 		}
 	}
 }

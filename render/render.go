@@ -117,8 +117,8 @@ func (p *Plugin) begin(systems.Tick) {
 	l := p.builder.Begin()
 	p.list = l
 	// Both run headless too, so that a bad value is reported there alike.
-	l.View = p.cameras.view(l.Surface)
-	l.Lights = p.lights.gather(l.Lights[:0], &l.View)
+	l.Lens = p.cameras.view(l.Surface)
+	l.Lights = p.lights.gather(l.Lights[:0], l.View)
 	if p.builder.Active() {
 		l.Clear, l.Sky, l.Ground = drawlist.Linear(p.clear), radiance(p.sky, 1), radiance(p.ground, 1)
 	}

@@ -1,21 +1,10 @@
 package drawlist
 
 import (
-	"slices"
+	"image"
 
 	"github.com/carina-engine/carina/geom"
 )
-
-// Batch is a mesh with a material: all of its instances in a frame make one draw call, or two if some are
-// mirrored. Keep it between frames, since it holds their memory, and use it with one Builder. It needs no
-// release.
-type Batch struct {
-	Mesh     *Mesh
-	Material Material
-
-	plain, mirrored []Instance
-	queued          bool // it is in Builder.batches
-}
 
 // Builder gathers a frame. Its methods are for one goroutine at a time, but any worker may fill the slices
 // that they return. The zero value is ready, and has no sink.
@@ -25,7 +14,7 @@ type Builder struct {
 	sink       Sink
 	active     bool
 	list       List
-	batches    []*Batch
+	views      []*View // all that any frame has had
 	skins      arena[geom.Affine]
 	billboards arena[Billboard]
 	sorter     sorter
@@ -41,37 +30,26 @@ func (b *Builder) Attach(s Sink) {
 func (b *Builder) Sink() Sink { return b.sink }
 
 // Active reports whether this frame will be drawn. It is false headless and while a window is minimised;
-// a feature then skips its drawing work, and must not call Draw, Instances, Skins or Billboards.
+// a feature then skips its drawing work, and must add nothing.
 func (b *Builder) Active() bool { return b.active }
 
-// View returns this frame's camera.
-func (b *Builder) View() *View { return &b.list.View }
+// View returns this frame's main camera.
+func (b *Builder) View() *View { return b.list.View }
 
-// Draw adds one instance, which the caller has already culled. For a skinned mesh, skin is an offset from
-// Skins; otherwise it is ignored.
-func (b *Builder) Draw(batch *Batch, matrix *geom.Affine, tint Tint, skin uint32) {
-	b.queue(batch)
-	side := &batch.plain
-	if matrix.Determinant() < 0 {
-		side = &batch.mirrored
+// Views returns all of this frame's views. They are settled before any feature draws.
+func (b *Builder) Views() []*View { return b.list.Views }
+
+// AddView adds a view of every layer that fills the surface, and is its own viewer. Its lens is yet to be set.
+func (b *Builder) AddView(purpose Purpose) *View {
+	l := &b.list
+	if len(l.Views) == len(b.views) {
+		b.views = append(b.views, &View{index: len(b.views)})
 	}
-	*side = append(*side, Instance{Matrix: *matrix, Tint: tint, Skin: skin, Repeat: 1})
-}
-
-// Instances reserves n instances, none of them mirrored, whose every field the caller must set. The slice
-// is valid until the batch is next added to.
-func (b *Builder) Instances(batch *Batch, n int) []Instance {
-	b.queue(batch)
-	first := len(batch.plain)
-	batch.plain = slices.Grow(batch.plain, n)[:first+n]
-	return batch.plain[first:]
-}
-
-func (b *Builder) queue(batch *Batch) {
-	if !batch.queued {
-		batch.queued = true
-		b.batches = append(b.batches, batch)
-	}
+	v := b.views[len(l.Views)]
+	v.Lens, v.Purpose, v.Order, v.Layers, v.Target, v.Flipped, v.Viewer = Lens{}, purpose, 0, AllLayers, nil, false, v
+	v.Viewport, v.Surroundings = image.Rect(0, 0, l.Surface.Width, l.Surface.Height), Surroundings{}
+	l.Views = b.views[:len(l.Views)+1]
+	return v
 }
 
 // Skins reserves n skin matrices, to be filled before the frame ends, and returns the offset of the first.
@@ -112,14 +90,15 @@ func (b *Builder) ReleaseTexture(t *Texture) {
 	}
 }
 
-// Begin opens a frame and returns its list, in which the render plugin sets the view, lights, lines and
-// overlay.
+// Begin opens a frame with one view and returns its list, for the render plugin to fill in.
 func (b *Builder) Begin() *List {
 	b.list.Surface = Surface{}
 	if b.sink != nil {
 		b.list.Surface = b.sink.Surface()
 	}
 	b.active = !b.list.Surface.Empty()
+	b.list.Views = nil
+	b.list.View = b.AddView(Screen)
 	return &b.list
 }
 
@@ -139,25 +118,23 @@ func (b *Builder) End() (Stats, error) {
 	l := &b.list
 	l.Skins, l.Billboards = b.skins.join(), b.billboards.join()
 	stats := Stats{Billboards: len(l.Billboards)}
-	for _, batch := range b.batches {
-		l.add(batch, batch.plain, false)
-		l.add(batch, batch.mirrored, true)
-		stats.Instances += len(batch.plain) + len(batch.mirrored)
+	for _, v := range l.Views {
+		stats.Instances += v.finish(&b.sorter)
+		stats.Calls += len(v.Opaque) + len(v.Glass) + len(v.Blended)
 	}
-	b.sorter.sort(l.Blended, &l.View.Camera)
-	stats.Calls = len(l.Opaque) + len(l.Blended) + len(l.Sprays) + min(len(l.Lines), 1) + min(len(l.Overlay), 1)
+	stats.Calls += len(l.Sprays) + min(len(l.Lines), 1) + min(len(l.Overlay), 1)
 	return stats, b.sink.Submit(l)
 }
 
 func (b *Builder) reset() {
-	for _, batch := range b.batches {
-		batch.plain, batch.mirrored, batch.queued = batch.plain[:0], batch.mirrored[:0], false
+	for _, v := range b.views {
+		v.reset()
 	}
 	l := &b.list
-	b.active, b.batches = false, emptied(b.batches)
-	l.Opaque, l.Blended, l.Sprays = emptied(l.Opaque), emptied(l.Blended), emptied(l.Sprays)
+	b.active, l.Sprays, l.Lines = false, emptied(l.Sprays), l.Lines[:0]
 	l.FreeMeshes, l.FreeTextures = emptied(l.FreeMeshes), emptied(l.FreeTextures)
-	l.Lights, l.Lines, l.Overlay = l.Lights[:0], l.Lines[:0], l.Overlay[:0]
+	l.Lighting.reset()
+	l.Flat.reset()
 	b.skins.reset()
 	b.billboards.reset()
 }
@@ -166,15 +143,4 @@ func (b *Builder) reset() {
 func emptied[T any](s []T) []T {
 	clear(s)
 	return s[:0]
-}
-
-func (l *List) add(batch *Batch, instances []Instance, mirrored bool) {
-	if len(instances) == 0 {
-		return
-	}
-	pass := &l.Opaque
-	if batch.Material.Alpha == Blend {
-		pass = &l.Blended
-	}
-	*pass = append(*pass, Call{Mesh: batch.Mesh, Material: &batch.Material, Instances: instances, Mirrored: mirrored})
 }

@@ -78,7 +78,7 @@ func TestAFrameIsGroupedAndSorted(t *testing.T) {
 	draw := func(batch *Batch, z, scaleX float32) {
 		m := geom.Identity()
 		m[0][0], m[2][3] = scaleX, z
-		b.Draw(batch, &m, White(), 0)
+		b.View().Draw(batch, &m, White(), 0)
 	}
 	var stats Stats
 	frame := func() {

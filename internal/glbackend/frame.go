@@ -3,6 +3,7 @@
 package glbackend
 
 import (
+	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/carina-engine/carina/internal/drawlist"
@@ -10,43 +11,42 @@ import (
 
 type vec4 = [4]float32
 
-type lightBlock struct{ vector, color vec4 }
+// block is the contents of a uniform block, and the buffers that carry it.
+type block[T any] struct {
+	value  []T // just one, since passing the address of a field would allocate
+	stream stream
+}
+
+// edit returns the block's value, which send then uploads.
+func (b *block[T]) edit() *T {
+	if b.value == nil {
+		b.value = make([]T, 1)
+	}
+	return &b.value[0]
+}
+
+func (b *block[T]) send(binding uint32) {
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, binding, send(&b.stream, b.value))
+}
 
 // frameBlock is the Frame uniform block of frame.glsl, in std140 layout.
 type frameBlock struct {
-	viewProjection            mgl32.Mat4
-	eye, right, up            vec4
-	pixelToClip               vec4
-	ambientMean, ambientSlope vec4
-	sun                       lightBlock
-	lights                    [drawlist.MaxLights]lightBlock
-	lightCount                int32
-	_                         [3]int32
+	viewProjection       mgl32.Mat4
+	eye, right, up, back vec4
+	pixelToClip          vec4
 }
 
-func (f *frameBlock) set(l *drawlist.List) {
+func (r *Renderer) sendFrame(v *drawlist.View) {
+	f := r.frame.edit()
 	*f = frameBlock{
-		viewProjection: l.View.ViewProjection,
-		pixelToClip:    vec4{2 / float32(l.Surface.Width), -2 / float32(l.Surface.Height), -1, 1},
-		sun:            lightBlock{vector: vec4{0, 1, 0, 0}},
+		viewProjection: v.ViewProjection,
+		pixelToClip:    vec4{2 / float32(v.Viewport.Dx()), -2 / float32(v.Viewport.Dy()), -1, 1},
 	}
-	for i, row := range l.View.Camera {
-		f.right[i], f.up[i], f.eye[i] = row[0], row[1], row[3]
-		f.ambientMean[i], f.ambientSlope[i] = (l.Sky[i]+l.Ground[i])/2, (l.Sky[i]-l.Ground[i])/2
+	for i, row := range v.Camera {
+		f.right[i], f.up[i], f.back[i], f.eye[i] = row[0], row[1], row[2], row[3]
 	}
-	for i, light := range l.Lights[:min(len(l.Lights), drawlist.MaxLights)] {
-		b := lightBlock{
-			vector: vec4{light.Vector.X, light.Vector.Y, light.Vector.Z},
-			color:  vec4{light.Color[0], light.Color[1], light.Color[2]},
-		}
-		if light.Range > 0 {
-			// The floor keeps a light of endless range from reading as a directional one.
-			b.vector[3] = max(1/(light.Range*light.Range), 1e-30)
-		} else if i == 0 {
-			f.sun = b
-			continue
-		}
-		f.lights[f.lightCount] = b
-		f.lightCount++
+	if v.Orthographic {
+		f.back[3] = 1
 	}
+	r.frame.send(frameBinding)
 }

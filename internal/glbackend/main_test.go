@@ -46,7 +46,10 @@ func newStage(t *testing.T) *stage {
 
 func (s *stage) submit(fill func(*drawlist.List)) error {
 	l := s.Begin()
-	l.View = drawlist.View{Camera: *at(0, 0, 100), ViewProjection: mgl32.Ortho(-4, 4, -4, 4, -50, 50)}
+	l.Lens = drawlist.Lens{
+		Camera: *at(0, 0, 100), Projection: mgl32.Ortho(-4, 4, -4, 4, 50, 150), ViewProjection: mgl32.Ortho(-4, 4, -4, 4, -50, 50),
+		Near: 50, Far: 150, Orthographic: true,
+	}
 	l.Clear, l.Sky, l.Ground = [4]float32{}, [3]float32{}, [3]float32{}
 	fill(l)
 	_, err := s.End()
@@ -66,7 +69,7 @@ func (s *stage) frame(fill func(*drawlist.List)) shot {
 }
 
 func (s *stage) put(mesh *drawlist.Mesh, material drawlist.Material, matrix *geom.Affine) {
-	s.Draw(&drawlist.Batch{Mesh: mesh, Material: material}, matrix, drawlist.White(), 0)
+	s.View().Draw(&drawlist.Batch{Mesh: mesh, Material: material}, matrix, drawlist.White(), 0)
 }
 
 func at(x, y, z float32) *geom.Affine {

@@ -14,82 +14,50 @@ import (
 const (
 	instanceSize  = int(unsafe.Sizeof(drawlist.Instance{}))
 	texelsPerSkin = 3
-	minRoughness  = 0.1 // below it a highlight is smaller than a pixel, and sparkles
 )
 
-// sendInstances uploads the instances of every call, in the order that they will be drawn.
+// sendInstances uploads the instances of every call.
 func (r *Renderer) sendInstances(l *drawlist.List) {
-	passes := [...][]drawlist.Call{l.Opaque, l.Blended}
 	size := 0
-	for _, calls := range passes {
-		for i := range calls {
-			size += sizeOf(calls[i].Instances)
+	for _, v := range l.Views {
+		for _, calls := range v.Passes() {
+			for i := range calls {
+				calls[i].Offset = size
+				size += sizeOf(calls[i].Instances)
+			}
 		}
 	}
 	r.instances.next(size)
-	offset := 0
-	for _, calls := range passes {
-		for i := range calls {
-			offset = write(offset, calls[i].Instances)
+	for _, v := range l.Views {
+		for _, calls := range v.Passes() {
+			for i := range calls {
+				write(calls[i].Offset, calls[i].Instances)
+			}
 		}
 	}
+	r.skinFirst, r.skinEnd = 0, 0
 }
 
-// drawCalls draws calls whose instances start at offset, and returns the offset just past them.
-func (r *Renderer) drawCalls(l *drawlist.List, calls []drawlist.Call, offset int) (int, error) {
+// drawCalls draws any of the entered view's calls, in the order given.
+func (r *Renderer) drawCalls(l *drawlist.List, calls []drawlist.Call) error {
 	for i := range calls {
 		c := &calls[i]
-		m, p, err := r.prepare(c)
+		m, err := r.mesh(c.Mesh)
 		if err != nil {
-			return 0, err
+			return err
 		}
+		p, err := r.useMaterial(c, r.viewFeatures)
+		if err != nil {
+			return err
+		}
+		gl.BindVertexArray(m.vao)
 		if m.joints == 0 {
-			r.drawInstances(m, offset, len(c.Instances))
-		} else if err := r.drawSkinned(l, c, m, p, offset); err != nil {
-			return 0, err
+			r.drawInstances(m, c.Offset, len(c.Instances))
+		} else if err := r.drawSkinned(l, c, m, p); err != nil {
+			return err
 		}
-		offset += sizeOf(c.Instances)
 	}
-	return offset, nil
-}
-
-// prepare binds a call's mesh, shader and material.
-func (r *Renderer) prepare(c *drawlist.Call) (*mesh, *program, error) {
-	m, err := r.mesh(c.Mesh)
-	if err != nil {
-		return nil, nil, err
-	}
-	mat := c.Material
-	f := featuresOf(c.Mesh, mat, r.frame[0].lightCount > 0)
-	p, err := r.use(variant{"mesh", f})
-	if err == nil && f&colorMap != 0 {
-		err = r.bind(colorUnit, mat.Texture)
-	}
-	if err == nil && f&emissiveMap != 0 {
-		err = r.bind(emissiveUnit, mat.EmissiveTexture)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	roughness := max(1-mat.Gloss, minRoughness)
-	gl.Uniform4f(p.baseColor, mat.Color[0], mat.Color[1], mat.Color[2], mat.Color[3])
-	gl.Uniform3f(p.emissive, mat.Emissive[0], mat.Emissive[1], mat.Emissive[2])
-	gl.Uniform1f(p.cutoff, mat.Cutoff)
-	gl.Uniform1f(p.alpha2, roughness*roughness*roughness*roughness)
-	if c.Mirrored {
-		gl.FrontFace(gl.CW)
-		gl.Uniform1f(p.handedness, -1)
-	} else {
-		gl.FrontFace(gl.CCW)
-		gl.Uniform1f(p.handedness, 1)
-	}
-	if mat.DoubleSided {
-		gl.Disable(gl.CULL_FACE)
-	} else {
-		gl.Enable(gl.CULL_FACE)
-	}
-	gl.BindVertexArray(m.vao)
-	return m, p, nil
+	return nil
 }
 
 // drawInstances draws n instances of the bound mesh. OpenGL 4.1 has no base instance, so the attributes
@@ -116,13 +84,13 @@ func (r *Renderer) drawInstances(m *mesh, offset, n int) {
 // drawSkinned draws a call in one piece if all of the frame's skin matrices fit in a buffer texture. A
 // driver may stop at 65,536 texels; then a window slides over the matrices, and the call is split wherever
 // an instance falls outside it.
-func (r *Renderer) drawSkinned(l *drawlist.List, c *drawlist.Call, m *mesh, p *program, offset int) error {
+func (r *Renderer) drawSkinned(l *drawlist.List, c *drawlist.Call, m *mesh, p *program) error {
 	room := r.maxTexels / texelsPerSkin
 	done := 0
 	flush := func(end int) {
 		if end > done {
-			gl.Uniform1i(p.skinBase, int32(r.skinFirst))
-			r.drawInstances(m, offset+done*instanceSize, end-done)
+			gl.Uniform1i(p.at("skinBase"), int32(r.skinFirst))
+			r.drawInstances(m, c.Offset+done*instanceSize, end-done)
 			done = end
 		}
 	}

@@ -8,84 +8,10 @@ import (
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-
-	"github.com/carina-engine/carina/internal/drawlist"
 )
 
 //go:embed shaders
 var shaders embed.FS
-
-// feature is a set of the switches that shaders are compiled with, so that a draw pays only for what it uses.
-type feature uint16
-
-const (
-	lit feature = 1 << iota
-	normals
-	specular
-	moreLights
-	twoSided
-	vertexColor
-	colorMap
-	emissive
-	emissiveMap
-	mask
-	skinned
-)
-
-// defines returns the preprocessor's view of f.
-func (f feature) defines() string {
-	var b strings.Builder
-	for _, d := range [...]struct {
-		name string
-		on   bool
-	}{
-		{"LIT", f&lit != 0}, {"NORMALS", f&normals != 0}, {"SPECULAR", f&specular != 0},
-		{"MORE_LIGHTS", f&moreLights != 0}, {"TWO_SIDED", f&twoSided != 0}, {"VERTEX_COLOR", f&vertexColor != 0},
-		{"COLOR_MAP", f&colorMap != 0}, {"EMISSIVE", f&emissive != 0}, {"EMISSIVE_MAP", f&emissiveMap != 0},
-		{"MASK", f&mask != 0}, {"SKINNED", f&skinned != 0},
-		{"NEEDS_UV", f&(colorMap|emissiveMap) != 0},
-		{"NEEDS_POSITION", f&(specular|moreLights) != 0 || f&(lit|normals) == lit},
-	} {
-		if d.on {
-			fmt.Fprintf(&b, "#define %s\n", d.name)
-		}
-	}
-	return b.String()
-}
-
-// featuresOf picks the least shader that draws a mesh with a material.
-func featuresOf(mesh *drawlist.Mesh, m *drawlist.Material, manyLights bool) feature {
-	var f feature
-	set := func(bit feature, on bool) {
-		if on {
-			f |= bit
-		}
-	}
-	hasNormals, hasUVs := len(mesh.Normals) > 0, len(mesh.UVs) > 0
-	if !m.Unlit && (hasNormals || mesh.Primitive == drawlist.Triangles) {
-		f |= lit
-		set(normals, hasNormals)
-		set(twoSided, hasNormals && m.DoubleSided)
-		set(specular, m.Gloss > 0)
-		set(moreLights, manyLights)
-	}
-	if m.Emissive != [3]float32{} {
-		f |= emissive
-		set(emissiveMap, hasUVs && m.EmissiveTexture != nil)
-	}
-	set(vertexColor, len(mesh.Colors) > 0)
-	set(colorMap, hasUVs && m.Texture != nil)
-	set(mask, m.Alpha == drawlist.Mask)
-	set(skinned, len(mesh.Joints) > 0)
-	return f
-}
-
-// The texture units. Samplers of different types may not share one.
-const (
-	colorUnit = iota
-	emissiveUnit
-	bufferUnit
-)
 
 // variant names a program: a pair of files in shaders, and their switches.
 type variant struct {
@@ -93,10 +19,20 @@ type variant struct {
 	features feature
 }
 
-// program is a linked variant and its uniforms' locations, which are -1 where it has no use for one.
+// program is a linked variant.
 type program struct {
-	id                                                        uint32
-	baseColor, emissive, cutoff, alpha2, handedness, skinBase int32
+	id       uint32
+	uniforms map[string]int32
+}
+
+// at returns a uniform's location, which is -1 if the program has no use for it.
+func (p *program) at(name string) int32 {
+	location, ok := p.uniforms[name]
+	if !ok {
+		location = gl.GetUniformLocation(p.id, gl.Str(name+"\x00"))
+		p.uniforms[name] = location
+	}
+	return location
 }
 
 // use makes a variant current, compiling it the first time.
@@ -127,29 +63,42 @@ func link(v variant) (*program, error) {
 		gl.DeleteProgram(id)
 		return nil, fmt.Errorf("the OpenGL driver refused the %s shader: %w", v.name, err)
 	}
-	at := func(name string) int32 { return gl.GetUniformLocation(id, gl.Str(name+"\x00")) }
-	gl.UniformBlockBinding(id, gl.GetUniformBlockIndex(id, gl.Str("Frame\x00")), 0)
-	gl.ProgramUniform1i(id, at("colorMap"), colorUnit)
-	gl.ProgramUniform1i(id, at("emissiveMap"), emissiveUnit)
-	gl.ProgramUniform1i(id, at("skins"), bufferUnit)
-	gl.ProgramUniform1i(id, at("billboards"), bufferUnit)
-	return &program{
-		id: id, baseColor: at("baseColor"), emissive: at("emissive"), cutoff: at("cutoff"),
-		alpha2: at("alpha2"), handedness: at("handedness"), skinBase: at("skinBase"),
-	}, nil
+	p := &program{id: id, uniforms: map[string]int32{}}
+	for name, binding := range blockBindings() {
+		if index := gl.GetUniformBlockIndex(id, gl.Str(name+"\x00")); index != gl.INVALID_INDEX {
+			gl.UniformBlockBinding(id, index, binding)
+		}
+	}
+	for name, unit := range samplerUnits() {
+		gl.ProgramUniform1i(id, p.at(name), unit)
+	}
+	return p, nil
+}
+
+// expand returns a file of shaders with each line `#include "file"` replaced by that file.
+func expand(file string) (string, error) {
+	text, err := shaders.ReadFile("shaders/" + file)
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	for line := range strings.Lines(string(text)) {
+		if name, ok := strings.CutPrefix(line, "#include "); ok {
+			if line, err = expand(strings.Trim(name, "\"\n")); err != nil {
+				return "", err
+			}
+		}
+		b.WriteString(line)
+	}
+	return b.String(), nil
 }
 
 func attach(program, stage uint32, file string, f feature) error {
-	shared, err := shaders.ReadFile("shaders/frame.glsl")
+	body, err := expand(file)
 	if err != nil {
 		return err
 	}
-	body, err := shaders.ReadFile("shaders/" + file)
-	if err != nil {
-		return err
-	}
-	source, free := gl.Strs(fmt.Sprintf("#version 410 core\n#define MAX_LIGHTS %d\n%s%s#line 1\n%s\x00",
-		drawlist.MaxLights, f.defines(), shared, body))
+	source, free := gl.Strs("#version 410 core\n" + f.defines() + body + "\x00")
 	defer free()
 	shader := gl.CreateShader(stage)
 	defer gl.DeleteShader(shader) // it lives on while it is attached

@@ -3,6 +3,7 @@
 package glbackend
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -22,13 +23,18 @@ type Renderer struct {
 	meshes   map[*drawlist.Mesh]*mesh
 	textures map[*drawlist.Texture]*texture
 
-	frame                                             []frameBlock // just one
-	frames, instances, skins, billboards, lines, flat stream
-	names                                             *names
-	skinFirst, skinEnd                                int // the part of List.Skins that is on the device
-	quads                                             int // how many billboards names.quadIndices can draw
-	lineVertices                                      []lineVertex
-	calls                                             int // issued in the last frame
+	view         *drawlist.View // that is being drawn
+	viewFeatures feature        // what its lights and surroundings ask of shaders
+	frame        block[frameBlock]
+	lighting     lighting
+	environment  environment
+
+	instances, skins, billboards, lines, flat stream
+	names                                     *names
+	skinFirst, skinEnd                        int // the part of List.Skins that is on the device
+	quads                                     int // how many billboards names.quadIndices can draw
+	lineVertices                              []lineVertex
+	calls                                     int // issued in the last frame
 }
 
 // names are the objects that live as long as a Renderer.
@@ -65,7 +71,6 @@ func NewRenderer(lookup Lookup) (*Renderer, error) {
 		programs:  map[variant]*program{},
 		meshes:    map[*drawlist.Mesh]*mesh{},
 		textures:  map[*drawlist.Texture]*texture{},
-		frame:     make([]frameBlock, 1),
 		names:     n,
 	}, lastError()
 }
@@ -81,63 +86,23 @@ func (r *Renderer) CheckSize(width, height int) error {
 	return nil
 }
 
-// Draw draws a list into the renderer's own framebuffer. An empty surface leaves the last frame there.
-func (r *Renderer) Draw(l *drawlist.List) error {
-	defer r.release(l)
-	if l.Surface.Empty() {
-		return nil
-	}
-	if err := r.begin(l); err != nil {
-		return err
-	}
-	offset, err := r.drawCalls(l, l.Opaque, 0)
-	if err != nil {
-		return err
-	}
-	gl.Enable(gl.BLEND)
-	gl.BlendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA)
-	if err := r.drawLines(l); err != nil {
-		return err
-	}
-	gl.DepthMask(false)
-	if _, err := r.drawCalls(l, l.Blended, offset); err != nil {
-		return err
-	}
-	gl.Disable(gl.CULL_FACE)
-	if err := r.drawSprays(l); err != nil {
-		return err
-	}
-	return r.drawOverlay(l)
-}
-
-// begin clears the target, sets the state for opaque meshes, and uploads the view and all instances.
-func (r *Renderer) begin(l *drawlist.List) error {
-	s := l.Surface
-	if err := r.CheckSize(s.Width, s.Height); err != nil {
-		return err
-	}
-	if err := r.target.bind(int32(s.Width), int32(s.Height)); err != nil {
-		return err
-	}
-	r.calls, r.skinFirst, r.skinEnd = 0, 0, 0
-	gl.Enable(gl.FRAMEBUFFER_SRGB)
-	gl.Enable(gl.DEPTH_TEST)
-	gl.DepthMask(true)
-	gl.Disable(gl.BLEND)
-	gl.ClearColor(l.Clear[0], l.Clear[1], l.Clear[2], 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
-
-	r.frame[0].set(l)
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, 0, send(&r.frames, r.frame))
-	r.sendInstances(l)
-	return nil
-}
-
 func (r *Renderer) release(l *drawlist.List) {
 	for _, m := range l.FreeMeshes {
 		r.freeMesh(m)
 	}
 	for _, t := range l.FreeTextures {
 		r.freeTexture(t)
+	}
+}
+
+// lastError asks the driver whether anything failed. That can stall it, so a steady frame never asks.
+func lastError() error {
+	switch code := gl.GetError(); code {
+	case gl.NO_ERROR:
+		return nil
+	case gl.OUT_OF_MEMORY:
+		return errors.New("the GPU is out of memory")
+	default:
+		return fmt.Errorf("OpenGL error %#x", code)
 	}
 }

@@ -38,7 +38,7 @@ func TestACrowdIsOneCallUnlessTheBufferTextureIsTooSmall(t *testing.T) {
 			turn := geom.AxisAngle(geom.V3(1, 0, 0), math.Pi/3)
 			joints[0] = *placed(geom.V3(0, 0, 0), turn, geom.V3(1, 1, 1))
 			joints[2] = *placed(geom.V3(0, float32(4*i-6), 0), turn, geom.V3(1, 1, 1))
-			s.Draw(batch, at(float32(2*i-3), 0, 0), drawlist.White(), offset)
+			s.View().Draw(batch, at(float32(2*i-3), 0, 0), drawlist.White(), offset)
 		}
 	}
 	whole := s.frame(crowd)
@@ -87,7 +87,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	items, matrix := []overlay.Item{{Kind: overlay.Text, Text: "Hi", Size: 12}}, at(0, 0, 0)
 	fill := func(l *drawlist.List) {
 		offset, _ := s.Skins(3)
-		s.Draw(batch, matrix, drawlist.White(), offset)
+		s.View().Draw(batch, matrix, drawlist.White(), offset)
 		s.Billboards(5, nil, true)
 		l.Lines = append(l.Lines, debugdraw.Segment{})
 		painter.Paint(l, items)

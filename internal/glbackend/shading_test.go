@@ -95,7 +95,7 @@ func TestTexturesAndVertexColours(t *testing.T) {
 		s.put(quad, m, placed(geom.V3(-2, 2, 0), geom.Quat{}, geom.V3(4, 4, 1)))
 		m.Texture = checks
 		s.put(quad, m, at(2, 2, 0))
-		s.Draw(&drawlist.Batch{Mesh: painted, Material: flat(0.5, 1, 1)}, at(2, -2, 0), drawlist.Tint{0xffff, 0x8000, 0, 0}, 0)
+		s.View().Draw(&drawlist.Batch{Mesh: painted, Material: flat(0.5, 1, 1)}, at(2, -2, 0), drawlist.Tint{0xffff, 0x8000, 0, 0}, 0)
 		s.put(quad, drawlist.Material{Emissive: [3]float32{0.5, 0.5, 0.5}, EmissiveTexture: corners}, at(-2, -2, 0))
 	})
 	p.want("top left texel", -3, 3, 1, 0, 0)

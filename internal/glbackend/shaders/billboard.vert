@@ -1,3 +1,5 @@
+#include "frame.glsl"
+
 // Four vertices share each billboard's two texels. Instances of so few vertices would leave most of a
 // GPU's lanes idle.
 uniform samplerBuffer billboards;

@@ -1,3 +1,5 @@
+#include "frame.glsl"
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 color;
 

@@ -1,3 +1,9 @@
+#include "frame.glsl"
+#include "surface.glsl"
+#include "lights.glsl"
+#include "environment.glsl"
+#include "output.glsl"
+
 #ifdef VERTEX_COLOR
 in vec4 vColor;
 #else
@@ -6,32 +12,14 @@ flat in vec4 vColor;
 #ifdef NORMALS
 in vec3 vNormal;
 #endif
-#ifdef NEEDS_POSITION
 in vec3 vToEye;
-#endif
-#ifdef NEEDS_UV
 in vec2 vUV;
-#endif
 
 uniform sampler2D colorMap, emissiveMap;
 uniform vec3 emissive;
-uniform float cutoff;
-uniform float alpha2; // roughness^4
+uniform float cutoff, roughness;
 
 out vec4 pixel;
-
-#ifdef LIT
-// reflected is the share of a light from l that leaves towards the eye.
-vec3 reflected(vec3 albedo, vec3 n, vec3 l) {
-#ifdef SPECULAR
-	// GGX for a dielectric that reflects 4%, with the visibility term fixed at 1/4. The distribution's
-	// 1/pi cancels against the light's unit, which is what a white matte surface shows.
-	float nh = max(dot(n, normalize(l + normalize(vToEye))), 0);
-	float d = nh * nh * (alpha2 - 1) + 1;
-	albedo += 0.01 * alpha2 / (d * d);
-#endif
-	return albedo * max(dot(n, l), 0);
-}
 
 vec3 shade(vec3 albedo) {
 #ifdef NORMALS
@@ -42,42 +30,31 @@ vec3 shade(vec3 albedo) {
 #else
 	vec3 n = normalize(cross(dFdx(vToEye), dFdy(vToEye)));
 #endif
-	vec3 sum = albedo * (ambientMean.rgb + ambientSlope.rgb * n.y) + sun.color.rgb * reflected(albedo, n, sun.vector.xyz);
-#ifdef MORE_LIGHTS
-	for (int i = 0; i < lightCount; i++) {
-		vec4 v = lights[i].vector;
-		vec3 l = v.xyz;
-		float strength = 1;
-		if (v.w > 0) {
-			// The inverse square, eased to nothing at the light's range.
-			l += vToEye - eye.xyz;
-			float d2 = max(dot(l, l), 1e-4), near = d2 * v.w, fade = max(1 - near * near, 0);
-			strength = fade * fade / d2;
-			l *= inversesqrt(d2);
-		}
-		sum += strength * lights[i].color.rgb * reflected(albedo, n, l);
-	}
-#endif
-	return sum;
+	Surface s = Surface(eye.xyz - vToEye, n, n, normalize(vToEye), albedo, vec3(0.04), roughness, 1);
+	return ambientLight(s) + directLight(s);
 }
-#endif
 
 void main() {
-	pixel = vColor;
+	vec4 color = vColor;
 #ifdef COLOR_MAP
-	pixel *= texture(colorMap, vUV);
-#endif
-#ifdef LIT
-	pixel.rgb = shade(pixel.rgb);
-#endif
-#if defined(EMISSIVE_MAP)
-	pixel.rgb += emissive * texture(emissiveMap, vUV).rgb;
-#elif defined(EMISSIVE)
-	pixel.rgb += emissive;
+	color *= texture(colorMap, vUV);
 #endif
 #ifdef MASK
-	if (pixel.a < cutoff) {
+	if (color.a < cutoff) {
 		discard;
 	}
+#endif
+#ifndef DEPTH_ONLY
+	bool exact = true;
+#ifdef LIT
+	color.rgb = shade(color.rgb);
+	exact = false;
+#endif
+#if defined(EMISSIVE_MAP)
+	color.rgb += emissive * texture(emissiveMap, vUV).rgb;
+#elif defined(EMISSIVE)
+	color.rgb += emissive;
+#endif
+	pixel = written(vec4(fogged(color.rgb, eye.xyz - vToEye), color.a), exact);
 #endif
 }

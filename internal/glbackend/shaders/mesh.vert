@@ -1,18 +1,15 @@
+#include "frame.glsl"
+
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 layout(location = 4) in uvec4 joints;
 layout(location = 5) in vec4 weights;
-layout(location = 6) in vec4 row0;
-layout(location = 7) in vec4 row1;
-layout(location = 8) in vec4 row2;
-layout(location = 9) in vec4 tint;
-layout(location = 10) in uint skin;
-layout(location = 11) in float repeat;
+
+#include "instance.glsl"
 
 uniform vec4 baseColor;
-uniform float handedness; // -1 for mirrored instances
 uniform samplerBuffer skins;
 uniform int skinBase; // the index of the first matrix in skins
 
@@ -24,12 +21,8 @@ flat out vec4 vColor;
 #ifdef NORMALS
 out vec3 vNormal;
 #endif
-#ifdef NEEDS_POSITION
 out vec3 vToEye;
-#endif
-#ifdef NEEDS_UV
 out vec2 vUV;
-#endif
 
 vec3 turnPoint(vec4 a, vec4 b, vec4 c, vec3 p) {
 	return vec3(dot(a.xyz, p) + a.w, dot(b.xyz, p) + b.w, dot(c.xyz, p) + c.w);
@@ -42,11 +35,12 @@ vec3 turnNormal(vec3 a, vec3 b, vec3 c, vec3 n) {
 }
 
 void main() {
+	Instance it = thisInstance();
 	vec3 p = position, n = normal;
 #ifdef SKINNED
 	vec4 a = vec4(0), b = vec4(0), c = vec4(0);
 	for (int i = 0; i < 4; i++) {
-		int texel = 3 * (int(skin + joints[i]) - skinBase);
+		int texel = 3 * (int(it.skin + joints[i]) - skinBase);
 		a += weights[i] * texelFetch(skins, texel);
 		b += weights[i] * texelFetch(skins, texel + 1);
 		c += weights[i] * texelFetch(skins, texel + 2);
@@ -54,20 +48,16 @@ void main() {
 	p = turnPoint(a, b, c, p);
 	n = turnNormal(a.xyz, b.xyz, c.xyz, n);
 #endif
-	p = turnPoint(row0, row1, row2, p);
+	p = turnPoint(it.row0, it.row1, it.row2, p);
 	gl_Position = viewProjection * vec4(p, 1);
 
-	vColor = baseColor * tint;
+	vColor = baseColor * it.tint;
 #ifdef VERTEX_COLOR
 	vColor *= color;
 #endif
 #ifdef NORMALS
-	vNormal = handedness * turnNormal(row0.xyz, row1.xyz, row2.xyz, n);
+	vNormal = it.handedness * turnNormal(it.row0.xyz, it.row1.xyz, it.row2.xyz, n);
 #endif
-#ifdef NEEDS_POSITION
 	vToEye = eye.xyz - p;
-#endif
-#ifdef NEEDS_UV
-	vUV = vec2(repeat < 0 ? 1 - uv.x : uv.x, uv.y) * abs(repeat);
-#endif
+	vUV = vec2(it.repeat < 0 ? 1 - uv.x : uv.x, uv.y) * abs(it.repeat);
 }

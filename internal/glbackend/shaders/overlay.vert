@@ -1,3 +1,5 @@
+#include "frame.glsl"
+
 layout(location = 0) in vec4 place; // in pixels, then in texels
 layout(location = 1) in vec4 color;
 

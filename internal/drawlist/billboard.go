@@ -1,0 +1,18 @@
+package drawlist
+
+import "github.com/carina-engine/carina/geom"
+
+// Billboard is a square that faces the camera. It is 32 bytes, and is uploaded as it stands.
+type Billboard struct {
+	Position geom.Vec3
+	Size     float32    // the length of a side, in metres
+	Color    [4]float32 // linear
+}
+
+// Spray is a run of List.Billboards that look alike. They are hidden by solid things, hide nothing
+// themselves, and are drawn in the order given.
+type Spray struct {
+	First, Count int
+	Texture      *Texture // nil for a soft disc
+	Additive     bool     // add light instead of covering what is behind
+}

@@ -1,0 +1,66 @@
+package drawlist
+
+// Alpha says what a surface's alpha does.
+type Alpha uint8
+
+// The alpha modes.
+const (
+	Opaque Alpha = iota // ignored
+	Mask                // holes where it is below the cutoff
+	Blend               // see-through; drawn after all else, from far to near
+)
+
+// The maps of a material, as Material.Textures and Material.Mappings order them.
+const (
+	ColorMap = iota
+	EmissiveMap
+	NormalMap
+	MetalRoughMap
+	OcclusionMap
+	TransmissionMap
+	ThicknessMap
+	MapCount
+)
+
+// Mapping says where a map lies on a mesh.
+type Mapping struct {
+	Second    bool          // it uses the mesh's second coordinates
+	Transform [2][3]float32 // rows that take (u, v, 1) to the map's coordinates; zero changes nothing
+}
+
+// Material is how a surface looks, in the terms of glTF. Its colour is the product of Color, Texture, the
+// mesh's vertex colours and the instance's tint.
+type Material struct {
+	Color    [4]float32 // linear
+	Emissive [3]float32 // linear light added after shading
+	Metallic float32
+	Gloss    float32 // 1 - roughness: 0 is matte
+
+	Texture, EmissiveTexture                           *Texture // SRGBA
+	NormalTexture, MetalRoughTexture, OcclusionTexture *Texture // Data
+	TransmissionTexture, ThicknessTexture              *Texture // Data
+	Mappings                                           [MapCount]Mapping
+	NormalScale, OcclusionStrength                     float32 // of their maps
+
+	Transmission        float32    // the share of light that passes through
+	IOR                 float32    // the index of refraction; 0 stands for 1.5
+	Thickness           float32    // in the mesh's units; 0 is a thin wall, which bends nothing
+	AttenuationColor    [3]float32 // what white light has become after AttenuationDistance
+	AttenuationDistance float32    // in metres; 0 absorbs nothing
+
+	Alpha       Alpha
+	Cutoff      float32 // for Mask
+	DoubleSided bool
+	Unlit       bool
+	NoShadow    bool
+	// Sequence is the name by which a render path picks this material. If it is empty, one follows from the rest.
+	Sequence string
+}
+
+// Textures returns the maps, with nil for those that it lacks.
+func (m *Material) Textures() [MapCount]*Texture {
+	return [...]*Texture{m.Texture, m.EmissiveTexture, m.NormalTexture, m.MetalRoughTexture, m.OcclusionTexture, m.TransmissionTexture, m.ThicknessTexture}
+}
+
+// CastsShadow reports whether surfaces of this material keep light from others.
+func (m *Material) CastsShadow() bool { return !m.NoShadow && m.Alpha != Blend && m.Transmission == 0 }

@@ -1,0 +1,97 @@
+//go:build cgo
+
+package glbackend
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// feature is a set of the switches that shaders are compiled with, so that a draw pays only for what it uses.
+type feature uint64
+
+const (
+	depthOnly feature = 1 << iota
+	lit
+	normals
+	specular
+	moreLights
+	twoSided
+	vertexColor
+	colorMap
+	emissive
+	emissiveMap
+	mask
+	skinned
+)
+
+// defines returns the preprocessor's view of f.
+func (f feature) defines() string {
+	names := map[feature]string{
+		depthOnly:   "DEPTH_ONLY",
+		lit:         "LIT",
+		normals:     "NORMALS",
+		specular:    "SPECULAR",
+		moreLights:  "MORE_LIGHTS",
+		twoSided:    "TWO_SIDED",
+		vertexColor: "VERTEX_COLOR",
+		colorMap:    "COLOR_MAP",
+		emissive:    "EMISSIVE",
+		emissiveMap: "EMISSIVE_MAP",
+		mask:        "MASK",
+		skinned:     "SKINNED",
+	}
+	var b strings.Builder
+	for ; f != 0; f &= f - 1 {
+		b.WriteString("#define " + names[1<<bits.TrailingZeros64(uint64(f))] + "\n")
+	}
+	return b.String()
+}
+
+// The texture units. A fragment shader may read only the first 16, and samplers of different types may not
+// share one.
+const (
+	colorUnit = iota // a material's maps follow in the order of drawlist.Material.Textures
+	emissiveUnit
+	normalUnit
+	metalRoughUnit
+	occlusionUnit
+	transmissionUnit
+	thicknessUnit
+	cascadeUnit
+	shadowUnit
+	lightUnit
+	clusterUnit
+	environmentUnit
+	brdfUnit
+	mirrorUnit
+	sceneColorUnit
+	sceneDepthUnit
+	bufferUnit // skins and billboards
+	instanceUnit
+	morphUnit
+)
+
+// samplerUnits gives the unit of every sampler that the engine binds.
+func samplerUnits() map[string]int32 {
+	return map[string]int32{
+		"colorMap": colorUnit, "emissiveMap": emissiveUnit, "normalMap": normalUnit, "metalRoughMap": metalRoughUnit,
+		"occlusionMap": occlusionUnit, "transmissionMap": transmissionUnit, "thicknessMap": thicknessUnit,
+		"cascadeMap": cascadeUnit, "shadowMap": shadowUnit, "lightData": lightUnit, "clusterData": clusterUnit,
+		"environmentMap": environmentUnit, "brdfMap": brdfUnit, "mirrorMap": mirrorUnit,
+		"sceneColor": sceneColorUnit, "sceneDepth": sceneDepthUnit,
+		"skins": bufferUnit, "billboards": bufferUnit, "instanceData": instanceUnit, "morphData": morphUnit,
+	}
+}
+
+// The binding points of uniform blocks.
+const (
+	frameBinding = iota
+	lightsBinding
+	environmentBinding
+	materialBinding
+)
+
+func blockBindings() map[string]uint32 {
+	return map[string]uint32{"Frame": frameBinding, "Lights": lightsBinding, "Environment": environmentBinding, "Material": materialBinding}
+}
