@@ -30,11 +30,13 @@ type stage struct {
 	kernels   simd.Kernels
 	models    *ecs.Query4[look, rig.Playhead, scene.Drawn, scene.WorldBounds]
 
-	frame   uint64
-	spheres [cullSpan]geom.Sphere
-	visible [cullSpan]uint32
-	actors  []actor
-	parts   []geom.Affine // the actors' Posture.Parts, end to end
+	frame     uint64
+	spheres   [cullSpan]geom.Sphere
+	visible   [cullSpan]uint32
+	seen      [cullSpan]int32 // each row's actor, counted from 1
+	actors    []actor
+	sightings []sighting
+	parts     []geom.Affine // the actors' Posture.Parts, end to end
 
 	grain    int
 	poses    []rig.Pose // scratch space, one for each job
@@ -50,8 +52,15 @@ type actor struct {
 	tint    drawlist.Tint
 	skin    uint32
 	posture prefab.Posture
-	doubt   bool // the view holds only a part of what the clip can reach
-	hidden  bool // and this pose is outside it
+	doubt   bool        // a view holds only a part of what the clip can reach
+	bounds  geom.Sphere // of this pose, if in doubt
+}
+
+// sighting is an actor that a view may show.
+type sighting struct {
+	view  *drawlist.View
+	actor int32
+	doubt bool
 }
 
 func newStage(a *app.App) *stage {
@@ -67,6 +76,7 @@ func newStage(a *app.App) *stage {
 // pose finds the models in view. It draws those at rest, and poses the others.
 func (s *stage) pose(t systems.Tick) {
 	clear(s.actors)
+	s.sightings = s.sightings[:0]
 	if s.actors = s.actors[:0]; !s.builder.Active() {
 		return
 	}
@@ -97,20 +107,32 @@ func (s *stage) pose(t systems.Tick) {
 
 func (s *stage) gather(c ecs.Chunk) {
 	looks, heads, drawns, bounds := s.models.Columns(c)
-	view, spheres := &s.builder.View().Frustum, s.spheres[:len(bounds)]
+	spheres, seen := s.spheres[:len(bounds)], s.seen[:len(bounds)]
 	for i := range bounds {
 		spheres[i] = bounds[i].Sphere
 	}
-	for _, i := range s.visible[:s.kernels.Cull(s.visible[:], spheres, view)] {
-		k, head, matrix := &looks[i], &heads[i], &drawns[i].Affine
-		switch {
-		case k.file == nil || k.of.Hidden:
-		case head.Clip == nil:
-			s.drawAtRest(k, matrix, len(k.file.Parts) > 1 && !holds(view, spheres[i]))
-		default:
-			a := actor{file: k.file, clip: head.Clip, time: head.Shown, matrix: *matrix, tint: k.tint, doubt: !holds(view, spheres[i])}
-			a.skin, a.posture.Skins = s.builder.Skins(len(k.file.Rest.Skins))
-			s.actors = append(s.actors, a)
+	clear(seen)
+	for _, v := range s.builder.Views() {
+		if v.Layers&1 == 0 {
+			continue
+		}
+		for _, i := range s.visible[:s.kernels.Cull(s.visible[:], spheres, &v.Frustum)] {
+			k, head, matrix := &looks[i], &heads[i], &drawns[i].Affine
+			switch {
+			case k.file == nil || k.of.Hidden:
+			case head.Clip == nil:
+				s.drawAtRest(v, k, matrix, len(k.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
+			default:
+				if seen[i] == 0 {
+					a := actor{file: k.file, clip: head.Clip, time: head.Shown, matrix: *matrix, tint: k.tint}
+					a.skin, a.posture.Skins = s.builder.Skins(len(k.file.Rest.Skins))
+					s.actors = append(s.actors, a)
+					seen[i] = int32(len(s.actors))
+				}
+				doubt := !holds(&v.Frustum, spheres[i])
+				s.actors[seen[i]-1].doubt = s.actors[seen[i]-1].doubt || doubt
+				s.sightings = append(s.sightings, sighting{v, seen[i] - 1, doubt})
+			}
 		}
 	}
 }
@@ -121,7 +143,7 @@ func holds(view *geom.Frustum, s geom.Sphere) bool {
 	return view.Touches(s)
 }
 
-func (s *stage) drawAtRest(k *look, matrix *geom.Affine, cullParts bool) {
+func (s *stage) drawAtRest(v *drawlist.View, k *look, matrix *geom.Affine, cullParts bool) {
 	f := k.file
 	if f.restFrame != s.frame {
 		offset, skins := s.builder.Skins(len(f.Rest.Skins))
@@ -135,25 +157,25 @@ func (s *stage) drawAtRest(k *look, matrix *geom.Affine, cullParts bool) {
 	var placed geom.Affine
 	for i := range f.Parts {
 		part, m := &f.Parts[i], matrix
-		if cullParts && !s.builder.View().Frustum.Touches(part.Bounds.Transform(*matrix)) {
+		if cullParts && !v.Frustum.Touches(part.Bounds.Transform(*matrix)) {
 			continue
 		}
 		if !part.AtOrigin {
 			m = &placed
 			simd.Multiply(m, matrix, &f.Rest.Parts[i])
 		}
-		s.builder.View().Draw(part.Batch, m, tint, f.restSkin+part.Skin)
+		v.Draw(part.Batch, m, tint, f.restSkin+part.Skin)
 	}
 }
 
 func (s *stage) poseActors(lo, hi int) {
-	pose, view := &s.poses[lo/s.grain], &s.builder.View().Frustum
+	pose := &s.poses[lo/s.grain]
 	for i := lo; i < hi; i++ {
 		a := &s.actors[i]
 		r := &a.file.Rig
 		pose.Set(s.kernels, r, a.clip, a.time)
-		if a.hidden = a.doubt && !view.Touches(r.Bounds(pose).Transform(a.matrix)); a.hidden {
-			continue
+		if a.doubt {
+			a.bounds = r.Bounds(pose).Transform(a.matrix)
 		}
 		a.file.Place(pose, a.posture)
 		for p, local := range a.posture.Parts {
@@ -167,14 +189,14 @@ func (s *stage) draw(systems.Tick) {
 	if !s.builder.Active() {
 		return
 	}
-	for i := range s.actors {
-		a := &s.actors[i]
-		if a.hidden {
+	for _, seen := range s.sightings {
+		a := &s.actors[seen.actor]
+		if seen.doubt && !seen.view.Frustum.Touches(a.bounds) {
 			continue
 		}
 		for p := range a.file.Parts {
 			part := &a.file.Parts[p]
-			s.builder.View().Draw(part.Batch, &a.posture.Parts[p], a.tint, a.skin+part.Skin)
+			seen.view.Draw(part.Batch, &a.posture.Parts[p], a.tint, a.skin+part.Skin)
 		}
 	}
 }

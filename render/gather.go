@@ -31,6 +31,7 @@ type gatherer struct {
 	drawn       ecs.Map[scene.Drawn]
 	worldBounds ecs.Map[scene.WorldBounds]
 
+	view     *drawlist.View
 	revision uint64 // of the query, when the runs were cut
 	runs     []run
 	starts   []int    // of each piece in runs, and their end
@@ -63,7 +64,7 @@ func newGatherer(a *app.App, c *catalog, b *drawlist.Builder) *gatherer {
 
 func (g *gatherer) cullShapes(t systems.Tick) {
 	if g.builder.Active() {
-		g.revision = g.query.Revision()
+		g.revision, g.view = g.query.Revision(), g.builder.View()
 		t.For(g.cut(), 1, g.cull)
 	}
 }
@@ -75,6 +76,17 @@ func (g *gatherer) batchShapes(t systems.Tick) {
 	if g.revision != g.query.Revision() || g.starts == nil { // rows have moved since they were culled
 		g.cullShapes(t)
 	}
+	for i, v := range g.builder.Views() {
+		if g.view = v; i > 0 {
+			t.For(g.cut(), 1, g.cull)
+		}
+		if v.Layers&1 != 0 {
+			g.batchView(t)
+		}
+	}
+}
+
+func (g *gatherer) batchView(t systems.Tick) {
 	// The padding keeps two workers' counters out of one cache line.
 	pieces := len(g.starts) - 1
 	g.stride = len(g.batches) + lineWords
@@ -108,7 +120,7 @@ func (g *gatherer) piece(i int) (runs []run, counts []uint32) {
 }
 
 func (g *gatherer) cullPieces(lo, hi int) {
-	frustum := &g.builder.View().Frustum
+	frustum := &g.view.Frustum
 	for i := g.starts[lo]; i < g.starts[hi]; i++ {
 		r := &g.runs[i]
 		r.visible = r.visible[:g.kernels.Cull(r.visible, as[geom.Sphere](g.worldBounds.ReadColumn(r.Chunk)), frustum)]
@@ -137,7 +149,7 @@ func (g *gatherer) reserve() {
 			g.counts[at], total = total, total+g.counts[at]
 		}
 		if total > 0 {
-			g.targets[s] = g.builder.View().Instances(g.batches[s], int(total))
+			g.targets[s] = g.view.Instances(g.batches[s], int(total))
 		}
 	}
 }

@@ -31,6 +31,18 @@ type Call struct {
 	Offset    int  // the sink's: where it has put the instances
 }
 
+// Len returns the number of instances.
+func (c *Call) Len() int { return len(c.Instances) }
+
+// Instance returns one of the call's instances.
+func (c *Call) Instance(i int) Instance { return c.Instances[i] }
+
+// Clone returns a copy that outlasts the frame.
+func (c Call) Clone() Call {
+	c.Instances = slices.Clone(c.Instances)
+	return c
+}
+
 // Instance is one copy of a mesh. It is 64 bytes, a cache line, and is uploaded as it stands.
 type Instance struct {
 	Matrix geom.Affine // mesh to world; applied after skinning
