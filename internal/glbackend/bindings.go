@@ -90,8 +90,9 @@ const (
 	lightsBinding
 	environmentBinding
 	materialBinding
+	outputBinding
 )
 
 func blockBindings() map[string]uint32 {
-	return map[string]uint32{"Frame": frameBinding, "Lights": lightsBinding, "Environment": environmentBinding, "Material": materialBinding}
+	return map[string]uint32{"Frame": frameBinding, "Lights": lightsBinding, "Environment": environmentBinding, "Material": materialBinding, "Output": outputBinding}
 }

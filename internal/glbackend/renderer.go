@@ -19,6 +19,7 @@ type Renderer struct {
 	maxTexels int // of a buffer texture
 
 	target   target
+	output   output
 	programs map[variant]*program
 	meshes   map[*drawlist.Mesh]*mesh
 	textures map[*drawlist.Texture]*texture
