@@ -1,9 +1,11 @@
 package level
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/hurry"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 	"github.com/carina-engine/carina/registry"
 )
@@ -52,6 +55,7 @@ type loader struct {
 	outside uint32 // how many requests frames have made
 	queue   []request
 	running *job
+	results *hurry.Results
 	waiting map[request]func(ecs.Entity, error)
 }
 
@@ -64,7 +68,7 @@ type job struct {
 // Once it has succeeded, instantiating the scene reads nothing more.
 func (p *Plugin) Load(source asset.ID) *registry.Future[struct{}] {
 	f := &registry.Future[struct{}]{}
-	p.ask(request{Source: source}, func(_ ecs.Entity, err error) { f.Settle(struct{}{}, err) })
+	p.ask(request{Source: source}, f, func(_ ecs.Entity, err error) { f.Settle(struct{}{}, err) })
 	return f
 }
 
@@ -72,7 +76,7 @@ func (p *Plugin) Load(source asset.ID) *registry.Future[struct{}] {
 // place of what is there. If it fails, that stays.
 func (p *Plugin) Switch(source asset.ID) *registry.Future[ecs.Entity] {
 	f := &registry.Future[ecs.Entity]{}
-	p.ask(request{Source: source, Switch: true}, f.Settle)
+	p.ask(request{Source: source, Switch: true}, f, f.Settle)
 	return f
 }
 
@@ -99,20 +103,21 @@ func (p *Plugin) Progress() float64 {
 }
 
 func (p *Plugin) openLoader() {
-	p.loader = loader{loads: ecs.Resource[loads](p.w), waiting: map[request]func(ecs.Entity, error){}}
+	p.loader = loader{loads: ecs.Resource[loads](p.w), results: hurry.Of(p.app), waiting: map[request]func(ecs.Entity, error){}}
 	p.journal.Handle(loadCommand, p.arrive)
 	p.app.Snapshots.OnRestore(func() {
 		p.queue = append(slices.Clone(p.loads.Pending), slices.DeleteFunc(p.queue, func(r request) bool { return !r.Outside })...)
-		for r := range p.waiting {
-			if !r.Outside && !slices.Contains(p.loads.Pending, r) {
-				delete(p.waiting, r) // it was asked in a future that will not happen
+		for _, r := range slices.SortedFunc(maps.Keys(p.waiting), func(a, b request) int { return cmp.Compare(a.ID, b.ID) }) {
+			if settle := p.waiting[r]; !r.Outside && !slices.Contains(p.loads.Pending, r) {
+				delete(p.waiting, r)
+				settle(ecs.Entity{}, fmt.Errorf("%s was not loaded: %w", r.Source, hurry.ErrUndone))
 			}
 		}
 		p.advance()
 	})
 }
 
-func (p *Plugin) ask(r request, settle func(ecs.Entity, error)) {
+func (p *Plugin) ask(r request, future any, settle func(ecs.Entity, error)) {
 	if r.Outside = !p.journal.Simulating(); r.Outside {
 		p.outside++
 		r.ID = p.outside
@@ -121,7 +126,12 @@ func (p *Plugin) ask(r request, settle func(ecs.Entity, error)) {
 		r.ID = p.loads.Asked
 		p.loads.Pending = append(slices.Clip(p.loads.Pending), r)
 	}
-	if p.waiting[r] = settle; !r.Outside || !p.journal.Playing() {
+	p.results.Offer(future, func() { p.arrive(encode(p.read(&job{request: r}, p.assetMembers()))) })
+	p.waiting[r] = func(root ecs.Entity, err error) {
+		p.results.Withdraw(future)
+		settle(root, err)
+	}
+	if !r.Outside || !p.journal.Playing() {
 		p.queue = append(p.queue, r)
 	}
 	p.advance()

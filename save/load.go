@@ -24,6 +24,8 @@ func (p *Plugin) load(slot string) *registry.Future[Info] {
 	at, err := p.slot(slot, false)
 	if err != nil {
 		return refused(err)
+	} else if p.loading != nil {
+		return p.passed()
 	}
 	r := p.newRequest()
 	p.journal.Later(func() {
@@ -120,6 +122,8 @@ func (p *Plugin) apply(name string, file []byte) (Info, error) {
 		body, err = h.body(file)
 	}
 	if err == nil {
+		p.loading = new(h.info(name))
+		defer func() { p.loading = nil }()
 		state, err = p.app.Snapshots.Unmarshal(body)
 	}
 	if err == nil {
@@ -139,6 +143,7 @@ func (p *Plugin) restore(state *snapshot.Snapshot, info Info) error {
 	canUndo := store.Take(&present) == nil
 	guests := p.liftGuests()
 	err := store.Restore(state)
+	p.loading = nil
 	p.seat(guests)
 	for i := 0; i < len(p.onLoad) && err == nil; i++ {
 		err = p.onLoad[i](info)

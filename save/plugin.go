@@ -36,6 +36,8 @@ type Plugin struct {
 	locals  *ecs.Query
 	ticking bool
 	closed  bool
+	// loading describes the save for which top-level code is catching up, if any.
+	loading *Info
 
 	// The simulation's requests count apart from those of frames, which a replay
 	// does not repeat.
@@ -163,6 +165,14 @@ func (p *Plugin) await() {
 func refused(err error) *registry.Future[Info] {
 	var result registry.Future[Info]
 	result.Settle(Info{}, err)
+	return &result
+}
+
+// passed is the result of a save or a load that top-level code asks for while it
+// catches up with a saved game, which has made them already.
+func (p *Plugin) passed() *registry.Future[Info] {
+	var result registry.Future[Info]
+	result.Settle(*p.loading, nil)
 	return &result
 }
 

@@ -22,6 +22,8 @@ func (p *Plugin) save(slot string, meta map[string]any) *registry.Future[Info] {
 	at, meta, err := p.prepare(p.slot, slot, meta)
 	if err != nil {
 		return refused(err)
+	} else if p.loading != nil {
+		return p.passed()
 	}
 	r := p.newRequest()
 	r.take = func() {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/hurry"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -19,7 +20,13 @@ const (
 func (p *Plugin) register(r *registry.Registry) {
 	store := p.app.Snapshots
 	save := func(slot string, meta map[string]any) *described { return describe(p.save(slot, meta)) }
-	load := func(slot string) *described { return describe(p.load(slot)) }
+	results := hurry.Of(p.app)
+	load := func(slot string) *described {
+		d := describe(p.load(slot))
+		results.Offer(d, func() {}) // what follows it is meant for the loaded world
+		d.Then(func(map[string]any, error) { results.Withdraw(d) })
+		return d
+	}
 	r.Function("save(slot, meta?)", saveDoc, save)
 	r.Function("load(slot)", loadDoc, load)
 	registry.ServiceAs(r, "saves", "SaveServer", server{}).Doc("Saved games.").
@@ -29,8 +36,10 @@ func (p *Plugin) register(r *registry.Registry) {
 		Property("version", "The version of the game's data. Saves with a lower one are migrated, and those with a higher one refused.",
 			func(ecs.Entity) int { return store.Version() }, p.setVersion).
 		Module("saves").
-		Method("save(slot, meta?)", saveDoc, func(_ ecs.Entity, slot string, meta map[string]any) *described { return save(slot, meta) }).
-		Method("load(slot)", loadDoc, func(_ ecs.Entity, slot string) *described { return load(slot) })
+		Method("save(slot, meta?)", saveDoc, func(_ ecs.Entity, slot string, meta map[string]any) *registry.Future[string] {
+			return tell("saved", save(slot, meta))
+		}).
+		Method("load(slot)", loadDoc, func(_ ecs.Entity, slot string) *registry.Future[string] { return tell("loaded", load(slot)) })
 
 	r.Function("saves.rename(old, now)",
 		`Says that a component, or with "Health.points" and "hp" a field, had another name in earlier saves.`, p.rename)
@@ -54,6 +63,15 @@ func describe(result *registry.Future[Info]) *described {
 	var d described
 	result.Then(func(info Info, err error) { d.Settle(info.values(), err) })
 	return &d
+}
+
+// tell words a result for a console.
+func tell(done string, result *described) *registry.Future[string] {
+	var line registry.Future[string]
+	result.Then(func(info map[string]any, err error) {
+		line.Settle(fmt.Sprintf("%s %s at tick %.0f", done, info["slot"], info["tick"]), err)
+	})
+	return &line
 }
 
 func (p *Plugin) describeAll(ecs.Entity) ([]map[string]any, error) {

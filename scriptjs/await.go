@@ -1,8 +1,12 @@
 package scriptjs
 
 import (
+	"errors"
+	"reflect"
+
 	"github.com/dop251/goja"
 
+	"github.com/carina-engine/carina/internal/hurry"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -18,6 +22,12 @@ func (rt *runtime) promiseOf(future registry.Awaitable) goja.Value {
 	h := rt.newHook(rt.vm.ToValue(func(goja.FunctionCall) goja.Value {
 		switch {
 		case cause != nil:
+			if errors.Is(cause, hurry.ErrUndone) { // no mistake, unless something waits for it
+				o := rt.vm.ToValue(promise).ToObject(rt.vm)
+				catch, _ := goja.AssertFunction(o.Get("catch"))
+				_, err := catch(o, rt.vm.ToValue(func(goja.FunctionCall) goja.Value { return nil }))
+				rethrow(err)
+			}
 			rethrow(refusal.Set("message", cause.Error()))
 			rethrow(reject(refusal))
 		case future.ResultType() == nil:
@@ -27,21 +37,53 @@ func (rt *runtime) promiseOf(future registry.Awaitable) goja.Value {
 		}
 		return nil
 	}), "", false)
-	future.Await(func(result any, err error) {
+	s, arrived := rt.suspend(h, nil, 0), false
+	arrive := func(result any, err error) {
+		if arrived {
+			return
+		}
 		q := rt.timers.side(h.scope.presenting)
-		value, cause, q.settled = result, err, append(q.settled, h)
-	})
+		arrived, value, cause, q.settled = true, result, err, append(q.settled, settled{h, s})
+		if s != nil {
+			s.arrived = true
+		}
+	}
+	if future.Await(arrive); s != nil {
+		s.hurry = func() {
+			if !hurry.Of(rt.app).Finish(future) {
+				arrive(standIn(future.ResultType()), nil)
+			}
+		}
+	}
 	return rt.vm.ToValue(promise)
+}
+
+// settled is a promise whose result has come.
+type settled struct {
+	*hook
+	suspension *suspension // nil unless top-level code asked
+}
+
+// standIn is the result of what only play could bring, such as a tween's end.
+func standIn(typ reflect.Type) any {
+	switch {
+	case typ == nil:
+	case typ.Kind() == reflect.Bool:
+		return true
+	case typ.Kind() == reflect.Map:
+		return map[string]any{}
+	}
+	return nil
 }
 
 // continueSettled leaves what is settled meanwhile for the next time, so that a
 // loop over results that are there at once cannot hold up the game.
 func (rt *runtime) continueSettled(q *timerQueue) {
-	settled := q.settled
+	all := q.settled
 	q.settled = nil
-	for _, h := range settled {
-		if !h.over() {
-			rt.fire(h)
+	for _, s := range all {
+		if !s.over() {
+			rt.resume(s.suspension, s.hook)
 		}
 	}
 }

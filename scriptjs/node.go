@@ -1,7 +1,6 @@
 package scriptjs
 
 import (
-	"path"
 	"slices"
 	"weak"
 
@@ -17,8 +16,9 @@ type node struct {
 	target
 	object *goja.Object
 	path   string // as last known, for messages after its death
-	born   birth
-	lost   bool // a restore lacked it, so its id may now be another entity's
+	born   moment
+	number uint64 // counts the handles
+	lost   bool   // a restore lacked it, so its id may now be another entity's
 }
 
 // The members that every node has. They hide components' members of the same name.
@@ -39,11 +39,14 @@ func (rt *runtime) nodeOf(e ecs.Entity) *node {
 	}
 	n := rt.newNode(e)
 	n.path, rt.nodes[e] = rt.registry.Path(e), n
+	rt.enrol(n)
 	return n
 }
 
 func (rt *runtime) newNode(e ecs.Entity) *node {
-	n := &node{born: rt.birth()}
+	l := &rt.plugin.behaviours.lineage
+	l.handles++
+	n := &node{born: l.now, number: l.handles}
 	n.target = target{rt: rt, reference: reference{e: e, node: n}}
 	n.object = rt.dynamic(n, rt.prototypes.node)
 	return n
@@ -71,24 +74,6 @@ func (rt *runtime) sweepNodes() {
 		}
 	}
 	rt.sweepAt = 2*len(rt.nodes) + len(rt.departed)/2 + 1024
-}
-
-func (rt *runtime) nodesRestored() {
-	rt.restores++
-	for e, held := range rt.departed {
-		if n := held.Value(); n != nil {
-			rt.nodes[e] = n
-		}
-	}
-	clear(rt.departed)
-	for e, n := range rt.nodes {
-		// A snapshot from another line of play may have given the id to another object.
-		now := rt.registry.Path(e)
-		if !rt.world.Alive(e) || now != "" && n.path != "" && path.Base(now) != path.Base(n.path) {
-			n.lost = true
-			delete(rt.nodes, e)
-		}
-	}
 }
 
 func (n *node) alive() bool { return !n.lost && n.rt.world.Alive(n.e) }

@@ -19,8 +19,17 @@ func (s *behaviourStates) MarshalBinary() ([]byte, error) {
 		return s.restored.encode(), nil
 	}
 	record, err := s.live.saved()
-	return record.encode(), err
+	if err != nil {
+		return nil, unsavable{err}
+	}
+	return record.encode(), nil
 }
+
+// unsavable is an error that package snapshot passes on as it is.
+type unsavable struct{ error }
+
+func (unsavable) Explained()      {}
+func (e unsavable) Unwrap() error { return e.error }
 
 // UnmarshalBinary implements [encoding.BinaryUnmarshaler].
 func (s *behaviourStates) UnmarshalBinary(data []byte) (err error) {
@@ -61,7 +70,7 @@ func (b *behaviours) saved() (record scriptRecord, err error) {
 
 // restored replaces the simulation's instances and timers by the snapshot's.
 // No destroy hook runs: the old world is gone as a whole.
-func (b *behaviours) restored() {
+func (b *behaviours) restored(noted *notes) {
 	for _, in := range b.simulated.list {
 		b.detach(in)
 		in.farewell = false
@@ -82,7 +91,7 @@ func (b *behaviours) restored() {
 	}
 	b.asleep = len(record.behaviours)+len(record.timers) > 0
 	if b.plugin.rt != nil || len(record.timers) > 0 {
-		b.plugin.runtime().restoreTimers(record.timers, owners)
+		b.plugin.runtime().restoreTimers(record.timers, owners, noted)
 	}
 }
 
@@ -96,4 +105,18 @@ func (b *behaviours) wake() {
 		rt.runTimerModules()
 	}
 	b.beginAll(b.simulated.list)
+}
+
+// restored fits the scripts to a world that has just been restored.
+func (p *Plugin) restored() {
+	noted := &notes{}
+	if p.rt != nil && p.rt.startUp.restoring != nil {
+		noted, p.rt.startUp.restoring = p.rt.startUp.restoring, nil
+	}
+	if p.behaviours.restored(noted); p.rt != nil {
+		p.rt.nodesRestored(noted)
+		if noted.portable {
+			p.rt.warnOfStragglers(noted)
+		}
+	}
 }

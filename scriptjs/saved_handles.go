@@ -10,6 +10,7 @@ type lineage struct {
 	now         moment
 	recent, old map[uint64]moment // by fingerprint
 	all         *ecs.Query
+	handles     uint64 // how many have been made
 }
 
 // moment is a point in this process's history.
@@ -18,18 +19,7 @@ type moment struct {
 	after  *moment // the snapshot that its line was restored from; nil in the first
 }
 
-// birth says when a handle was made.
-type birth struct {
-	moment
-	setUp bool // before any tick or restore, and so alike in every process
-}
-
 const mostMoments = 1 << 16
-
-func (rt *runtime) birth() birth {
-	now := rt.plugin.behaviours.lineage.now
-	return birth{now, now.after == nil && rt.app.Systems.Clock().Tick == 0}
-}
 
 // fingerprint digests the time, and which entities have which components.
 func (l *lineage) fingerprint(rt *runtime) uint64 {
@@ -58,9 +48,9 @@ func (l *lineage) taken(rt *runtime) {
 	l.now.serial++
 }
 
-// restored drops the handles of unnamed entities that the world may now have
-// given to others. Those with names are told apart by them.
-func (l *lineage) restored(rt *runtime) {
+// restored starts another line. It returns a test of whether a handle's id
+// means in the restored world what it did when the handle was made.
+func (l *lineage) restored(rt *runtime) func(born moment) bool {
 	fingerprint := l.fingerprint(rt)
 	from, known := l.recent[fingerprint]
 	if !known {
@@ -71,23 +61,17 @@ func (l *lineage) restored(rt *runtime) {
 		from = l.now
 		l.taken(rt)
 	}
-	for e, n := range rt.nodes {
-		named := n.path != "" && rt.registry.Path(e) != ""
-		if !e.IsLocal() && !named && !n.born.setUp && (!known || !n.born.shares(from)) {
-			n.lost = true
-			delete(rt.nodes, e)
-		}
-	}
 	l.now = moment{l.now.serial + 1, &from}
+	return func(born moment) bool { return known && born.shares(from) }
 }
 
 // shares reports whether a handle was there when a snapshot was taken, or was
 // made in a game that went on from it.
-func (b birth) shares(snapshot moment) bool {
+func (b moment) shares(snapshot moment) bool {
 	if b.serial <= snapshot.serial {
 		return true
 	}
-	for m := &b.moment; m != nil; m = m.after {
+	for m := &b; m != nil; m = m.after {
 		if m.after == snapshot.after {
 			return m.serial >= snapshot.serial
 		}

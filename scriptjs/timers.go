@@ -40,6 +40,9 @@ type timer struct {
 	callback goja.Value
 	method   string
 	packed   []byte // the method's arguments
+	look     timerLook
+
+	suspension *suspension // of top-level code that waits for it
 }
 
 // after moves a timer on, to a later tick than now.
@@ -51,8 +54,8 @@ func (t *timer) after(ticks float64, now uint64) {
 
 // timerQueue holds what waits for ticks, or for frames.
 type timerQueue struct {
-	waiting []*timer // a heap
-	settled []*hook  // promises whose results have come
+	waiting []*timer  // a heap
+	settled []settled // promises whose results have come
 	sweepAt int
 }
 
@@ -121,6 +124,7 @@ func (ts *timers) rebase(now uint64) {
 
 func (rt *runtime) installTimers() {
 	rt.timers = timers{byID: map[int64]*timer{}, lastFrameID: -1, kept: map[timerKey]*timer{}, ordinals: map[*evaluation]uint64{}}
+	rt.startUp = startUp{passes: map[string]uint64{}, places: map[place]string{}, batches: map[stretch]*handleSet{}}
 	global := rt.vm.GlobalObject()
 	for _, kind := range []string{"Timeout", "Interval"} {
 		rt.define(global, "set"+kind, func(call goja.FunctionCall) goja.Value { return rt.vm.ToValue(rt.setTimer(kind, call).id) })
@@ -141,7 +145,8 @@ func (rt *runtime) setTimer(kind string, call goja.FunctionCall) *timer {
 		milliseconds = 0
 	}
 	ts := &rt.timers
-	t := rt.newTimer(rt.newHook(call.Argument(0), "set"+kind+"(callback, milliseconds)", false), rt.ticksIn(milliseconds/1000), kind == "Interval")
+	ticks := rt.ticksIn(milliseconds / 1000)
+	t := rt.newTimer(rt.newHook(call.Argument(0), "set"+kind+"(callback, milliseconds)", false), ticks, kind == "Interval")
 	t.callback, t.args = call.Argument(0), slices.Clone(call.Arguments[min(2, len(call.Arguments)):])
 	// Frames' ids count apart: a behaviour may keep one of a tick's in its state.
 	id := &ts.lastTickID
@@ -150,7 +155,11 @@ func (rt *runtime) setTimer(kind string, call goja.FunctionCall) *timer {
 	}
 	*id += 2
 	t.id = *id
-	if !ts.keep(t) {
+	// The function that resolves a promise makes a wait of a timeout.
+	if rt.atTop() && t.period < 0 && len(t.args) == 0 && t.callback.String() == "function () { [native code] }" {
+		rt.suspend(t.hook, t, ticks)
+		ts.enqueue(t)
+	} else if !rt.keepTimer(t, ticks) {
 		ts.enqueue(t)
 	}
 	return t
@@ -192,7 +201,9 @@ func (rt *runtime) waitTicks(call goja.FunctionCall) goja.Value {
 func (rt *runtime) sleep(ticks float64) goja.Value {
 	promise, resolve, _ := rt.vm.NewPromise()
 	resume := func(goja.Value, ...goja.Value) (goja.Value, error) { return nil, resolve(goja.Undefined()) }
-	rt.timers.enqueue(rt.newTimer(&hook{fn: resume, scope: rt.inherited(false), origin: rt.here()}, ticks, false))
+	t := rt.newTimer(&hook{fn: resume, scope: rt.inherited(false), origin: rt.here()}, ticks, false)
+	rt.suspend(t.hook, t, ticks)
+	rt.timers.enqueue(t)
 	return rt.vm.ToValue(promise)
 }
 
@@ -206,7 +217,9 @@ func (rt *runtime) fireDue(q *timerQueue, now uint64) {
 	rt.continueSettled(q)
 	for len(q.waiting) > 0 && q.waiting[0].due <= float64(now) {
 		t, _ := heap.Pop(q).(*timer)
-		if ts.firing = t; !t.over() && t.fn != nil {
+		if ts.firing = t; !t.over() && t.suspension != nil {
+			rt.resume(t.suspension, t.hook)
+		} else if !t.over() && t.fn != nil {
 			rt.fire(t.hook, t.args...)
 		}
 		if ts.firing = nil; t.period < 0 || t.over() {

@@ -2,7 +2,9 @@ package scriptjs
 
 import (
 	"cmp"
+	"container/heap"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -10,36 +12,59 @@ import (
 	"github.com/carina-engine/carina/asset"
 )
 
-// timerKey names a timer that a module set while it was evaluated. It is the
-// same in every process.
+// timerKey names a timer that a module's top-level code set. It is the same in
+// every process of one release.
 type timerKey struct {
 	module  asset.ID
 	ordinal uint64
 }
 
-// keep gives a new timer its key, if it has one, and reports whether a restore
-// has already said when it fires.
-func (ts *timers) keep(t *timer) bool {
-	ev, parent := t.scope.module, ts.firing
-	switch {
+// timerLook is what such a timer is recognised by in another release.
+type timerLook struct {
+	repeats bool
+	ticks   float64
+	text    uint64 // its function's digest
+}
+
+func (a timerLook) sameFunction(b timerLook) bool { return a.repeats == b.repeats && a.text == b.text }
+func (a timerLook) sameDelay(b timerLook) bool    { return a.repeats == b.repeats && a.ticks == b.ticks }
+
+func (ts *timers) name(t *timer) {
+	ev := t.scope.module
+	t.key = timerKey{ev.id, ts.ordinals[ev]}
+	ts.ordinals[ev]++
+}
+
+// keepTimer gives a new timer its key, if it has one, and reports whether a
+// restore has already said when it fires.
+func (rt *runtime) keepTimer(t *timer, ticks float64) bool {
+	ts := &rt.timers
+	parent := ts.firing
+	switch may, after := rt.settingUp(); {
 	case t.scope.presenting || t.scope.owner != nil:
 		return false
-	case ev != nil && ev.running:
-		t.key = timerKey{ev.id, ts.ordinals[ev]}
-		ts.ordinals[ev]++
+	case may:
+		if t.look = (timerLook{t.period >= 0, ticks, digest(t.callback.String())}); after != nil {
+			after.timers = append(after.timers, t)
+			return false
+		}
+		ts.name(t)
 	case parent != nil && ts.kept[parent.key] == parent && parent.period < 0 && t.period < 0 &&
 		parent.callback.SameAs(t.callback) && len(t.args)+len(parent.args) == 0:
-		t.key = parent.key // a timeout that sets itself again stays the same timer
+		t.key, t.look = parent.key, parent.look // a timeout that sets itself again stays the same timer
 	default:
 		return false
 	}
 	restored := ts.kept[t.key]
+	if restored != nil && restored.fn == nil && !restored.look.sameDelay(t.look) {
+		restored.stopped, restored = true, nil // it is another release's
+	}
 	if restored == nil || restored.fn != nil {
 		ts.kept[t.key] = t
 		return false
 	}
 	restored.hook, restored.id, restored.callback, restored.args = t.hook, t.id, t.callback, t.args
-	if restored.queued {
+	if restored.look, restored.period = t.look, t.period; restored.queued {
 		ts.byID[t.id] = restored
 	}
 	return true
@@ -133,28 +158,37 @@ func (ts *timers) reclaim() {
 	}
 }
 
-// saved lists the timers for a snapshot: the waiting ones in their order, then
-// the modules' others by key. index numbers the behaviours.
-func (ts *timers) saved(index map[*instance]int) (saved []savedTimer) {
-	ts.reclaim()
-	var waiting []*timer
+func byOrder(a, b *timer) int { return cmp.Compare(a.order, b.order) }
+
+// held lists the waiting timers that a record holds, in their order.
+func (ts *timers) held() (waiting []*timer) {
 	for _, t := range ts.ofTicks.waiting {
 		if !t.over() && (t.method != "" || ts.kept[t.key] == t) {
 			waiting = append(waiting, t)
 		}
 	}
-	slices.SortFunc(waiting, func(a, b *timer) int { return cmp.Compare(a.order, b.order) })
-	for _, t := range waiting {
+	slices.SortFunc(waiting, byOrder)
+	return waiting
+}
+
+func (ts *timers) keys() []timerKey {
+	return slices.SortedFunc(maps.Keys(ts.kept), func(a, b timerKey) int {
+		return cmp.Or(cmp.Compare(a.module, b.module), cmp.Compare(a.ordinal, b.ordinal))
+	})
+}
+
+// saved lists the timers for a snapshot: the waiting ones in their order, then
+// the modules' others by key. index numbers the behaviours.
+func (ts *timers) saved(index map[*instance]int) (saved []savedTimer) {
+	ts.reclaim()
+	for _, t := range ts.held() {
 		s := savedTimer{kind: moduleTimer, name: string(t.key.module), number: t.key.ordinal, exact: t.exact, due: t.due, period: t.period}
 		if t.method != "" {
 			s.kind, s.name, s.number, s.args = methodTimer, t.method, uint64(index[t.scope.owner]), t.packed
 		}
 		saved = append(saved, s)
 	}
-	byKey := func(a, b timerKey) int {
-		return cmp.Or(cmp.Compare(a.module, b.module), cmp.Compare(a.ordinal, b.ordinal))
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(ts.kept), byKey) {
+	for _, key := range ts.keys() {
 		if t := ts.kept[key]; (t.stopped || !t.queued) && !t.scope.ended() {
 			saved = append(saved, savedTimer{kind: spentTimer, name: string(key.module), number: key.ordinal})
 		}
@@ -162,37 +196,80 @@ func (ts *timers) saved(index map[*instance]int) (saved []savedTimer) {
 	return saved
 }
 
-// restoreTimers sets a snapshot's timers. That of a module which has not run
-// here has no function, until keep gives it one.
-func (rt *runtime) restoreTimers(saved []savedTimer, owners []*instance) {
-	ts := &rt.timers
+// recognise returns this process's timer for each of a snapshot's keys. That of
+// a module which has not set it here has no function, until keepTimer gives it one.
+func (rt *runtime) recognise(noted []notedTimer) map[timerKey]*timer {
+	ts, found := &rt.timers, map[timerKey]*timer{}
+	var own []*timer
+	for _, key := range ts.keys() {
+		own = append(own, ts.kept[key])
+	}
+	by := func(alike func(a, b timerLook) bool) func(notedTimer, *timer) bool {
+		return func(n notedTimer, t *timer) bool { return n.key.module == t.key.module && alike(n.timerLook, t.look) }
+	}
+	for i, match := range pair(noted, own, by(func(a, b timerLook) bool { return a == b }), by(timerLook.sameFunction), by(timerLook.sameDelay)) {
+		if n := noted[i]; match >= 0 {
+			found[n.key] = own[match]
+		} else if ts.kept[n.key] == nil {
+			found[n.key] = &timer{hook: &hook{scope: &rt.tickScope}, key: n.key, look: n.timerLook}
+			ts.kept[n.key] = found[n.key]
+		}
+	}
+	return found
+}
+
+// restoreTimers sets a snapshot's timers, and the waits of top-level code.
+func (rt *runtime) restoreTimers(saved []savedTimer, owners []*instance, noted *notes) {
+	ts, now := &rt.timers, rt.app.Systems.Clock().Tick
 	ts.reclaim()
 	maps.DeleteFunc(ts.kept, func(_ timerKey, t *timer) bool {
 		t.stopped = t.stopped || t.fn == nil
 		return t.fn == nil || t.scope.ended()
 	})
+	found := rt.recognise(noted.timers)
 	for _, s := range saved {
-		if t := ts.kept[timerKey{asset.ID(s.name), s.number}]; t != nil && s.kind != methodTimer {
+		if t := found[timerKey{asset.ID(s.name), s.number}]; t != nil && s.kind != methodTimer {
 			t.stopped = true
 		}
 	}
-	ts.rebase(rt.app.Systems.Clock().Tick)
-	for _, s := range saved {
+	ts.rebase(now)
+	requeue := rt.restoreWaits(noted.waits)
+	for i, s := range saved {
+		requeue(uint64(i))
 		if s.kind == methodTimer {
 			if in := owners[s.number]; in != nil {
 				rt.addMethodTimer(in, &timer{exact: s.exact, due: s.due, period: s.period}, s.name, s.args)
 			}
-			continue
-		}
-		key := timerKey{asset.ID(s.name), s.number}
-		t := ts.kept[key]
-		if t == nil {
-			t = &timer{hook: &hook{scope: &rt.tickScope}, key: key}
-			ts.kept[key] = t
-		}
-		if s.kind == moduleTimer {
-			t.stopped, t.exact, t.due, t.period = false, s.exact, s.due, s.period
+		} else if t := found[timerKey{asset.ID(s.name), s.number}]; t != nil && s.kind == moduleTimer && !t.queued {
+			if t.stopped, t.exact, t.due = false, s.exact, s.due; t.fn == nil {
+				t.period = s.period
+			} else if t.period >= 0 && t.period != s.period {
+				t.exact = min(t.exact, float64(now)+t.period)
+				t.after(0, now)
+			}
 			ts.enqueue(t)
+		}
+	}
+	requeue(math.MaxUint64)
+	heap.Init(&ts.ofTicks)
+}
+
+// restoreWaits gives top-level waits their saved times. It returns a function
+// that puts next in order those with up to so many timers before them.
+func (rt *runtime) restoreWaits(noted []notedWait) func(rank uint64) {
+	waiting, next := rt.startUp.pending(), 0
+	timers := make([]*timer, len(noted))
+	for i, match := range counterparts(waiting, noted) {
+		if t := waiting[i].timer; match >= 0 && t != nil {
+			t.exact, t.due, timers[match] = noted[match].exact, noted[match].due, t
+		}
+	}
+	return func(rank uint64) {
+		for ; next < len(noted) && noted[next].rank <= rank; next++ {
+			if t := timers[next]; t != nil {
+				rt.timers.made++
+				t.order = rt.timers.made
+			}
 		}
 	}
 }

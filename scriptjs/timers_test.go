@@ -271,7 +271,7 @@ func TestAKeptHandleNeverMeansAnotherEntity(t *testing.T) {
 func TestHandlesAcrossProcessesAndRewinds(t *testing.T) {
 	const main = `globalThis.first = spawn("Node"); globalThis.named = create("Node", "/a")`
 	saved := newGame(t, nil).run(main).frames(2).run(`spawn("Node"); first.position.x = 7`)
-	g := newGame(t, nil).run(main).frames(1).run(`globalThis.mine = spawn("Node")`).loadedFrom(saved)
+	g := newGame(t, nil).run(main).frames(1).run(`setTimeout(() => { globalThis.mine = spawn("Node") })`).frames(1).loadedFrom(saved)
 	g.run(`log(first.position.x, named.alive, mine.alive); globalThis.all = query("Transform")`).printed("7 true false")
 	g.frames(3).loadedFrom(saved).run(`log(all.every((node) => node.alive))`).printed("true")
 }

@@ -24,7 +24,7 @@ type evolution struct {
 	typed      map[ecs.ID]func(Old, any) error
 
 	prerequisites func() []string
-	meet          func(name string) error
+	meet          func(names []string, portable bool) error
 }
 
 func newEvolution() evolution {
@@ -44,9 +44,10 @@ func (s *Store) SetCatalog(c Catalog) { s.catalog = c }
 
 // SetPrerequisites is for code that is run once, on demand, and may declare
 // components, as a script's module is. list names what has run so far, and must
-// not change a slice that it has returned. In a process that is to restore a
-// portable snapshot, meet is first called with each of its names.
-func (s *Store) SetPrerequisites(list func() []string, meet func(name string) error) {
+// not change a slice that it has returned. The list is in no hash. Before each
+// restore, meet is called with the snapshot's, and with whether that came from
+// [Store.Unmarshal], in which case this process may not have run the same.
+func (s *Store) SetPrerequisites(list func() []string, meet func(names []string, portable bool) error) {
 	s.prerequisites, s.meet = list, meet
 }
 

@@ -22,9 +22,7 @@ func (s *Store) Restore(from *Snapshot) error {
 	if len(from.layout) == 0 {
 		return fmt.Errorf("snapshot: %w", errEmpty)
 	}
-	if from.foreign {
-		_ = s.meetAll(from.prerequisites) // a later release may have done away with one
-	}
+	_ = s.meetAll(from) // a later release may have done away with one
 	err := s.checkAlike(from)
 	if err == nil {
 		err = s.world.RestoreLayout(from.layout)

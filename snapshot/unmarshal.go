@@ -57,7 +57,7 @@ func (l *loader) load(data []byte) {
 	l.doc, l.ids = parse(data, l.version), l.directory()
 	l.into.prerequisites, l.into.foreign = l.doc.prerequisites, true
 	if slices.ContainsFunc(l.doc.components, l.unknown) {
-		l.unmet, l.ids = l.meetAll(l.doc.prerequisites), l.directory()
+		l.unmet, l.ids = l.meetAll(l.into), l.directory()
 	}
 	seen := map[ecs.ID]bool{}
 	for _, c := range l.doc.components {
@@ -80,11 +80,11 @@ func (l *loader) load(data []byte) {
 	l.loadHooks()
 }
 
-func (s *Store) meetAll(names []string) (err error) {
-	for i := 0; i < len(names) && s.meet != nil; i++ {
-		err = firstOf(err, s.meet(names[i]))
+func (s *Store) meetAll(of *Snapshot) error {
+	if s.meet == nil {
+		return nil
 	}
-	return err
+	return s.meet(of.prerequisites, of.foreign)
 }
 
 // today returns the name that something of the document has now. A name that is
