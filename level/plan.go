@@ -193,10 +193,41 @@ func (p *Plugin) baselineOf(o *object) (*plan, error) {
 			values[k] = v.value
 		}
 	}
+	if pl.derives && pl.observed == nil {
+		maps.Copy(values, p.rehearse(pl))
+	}
 	maps.Copy(values, pl.observed)
 	maps.Copy(values, pl.unknown)
 	pl.baseline = values
 	return pl, nil
+}
+
+// rehearse returns what a plan's deriving properties make of its members, for an
+// object that has not been made as it is: each instance overrides it, or came
+// from a save. It tries them on a local entity, which the simulation cannot notice.
+func (p *Plugin) rehearse(pl *plan) map[key]any {
+	e := p.w.Spawn(ecs.Local{})
+	defer p.w.Destroy(e)
+	for _, t := range pl.mould.Types() {
+		if slices.ContainsFunc(pl.late, func(v lateValue) bool { return v.member.Owner == t && !v.member.Stored() }) {
+			fields := map[string]any{}
+			for _, m := range p.stored(t) {
+				if m.Kind == registry.Field {
+					fields[m.Name] = pl.mould.Get(m.Member)
+				}
+			}
+			_ = p.r.Add(e, t.Name, fields) // what fails is saved as an override, which loses nothing
+		}
+	}
+	before := p.valuesOf(e, nil)
+	for _, v := range pl.late {
+		if p.w.Has(e, v.member.Owner.ID) {
+			_ = v.member.Set(e, thaw(v.value, nil))
+		}
+	}
+	after := p.valuesOf(e, nil)
+	maps.DeleteFunc(after, func(k key, value any) bool { return reflect.DeepEqual(before[k], value) })
+	return after
 }
 
 // storedMember is a member that scenes hold.
