@@ -26,6 +26,8 @@ type Subject struct {
 	Entities  func() int // may be nil
 	Renderer  string     // empty if nothing is drawn
 	SIMD      bool
+	// Replayed says that the game is meant to quit, where its recording ends.
+	Replayed bool
 	// Scripts says how the script systems run. It may be nil.
 	Scripts func() []ScriptSystem
 	// Err returns a failure that the game logged and ran on from. It may be nil.
@@ -66,7 +68,7 @@ func Run(s Subject, frames int, o *Options, stdout, stderr io.Writer) error {
 	case s.Err != nil && s.Err() != nil:
 		// A script that has failed does less work, and would pass for faster.
 		return errors.Join(o.print(r, stdout, stderr), errors.New("the game logged an error, so nothing was saved or compared"))
-	case r.Frames < frames:
+	case r.Frames < frames && !s.Replayed:
 		fmt.Fprintf(stderr, "The game quit after %d of the %d frames to measure.\n", r.Frames, frames)
 	}
 	if m.timeline != nil && m.timeline.full {
