@@ -37,6 +37,7 @@ type recorder struct {
 	pace      []byte
 
 	untilCheck int
+	unhashed   string           // why a check failed, which has been logged
 	costs      [3]time.Duration // of the last checks
 }
 
@@ -127,7 +128,9 @@ func (p *Plugin) Stop() error {
 	default:
 		hash, err := p.hash()
 		if err != nil {
-			hash = 0
+			if hash = 0; err.Error() == p.recorder.unhashed {
+				err = p.app.Err() // which is not shown again
+			}
 		}
 		return errors.Join(err, p.recorder.closeFile(hash))
 	}
@@ -252,7 +255,9 @@ func (r *recorder) Ticked() {
 	if err == nil {
 		r.out.Check(hash, r.p.digests())
 	}
-	r.p.app.Fail(err)
+	if r.p.app.Fail(err); err != nil {
+		r.unhashed = err.Error()
+	}
 	// The least of a few, since one may have grown its buffers or lost its CPU.
 	copy(r.costs[1:], r.costs[:])
 	r.costs[0] = time.Since(start)

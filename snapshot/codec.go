@@ -3,6 +3,7 @@ package snapshot
 import (
 	"bytes"
 	"encoding"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -205,7 +206,9 @@ func (c *codec) encodeOne(b []byte, p unsafe.Pointer, depth int) (_ []byte, err 
 	case custom:
 		value, _ := reflect.TypeAssert[binaryCodec](c.at(p))
 		data, err := value.MarshalBinary()
-		if err != nil {
+		if _, ok := errors.AsType[explained](err); ok {
+			return b, err
+		} else if err != nil {
 			return b, fmt.Errorf("saving a %v: %w", c.typ, err)
 		}
 		return appendBlock(b, data), nil
@@ -260,4 +263,11 @@ func firstOf(a, b error) error {
 		return a
 	}
 	return b
+}
+
+// explained is a codec's error that names its subject as the game's author knows
+// it, so that a Go type's name would only confuse.
+type explained interface {
+	error
+	Explained()
 }

@@ -16,6 +16,7 @@ package snapshot
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -152,6 +153,9 @@ func (s *Store) Take(into *Snapshot) (err error) {
 	}
 	if err != nil {
 		*into = Snapshot{}
+		if _, ok := errors.AsType[explained](err); ok {
+			return err
+		}
 		return fmt.Errorf("snapshot: %w", err)
 	}
 	into.hooks, into.prerequisites, into.foreign = into.hooks[:0], nil, false
