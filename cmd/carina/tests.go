@@ -23,11 +23,12 @@ import (
 
 func testCommand() *cobra.Command {
 	c := &cobra.Command{
-		Use:   "test [GAME]",
+		Use:   "test [GAME | FILE]",
 		Short: "Run a game's tests",
 		Long: `Run the tests in a game's *.test.js and *.test.ts files, each in a fresh game,
 headless and as fast as it goes. GAME is by default the working directory. Other
-flags, such as --seed, go to each game.`,
+flags, such as --seed, go to each game. A FILE of tests runs alone, in the game
+of the nearest folder above it that has one.`,
 		Example: "  carina test examples/script\n  carina test games/swarm --match hero -v",
 	}
 	var (
@@ -50,7 +51,9 @@ flags, such as --seed, go to each game.`,
 		case runner.Timeout < 0:
 			return cli.Usagef("--timeout cannot be negative")
 		case scripttest.IsTestFile(game):
-			return cli.Usagef("%s is a file of tests; name the game's folder, and add --match %s", game, filepath.Base(game))
+			if game, run.only, err = gameAbove(game); err != nil {
+				return err
+			}
 		}
 		return withLauncher(c, cmp.Or(game, "."), func(dir string, launch scripttest.Launch) error {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -62,12 +65,33 @@ flags, such as --seed, go to each game.`,
 	}, own, hidden(cli.NewRun().RunFlags()))
 }
 
+// gameAbove returns the folder of the game that a file is in, and its name there.
+func gameAbove(file string) (game, name string, err error) {
+	if _, err := os.Stat(file); err != nil {
+		return "", "", fmt.Errorf("%s: %w", file, errors.Unwrap(err))
+	}
+	name = filepath.Base(file)
+	for game = filepath.Dir(file); ; game = filepath.Join(game, "..") {
+		for _, entry := range []string{"game.toml", "main.js", "main.ts", "main.go"} {
+			if _, err := os.Stat(filepath.Join(game, entry)); err == nil {
+				return game, name, nil
+			}
+		}
+		whole, err := filepath.Abs(game)
+		if err != nil || whole == filepath.Dir(whole) {
+			return "", "", fmt.Errorf("%s is in no game: no folder above it has game.toml, main.js, main.ts or main.go", file)
+		}
+		name = filepath.Base(whole) + "/" + name
+	}
+}
+
 // testRun prints and counts the outcomes.
 type testRun struct {
 	runner  *scripttest.Runner
 	out     io.Writer
 	match   *regexp.Regexp
 	verbose bool
+	only    string // the one file to run, if not all
 
 	titles                  []string
 	passed, failed, skipped int
@@ -75,7 +99,10 @@ type testRun struct {
 
 func (r *testRun) all(ctx context.Context) error {
 	start := time.Now()
-	files, err := r.runner.Files()
+	files, err := []string{r.only}, error(nil)
+	if r.only == "" {
+		files, err = r.runner.Files()
+	}
 	for i := 0; i < len(files) && err == nil; i++ {
 		err = r.file(ctx, files[i])
 	}

@@ -148,7 +148,7 @@ func TestTestsThatCannotRun(t *testing.T) {
 		{fine, "--frames 3", 2, "for playing"},
 		{fine, "--wat", 2, "unknown flag: --wat"},
 		{fine, "--set hpp=1", 2, `did you mean "hp"`},
-		{fine, "a.test.ts", 2, "--match a.test.ts"},
+		{fine, "a.test.ts", 0, "1 passed"},
 		{fine, "gone", 1, "no such file"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
@@ -169,7 +169,7 @@ func TestTestsThatCannotRun(t *testing.T) {
 }
 
 func TestTheScriptGamesPassTheirTests(t *testing.T) {
-	for _, args := range [][]string{{"../../examples/script"}, {"../../games/flock", "--set=birds=2000"}} {
+	for _, args := range [][]string{{"../../examples/script"}, {"../../examples/save"}, {"../../examples/level"}, {"../../games/flock", "--set=birds=2000"}} {
 		if status, out, log := command(append([]string{"test"}, args...)...); status != 0 {
 			t.Errorf("%s: status %d:\n%s%s", args[0], status, out, log)
 		}
