@@ -122,7 +122,7 @@ func (d *decoder) measure(text []byte) error {
 		case ',':
 			cost += itemCost
 			// Whatever stands in a list of objects takes an object's room.
-			if depth == 2 {
+			if depth == 2 || depth == 4 { // the lights are at the second of these
 				cost += objectCost
 			}
 		}

@@ -30,6 +30,8 @@ type decoder struct {
 	buffers [][]byte    // by buffer, once loaded
 	floats  [][]float32 // by accessor, once decoded
 	uses    []meshUse   // by mesh
+	cameras []Camera
+	lights  []Light
 	file    File
 }
 
@@ -49,12 +51,13 @@ func decode(data []byte, read ReadFile, room int64) (*File, error) {
 	d.floats = make([][]float32, len(d.doc.Accessors))
 	for _, step := range []func() error{
 		d.checkVersion, d.checkExtensions,
-		d.materials, d.meshes, d.skins, d.nodes, d.tree, d.scene, d.animations,
+		d.materials, d.meshes, d.skins, d.fixtures, d.nodes, d.tree, d.scene, d.animations,
 	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	d.file.Generator = d.doc.Asset.Generator
 	file := d.file // a copy, so that the result does not keep the decoder alive
 	return &file, nil
 }
@@ -76,7 +79,8 @@ func (d *decoder) checkExtensions() error {
 	for _, name := range d.doc.ExtensionsRequired {
 		advice := "export the model without it"
 		switch name {
-		case "KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_texture_transform", "KHR_mesh_quantization":
+		case "KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_texture_transform", "KHR_mesh_quantization",
+			"KHR_materials_transmission", "KHR_materials_ior", "KHR_materials_volume", "KHR_materials_pbrSpecularGlossiness", "KHR_lights_punctual":
 			continue
 		case "KHR_draco_mesh_compression":
 			advice = "export without Draco compression (in Blender, untick Data > Compression)"
@@ -84,10 +88,10 @@ func (d *decoder) checkExtensions() error {
 			advice = "export without meshopt compression (with gltfpack, leave out -c and -cc)"
 		case "KHR_texture_basisu", "EXT_texture_webp", "EXT_texture_avif":
 			advice = "export with PNG or JPEG textures"
-		case "KHR_materials_pbrSpecularGlossiness":
-			advice = "export with metallic-roughness materials"
-		case "KHR_lights_punctual":
-			advice = "export without lights (in Blender, untick Include > Punctual Lights)"
+		case "EXT_mesh_gpu_instancing":
+			advice = "export without GPU instances (in Blender, untick Data > Scene Graph > GPU Instances)"
+		case "KHR_animation_pointer":
+			advice = "export without animation pointers (in Blender, untick Animation > Animation Pointer)"
 		}
 		return fmt.Errorf("extensionsRequired: %s is not supported: %s", name, advice)
 	}

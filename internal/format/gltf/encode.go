@@ -15,6 +15,7 @@ import (
 func Encode(f *File) ([]byte, error) {
 	e := encoder{shared: map[string]*float64{}}
 	e.doc.Asset.Version = "2.0"
+	e.doc.Asset.Generator = f.Generator
 	e.nodes(f.Nodes)
 	for i := range f.Meshes {
 		e.mesh(&f.Meshes[i])
@@ -151,6 +152,7 @@ func (e *encoder) nodes(nodes []Node) {
 	for i := range nodes {
 		n, j := &nodes[i], &e.doc.Nodes[i]
 		j.Name, j.Mesh, j.Skin, j.Weights = n.Name, reference(n.Mesh), reference(n.Skin), n.Weights
+		e.equip(j, n)
 		if n.Matrix != nil {
 			j.Matrix = n.Matrix[:]
 		} else {
@@ -182,6 +184,7 @@ func (e *encoder) mesh(m *Mesh) {
 		jp.Indices = integers(e, "SCALAR", p.Indices, glElementArrayBuffer)
 		attribute(jp.Attributes, "POSITION", "VEC3", p.Positions)
 		attribute(jp.Attributes, "NORMAL", "VEC3", p.Normals)
+		attribute(jp.Attributes, "TANGENT", "VEC4", p.Tangents)
 		attribute(jp.Attributes, "COLOR_0", "VEC4", p.Colors)
 		attribute(jp.Attributes, "WEIGHTS_0", "VEC4", p.Weights)
 		for set, uv := range p.TexCoords {
@@ -194,6 +197,7 @@ func (e *encoder) mesh(m *Mesh) {
 			jt := map[string]*float64{}
 			attribute(jt, "POSITION", "VEC3", t.Positions)
 			attribute(jt, "NORMAL", "VEC3", t.Normals)
+			attribute(jt, "TANGENT", "VEC3", t.Tangents)
 			jp.Targets = append(jp.Targets, jt)
 		}
 		j.Primitives = append(j.Primitives, jp)
@@ -230,7 +234,22 @@ func (e *encoder) material(m *Material) {
 		j.Extensions.Unlit = &struct{}{}
 		e.use("KHR_materials_unlit")
 	}
-	j.PBR.BaseColorTexture, j.EmissiveTexture = e.texture(m.BaseColorTexture), e.texture(m.EmissiveTexture)
+	for _, t := range mapsOf(m, &j) {
+		*t.info = e.texture(*t.texture)
+	}
+	if j.NormalTexture != nil {
+		j.NormalTexture.Scale = &m.NormalScale
+	}
+	if j.OcclusionTexture != nil {
+		j.OcclusionTexture.Strength = &m.OcclusionStrength
+	}
+	if x := &j.Extensions; m.Transmission > 0 {
+		x.Transmission.Factor, x.IOR.IOR = m.Transmission, &m.IOR
+		x.Volume.Thickness, x.Volume.Distance, x.Volume.Color = m.Thickness, m.AttenuationDistance, m.AttenuationColor[:]
+		e.use("KHR_materials_transmission")
+		e.use("KHR_materials_ior")
+		e.use("KHR_materials_volume")
+	}
 	add(&e.doc.Materials, j)
 }
 

@@ -28,6 +28,7 @@ type File struct {
 	Materials  []Material
 	Images     []Image
 	Animations []Animation
+	Generator  string // the program that wrote it
 }
 
 // Node is a place in the model's tree.
@@ -44,6 +45,36 @@ type Node struct {
 	Mesh    int       // index in Meshes, or None
 	Skin    int       // index in Skins, or None
 	Weights []float32 // default weight of each of the mesh's morph targets
+
+	Camera *Camera // or nil
+	Light  *Light  // or nil
+	Extras string  // the text of a JSON object, or empty
+}
+
+// Camera looks along its node's -Z.
+type Camera struct {
+	FOV       float32 // vertical, in radians; 0 for an orthographic camera
+	Height    float32 // of an orthographic camera's view
+	Near, Far float32 // Far is 0 for no end
+}
+
+// LightKind says how a light spreads.
+type LightKind uint8
+
+// The kinds of light.
+const (
+	Directional LightKind = iota
+	Point
+	Spot
+)
+
+// Light shines along its node's -Z.
+type Light struct {
+	Kind         LightKind
+	Color        [3]float32 // linear
+	Intensity    float32    // lux for a directional light, and else candela
+	Range        float32    // 0 for no end
+	Inner, Outer float32    // a spot's angles from its axis, in radians
 }
 
 // Mesh is a list of primitives that move together.
@@ -72,6 +103,7 @@ type Primitive struct {
 
 	Positions []float32    // 3 a vertex
 	Normals   []float32    // 3 a vertex
+	Tangents  []float32    // 4 a vertex
 	TexCoords [2][]float32 // 2 a vertex, in each set
 	Colors    []float32    // 4 a vertex, linear
 	Joints    []uint16     // 4 a vertex: indices in the skin's Joints
@@ -81,9 +113,9 @@ type Primitive struct {
 }
 
 // Target is a morph target: offsets to add to the vertices, scaled by a weight.
-// Either list may be nil.
+// Any list may be nil.
 type Target struct {
-	Positions, Normals []float32
+	Positions, Normals, Tangents []float32
 }
 
 // Skin binds vertices to nodes.
@@ -114,11 +146,32 @@ type Material struct {
 	AlphaCutoff         float32
 	DoubleSided         bool
 	Unlit               bool
+
+	MetalRoughTexture *Texture // roughness in green, metalness in blue
+	NormalTexture     *Texture
+	NormalScale       float32
+	OcclusionTexture  *Texture // in red
+	OcclusionStrength float32
+
+	Transmission        float32
+	TransmissionTexture *Texture // in red
+	IOR                 float32
+	Thickness           float32
+	ThicknessTexture    *Texture // in green
+	AttenuationColor    [3]float32
+	AttenuationDistance float32 // 0 for no absorption
+
+	// GlossTexture comes from the specular-glossiness extension. Its alpha, times
+	// 1 - Roughness, is 1 - the roughness.
+	GlossTexture *Texture
 }
 
 // DefaultMaterial returns the material of a primitive that names none.
 func DefaultMaterial() Material {
-	return Material{BaseColor: [4]float32{1, 1, 1, 1}, Metallic: 1, Roughness: 1, AlphaCutoff: 0.5}
+	return Material{
+		BaseColor: [4]float32{1, 1, 1, 1}, Metallic: 1, Roughness: 1, AlphaCutoff: 0.5,
+		NormalScale: 1, OcclusionStrength: 1, IOR: 1.5, AttenuationColor: [3]float32{1, 1, 1},
+	}
 }
 
 // Wrap says what a texture shows outside the unit square.

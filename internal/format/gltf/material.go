@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 func (d *decoder) materials() (err error) {
@@ -24,7 +25,11 @@ func (d *decoder) material(j *jsonMaterial) (m Material, err error) {
 	m.AlphaCutoff = or(j.AlphaCutoff, m.AlphaCutoff)
 	m.DoubleSided = j.DoubleSided
 	m.Unlit = j.Extensions.Unlit != nil
+	volume := &j.Extensions.Volume
+	m.Transmission, m.Thickness, m.AttenuationDistance = unit(j.Extensions.Transmission.Factor), max(volume.Thickness, 0), max(volume.Distance, 0)
+	m.IOR = max(or(j.Extensions.IOR.IOR, m.IOR), 0)
 	if err := cmp.Or(
+		vector("extensions.KHR_materials_volume.attenuationColor", m.AttenuationColor[:], volume.Color),
 		vector("pbrMetallicRoughness.baseColorFactor", m.BaseColor[:], j.PBR.BaseColorFactor),
 		vector("emissiveFactor", m.Emissive[:], j.EmissiveFactor),
 	); err != nil {
@@ -42,13 +47,71 @@ func (d *decoder) material(j *jsonMaterial) (m Material, err error) {
 	default:
 		return m, fmt.Errorf("alphaMode: is %q, and must be OPAQUE, MASK or BLEND", j.AlphaMode)
 	}
-	if m.BaseColorTexture, err = d.texture(j.PBR.BaseColorTexture); err != nil {
-		return m, fmt.Errorf("pbrMetallicRoughness.baseColorTexture.%w", err)
+	for _, t := range mapsOf(&m, j) {
+		if *t.texture, err = d.texture(*t.info); err != nil {
+			return m, fmt.Errorf("%s.%w", t.field, err)
+		}
 	}
-	if m.EmissiveTexture, err = d.texture(j.EmissiveTexture); err != nil {
-		return m, fmt.Errorf("emissiveTexture.%w", err)
+	if j.NormalTexture != nil {
+		m.NormalScale = or(j.NormalTexture.Scale, 1)
+	}
+	if j.OcclusionTexture != nil {
+		m.OcclusionStrength = unit(or(j.OcclusionTexture.Strength, 1))
+	}
+	if old := j.Extensions.SpecGloss; old != nil {
+		if err := d.specularGlossiness(&m, old); err != nil {
+			return m, fmt.Errorf("extensions.KHR_materials_pbrSpecularGlossiness.%w", err)
+		}
 	}
 	return m, nil
+}
+
+func unit(v float32) float32 { return max(0, min(v, 1)) }
+
+// materialMap pairs a map with its place in the JSON.
+type materialMap struct {
+	field   string
+	texture **Texture
+	info    **jsonTextureInfo
+}
+
+func mapsOf(m *Material, j *jsonMaterial) []materialMap {
+	return []materialMap{
+		{"pbrMetallicRoughness.baseColorTexture", &m.BaseColorTexture, &j.PBR.BaseColorTexture},
+		{"pbrMetallicRoughness.metallicRoughnessTexture", &m.MetalRoughTexture, &j.PBR.MetalRoughTexture},
+		{"emissiveTexture", &m.EmissiveTexture, &j.EmissiveTexture},
+		{"normalTexture", &m.NormalTexture, &j.NormalTexture},
+		{"occlusionTexture", &m.OcclusionTexture, &j.OcclusionTexture},
+		{"extensions.KHR_materials_transmission.transmissionTexture", &m.TransmissionTexture, &j.Extensions.Transmission.Texture},
+		{"extensions.KHR_materials_volume.thicknessTexture", &m.ThicknessTexture, &j.Extensions.Volume.Texture},
+	}
+}
+
+// specularGlossiness gives m the nearest metallic-roughness values. A material
+// with a specular map is taken for no metal, since its factor says nothing.
+func (d *decoder) specularGlossiness(m *Material, j *jsonSpecGloss) (err error) {
+	diffuse, specular := [4]float32{1, 1, 1, 1}, [3]float32{1, 1, 1}
+	if err := cmp.Or(vector("diffuseFactor", diffuse[:], j.Diffuse), vector("specularFactor", specular[:], j.Specular)); err != nil {
+		return err
+	}
+	if m.BaseColorTexture, err = d.texture(j.DiffuseTexture); err != nil {
+		return fmt.Errorf("diffuseTexture.%w", err)
+	}
+	if m.GlossTexture, err = d.texture(j.Texture); err != nil {
+		return fmt.Errorf("specularGlossinessTexture.%w", err)
+	}
+	m.BaseColor, m.Metallic, m.Roughness, m.MetalRoughTexture = diffuse, 0, 1-unit(or(j.Glossiness, 1)), nil
+	// A metal reflects its colour, and all else about 4%.
+	const dielectric = 0.04
+	shine, matte := unit(slices.Max(specular[:]))-dielectric, unit(slices.Max(diffuse[:3]))
+	if m.GlossTexture != nil || m.BaseColorTexture != nil || shine <= 0 {
+		return nil
+	}
+	m.Metallic = shine / (shine + matte)
+	for i, s := range specular {
+		m.BaseColor[i] = unit(unit(diffuse[i]) + unit(s) - dielectric*(1-m.Metallic))
+	}
+	return nil
 }
 
 // texture returns nil for no texture, and for one whose only image is in an

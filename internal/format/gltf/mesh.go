@@ -114,6 +114,9 @@ func (d *decoder) vertices(p *Primitive, attributes map[string]*float64) error {
 	if p.Normals, err = d.shading(attributes, "NORMAL", count, "VEC3"); err != nil {
 		return err
 	}
+	if p.Tangents, err = d.shading(attributes, "TANGENT", count, "VEC4"); err != nil {
+		return err
+	}
 	for set := range p.TexCoords {
 		if p.TexCoords[set], err = d.shading(attributes, "TEXCOORD_"+strconv.Itoa(set), count, "VEC2"); err != nil {
 			return err
@@ -190,7 +193,13 @@ func (d *decoder) target(attributes map[string]*float64, count int) (t Target, e
 			return t, err
 		}
 	}
-	t.Normals, err = d.shading(attributes, "NORMAL", count, "VEC3")
+	if t.Normals, err = d.shading(attributes, "NORMAL", count, "VEC3"); err != nil {
+		return t, err
+	}
+	t.Tangents, err = d.shading(attributes, "TANGENT", count, "VEC3", "VEC4")
+	if len(t.Tangents) != 3*count {
+		t.Tangents = nil // some exporters write four numbers, against the format
+	}
 	return t, err
 }
 

@@ -67,6 +67,9 @@ func (d *decoder) node(j *jsonNode) (n Node, err error) {
 			return n, err
 		}
 	}
+	if err := d.equip(&n, j); err != nil {
+		return n, err
+	}
 	if n.Skin, err = optionalIndex("skin", j.Skin, len(d.file.Skins)); err != nil {
 		return n, err
 	}

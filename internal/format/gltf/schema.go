@@ -1,5 +1,7 @@
 package gltf
 
+import "encoding/json"
+
 // This file mirrors the JSON. Integers are held as float64, because glTF lets a
 // writer spell them 3.0 or 3e0, and an optional one is a pointer.
 
@@ -7,6 +9,7 @@ type document struct {
 	Asset struct {
 		Version    string `json:"version"`
 		MinVersion string `json:"minVersion,omitempty"`
+		Generator  string `json:"generator,omitempty"`
 	} `json:"asset"`
 	ExtensionsUsed     []string `json:"extensionsUsed,omitempty"`
 	ExtensionsRequired []string `json:"extensionsRequired,omitempty"`
@@ -24,6 +27,36 @@ type document struct {
 	Accessors   []jsonAccessor   `json:"accessors,omitempty"`
 	BufferViews []jsonBufferView `json:"bufferViews,omitempty"`
 	Buffers     []jsonBuffer     `json:"buffers,omitempty"`
+	Cameras     []jsonCamera     `json:"cameras,omitempty"`
+	Extensions  struct {
+		Punctual struct {
+			Lights []jsonLight `json:"lights,omitempty"`
+		} `json:"KHR_lights_punctual,omitzero"`
+	} `json:"extensions,omitzero"`
+}
+
+type jsonCamera struct {
+	Type         string    `json:"type"`
+	Perspective  *jsonLens `json:"perspective,omitempty"`
+	Orthographic *jsonLens `json:"orthographic,omitempty"`
+}
+
+type jsonLens struct {
+	YFOV  float32 `json:"yfov,omitempty"`
+	YMag  float32 `json:"ymag,omitempty"`
+	ZNear float32 `json:"znear"`
+	ZFar  float32 `json:"zfar,omitempty"`
+}
+
+type jsonLight struct {
+	Type      string    `json:"type"`
+	Color     []float32 `json:"color,omitempty"`
+	Intensity *float32  `json:"intensity,omitempty"`
+	Range     float32   `json:"range,omitempty"`
+	Spot      struct {
+		Inner float32  `json:"innerConeAngle,omitempty"`
+		Outer *float32 `json:"outerConeAngle,omitempty"`
+	} `json:"spot,omitzero"`
 }
 
 type jsonScene struct {
@@ -31,15 +64,22 @@ type jsonScene struct {
 }
 
 type jsonNode struct {
-	Name        string    `json:"name,omitempty"`
-	Children    []float64 `json:"children,omitempty"`
-	Translation []float32 `json:"translation,omitempty"`
-	Rotation    []float32 `json:"rotation,omitempty"`
-	Scale       []float32 `json:"scale,omitempty"`
-	Matrix      []float32 `json:"matrix,omitempty"`
-	Mesh        *float64  `json:"mesh,omitempty"`
-	Skin        *float64  `json:"skin,omitempty"`
-	Weights     []float32 `json:"weights,omitempty"`
+	Name        string          `json:"name,omitempty"`
+	Children    []float64       `json:"children,omitempty"`
+	Translation []float32       `json:"translation,omitempty"`
+	Rotation    []float32       `json:"rotation,omitempty"`
+	Scale       []float32       `json:"scale,omitempty"`
+	Matrix      []float32       `json:"matrix,omitempty"`
+	Mesh        *float64        `json:"mesh,omitempty"`
+	Skin        *float64        `json:"skin,omitempty"`
+	Weights     []float32       `json:"weights,omitempty"`
+	Camera      *float64        `json:"camera,omitempty"`
+	Extras      json.RawMessage `json:"extras,omitempty"`
+	Extensions  struct {
+		Punctual struct {
+			Light *float64 `json:"light,omitempty"`
+		} `json:"KHR_lights_punctual,omitzero"`
+	} `json:"extensions,omitzero"`
 }
 
 type jsonMesh struct {
@@ -64,27 +104,54 @@ type jsonSkin struct {
 type jsonMaterial struct {
 	Name string `json:"name,omitempty"`
 	PBR  struct {
-		BaseColorFactor  []float32        `json:"baseColorFactor,omitempty"`
-		BaseColorTexture *jsonTextureInfo `json:"baseColorTexture,omitempty"`
-		MetallicFactor   *float32         `json:"metallicFactor,omitempty"`
-		RoughnessFactor  *float32         `json:"roughnessFactor,omitempty"`
+		BaseColorFactor   []float32        `json:"baseColorFactor,omitempty"`
+		BaseColorTexture  *jsonTextureInfo `json:"baseColorTexture,omitempty"`
+		MetallicFactor    *float32         `json:"metallicFactor,omitempty"`
+		RoughnessFactor   *float32         `json:"roughnessFactor,omitempty"`
+		MetalRoughTexture *jsonTextureInfo `json:"metallicRoughnessTexture,omitempty"`
 	} `json:"pbrMetallicRoughness"`
-	EmissiveFactor  []float32        `json:"emissiveFactor,omitempty"`
-	EmissiveTexture *jsonTextureInfo `json:"emissiveTexture,omitempty"`
-	AlphaMode       string           `json:"alphaMode,omitempty"`
-	AlphaCutoff     *float32         `json:"alphaCutoff,omitempty"`
-	DoubleSided     bool             `json:"doubleSided,omitempty"`
-	Extensions      struct {
+	NormalTexture    *jsonTextureInfo `json:"normalTexture,omitempty"`
+	OcclusionTexture *jsonTextureInfo `json:"occlusionTexture,omitempty"`
+	EmissiveFactor   []float32        `json:"emissiveFactor,omitempty"`
+	EmissiveTexture  *jsonTextureInfo `json:"emissiveTexture,omitempty"`
+	AlphaMode        string           `json:"alphaMode,omitempty"`
+	AlphaCutoff      *float32         `json:"alphaCutoff,omitempty"`
+	DoubleSided      bool             `json:"doubleSided,omitempty"`
+	Extensions       struct {
 		Unlit    *struct{} `json:"KHR_materials_unlit,omitempty"`
 		Emissive struct {
 			Strength *float32 `json:"emissiveStrength,omitempty"`
 		} `json:"KHR_materials_emissive_strength,omitzero"`
+		Transmission struct {
+			Factor  float32          `json:"transmissionFactor,omitempty"`
+			Texture *jsonTextureInfo `json:"transmissionTexture,omitempty"`
+		} `json:"KHR_materials_transmission,omitzero"`
+		IOR struct {
+			IOR *float32 `json:"ior,omitempty"`
+		} `json:"KHR_materials_ior,omitzero"`
+		Volume struct {
+			Thickness float32          `json:"thicknessFactor,omitempty"`
+			Texture   *jsonTextureInfo `json:"thicknessTexture,omitempty"`
+			Distance  float32          `json:"attenuationDistance,omitempty"`
+			Color     []float32        `json:"attenuationColor,omitempty"`
+		} `json:"KHR_materials_volume,omitzero"`
+		SpecGloss *jsonSpecGloss `json:"KHR_materials_pbrSpecularGlossiness,omitempty"`
 	} `json:"extensions,omitzero"`
+}
+
+type jsonSpecGloss struct {
+	Diffuse        []float32        `json:"diffuseFactor"`
+	DiffuseTexture *jsonTextureInfo `json:"diffuseTexture"`
+	Specular       []float32        `json:"specularFactor"`
+	Glossiness     *float32         `json:"glossinessFactor"`
+	Texture        *jsonTextureInfo `json:"specularGlossinessTexture"`
 }
 
 type jsonTextureInfo struct {
 	Index      *float64 `json:"index"`
 	TexCoord   float64  `json:"texCoord,omitempty"`
+	Scale      *float32 `json:"scale,omitempty"`    // of a normal map
+	Strength   *float32 `json:"strength,omitempty"` // of an occlusion map
 	Extensions struct {
 		Transform *jsonTransform `json:"KHR_texture_transform,omitempty"`
 	} `json:"extensions,omitzero"`

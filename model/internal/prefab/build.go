@@ -49,6 +49,7 @@ func Build(name string, file *gltf.File) (*Prefab, error) {
 			}
 		}
 	}
+	b.buildLevels()
 	b.Rest = b.NewPosture()
 	b.Place(&b.rest, b.Rest)
 	for i := range b.Parts {

@@ -59,10 +59,12 @@ func fromMesh(m *nmesh.Mesh, err error) (*gltf.File, error) {
 			indices[k] = m.Indices[3*g.FirstTriangle+k] - uint32(g.FirstVertex)
 		}
 		primitives[i] = gltf.Primitive{
-			Material: gltf.None, Indices: indices,
+			Indices:   indices,
 			Positions: share(positions, 3), Normals: share(normals, 3), TexCoords: [2][]float32{share(uvs, 2)},
 		}
 	}
 	node := gltf.Node{Name: "mesh", Parent: gltf.None, InScene: true, Rotation: [4]float32{3: 1}, Scale: [3]float32{1, 1, 1}, Skin: gltf.None}
-	return &gltf.File{Nodes: []gltf.Node{node}, Meshes: []gltf.Mesh{{Primitives: primitives}}}, nil
+	matte := gltf.DefaultMaterial()
+	matte.Metallic = 0
+	return &gltf.File{Nodes: []gltf.Node{node}, Meshes: []gltf.Mesh{{Primitives: primitives}}, Materials: []gltf.Material{matte}}, nil
 }

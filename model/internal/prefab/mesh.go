@@ -2,6 +2,7 @@ package prefab
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/carina-engine/carina/geom"
@@ -36,7 +37,7 @@ func (b *builder) shapesOf(n *gltf.Node) ([]shape, error) {
 		if len(p.Indices) == 0 {
 			continue
 		}
-		const vertexBytes, targetBytes = 72, 4 // the second stands for time, not memory
+		const vertexBytes, targetBytes = 96, 4 // the second stands for time, not memory
 		if err := b.charge(int64(len(p.Positions)/3)*int64(vertexBytes+targetBytes*len(p.Targets)) + 4*int64(len(p.Indices))); err != nil {
 			return nil, err
 		}
@@ -67,9 +68,10 @@ func (b *builder) buildMesh(p *gltf.Primitive, n *gltf.Node) *drawlist.Mesh {
 	for i, normal := range m.Normals {
 		m.Normals[i] = normal.Normalize()
 	}
-	t := b.mapping(p.Material)
-	m.UVs = group(p.TexCoords[t.TexCoord], 2, func(v []float32) geom.Vec2 { return geom.Vec2{X: v[0], Y: v[1]} })
-	transformUVs(m.UVs, t.Transform)
+	m.UVs, m.UVs2 = group(p.TexCoords[0], 2, vec2), group(p.TexCoords[1], 2, vec2)
+	if m.Normals != nil { // or else the format has tangents ignored
+		m.Tangents = tangentsOf(p, n.Weights)
+	}
 	return m
 }
 
@@ -85,6 +87,7 @@ func group[N, T any](flat []N, n int, value func([]N) T) []T {
 	return out
 }
 
+func vec2(v []float32) geom.Vec2 { return geom.Vec2{X: v[0], Y: v[1]} }
 func vec3(v []float32) geom.Vec3 { return geom.V3(v[0], v[1], v[2]) }
 func four[N any](v []N) [4]N     { return [4]N(v) }
 
@@ -98,15 +101,19 @@ func displace(vectors []geom.Vec3, offsets []float32, weight float32) {
 	}
 }
 
-func transformUVs(uvs []geom.Vec2, t *gltf.UVTransform) {
-	if t == nil {
-		return
+// tangentsOf returns nil if any tangent has no direction: the UVs are a better guide then.
+func tangentsOf(p *gltf.Primitive, weights []float32) [][4]float32 {
+	tangents, directions := group(p.Tangents, 4, four), group(p.Tangents, 4, vec3)
+	for i, t := range p.Targets {
+		displace(directions, t.Tangents, weights[i])
 	}
-	sin, cos := geom.Sincos(t.Rotation)
-	for i, uv := range uvs {
-		u, v := uv.X*t.Scale[0], uv.Y*t.Scale[1]
-		uvs[i] = geom.Vec2{X: cos*u + sin*v + t.Offset[0], Y: cos*v - sin*u + t.Offset[1]}
+	for i, d := range directions {
+		if d = d.Normalize(); d == (geom.Vec3{}) || !d.IsFinite() {
+			return nil
+		}
+		tangents[i] = [4]float32{d.X, d.Y, d.Z, float32(math.Copysign(1, float64(tangents[i][3])))}
 	}
+	return tangents
 }
 
 func reachOf(m *drawlist.Mesh) []geom.Box {

@@ -53,7 +53,7 @@ func (p *Prefab) Release(b *drawlist.Builder) {
 			meshes[m] = true
 			b.ReleaseMesh(m)
 		}
-		for _, t := range [...]*drawlist.Texture{part.Batch.Material.Texture, part.Batch.Material.EmissiveTexture} {
+		for _, t := range part.Batch.Material.Textures() {
 			if !textures[t] {
 				textures[t] = true
 				b.ReleaseTexture(t)
@@ -69,7 +69,13 @@ type Part struct {
 	Bounds geom.Sphere // at rest, in the model's space
 	// AtOrigin reports that its matrix at rest is the identity.
 	AtOrigin bool
+	// Sibling nodes named X_LOD0, X_LOD1 and so on are the Levels of one thing, of
+	// which one is to be drawn. Level counts from the finest, and Group holds them
+	// all at rest. Levels is 0 for a part that is always drawn.
+	Level, Levels uint8
+	Group         geom.Sphere
 
+	group    int  // which of the file's sets of levels it is in
 	number   int  // of its primitive among the file's, from 1
 	joint    int  // its node
 	skinned  bool // then the node's own transform does not count
