@@ -12,8 +12,23 @@ import (
 type Batch struct {
 	Mesh     *Mesh
 	Material Material
+	// Override is from a Material component, or nil. It is applied anew in each frame.
+	Override *Material
 
-	seen []seen // by view
+	overridden *Material
+	seen       []seen // by view
+}
+
+// material returns what the batch is drawn with in this frame.
+func (b *Batch) material() *Material {
+	if b.Override == nil {
+		return &b.Material
+	}
+	if b.overridden == nil {
+		b.overridden = new(Material)
+	}
+	*b.overridden = b.Material.With(b.Override)
+	return b.overridden
 }
 
 // seen is what one view has of a batch.
@@ -95,7 +110,7 @@ func (v *View) finish(sorter *sorter) (instances int) {
 }
 
 func (v *View) add(batch *Batch, instances []Instance, mirrored bool) int {
-	m, pass := &batch.Material, &v.Opaque
+	m, pass := batch.material(), &v.Opaque
 	switch {
 	case len(instances) == 0 || v.Purpose == Shadow && !m.CastsShadow():
 		return 0

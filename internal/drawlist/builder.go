@@ -133,6 +133,7 @@ func (b *Builder) reset() {
 	l := &b.list
 	b.active, l.Sprays, l.Lines = false, emptied(l.Sprays), l.Lines[:0]
 	l.FreeMeshes, l.FreeTextures = emptied(l.FreeMeshes), emptied(l.FreeTextures)
+	l.FreeShaders = emptied(l.FreeShaders)
 	l.Lighting.reset()
 	l.Flat.reset()
 	b.skins.reset()

@@ -47,4 +47,5 @@ type List struct {
 
 	FreeMeshes   []*Mesh
 	FreeTextures []*Texture
+	FreeShaders  []*Shader
 }

@@ -55,6 +55,9 @@ type Material struct {
 	NoShadow    bool
 	// Sequence is the name by which a render path picks this material. If it is empty, one follows from the rest.
 	Sequence string
+
+	Shader *Shader  // a user's vertex and fragment functions, or nil
+	Params *[]Param // their uniforms
 }
 
 // Textures returns the maps, with nil for those that it lacks.
@@ -64,3 +67,10 @@ func (m *Material) Textures() [MapCount]*Texture {
 
 // CastsShadow reports whether surfaces of this material keep light from others.
 func (m *Material) CastsShadow() bool { return !m.NoShadow && m.Alpha != Blend && m.Transmission == 0 }
+
+// With returns m as a Material component changes it.
+func (m *Material) With(o *Material) Material {
+	out := *o
+	out.DoubleSided = o.DoubleSided || m.DoubleSided
+	return out
+}

@@ -10,6 +10,8 @@ import (
 
 const minRoughness = 0.1 // below it a highlight is smaller than a pixel, and sparkles
 
+type materialState struct{}
+
 // featuresOf picks the least shader that draws a mesh with a material, in a view that asks for f.
 func featuresOf(mesh *drawlist.Mesh, m *drawlist.Material, f feature) feature {
 	set := func(bit feature, on bool) {

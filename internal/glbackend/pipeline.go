@@ -9,8 +9,8 @@ import (
 )
 
 // Draw draws a list into the renderer's own framebuffer. An empty surface leaves the last frame there.
-func (r *Renderer) Draw(l *drawlist.List) error {
-	defer r.release(l)
+func (r *Renderer) Draw(l *drawlist.List) (err error) {
+	defer r.release(l, &err)
 	s := l.Surface
 	if s.Empty() {
 		return nil

@@ -4,16 +4,21 @@ package glbackend
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/glsl"
 )
 
 //go:embed shaders
 var shaders embed.FS
 
-// variant names a program: a pair of files in shaders, and their switches.
+// variant names a program: a pair of files in shaders, and their switches. The name "a+b" pairs a.vert with
+// b.frag.
 type variant struct {
 	name     string
 	features feature
@@ -23,6 +28,18 @@ type variant struct {
 type program struct {
 	id       uint32
 	uniforms map[string]int32
+	material materialState
+}
+
+// userShaders holds the programs that users' files are part of.
+type userShaders struct {
+	programs map[*drawlist.Shader]*userPrograms
+	lastGood map[string]*drawlist.Shader // by name
+}
+
+type userPrograms struct {
+	variants map[variant]*program // nil for one that cannot be made
+	failed   bool
 }
 
 // at returns a uniform's location, which is -1 if the program has no use for it.
@@ -40,28 +57,103 @@ func (r *Renderer) use(v variant) (*program, error) {
 	p := r.programs[v]
 	if p == nil {
 		var err error
-		if p, err = link(v); err != nil {
-			return nil, err
+		if p, err = link(v, nil); err != nil {
+			return nil, fmt.Errorf("the OpenGL driver refused the %s shader: %w", v.name, err)
 		}
 		r.programs[v] = p
 	}
-	gl.UseProgram(p.id)
+	r.activate(p)
 	return p, nil
 }
 
-func link(v variant) (*program, error) {
+func (r *Renderer) activate(p *program) {
+	if r.current != p {
+		r.current = p
+		gl.UseProgram(p.id)
+	}
+}
+
+// useWith is use for a variant whose files have the line `#include "user"`, which a user's shader replaces.
+// One that does not compile is reported once, and the last version that did stands in. Without such a version
+// the result is nil.
+func (r *Renderer) useWith(v variant, s *drawlist.Shader) *program {
+	u := &r.users
+	if u.programs == nil {
+		u.programs, u.lastGood = map[*drawlist.Shader]*userPrograms{}, map[string]*drawlist.Shader{}
+	}
+	made := u.programs[s]
+	if made == nil {
+		made = &userPrograms{variants: map[variant]*program{}}
+		u.programs[s] = made
+	}
+	p, known := made.variants[v]
+	if !known {
+		p = r.linkUser(v, s, made)
+		made.variants[v] = p
+	}
+	if p != nil {
+		r.activate(p)
+	}
+	return p
+}
+
+func (r *Renderer) linkUser(v variant, s *drawlist.Shader, made *userPrograms) *program {
+	if !made.failed {
+		p, err := link(v, s)
+		if err == nil {
+			r.users.lastGood[s.Name] = s
+			return p
+		}
+		made.failed = true
+		r.report(err)
+	}
+	if good := r.users.lastGood[s.Name]; good != nil {
+		if p, err := link(v, good); err == nil {
+			return p
+		}
+	}
+	return nil
+}
+
+func (r *Renderer) freeShader(s *drawlist.Shader) {
+	made := r.users.programs[s]
+	if made == nil {
+		return
+	}
+	r.current = nil
+	gl.UseProgram(0)
+	for _, p := range made.variants {
+		if p != nil {
+			gl.DeleteProgram(p.id)
+		}
+	}
+	delete(r.users.programs, s)
+}
+
+// report notes a fault that the frame goes on from. Draw returns it at the end.
+func (r *Renderer) report(err error) { r.faults = errors.Join(r.faults, err) }
+
+func link(v variant, user *drawlist.Shader) (*program, error) {
+	vertex, fragment, paired := strings.Cut(v.name, "+")
+	if !paired {
+		fragment = vertex
+	}
+	header, file := "#version 410 core\n"+v.features.defines(), (*glsl.File)(nil)
+	if user != nil {
+		header, file = header+"#define USER\n", user.File
+	}
 	id := gl.CreateProgram()
-	err := attach(id, gl.VERTEX_SHADER, v.name+".vert", v.features)
+	source, err := attach(id, gl.VERTEX_SHADER, header+"#define VERTEX_STAGE\n", vertex+".vert", file)
 	if err == nil {
-		err = attach(id, gl.FRAGMENT_SHADER, v.name+".frag", v.features)
+		source, err = attach(id, gl.FRAGMENT_SHADER, header+"#define FRAGMENT_STAGE\n", fragment+".frag", file)
 	}
 	if err == nil {
 		gl.LinkProgram(id)
-		err = verdict(id, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
+		err = verdict(id, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog, source)
 	}
 	if err != nil {
 		gl.DeleteProgram(id)
-		return nil, fmt.Errorf("the OpenGL driver refused the %s shader: %w", v.name, err)
+		return nil, err
 	}
 	p := &program{id: id, uniforms: map[string]int32{}}
 	for name, binding := range blockBindings() {
@@ -75,49 +167,33 @@ func link(v variant) (*program, error) {
 	return p, nil
 }
 
-// expand returns a file of shaders with each line `#include "file"` replaced by that file.
-func expand(file string) (string, error) {
-	text, err := shaders.ReadFile("shaders/" + file)
-	if err != nil {
-		return "", err
-	}
-	var b strings.Builder
-	for line := range strings.Lines(string(text)) {
-		if name, ok := strings.CutPrefix(line, "#include "); ok {
-			if line, err = expand(strings.Trim(name, "\"\n")); err != nil {
-				return "", err
-			}
-		}
-		b.WriteString(line)
-	}
-	return b.String(), nil
-}
+func engineFile(name string) ([]byte, error) { return shaders.ReadFile("shaders/" + name) }
 
-func attach(program, stage uint32, file string, f feature) error {
-	body, err := expand(file)
+func attach(program, stage uint32, header, file string, user *glsl.File) (*glsl.Source, error) {
+	source, err := glsl.Assemble(header, file, engineFile, user)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	source, free := gl.Strs("#version 410 core\n" + f.defines() + body + "\x00")
+	text, free := gl.Strs(source.Text() + "\x00")
 	defer free()
 	shader := gl.CreateShader(stage)
 	defer gl.DeleteShader(shader) // it lives on while it is attached
-	gl.ShaderSource(shader, 1, source, nil)
+	gl.ShaderSource(shader, 1, text, nil)
 	gl.CompileShader(shader)
-	if err := verdict(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog); err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+	if err := verdict(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog, source); err != nil {
+		return nil, err
 	}
 	gl.AttachShader(program, shader)
-	return nil
+	return source, nil
 }
 
-// verdict turns a failed compile or link into an error that holds the driver's log.
-func verdict(id, status uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, *uint8)) error {
+// verdict turns a failed compile or link into an error that says where the mistake is.
+func verdict(id, status uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, *uint8), source *glsl.Source) error {
 	var ok, n int32
 	if get(id, status, &ok); ok == gl.TRUE {
 		return nil
 	}
-	log := make([]byte, 4096)
+	log := make([]byte, 1<<16)
 	getLog(id, int32(len(log)), &n, &log[0])
-	return fmt.Errorf("%s", strings.TrimSpace(string(log[:n])))
+	return source.Explain(string(log[:n]))
 }

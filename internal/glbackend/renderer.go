@@ -24,6 +24,12 @@ type Renderer struct {
 	meshes   map[*drawlist.Mesh]*mesh
 	textures map[*drawlist.Texture]*texture
 
+	users      userShaders
+	current    *program
+	texturing  texturing
+	failUpload func() error
+	faults     error // of this frame, which went on
+
 	view         *drawlist.View // that is being drawn
 	viewFeatures feature        // what its lights and surroundings ask of shaders
 	frame        block[frameBlock]
@@ -73,6 +79,7 @@ func NewRenderer(lookup Lookup) (*Renderer, error) {
 		meshes:    map[*drawlist.Mesh]*mesh{},
 		textures:  map[*drawlist.Texture]*texture{},
 		names:     n,
+		texturing: newTexturing(),
 	}, lastError()
 }
 
@@ -87,7 +94,14 @@ func (r *Renderer) CheckSize(width, height int) error {
 	return nil
 }
 
-func (r *Renderer) release(l *drawlist.List) {
+// release ends a frame: it frees what the list asks, and adds what was reported to the frame's error.
+func (r *Renderer) release(l *drawlist.List, err *error) {
+	if r.faults != nil {
+		*err, r.faults = errors.Join(*err, r.faults), nil
+	}
+	for _, s := range l.FreeShaders {
+		r.freeShader(s)
+	}
 	for _, m := range l.FreeMeshes {
 		r.freeMesh(m)
 	}
