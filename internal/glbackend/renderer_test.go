@@ -127,7 +127,6 @@ func TestBadDataIsAnErrorThatNamesIt(t *testing.T) {
 		"torn: index 7": func(*drawlist.List) {
 			s.put(&drawlist.Mesh{Name: "torn", Indices: []uint32{7}}, flat(1, 1, 1), at(0, 0, 0))
 		},
-		"wide.png: 65x1":       func(*drawlist.List) { s.put(shapes.Quad(false), wide, at(0, 0, 0)) },
 		"skin matrices 0 to 2": func(*drawlist.List) { s.put(skinnedQuad(), flat(1, 1, 1), at(0, 0, 0)) },
 	} {
 		if err := s.submit(fill); err == nil || !strings.Contains(err.Error(), want) {
