@@ -103,7 +103,7 @@ func (p *Plugin) Progress() float64 {
 }
 
 func (p *Plugin) openLoader() {
-	p.loader = loader{loads: ecs.Resource[loads](p.w), results: hurry.Of(p.app), waiting: map[request]func(ecs.Entity, error){}}
+	p.loader = loader{loads: ecs.Resource[loads](p.w), results: hurry.Of(p.w, p.app.Snapshots), waiting: map[request]func(ecs.Entity, error){}}
 	p.journal.Handle(loadCommand, p.arrive)
 	p.app.Snapshots.OnRestore(func() {
 		p.queue = append(slices.Clone(p.loads.Pending), slices.DeleteFunc(p.queue, func(r request) bool { return !r.Outside })...)

@@ -20,7 +20,7 @@ const (
 func (p *Plugin) register(r *registry.Registry) {
 	store := p.app.Snapshots
 	save := func(slot string, meta map[string]any) *described { return describe(p.save(slot, meta)) }
-	results := hurry.Of(p.app)
+	results := hurry.Of(p.app.World, store)
 	load := func(slot string) *described {
 		d := describe(p.load(slot))
 		results.Offer(d, func() {}) // what follows it is meant for the loaded world

@@ -50,7 +50,7 @@ func (rt *runtime) promiseOf(future registry.Awaitable) goja.Value {
 	}
 	if future.Await(arrive); s != nil {
 		s.hurry = func() {
-			if !hurry.Of(rt.app).Finish(future) {
+			if !hurry.Of(rt.world, rt.app.Snapshots).Finish(future) {
 				arrive(standIn(future.ResultType()), nil)
 			}
 		}

@@ -5,7 +5,6 @@ package hurry
 import (
 	"errors"
 
-	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -16,10 +15,10 @@ var ErrUndone = errors.New("a load or a rewind has replaced the world that asked
 // Results is a local resource. It knows how to settle some futures at once.
 type Results struct{ finish map[any]func() }
 
-// Of returns an App's.
-func Of(a *app.App) *Results {
-	snapshot.Local[Results](a.Snapshots)
-	return ecs.Resource[Results](a.World)
+// Of returns a world's.
+func Of(w *ecs.World, snapshots *snapshot.Store) *Results {
+	snapshot.Local[Results](snapshots)
+	return ecs.Resource[Results](w)
 }
 
 // Offer says how a future is settled at once. If finish does not settle it, whoever
