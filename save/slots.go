@@ -34,6 +34,20 @@ func (h *header) info(slot string) Info {
 	return info
 }
 
+// Inspect describes the save in a file, and names its game. It tests the
+// checksums, and needs no game.
+func Inspect(path string) (game string, info Info, err error) {
+	var h header
+	file, err := readFile(path)
+	if err == nil {
+		h, err = verify(file)
+	}
+	if err != nil {
+		return "", info, fmt.Errorf("%s: %w", path, err)
+	}
+	return h.Game, h.info(strings.TrimSuffix(filepath.Base(path), extension)), nil
+}
+
 // place is where a save is.
 type place struct {
 	name, path string

@@ -19,9 +19,10 @@ import (
 func inspectCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "inspect FILE",
-		Short: "Print the facts of a model or a scene",
+		Short: "Print the facts of a model, a scene, a save or a replay",
 		Long: `Print the triangles, animations and extent of a glTF, GLB, n3d2 or nvx2 model,
-as the engine loads and poses it, or the objects of a scene (.scene.json or .n2).
+as the engine loads and poses it, or the objects of a scene (.scene.json or .n2),
+or the header of a .save or a .replay.
 This needs no display and no OpenGL.`,
 		Example: "  carina inspect fox.glb\n  carina inspect fox.glb --json --clip 2 --time 0.5\n  carina inspect export/gfxlib/torus.n2",
 	}
@@ -42,6 +43,10 @@ This needs no display and no OpenGL.`,
 			return cli.Usagef("--time needs --clip INDEX")
 		case (isNebula(args[0]) || level.IsScene(args[0])) && f.Changed("clip"):
 			return cli.Usagef("--clip is for a model, and %s is a scene", args[0])
+		case hasHeader(args[0]) && f.Changed("clip"):
+			return cli.Usagef("--clip is for a model, and %s is none", args[0])
+		case hasHeader(args[0]):
+			return inspectHeader(c.OutOrStdout(), args[0], *asJSON)
 		case level.IsScene(args[0]):
 			return inspectLevel(c, args[0], assigns, *asJSON)
 		case isNebula(args[0]):
