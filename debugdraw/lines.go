@@ -1,11 +1,14 @@
-// Package debugdraw collects 3D lines for the renderer to draw: segments, boxes, grids, spheres and axes.
+// Package debugdraw collects 3D lines for the renderer to draw: segments, arrows, boxes, grids, spheres,
+// axes and labels.
 // They are one pixel wide, unlit, and hidden by what is in front of them.
 //
 // It knows nothing of the rest of the engine, so any package can draw into a [Lines] that it is handed.
 package debugdraw
 
 import (
+	"cmp"
 	"math"
+	"sync"
 
 	"github.com/carina-engine/carina/geom"
 )
@@ -19,25 +22,64 @@ type Segment struct {
 	Color    geom.Color
 }
 
-// Lines is a buffer of segments, for one goroutine at a time. The zero value is empty and ready.
+// Lines is a buffer of segments, into which several goroutines may draw at once. The zero value is empty and ready.
 // Wherever a method takes a colour, the zero colour means white.
 type Lines struct {
+	mu       sync.Mutex
 	segments []Segment
+	labels   []Label
+}
+
+// MaxLabels is the most labels that a Lines holds. Further ones are dropped.
+const MaxLabels = 1 << 12
+
+// Label is text that is shown above a point in the world, and that nothing hides.
+type Label struct {
+	Text     string
+	Position geom.Vec3
+	Color    geom.Color
+}
+
+// Labels is Segments for the labels.
+func (l *Lines) Labels() []Label { return l.labels }
+
+// Label writes text above a point.
+func (l *Lines) Label(text string, position geom.Vec3, color geom.Color) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.labels) < MaxLabels {
+		l.labels = append(l.labels, Label{text, position, cmp.Or(color, geom.RGB(1, 1, 1))})
+	}
 }
 
 // Segments returns what has been drawn since the last Reset. The slice is valid until the next change.
 func (l *Lines) Segments() []Segment { return l.segments }
 
 // Reset empties the buffer and keeps its memory.
-func (l *Lines) Reset() { l.segments = l.segments[:0] }
+func (l *Lines) Reset() {
+	clear(l.labels)
+	l.segments, l.labels = l.segments[:0], l.labels[:0]
+}
 
 // Line draws one segment.
 func (l *Lines) Line(from, to geom.Vec3, color geom.Color) {
 	if color == (geom.Color{}) {
 		color = geom.RGB(1, 1, 1)
 	}
+	l.mu.Lock()
 	if len(l.segments) < MaxSegments {
 		l.segments = append(l.segments, Segment{from, to, color})
+	}
+	l.mu.Unlock()
+}
+
+// Arrow draws a segment with a head at its end.
+func (l *Lines) Arrow(from, to geom.Vec3, color geom.Color) {
+	l.Line(from, to, color)
+	head := to.Sub(from).Len() / 5
+	turn := geom.LookRotation(to.Sub(from), geom.V3(0, 1, 0))
+	for _, barb := range [...]geom.Vec3{{X: 0.4, Z: -1}, {X: -0.4, Z: -1}, {Y: 0.4, Z: -1}, {Y: -0.4, Z: -1}} {
+		l.Line(to, to.Add(turn.Rotate(barb.Mul(head))), color)
 	}
 }
 
@@ -62,7 +104,7 @@ func (l *Lines) Grid(center geom.Vec3, cells int, spacing float32, color geom.Co
 		return
 	}
 	half := float32(cells) * spacing / 2
-	for i := 0; i <= cells && len(l.segments) < MaxSegments; i++ {
+	for i := 0; i <= min(cells, MaxSegments/2); i++ {
 		at := float32(i)*spacing - half
 		l.Line(center.Add(geom.V3(at, 0, -half)), center.Add(geom.V3(at, 0, half)), color)
 		l.Line(center.Add(geom.V3(-half, 0, at)), center.Add(geom.V3(half, 0, at)), color)

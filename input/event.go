@@ -1,7 +1,7 @@
 package input
 
 // An Event is one thing that a device did. Make one with [KeyEvent],
-// [ButtonEvent], [MotionEvent], [WheelEvent] or [FocusLostEvent]. The zero
+// [ButtonEvent], [MotionEvent], [PointerEvent], [WheelEvent] or [FocusLostEvent]. The zero
 // Event has no effect.
 type Event struct {
 	kind    eventKind
@@ -17,6 +17,7 @@ const (
 	eventUp
 	eventMotion
 	eventWheel
+	eventPointer
 	eventFocusLost
 	eventClosed // the service was deleted
 )
@@ -52,6 +53,10 @@ func switchEvent(c control, down bool) Event {
 func MotionEvent(dx, dy float32) Event {
 	return travelEvent(eventMotion, dx, dy)
 }
+
+// PointerEvent reports where the mouse is, in points from the window's top left
+// corner. It works no action; that takes a [MotionEvent].
+func PointerEvent(x, y float32) Event { return travelEvent(eventPointer, x, y) }
 
 // WheelEvent reports that the wheel turned dx notches to the right and dy
 // notches away from the user. Touchpads give fractions.

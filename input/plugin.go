@@ -48,6 +48,8 @@ type Plugin struct {
 	tick          *actions // a resource of the world
 	frame         actions
 	current       *actions
+
+	tickPointer, framePointer pointer
 }
 
 // Open implements [app.Plugin].
@@ -149,10 +151,13 @@ func (p *Plugin) collect() {
 	p.mu.Unlock()
 	p.ticks.applyAll(p.events[start:])
 	p.ticks.age()
+	p.tickPointer.follow(p.events[start:])
+	p.framePointer.follow(p.events[start:])
 }
 
 func (p *Plugin) beginTick(t systems.Tick) {
 	p.collect()
+	p.tickPointer.advance()
 	source := p.source
 	if source == nil {
 		source = &p.ticks
@@ -171,7 +176,9 @@ func (p *Plugin) beginFrame(t systems.Tick) {
 	// A click in a pause menu must not fire a shot when the game resumes.
 	if s := p.app.Systems; s.Paused() || s.TimeScale() == 0 {
 		p.ticks.skip()
+		p.tickPointer.clicked = false
 	}
+	p.framePointer.advance()
 	p.frames.follow(p.events, p.ticks.now)
 	if p.frameSource == nil {
 		p.frame.advance(&p.frames, t.Number)

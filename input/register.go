@@ -19,6 +19,7 @@ func (p *Plugin) register(r *registry.Registry) {
 			}
 			return p.Axis(negative, positive), nil
 		})
+	r.Value("input.pointer", "Where the mouse is, in pixels from the window's top left; at a click, where the button went down.", p.Pointer, nil)
 	r.Function("input.bind(action, controls)", `Makes one control or a list of them work an action, such as "space" or ["w", "up"].`, p.bindAny)
 }
 

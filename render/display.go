@@ -28,6 +28,7 @@ type DisplayMode struct {
 	// The size and place are then those to come back to.
 	Fullscreen  bool
 	AlwaysOnTop bool
+	Minimized   bool
 	NoVSync     bool // show each frame at once, without waiting for the screen
 }
 

@@ -21,6 +21,7 @@ func (p *Plugin) register(r *registry.Registry) {
 	registry.Component[Light](r).Doc("A directional or a point light.").Default(Light{}.withDefaults()).
 		Check(func(l *Light) error { return l.check() }).Class("Node")
 	p.registerService(r)
+	p.registerScreen(r)
 	p.registerLines(r)
 	p.registerCanvas(r)
 }
@@ -32,6 +33,10 @@ func (p *Plugin) registerLines(r *registry.Registry) {
 		func(center, size geom.Vec3, c geom.Color) { p.Lines().Box(center, size, c) })
 	r.Function("draw.sphere(center, radius, color?)", "Draws a sphere as three circles, for this tick or frame.",
 		func(center geom.Vec3, radius float32, c geom.Color) { p.Lines().Sphere(center, radius, c) })
+	r.Function("draw.arrow(from, to, color?)", "Draws an arrow in the world, for this tick or frame.",
+		func(from, to geom.Vec3, c geom.Color) { p.Lines().Arrow(from, to, c) })
+	r.Function("draw.label(text, position, color?)", "Writes text above a point in the world, for this tick or frame.",
+		func(text string, at geom.Vec3, c geom.Color) { p.Lines().Label(text, at, c) })
 	r.Function("draw.grid(center, cells, spacing, color?)", "Draws a level grid of cells by cells, for this tick or frame.",
 		func(center geom.Vec3, cells int, spacing float32, c geom.Color) {
 			p.Lines().Grid(center, cells, spacing, c)

@@ -55,6 +55,9 @@ type Plugin struct {
 	cameras cameras
 	lights  lights
 	shapes  *catalog
+	picker  picker
+	debug   debugger
+	icon    icon
 
 	clear, sky, ground geom.Color
 
@@ -96,6 +99,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.cameras.open(a)
 	p.lights.open(a)
 	p.shapes = newCatalog(a)
+	p.picker.open(a)
 	p.register(a.Registry)
 
 	s := a.Systems
@@ -117,15 +121,17 @@ func (p *Plugin) begin(systems.Tick) {
 	l := p.builder.Begin()
 	p.list = l
 	// Both run headless too, so that a bad value is reported there alike.
-	l.Lens = p.cameras.view(l.Surface)
+	p.cameras.settle(p.builder, l.Surface)
 	l.Lights = p.lights.gather(l.Lights[:0], l.View)
 	if p.builder.Active() {
 		l.Clear, l.Sky, l.Ground = drawlist.Linear(p.clear), radiance(p.sky, 1), radiance(p.ground, 1)
 	}
 }
 
-func (p *Plugin) present(systems.Tick) {
+func (p *Plugin) present(t systems.Tick) {
+	p.showIcon()
 	if l := p.list; p.builder.Active() {
+		p.drawDebug(t)
 		l.Lines = append(append(l.Lines, p.ticked.lines.Segments()...), p.framed.lines.Segments()...)
 		p.painter.Paint(l, p.ticked.canvas.items, p.framed.canvas.items)
 	}
@@ -158,10 +164,10 @@ func (p *Plugin) SetClearColor(c geom.Color) { p.clear = c }
 // below.
 func (p *Plugin) SetAmbient(sky, ground geom.Color) { p.sky, p.ground = sky, ground }
 
-// ActiveCamera returns the camera that frames are seen through, or false if the
-// scene has none. It works headless too.
+// ActiveCamera returns the main camera, which has the largest viewport, or false
+// if the scene has none. It works headless too.
 func (p *Plugin) ActiveCamera() (ecs.Entity, bool) {
-	e := p.cameras.choose()
+	e := p.cameras.choose()[0].entity
 	return e, !e.IsZero()
 }
 

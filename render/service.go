@@ -50,6 +50,7 @@ func (p *Plugin) registerService(r *registry.Registry) {
 	b.Method("resetPerspective()", "Goes back to each camera's own perspective.", func(ecs.Entity) { p.cameras.forced = Perspective{} })
 	b.Method("screenshot(file)", "Writes the last frame to a PNG file under user: or temp:.", p.screenshot).Alias("saveScreenshot", "screenshot")
 	p.registerDisplay(b)
+	p.registerDebug(b)
 }
 
 func (p *Plugin) registerDisplay(b registry.Builder[service]) {
@@ -73,6 +74,24 @@ func (p *Plugin) registerDisplay(b registry.Builder[service]) {
 		func(_ ecs.Entity, title string) error { return change(func(m *DisplayMode) { m.Title = title }) })
 	b.Property("fullscreen", "Whether the window fills its monitor.", func(ecs.Entity) bool { return p.DisplayMode().Fullscreen },
 		func(_ ecs.Entity, on bool) error { return change(func(m *DisplayMode) { m.Fullscreen = on }) })
+	b.Property("minimized", "Whether the window is minimised.", func(ecs.Entity) bool { return p.DisplayMode().Minimized },
+		func(_ ecs.Entity, on bool) error { return change(func(m *DisplayMode) { m.Minimized = on }) })
+	pair := func(x, y int) geom.Vec2 { return geom.V2(float32(x), float32(y)) }
+	b.Property("windowSize", "The window's width and height in pixels.",
+		func(ecs.Entity) geom.Vec2 { m := p.DisplayMode(); return pair(m.Width, m.Height) },
+		func(_ ecs.Entity, size geom.Vec2) error {
+			if !(min(size.X, size.Y) >= 1) {
+				return DisplayMode{Width: int(size.X), Height: int(size.Y)}.sizeError()
+			}
+			return change(func(m *DisplayMode) { m.Width, m.Height = int(size.X), int(size.Y) })
+		})
+	b.Property("windowPosition", "Where the window's top left corner is on the desktop.",
+		func(ecs.Entity) geom.Vec2 { m := p.DisplayMode(); return pair(m.X, m.Y) },
+		func(_ ecs.Entity, at geom.Vec2) error {
+			return change(func(m *DisplayMode) { m.X, m.Y, m.Placed = int(at.X), int(at.Y), true })
+		})
+	b.Property("icon", "The picture that stands for the window; empty for the system's own.", func(ecs.Entity) asset.ID { return p.icon.id },
+		func(_ ecs.Entity, id asset.ID) error { return p.SetIcon(id) })
 	b.Property("vsync", "Whether each frame waits for the screen.", func(ecs.Entity) bool { return !p.DisplayMode().NoVSync },
 		func(_ ecs.Entity, on bool) error { return change(func(m *DisplayMode) { m.NoVSync = !on }) })
 }

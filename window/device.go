@@ -77,7 +77,10 @@ func (d *device) open(m drawlist.Mode) (err error) {
 	d.window.SetSizeCallback(resized)
 	d.window.SetFramebufferSizeCallback(resized)
 	d.window.SetContentScaleCallback(func(*glfw.Window, float32, float32) { d.measure() })
-	d.window.SetIconifyCallback(func(*glfw.Window, bool) { d.measure() })
+	d.window.SetIconifyCallback(func(_ *glfw.Window, minimized bool) {
+		d.mode.Minimized = minimized
+		d.measure()
+	})
 	d.measure()
 	d.mode = drawlist.Mode{Title: m.Title, Width: m.Width, Height: m.Height}
 	d.notePlace()

@@ -11,6 +11,8 @@ import (
 // forward makes the window hand its key, mouse and focus events to push.
 func (d *device) forward(push func(input.Event)) {
 	keys := keyTable()
+	point := func(x, y float64) { push(input.PointerEvent(float32(x)*d.pointsPerUnit, float32(y)*d.pointsPerUnit)) }
+	point(d.window.GetCursorPos())
 	d.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
 		if action != glfw.Repeat {
 			push(input.KeyEvent(keys[key], action == glfw.Press))
@@ -31,6 +33,7 @@ func (d *device) forward(push func(input.Event)) {
 			push(input.MotionEvent(float32(x-lastX)*d.pointsPerUnit, float32(y-lastY)*d.pointsPerUnit))
 		}
 		lastX, lastY, known = x, y, true
+		point(x, y)
 	})
 	d.window.SetCursorEnterCallback(func(_ *glfw.Window, entered bool) {
 		known = known && entered

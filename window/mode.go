@@ -37,11 +37,25 @@ func (d *device) setMode(m drawlist.Mode) error {
 	if m.AlwaysOnTop != was.AlwaysOnTop {
 		d.window.SetAttrib(glfw.Floating, oneIf(m.AlwaysOnTop))
 	}
+	if m.Minimized && !was.Minimized {
+		d.window.Iconify()
+	} else if was.Minimized && !m.Minimized {
+		d.window.Restore()
+	}
 	d.window.SetTitle(m.Title)
 	glfw.SwapInterval(oneIf(!m.NoVSync))
 	d.measure()
 	d.mode = m // a window manager may answer later, and the callbacks then note what it granted
 	return nil
+}
+
+// SetIcon implements [drawlist.Iconic].
+func (d *device) SetIcon(picture *image.NRGBA) {
+	if picture == nil {
+		d.window.SetIcon(nil)
+	} else {
+		d.window.SetIcon([]image.Image{picture})
+	}
 }
 
 // fillScreen keeps the resolution of the monitor that the window is on, since

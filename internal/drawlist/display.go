@@ -1,5 +1,7 @@
 package drawlist
 
+import "image"
+
 // Mode is the shape of a display. It has the fields of render.DisplayMode, which describes them.
 type Mode struct {
 	Title         string
@@ -8,6 +10,7 @@ type Mode struct {
 	Placed        bool
 	Fullscreen    bool
 	AlwaysOnTop   bool
+	Minimized     bool
 	NoVSync       bool
 }
 
@@ -22,4 +25,10 @@ type Display interface {
 	SetMode(Mode) error
 	// Close detaches the sink and frees all that it holds. Closing again does nothing.
 	Close() error
+}
+
+// Iconic is a sink that has an icon.
+type Iconic interface {
+	// SetIcon takes nil for the system's own.
+	SetIcon(*image.NRGBA)
 }

@@ -14,4 +14,5 @@ const (
 	Shaded DebugShading = iota
 	ShowNormals
 	ShowCascades
+	ShowWireframe
 )

@@ -40,6 +40,10 @@ func (r *Renderer) sendInstances(l *drawlist.List) {
 
 // drawCalls draws any of the entered view's calls, in the order given.
 func (r *Renderer) drawCalls(l *drawlist.List, calls []drawlist.Call) error {
+	if l.Debug == drawlist.ShowWireframe && r.view.Purpose != drawlist.Shadow {
+		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
+		defer gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL)
+	}
 	for i := range calls {
 		c := &calls[i]
 		m, err := r.mesh(c.Mesh)

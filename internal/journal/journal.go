@@ -7,7 +7,9 @@
 package journal
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/carina-engine/carina/ecs"
@@ -114,6 +116,21 @@ func (j *Journal) Text(topic, key, answer string) string {
 	}
 	data, _ := j.Tape.Sample(topic+key, func() ([]byte, error) { return []byte(answer), nil })
 	return string(data)
+}
+
+// Numbers is Sample for numbers that are at hand. A replay overwrites them.
+func (j *Journal) Numbers(kind string, numbers []float32) {
+	if !j.Sampling() {
+		return
+	}
+	answer := make([]byte, 0, 4*len(numbers))
+	for _, x := range numbers {
+		answer = binary.LittleEndian.AppendUint32(answer, math.Float32bits(x))
+	}
+	data, _ := j.Tape.Sample(kind, func() ([]byte, error) { return answer, nil })
+	for i := 0; i < len(numbers) && len(data) == len(answer); i++ {
+		numbers[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+	}
 }
 
 // BreakKind is the command that [Journal.Break] records.
