@@ -7,6 +7,7 @@ import (
 
 	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/audio"
 	"github.com/carina-engine/carina/camera"
 	"github.com/carina-engine/carina/console"
@@ -97,6 +98,10 @@ func New(config Config) *Game {
 		err = manifest.Apply(g.Assets, g.Input.Bind)
 	}
 	g.fail(err)
+	g.fail(g.Render.SetDisplayMode(render.DisplayMode{Fullscreen: manifest.Window.Fullscreen, NoVSync: manifest.Window.NoVSync}))
+	if icon := asset.ID(manifest.Window.Icon); icon != "" {
+		g.OnOpen(func() error { return g.Render.SetIcon(icon) })
+	}
 	if config.Script != "" {
 		g.OnOpen(func() error {
 			// This puts it after the game's own hooks, which may register what it uses.

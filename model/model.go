@@ -62,6 +62,7 @@ func (p *Plugin) Open(a *app.App) error {
 	w.Require(ecs.IDOf[Model](w), ecs.IDOf[anim.Animator](w), ecs.IDOf[scene.Bounds](w), ecs.IDOf[look](w))
 	l, s := newLoader(a), newStage(a)
 	*p = Plugin{loader: l, scene: scenes, anim: animation}
+	p.openPicking()
 	ecs.Resource[rig.Finder[ecs.Entity]](w).Find = l.rigOf
 	ecs.OnAdd(w, func(e ecs.Entity, m *Model, _ *ecs.Commands) {
 		if m.Tint == (geom.Color{}) {

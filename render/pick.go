@@ -9,7 +9,6 @@ import (
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/pick"
-	"github.com/carina-engine/carina/internal/shapes"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -27,14 +26,14 @@ type picker struct {
 	scene   *scene.Plugin
 	sources *pick.Sources
 	shapes  *ecs.Query2[Shape, scene.World]
-	meshes  map[meshKey]*drawlist.Mesh
+	catalog *catalog
 }
 
-func (k *picker) open(a *app.App) {
+func (k *picker) open(a *app.App, c *catalog) {
 	snapshot.Local[pick.Sources](a.Snapshots)
 	k.scene, _ = app.Find[*scene.Plugin](a) // Open has checked
 	k.shapes = ecs.NewQuery2[Shape, scene.World](a.World, ecs.ReadOnly[Shape](), ecs.ReadOnly[scene.World](), ecs.IncludeLocal())
-	k.sources, k.meshes = ecs.Resource[pick.Sources](a.World), map[meshKey]*drawlist.Mesh{}
+	k.sources, k.catalog = ecs.Resource[pick.Sources](a.World), c
 	k.sources.List = append(k.sources.List, k.castAtShapes)
 }
 
@@ -48,13 +47,13 @@ func (k *picker) castAtShapes(search *pick.Search) {
 				s.Hidden || s.Color.A <= 0 || !s.valid() || e.IsLocal() && !search.Local {
 				continue
 			}
-			m := k.mesh(s)
+			key := styleOf(s).meshKey
+			key.wire = false
+			m := k.catalog.mesh(key)
 			search.Mesh(e, m, m.Positions, places[i].Mul(geom.TRS{Rotation: geom.QuatIdentity(), Scale: scale}.Affine()), s.Kind == Plane || s.Kind == Quad)
 		}
 	}
 }
-
-func (k *picker) mesh(s *Shape) *drawlist.Mesh { _ = shapes.Box; return nil }
 
 // Pick returns the first shape or model along a ray, triangle by triangle, or
 // false if there is none. It goes by the simulation's present places and poses,

@@ -99,7 +99,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.cameras.open(a)
 	p.lights.open(a)
 	p.shapes = newCatalog(a)
-	p.picker.open(a)
+	p.picker.open(a, p.shapes)
 	p.register(a.Registry)
 
 	s := a.Systems

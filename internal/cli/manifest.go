@@ -32,9 +32,13 @@ const (
 // Manifest is a game.toml; docs/command-line.md describes it.
 type Manifest struct {
 	ID, Title, Entry string
-	Window           struct{ Width, Height int }
-	Assigns          map[string]string
-	controls         map[string][]string // by action
+	Window           struct {
+		Width, Height       int
+		Icon                string
+		Fullscreen, NoVSync bool
+	}
+	Assigns  map[string]string
+	controls map[string][]string // by action
 
 	file, dir string // dir is empty if the file is embedded
 	source    []byte
@@ -111,7 +115,10 @@ func parseManifest(file string, data []byte) (m Manifest, err error) {
 		"version": func(any, []string) error { return nil },
 		"id":      m.text(&m.ID), "title": m.text(&m.Title), "entry": m.text(&m.Entry),
 		"window": func(v any, key []string) error {
-			return m.table(v, key, readers{"width": m.side(&m.Window.Width), "height": m.side(&m.Window.Height)})
+			return m.table(v, key, readers{
+				"width": m.side(&m.Window.Width), "height": m.side(&m.Window.Height), "icon": m.text(&m.Window.Icon),
+				"fullscreen": m.flag(&m.Window.Fullscreen, true), "vsync": m.flag(&m.Window.NoVSync, false),
+			})
 		},
 		"assigns": func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.assign}) },
 		"input":   func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.action}) },
@@ -151,6 +158,17 @@ func (m *Manifest) text(into *string) reader {
 		var ok bool
 		if *into, ok = value.(string); !ok {
 			return m.errorAt(errors.New("expected text in quotes"), key...)
+		}
+		return nil
+	}
+}
+
+// flag notes whether the value is the given one.
+func (m *Manifest) flag(into *bool, when bool) reader {
+	return func(value any, key []string) error {
+		on, ok := value.(bool)
+		if *into = on == when; !ok {
+			return m.errorAt(errors.New("expected true or false"), key...)
 		}
 		return nil
 	}

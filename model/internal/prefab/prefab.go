@@ -128,28 +128,35 @@ func (p *Prefab) NewPosture() Posture {
 	return Posture{Skins: make([]geom.Affine, len(p.bones)), Parts: make([]geom.Affine, len(p.Parts))}
 }
 
+// Is reports whether the part is of a primitive, counted from 1. 0 stands for any.
+func (p *Part) Is(primitive int) bool { return primitive == 0 || p.number == primitive }
+
 // Vertices calls visit with every vertex in the model's space, deformed on the
 // CPU as the vertex shader deforms it, after morphing it to the given weights.
 func (p *Prefab) Vertices(posture Posture, weights []float32, visit func(geom.Vec3)) {
 	for i := range p.Parts {
-		part := &p.Parts[i]
-		mesh := part.Batch.Mesh
-		positions := mesh.Positions
-		if len(part.targets) > 0 {
-			positions = slices.Clone(positions)
-			for t, target := range part.targets {
-				displace(positions, target.Positions, weights[part.weights+t]-p.Rig.Weights[part.weights+t])
-			}
-		}
-		for v, position := range positions {
-			if part.skinned {
-				var sum geom.Vec3
-				for k, joint := range mesh.Joints[v] {
-					sum = sum.Add(posture.Skins[part.Skin+uint32(joint)].Point(position).Mul(mesh.Weights[v][k]))
-				}
-				position = sum
-			}
+		for _, position := range p.Deformed(&p.Parts[i], posture, weights) {
 			visit(posture.Parts[i].Point(position))
 		}
 	}
+}
+
+// Deformed returns a part's positions, morphed and skinned. Do not change them.
+func (p *Prefab) Deformed(part *Part, posture Posture, weights []float32) []geom.Vec3 {
+	mesh := part.Batch.Mesh
+	if len(part.targets) == 0 && !part.skinned {
+		return mesh.Positions
+	}
+	positions := slices.Clone(mesh.Positions)
+	for t, target := range part.targets {
+		displace(positions, target.Positions, weights[part.weights+t]-p.Rig.Weights[part.weights+t])
+	}
+	for v := 0; v < len(positions) && part.skinned; v++ {
+		var sum geom.Vec3
+		for k, joint := range mesh.Joints[v] {
+			sum = sum.Add(posture.Skins[part.Skin+uint32(joint)].Point(positions[v]).Mul(mesh.Weights[v][k]))
+		}
+		positions[v] = sum
+	}
+	return positions
 }

@@ -1,0 +1,50 @@
+package model
+
+import (
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/pick"
+	"github.com/carina-engine/carina/internal/simd"
+	"github.com/carina-engine/carina/model/internal/prefab"
+	"github.com/carina-engine/carina/scene"
+	"github.com/carina-engine/carina/snapshot"
+)
+
+// openPicking lets rays hit models, in the pose of their animators' clocks.
+func (p *Plugin) openPicking() {
+	a := p.loader.app
+	models := ecs.NewQuery2[Model, scene.World](a.World, ecs.ReadOnly[Model](), ecs.ReadOnly[scene.World](), ecs.IncludeLocal())
+	snapshot.Local[pick.Sources](a.Snapshots)
+	sources := ecs.Resource[pick.Sources](a.World)
+	sources.List = append(sources.List, func(s *pick.Search) {
+		for c := range models.Chunks() {
+			all, places := models.Columns(c)
+			for i, e := range c.Entities() {
+				if all[i].Hidden || e.IsLocal() && !s.Local {
+					continue
+				}
+				if f, _ := p.loader.fileOf(e); f != nil { // the loader reports a fault
+					p.castAt(s, e, f, all[i].Part, places[i].Affine)
+				}
+			}
+		}
+	})
+}
+
+func (p *Plugin) castAt(s *pick.Search, e ecs.Entity, f *prefab.Prefab, only int, place geom.Affine) {
+	now := momentOf(&f.Rig, p.anim.Animators.Read(e))
+	if !s.Reaches(f.Rig.Reach(now.clip).Transform(place)) {
+		return
+	}
+	if now != p.posed {
+		p.pose.Set(simd.Kernels{}, now.rig, now.clip, now.time)
+		p.posed = now
+	}
+	posture := f.NewPosture()
+	f.Place(&p.pose, posture)
+	for i := range f.Parts {
+		if part := &f.Parts[i]; part.Is(only) && (now.clip != nil || s.Reaches(part.Bounds.Transform(place))) {
+			s.Mesh(e, part.Batch.Mesh, f.Deformed(part, posture, p.pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
+		}
+	}
+}
