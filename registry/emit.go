@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
@@ -13,6 +15,8 @@ type listener struct {
 	signal string
 	call   func(args []any) error
 	ended  func() bool // may be nil
+	of     ecs.Entity
+	path   string // that it had when this was added
 }
 
 // Tap adds a function that gets every signal of every entity, after its
@@ -30,7 +34,7 @@ type emission struct {
 
 // Listen calls a function at each signal of e, after its connections, until e
 // is destroyed or cancel is called. A function is in no snapshot: it stays
-// across a restore that keeps its entity.
+// across a restore, with what is then at its entity's path or else with its entity.
 func (r *Registry) Listen(e ecs.Entity, signal string, call func(args []any) error) (cancel func(), err error) {
 	return r.listen(e, signal, call, nil)
 }
@@ -48,9 +52,10 @@ func (r *Registry) listen(e ecs.Entity, signal string, call func(args []any) err
 		list = slices.DeleteFunc(slices.Clone(list), func(l *listener) bool { return l.ended != nil && l.ended() })
 		r.listeners[e] = slices.Grow(list, len(list))
 	}
-	l := &listener{s.Name, call, ended}
+	l := &listener{s.Name, call, ended, e, r.Path(e)}
 	r.listeners[e] = append(r.listeners[e], l)
 	return func() {
+		e := l.of
 		l.call = nil
 		// The list may be being walked, so it is replaced, not edited.
 		if r.listeners[e] = slices.DeleteFunc(slices.Clone(r.listeners[e]), func(other *listener) bool { return other == l }); len(r.listeners[e]) == 0 {
@@ -74,6 +79,39 @@ func (r *Registry) once(e ecs.Entity, signal string) (next *Future[any], err err
 		return nil
 	})
 	return next, err
+}
+
+// restoreListeners follows paths, since a save from another release may give
+// an id to another object.
+func (r *Registry) restoreListeners() {
+	before := r.listeners
+	r.listeners = make(map[ecs.Entity][]*listener, len(before))
+	for _, e := range slices.SortedFunc(maps.Keys(before), func(a, b ecs.Entity) int { return cmp.Compare(a.Bits(), b.Bits()) }) {
+		for _, l := range before[e] {
+			if l.path != "" {
+				if there, ok := r.Lookup(l.path); ok {
+					l.of = there
+				}
+			}
+			if r.world.Alive(l.of) {
+				r.listeners[l.of] = append(r.listeners[l.of], l)
+			}
+		}
+	}
+}
+
+// noteMoved keeps the listeners of an entity and its subtree from going back to
+// their old paths at a restore.
+func (r *Registry) noteMoved(e ecs.Entity) {
+	if len(r.listeners) == 0 {
+		return
+	}
+	for _, l := range r.listeners[e] {
+		l.path = r.Path(e)
+	}
+	for child := range r.world.Children(e) {
+		r.noteMoved(child)
+	}
 }
 
 func (r *Registry) sweepListeners() {

@@ -59,7 +59,7 @@ func New(w *ecs.World, snapshots *snapshot.Store) *Registry {
 	r.registerBatch()
 	r.openTree()
 	r.openSaving()
-	snapshots.OnRestore(r.sweepListeners)
+	snapshots.OnRestore(r.restoreListeners)
 	return r
 }
 

@@ -109,3 +109,30 @@ func TestPostedSignalsArriveOnTimeAndSurviveARestore(t *testing.T) {
 	f.refuses(func() error { return f.Post(wolf, -1, "died", nil) }, "zero or more")
 	f.refuses(func() error { return f.Post(wolf, 1, "died", func() {}) }, "snapshot")
 }
+
+func TestAListenerFollowsItsPathAcrossARestore(t *testing.T) {
+	saved, f := open(t), open(t)
+	f.create("Node", "/new", nil) // so that the ids differ
+	heard := ""
+	for _, g := range []fixture{saved, f} {
+		for _, path := range []string{"/a", "/b"} {
+			e := g.create("Node", path, nil)
+			err := g.AddSignal(e, "ring()", "")
+			if g.Registry == f.Registry && err == nil {
+				_, err = f.Listen(e, "ring", func([]any) error { heard += path; return nil })
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	var s snapshot.Snapshot
+	err := errors.Join(saved.snapshots.Take(&s), f.snapshots.Restore(&s))
+	for _, path := range []string{"/b", "/a"} {
+		e, _ := f.Lookup(path)
+		err = errors.Join(err, f.Emit(e, "ring"))
+	}
+	if err != nil || heard != "/b/a" {
+		t.Errorf("heard %q, %v", heard, err)
+	}
+}

@@ -153,6 +153,7 @@ func (r *Registry) SetParent(e, parent ecs.Entity) error {
 	if err != nil {
 		return fmt.Errorf("cannot put %s under %s: %w", r.Describe(e), r.Describe(parent), err)
 	}
+	r.noteMoved(e)
 	return nil
 }
 
@@ -173,6 +174,7 @@ func (r *Registry) Rename(e ecs.Entity, name string) error {
 	r.leave(e)
 	r.objects.Set(e, object{Name: name, Class: r.ClassOf(e).Name, Implicit: r.IsImplicit(e)})
 	r.enter(e)
+	r.noteMoved(e)
 	return nil
 }
 

@@ -7,9 +7,11 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/textures"
 	"github.com/carina-engine/carina/scene"
 )
 
@@ -23,6 +25,8 @@ type cameras struct {
 	lenses ecs.Map[Camera]
 	drawn  ecs.Map[scene.Drawn]
 	forced Perspective // zero unless it stands in for the main camera's own
+
+	textures map[string]asset.ID // by target
 
 	chosen  []shot // scratch space
 	shots   []shot // of the last frame, in the order of drawing
@@ -43,6 +47,7 @@ func (cs *cameras) open(a *app.App) {
 	w.Require(ecs.IDOf[Camera](w), ecs.IDOf[scene.Transform](w), ecs.IDOf[scene.Eye](w))
 	ecs.OnAdd(w, func(_ ecs.Entity, c *Camera, _ *ecs.Commands) { *c = c.withDefaults() })
 	cs.app, cs.lenses, cs.drawn = a, ecs.NewMap[Camera](w), ecs.NewMap[scene.Drawn](w)
+	cs.textures = map[string]asset.ID{}
 	cs.query = ecs.NewQuery1[Camera](w, ecs.ReadOnly[Camera](), ecs.IncludeLocal())
 }
 
@@ -119,12 +124,23 @@ func (cs *cameras) settle(b *drawlist.Builder, surface drawlist.Surface) {
 			v = b.AddView(drawlist.Screen)
 		default:
 			size = image.Pt(int(s.Resolution.X), int(s.Resolution.Y))
+			target, err := textures.Target(cs.app.Assets, cs.textureOf(s.Target), size.X, size.Y)
+			if cs.app.Fail(err); err != nil {
+				continue
+			}
 			v = b.AddView(drawlist.Picture)
-			v.Target = cs.target(s.Target, size)
+			v.Target = target
 		}
 		v.Order, v.Layers, v.Viewport = int32(i), cmp.Or(s.Layers, drawlist.AllLayers), s.Viewport.pixels(size)
 		v.Lens = cs.lensOf(i, geom.V2(float32(v.Viewport.Dx()), float32(v.Viewport.Dy())))
 	}
+}
+
+func (cs *cameras) textureOf(target string) asset.ID {
+	if cs.textures[target] == "" {
+		cs.textures[target] = asset.ID("camera:" + target)
+	}
+	return cs.textures[target]
 }
 
 // lensOf returns the lens of a shot that fills a rectangle of some size.
@@ -149,5 +165,3 @@ func (v Viewport) pixels(size image.Point) image.Rectangle {
 	x, y := min(edge(v.X, size.X), size.X-1), min(edge(v.Y, size.Y), size.Y-1)
 	return image.Rect(x, y, max(edge(v.X+v.Width, size.X), x+1), max(edge(v.Y+v.Height, size.Y), y+1))
 }
-
-func (cs *cameras) target(name string, size image.Point) *drawlist.Texture { return nil }

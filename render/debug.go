@@ -50,6 +50,9 @@ func (p *Plugin) DebugView() DebugView { return p.debug.view }
 // ShowStats turns on or off an overlay of frame times and counts.
 func (p *Plugin) ShowStats(on bool) { p.debug.meter = meter{on: on} }
 
+// ShowsStats reports whether that overlay is on.
+func (p *Plugin) ShowsStats() bool { return p.debug.meter.on }
+
 func (p *Plugin) registerDebug(b registry.Builder[service]) {
 	p.debug.bounds = ecs.NewQuery1[scene.WorldBounds](p.app.World, ecs.ReadOnly[scene.WorldBounds](), ecs.IncludeLocal())
 	b.Property("debugView", "Shows how the scene is drawn: bounding spheres, triangles, normals or the sun's shadow maps.",

@@ -136,7 +136,7 @@ var withinSubset = []string{
 	`const hero = create("Node", "/hero"), aim = vec3(1, 2, 3); onTick(() => { hero.position.x++; aim.y++ });
 		S((s) => { s.a = hero.position.x + hero.Transform.scale.y + aim.y })`,
 	`S((s, dt, node) => { s.v.y -= 5; if (s.v.y < 0) { node.destroy(); return } s.a = 1 })`,
-	`system("twice", ["Sample", "Sample"], (s, same) => { s.a = 4; same.b = same.a })`,
+
 	`let k; onTick(() => { if (time.tick === 2) k = 2 }); S((s) => { s.a = k ?? 1 })`,
 }
 

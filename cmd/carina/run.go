@@ -105,4 +105,3 @@ func scriptGame(game string) (carina.Config, error) {
 	}
 	return config, fmt.Errorf("%s %w: it has no main.js, no main.ts, no Go sources and no %s that names an entry", config.Dir, errNoGame, cli.ManifestName)
 }
-

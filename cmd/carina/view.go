@@ -101,7 +101,7 @@ func (v *viewer) open() error {
 	v.OnDraw2D("view.caption", func(_ systems.Tick, canvas *render.Canvas) {
 		canvas.Text(v.caption, 12, canvas.Size().Y-28, 16, geom.RGB(0.8, 0.82, 0.86))
 	})
-	return errors.Join(v.Input.Bind("next", "tab"), v.Input.Bind("quit", "escape"))
+	return errors.Join(v.Input.Bind("next", "tab"), v.Input.Bind("quit", "escape"), v.Input.Bind("stats", "f3"), v.Input.Bind("debug", "f4"))
 }
 
 func (v *viewer) showModel(id asset.ID) (box geom.Box, err error) {
@@ -161,6 +161,12 @@ func (v *viewer) play(i int) error {
 func (v *viewer) keys(systems.Tick) {
 	if v.Input.Pressed("next") && len(v.clips) > 0 {
 		v.Fail(v.play((v.playing + 1) % len(v.clips)))
+	}
+	if v.Input.Pressed("stats") {
+		v.Render.ShowStats(!v.Render.ShowsStats())
+	}
+	if v.Input.Pressed("debug") {
+		v.Render.SetDebugView(v.Render.DebugView() + 1)
 	}
 	if v.Input.Pressed("quit") {
 		v.Quit()
