@@ -118,7 +118,7 @@ func followLight(s settings, l render.Light) settings {
 	was := lightOf(s)
 	switch l.Kind {
 	case was.Kind:
-	case render.Point:
+	case render.Point, render.Spot:
 		s = s.withText(lightType, "", "Point")
 	default:
 		s = s.withText(lightType, "", "Directional")

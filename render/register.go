@@ -18,9 +18,10 @@ func (p *Plugin) register(r *registry.Registry) {
 		}).Class("Node")
 	registry.Component[Camera](r).Doc("A point of view, which looks along -Z.").Default(Camera{}.withDefaults()).
 		Check(func(c *Camera) error { return c.check() }).Class("Node")
-	registry.Component[Light](r).Doc("A directional or a point light.").Default(Light{}.withDefaults()).
+	registry.Component[Light](r).Doc("A directional, point or spot light.").Default(Light{}.withDefaults()).
 		Check(func(l *Light) error { return l.check() }).Class("Node")
 	p.registerService(r)
+	p.registerShadows(r)
 	p.registerScreen(r)
 	p.registerLines(r)
 	p.registerCanvas(r)

@@ -117,15 +117,15 @@ func (p *Plugin) Open(a *app.App) error {
 	return nil
 }
 
-func (p *Plugin) begin(systems.Tick) {
+func (p *Plugin) begin(t systems.Tick) {
 	l := p.builder.Begin()
 	p.list = l
 	// Both run headless too, so that a bad value is reported there alike.
 	p.cameras.settle(p.builder, l.Surface)
-	l.Lights = p.lights.gather(l.Lights[:0], l.View)
 	if p.builder.Active() {
 		l.Clear, l.Sky, l.Ground = drawlist.Linear(p.clear), radiance(p.sky, 1), radiance(p.ground, 1)
 	}
+	p.lights.settle(t, l)
 }
 
 func (p *Plugin) present(t systems.Tick) {

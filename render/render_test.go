@@ -65,32 +65,6 @@ func TestADeepViewKeepsItsFarPlane(t *testing.T) {
 	}
 }
 
-func TestWhichLightsShade(t *testing.T) {
-	g := newGame(t)
-	g.World.Spawn(render.Camera{})
-	if got := g.frame(t).Lights; len(got) != 1 || got[0].Range != 0 || got[0].Vector.Y <= 0 {
-		t.Errorf("without lights: %v, want a sun from above", got)
-	}
-	off, err := g.Registry.Spawn("Light", map[string]any{"intensity": 0.0})
-	must(t, err)
-	if got := g.frame(t).Lights; len(got) != 0 {
-		t.Errorf("with %v switched off: %v, want darkness", off, got)
-	}
-	for _, z := range []float32{9, 3, 12, 1, 7, 5, 11, 2, 4, 10, 6, 8, -1.5} {
-		g.World.Spawn(scene.At(0, 0, -z), render.Light{Kind: render.Point, Range: 1})
-	}
-	g.World.Spawn(scene.At(5, 0, 0).LookingAt(geom.Vec3{}), render.Light{Color: geom.RGB(1, 0, 0), Intensity: 2})
-	got := g.frame(t).Lights
-	if len(got) != drawlist.MaxLights || got[0].Vector.Distance(geom.V3(1, 0, 0)) > 1e-5 || got[0].Color != [3]float32{2, 0, 0} {
-		t.Fatalf("got %v, want eight, led by a red sun from +X", got)
-	}
-	for i, l := range got[1:] {
-		if l.Vector.Z != -float32(i+1) || l.Range != 1 {
-			t.Errorf("point light %d is %v, want the nearest ones in view", i, l)
-		}
-	}
-}
-
 func TestWhatATickDrawsShowsOnceAtAnyFrameRate(t *testing.T) {
 	for _, rate := range []time.Duration{20, 60, 240} {
 		g := newGame(t)

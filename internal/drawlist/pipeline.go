@@ -4,6 +4,8 @@ package drawlist
 type Pipeline struct {
 	// Debug replaces the shading of every surface.
 	Debug DebugShading
+	// NoShadows is set by a render path that draws none.
+	NoShadows bool
 }
 
 // DebugShading is a way to look at surfaces other than lit.

@@ -16,6 +16,10 @@ const (
 	normals
 	specular
 	moreLights
+	clustered
+	sunShadow
+	lampShadows
+	showCascades
 	twoSided
 	vertexColor
 	colorMap
@@ -28,18 +32,22 @@ const (
 // defines returns the preprocessor's view of f.
 func (f feature) defines() string {
 	names := map[feature]string{
-		depthOnly:   "DEPTH_ONLY",
-		lit:         "LIT",
-		normals:     "NORMALS",
-		specular:    "SPECULAR",
-		moreLights:  "MORE_LIGHTS",
-		twoSided:    "TWO_SIDED",
-		vertexColor: "VERTEX_COLOR",
-		colorMap:    "COLOR_MAP",
-		emissive:    "EMISSIVE",
-		emissiveMap: "EMISSIVE_MAP",
-		mask:        "MASK",
-		skinned:     "SKINNED",
+		depthOnly:    "DEPTH_ONLY",
+		lit:          "LIT",
+		normals:      "NORMALS",
+		specular:     "SPECULAR",
+		moreLights:   "MORE_LIGHTS",
+		clustered:    "CLUSTERED",
+		sunShadow:    "SUN_SHADOW",
+		lampShadows:  "LAMP_SHADOWS",
+		showCascades: "SHOW_CASCADES",
+		twoSided:     "TWO_SIDED",
+		vertexColor:  "VERTEX_COLOR",
+		colorMap:     "COLOR_MAP",
+		emissive:     "EMISSIVE",
+		emissiveMap:  "EMISSIVE_MAP",
+		mask:         "MASK",
+		skinned:      "SKINNED",
 	}
 	var b strings.Builder
 	for ; f != 0; f &= f - 1 {

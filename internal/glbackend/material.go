@@ -25,6 +25,8 @@ func featuresOf(mesh *drawlist.Mesh, m *drawlist.Material, f feature) feature {
 		set(normals, hasNormals)
 		set(twoSided, hasNormals && m.DoubleSided)
 		set(specular, m.Gloss > 0)
+	} else {
+		f &^= lightFeatures
 	}
 	if m.Emissive != [3]float32{} {
 		f |= emissive
