@@ -9,7 +9,6 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
