@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/materials"
 	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/model/internal/prefab"
+	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
@@ -21,6 +24,8 @@ const (
 	// microseconds of work. Larger crowds make a few jobs for each worker.
 	jobJoints     = 512
 	jobsPerWorker = 4
+
+	unseen, atRest = 0, -1
 )
 
 // stage culls, poses and draws the models of a frame.
@@ -29,11 +34,20 @@ type stage struct {
 	builder   *drawlist.Builder
 	kernels   simd.Kernels
 	models    *ecs.Query4[look, rig.Playhead, scene.Drawn, scene.WorldBounds]
+	rules     ecs.Map[render.Visibility]
+	overrides ecs.Map[materials.Resolved]
+	assets    *asset.Server
+
+	rows       rows
+	gauges     []drawlist.Gauge // by view
+	overridden map[overriddenBatch]*drawlist.Batch
+	generation uint64 // of the assets that those batches are of
 
 	frame     uint64
 	spheres   [cullSpan]geom.Sphere
 	visible   [cullSpan]uint32
-	seen      [cullSpan]int32 // each row's actor, counted from 1
+	seen      [cullSpan]int32 // unseen, atRest, or the row's actor counted from 1
+	figures   [cullSpan]figure
 	actors    []actor
 	sightings []sighting
 	parts     []geom.Affine // the actors' Posture.Parts, end to end
@@ -45,12 +59,9 @@ type stage struct {
 
 // actor is a model that plays a clip, and may be in view.
 type actor struct {
-	file    *variant
+	figure
 	clip    *rig.Clip
 	time    float32
-	matrix  geom.Affine
-	tint    drawlist.Tint
-	skin    uint32
 	posture prefab.Posture
 	doubt   bool        // a view holds only a part of what the clip can reach
 	bounds  geom.Sphere // of this pose, if in doubt
@@ -69,6 +80,8 @@ func newStage(a *app.App) *stage {
 		models: ecs.NewQuery4[look, rig.Playhead, scene.Drawn, scene.WorldBounds](a.World, ecs.With[Model](), ecs.IncludeLocal(),
 			ecs.ReadOnly[look](), ecs.ReadOnly[rig.Playhead](), ecs.ReadOnly[scene.Drawn](), ecs.ReadOnly[scene.WorldBounds]()),
 	}
+	s.rules, s.overrides = ecs.NewMap[render.Visibility](a.World), ecs.NewMap[materials.Resolved](a.World)
+	s.assets, s.overridden = a.Assets, map[overriddenBatch]*drawlist.Batch{}
 	s.poseSome = s.poseActors
 	return s
 }
@@ -81,11 +94,13 @@ func (s *stage) pose(t systems.Tick) {
 		return
 	}
 	s.frame++
+	s.begin()
 	for c := range s.models.Chunks() {
 		for lo := 0; lo < c.Len(); lo += cullSpan {
 			s.gather(c.Slice(lo, min(lo+cullSpan, c.Len())))
 		}
 	}
+	clear(s.figures[:min(s.models.Count(), cullSpan)]) // which would keep files alive
 	parts, joints := 0, 1
 	for i := range s.actors {
 		f := s.actors[i].file
@@ -107,34 +122,50 @@ func (s *stage) pose(t systems.Tick) {
 
 func (s *stage) gather(c ecs.Chunk) {
 	looks, heads, drawns, bounds := s.models.Columns(c)
+	rules, overrides := s.rules.ReadColumn(c), s.overrides.ReadColumn(c)
 	spheres, seen := s.spheres[:len(bounds)], s.seen[:len(bounds)]
 	for i := range bounds {
 		spheres[i] = bounds[i].Sphere
 	}
 	clear(seen)
-	for _, v := range s.builder.Views() {
-		if v.Layers&1 == 0 {
+	for n, v := range s.builder.Views() {
+		gauge := &s.gauges[n]
+		if rules == nil && !gauge.ShowsDefault() {
 			continue
 		}
 		for _, i := range s.visible[:s.kernels.Cull(s.visible[:], spheres, &v.Frustum)] {
-			k, head, matrix := &looks[i], &heads[i], &drawns[i].Affine
-			switch {
-			case k.file == nil || k.of.Hidden:
-			case head.Clip == nil:
-				s.drawAtRest(v, k, matrix, len(k.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
-			default:
-				if seen[i] == 0 {
-					a := actor{file: k.file, clip: head.Clip, time: head.Shown, matrix: *matrix, tint: k.tint}
-					a.skin, a.posture.Skins = s.builder.Skins(len(k.file.Rest.Skins))
-					s.actors = append(s.actors, a)
-					seen[i] = int32(len(s.actors))
-				}
-				doubt := !holds(&v.Frustum, spheres[i])
-				s.actors[seen[i]-1].doubt = s.actors[seen[i]-1].doubt || doubt
-				s.sightings = append(s.sightings, sighting{v, seen[i] - 1, doubt})
+			k, head, f := &looks[i], &heads[i], &s.figures[i]
+			if k.file == nil || k.of.Hidden || rules != nil && !gauge.Shows((*drawlist.Visibility)(&rules[i]), &drawns[i].Affine) {
+				continue
 			}
+			if seen[i] == unseen {
+				*f = figure{file: k.file, matrix: drawns[i].Affine, tint: k.tint, row: s.rows.of(c.Entities()[i], len(k.file.Parts))}
+				if overrides != nil {
+					f.override = overrides[i].Material
+				}
+				seen[i] = s.admit(f, head)
+			}
+			if seen[i] == atRest {
+				s.show(v, f, len(f.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
+				continue
+			}
+			a, doubt := &s.actors[seen[i]-1], !holds(&v.Frustum, spheres[i])
+			a.doubt = a.doubt || doubt
+			s.sightings = append(s.sightings, sighting{v, seen[i] - 1, doubt})
 		}
 	}
+}
+
+// admit prepares a model that a first view has seen, and returns its entry in seen.
+func (s *stage) admit(f *figure, head *rig.Playhead) int32 {
+	if head.Clip == nil {
+		s.placeAtRest(f)
+		return atRest
+	}
+	a := actor{figure: *f, clip: head.Clip, time: head.Shown}
+	a.skin, a.posture.Skins = s.builder.Skins(len(f.file.Rest.Skins))
+	s.actors = append(s.actors, a)
+	return int32(len(s.actors))
 }
 
 // holds reports whether all of a sphere is in view.
@@ -143,28 +174,24 @@ func holds(view *geom.Frustum, s geom.Sphere) bool {
 	return view.Touches(s)
 }
 
-func (s *stage) drawAtRest(v *drawlist.View, k *look, matrix *geom.Affine, cullParts bool) {
-	f := k.file
-	if f.restFrame != s.frame {
-		offset, skins := s.builder.Skins(len(f.Rest.Skins))
-		f.restFrame, f.restSkin = s.frame, offset
-		copy(skins, f.Rest.Skins)
+func (s *stage) placeAtRest(f *figure) {
+	file := f.file
+	if file.restFrame != s.frame {
+		offset, skins := s.builder.Skins(len(file.Rest.Skins))
+		file.restFrame, file.restSkin = s.frame, offset
+		copy(skins, file.Rest.Skins)
 	}
-	tint := k.tint
-	if f.untinted {
-		tint = drawlist.White()
+	if f.skin = file.restSkin; file.untinted {
+		f.tint = drawlist.White()
 	}
 	var placed geom.Affine
-	for i := range f.Parts {
-		part, m := &f.Parts[i], matrix
-		if cullParts && !v.Frustum.Touches(part.Bounds.Transform(*matrix)) {
-			continue
-		}
-		if !part.AtOrigin {
+	for i := range file.Parts {
+		m := &f.matrix
+		if !file.Parts[i].AtOrigin {
 			m = &placed
-			simd.Multiply(m, matrix, &f.Rest.Parts[i])
+			simd.Multiply(m, &f.matrix, &file.Rest.Parts[i])
 		}
-		v.Draw(part.Batch, m, tint, f.restSkin+part.Skin)
+		s.place(f, i, m)
 	}
 }
 
@@ -189,14 +216,15 @@ func (s *stage) draw(systems.Tick) {
 	if !s.builder.Active() {
 		return
 	}
-	for _, seen := range s.sightings {
-		a := &s.actors[seen.actor]
-		if seen.doubt && !seen.view.Frustum.Touches(a.bounds) {
-			continue
+	for i := range s.actors {
+		a := &s.actors[i]
+		for p := range a.posture.Parts {
+			s.place(&a.figure, p, &a.posture.Parts[p])
 		}
-		for p := range a.file.Parts {
-			part := &a.file.Parts[p]
-			seen.view.Draw(part.Batch, &a.posture.Parts[p], a.tint, a.skin+part.Skin)
+	}
+	for _, seen := range s.sightings {
+		if a := &s.actors[seen.actor]; !seen.doubt || seen.view.Frustum.Touches(a.bounds) {
+			s.show(seen.view, &a.figure, false)
 		}
 	}
 }

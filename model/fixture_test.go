@@ -102,7 +102,8 @@ func (r *recorder) Submit(l *drawlist.List) error {
 	*r = recorder{skins: r.skins, box: geom.EmptyBox(), points: r.points[:0]}
 	r.calls, r.meshes, r.textures = slices.Concat(l.Opaque, l.Blended), slices.Clone(l.FreeMeshes), slices.Clone(l.FreeTextures)
 	for _, call := range r.calls {
-		for _, instance := range call.Instances {
+		for n := range call.Len() {
+			instance := call.Instance(n)
 			r.draw(call, instance, l.Skins)
 		}
 	}

@@ -129,7 +129,7 @@ func TestTheKnightsShieldIsDrawnWhereItsNodeIs(t *testing.T) {
 	}
 	nearest := float32(math.MaxFloat32)
 	for _, call := range drawn.calls {
-		nearest = min(nearest, call.Instances[0].Matrix.Point(geom.Vec3{}).Sub(at(slot+"/Round_Shield")).Len())
+		nearest = min(nearest, call.Instance(0).Matrix.Point(geom.Vec3{}).Sub(at(slot+"/Round_Shield")).Len())
 	}
 	if g.ok(g.Err()); nearest > 1e-4 || at(slot) != at("handslot.l") {
 		t.Errorf("the shield is drawn %v m away; the slot is at %v and %v", nearest, at(slot), at("handslot.l"))

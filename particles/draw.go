@@ -11,6 +11,8 @@ import (
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/internal/textures"
+	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -52,6 +54,10 @@ func (p *Plugin) followAssets() {
 type painter struct {
 	*Plugin
 	builder   *drawlist.Builder
+	rules     ecs.Map[render.Visibility]
+	drawn     ecs.Map[scene.Drawn]
+	gauges    []drawlist.Gauge // by view
+	frusta    []*geom.Frustum  // of the views that show a pool
 	strokes   []stroke
 	fillPages func(lo, hi int)
 }
@@ -61,11 +67,13 @@ type stroke struct {
 	page    *page
 	order   int     // among the pages of all pools
 	depth   float32 // of its pool, along the view
+	hidden  uint64  // a bit for each view that leaves its pool out
 	sprites []simd.Sprite
 }
 
 func newPainter(plugin *Plugin) *painter {
 	p := &painter{Plugin: plugin, builder: ecs.Resource[drawlist.Builder](plugin.app.World)}
+	p.rules, p.drawn = ecs.NewMap[render.Visibility](plugin.app.World), ecs.NewMap[scene.Drawn](plugin.app.World)
 	p.fillPages = func(lo, hi int) {
 		for _, s := range p.strokes[lo:hi] {
 			p.kernels.Sprites(s.sprites, s.page.blocks, &s.page.pool.start, &s.page.pool.end)
@@ -78,14 +86,18 @@ func (p *painter) draw(t systems.Tick) {
 	if !p.builder.Active() {
 		return
 	}
+	p.gauges = p.gauges[:0]
+	for _, v := range p.builder.Views() {
+		p.gauges = append(p.gauges, p.builder.Gauge(v))
+	}
 	for _, pl := range p.pools {
-		p.cull(pl, p.builder.View())
+		p.cull(pl)
 	}
 	slices.SortFunc(p.strokes, paintedBefore)
 	total := int64(1)
 	for i := range p.strokes {
 		s := &p.strokes[i]
-		billboards := p.builder.Billboards(s.page.n, s.page.pool.texture, s.page.pool.settings.Additive)
+		billboards := p.builder.Spray(drawlist.Spray{Count: s.page.n, Texture: s.page.pool.texture, Additive: s.page.pool.settings.Additive, Hidden: s.hidden})
 		// The two types have one layout.
 		s.sprites = unsafe.Slice((*simd.Sprite)(unsafe.Pointer(&billboards[0])), len(billboards))
 		total += int64(s.page.n)
@@ -95,7 +107,39 @@ func (p *painter) draw(t systems.Tick) {
 	p.strokes = p.strokes[:0]
 }
 
-func (p *painter) cull(pl *pool, view *drawlist.View) {
+// choose finds the frusta of the views that show a pool, and returns a bit for
+// each other view. Particles that outlive their emitter keep its Visibility.
+func (p *painter) choose(pl *pool) (hidden uint64) {
+	if pl.continuous {
+		pl.ruled = false
+		if rule, at := p.rules.Read(pl.owner), p.drawn.Read(pl.owner); rule != nil && at != nil {
+			pl.ruled, pl.rule, pl.place = true, drawlist.Visibility(*rule), at.Affine
+		}
+	}
+	p.frusta = p.frusta[:0]
+	for i, v := range p.builder.Views() {
+		switch g := &p.gauges[i]; {
+		case v.Purpose == drawlist.Shadow:
+		case pl.ruled && g.Shows(&pl.rule, &pl.place), !pl.ruled && g.ShowsDefault():
+			p.frusta = append(p.frusta, &v.Frustum)
+		default:
+			hidden |= 1 << i
+		}
+	}
+	return hidden
+}
+
+func (p *painter) touches(s geom.Sphere) bool {
+	for _, f := range p.frusta {
+		if f.Touches(s) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *painter) cull(pl *pool) {
+	hidden := p.choose(pl)
 	const halfDiagonal = 0.7072
 	margin := max(pl.start.Size, pl.end.Size) * halfDiagonal
 	first, all := len(p.strokes), geom.EmptyBox()
@@ -105,11 +149,11 @@ func (p *painter) cull(pl *pool, view *drawlist.View) {
 			continue
 		}
 		all = all.Union(pg.bounds)
-		if s := pg.bounds.Sphere(); view.Frustum.Touches(geom.Sphere{Center: s.Center, Radius: s.Radius + margin}) {
-			p.strokes = append(p.strokes, stroke{page: pg, order: len(p.strokes)})
+		if s := pg.bounds.Sphere(); p.touches(geom.Sphere{Center: s.Center, Radius: s.Radius + margin}) {
+			p.strokes = append(p.strokes, stroke{page: pg, order: len(p.strokes), hidden: hidden})
 		}
 	}
-	_, _, backward := view.Camera.Axes()
+	_, _, backward := p.builder.View().Camera.Axes()
 	for i := first; i < len(p.strokes); i++ {
 		p.strokes[i].depth = -all.Center().Dot(backward)
 	}

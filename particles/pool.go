@@ -47,6 +47,10 @@ type pool struct {
 	speed      float32
 	depth      float32 // of the cap of directions: 1 - cos(Spread)
 
+	ruled bool // the owner has a Visibility
+	rule  drawlist.Visibility
+	place geom.Affine // the owner's, if it is ruled
+
 	seed     uint64
 	streamed uint64  // how many particles the rate has called for
 	bursted  uint64  // how many particles bursts have called for

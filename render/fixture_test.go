@@ -65,7 +65,7 @@ func (g *game) Submit(l *drawlist.List) error {
 	calls := func(from []drawlist.Call) []drawlist.Call {
 		to := slices.Clone(from)
 		for i := range to {
-			to[i].Instances = slices.Clone(to[i].Instances)
+			to[i] = to[i].Clone()
 		}
 		return to
 	}

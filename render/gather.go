@@ -9,7 +9,6 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/simd"
-	"github.com/carina-engine/carina/render/internal/scatter"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
@@ -17,153 +16,233 @@ import (
 const (
 	pieceRows = 4096 // what a worker takes at a time
 	lineWords = 16   // counters in a cache line
+
+	// A round shape takes its second and third level of detail below these
+	// diameters in pixels, where their outlines are a third of a pixel off.
+	coarsePixels, coarsestPixels = 34, 9
 )
 
-// gatherer turns the shapes in view into instances, by a parallel counting
+// gatherer lists the shapes in each view by batch, with a parallel counting
 // sort: each piece of rows is culled and counts its survivors by batch, sums of
-// the counts give it a place in every batch, and then it writes its instances
-// straight there. So a batch is in row order, however many workers there are.
+// the counts give it a place in every batch, and then it writes the numbers of
+// its rows straight there. So a batch is in row order, however many workers
+// there are.
 type gatherer struct {
 	*catalog
 	builder     *drawlist.Builder
 	kernels     simd.Kernels
 	query       *ecs.Query
-	drawn       ecs.Map[scene.Drawn]
+	shelves     *shelves
 	worldBounds ecs.Map[scene.WorldBounds]
+	visibility  ecs.Map[Visibility]
 
-	view     *drawlist.View
-	revision uint64 // of the query, when the runs were cut
-	runs     []run
-	starts   []int    // of each piece in runs, and their end
-	visible  []uint32 // the memory of every run's list
-	// counts has a row for each piece and a column for each slot. A count then
-	// becomes the index of the piece's next instance in that batch.
-	counts  []uint32
-	stride  int
-	targets [][]drawlist.Instance // by slot; nil for what is not drawn
+	revision uint64 // of the query, when the pieces were cut
+	pieces   []piece
+	gauges   []drawlist.Gauge // by view
+	rows     [][]uint32       // by view: the memory of its calls
+
+	view int      // that is being batched
+	busy []*piece // those that it sees something of
 
 	cull, count, fill func(lo, hi int)
 }
 
-// run is the rows that a piece has in one table.
-type run struct {
-	ecs.Chunk
-	visible []uint32
+// piece is a worker's share of the rows.
+type piece struct {
+	runs    []ecs.Chunk
+	visible []uint32 // rows of a run, for each view and within that for each run
+	starts  []int    // of those lists, and their end
+	slots   []slot   // of the rows that the view being batched sees
+	// counts has a place for each slot. A count then becomes the index of the
+	// piece's next row in that batch.
+	counts []uint32
+	_      [lineWords]uint32 // keeps two workers out of one cache line
 }
 
 func newGatherer(a *app.App, c *catalog, b *drawlist.Builder) *gatherer {
 	w := a.World
 	g := &gatherer{
-		catalog: c, builder: b, kernels: simd.Select(a.SIMD()),
-		query: ecs.NewQuery(w, ecs.With[Shape](), ecs.IncludeLocal()),
-		drawn: ecs.NewMap[scene.Drawn](w), worldBounds: ecs.NewMap[scene.WorldBounds](w),
+		catalog: c, builder: b, kernels: simd.Select(a.SIMD()), shelves: newShelves(w),
+		query:       ecs.NewQuery(w, ecs.With[Shape](), ecs.IncludeLocal()),
+		worldBounds: ecs.NewMap[scene.WorldBounds](w), visibility: ecs.NewMap[Visibility](w),
 	}
 	g.cull, g.count, g.fill = g.cullPieces, g.countPieces, g.fillPieces
 	return g
 }
 
 func (g *gatherer) cullShapes(t systems.Tick) {
-	if g.builder.Active() {
-		g.revision, g.view = g.query.Revision(), g.builder.View()
-		t.For(g.cut(), 1, g.cull)
+	if !g.builder.Active() {
+		return
 	}
+	g.revision, g.gauges = g.query.Revision(), g.gauges[:0]
+	for _, v := range g.builder.Views() {
+		g.gauges = append(g.gauges, g.builder.Gauge(v))
+	}
+	g.cut()
+	t.For(len(g.pieces), 1, g.cull)
 }
 
 func (g *gatherer) batchShapes(t systems.Tick) {
 	if !g.builder.Active() {
 		return
 	}
-	if g.revision != g.query.Revision() || g.starts == nil { // rows have moved since they were culled
+	views := g.builder.Views()
+	if g.revision != g.query.Revision() || len(g.gauges) != len(views) { // rows have moved since they were culled
 		g.cullShapes(t)
 	}
-	for i, v := range g.builder.Views() {
-		if g.view = v; i > 0 {
-			t.For(g.cut(), 1, g.cull)
+	g.shelves.update()
+	for len(g.rows) < len(views) {
+		g.rows = append(g.rows, nil)
+	}
+	for i, v := range views {
+		g.view, g.busy = i, g.busy[:0]
+		for p := range g.pieces {
+			if g.pieces[p].seen(i) > 0 {
+				g.busy = append(g.busy, &g.pieces[p])
+			}
 		}
-		if v.Layers&1 != 0 {
-			g.batchView(t)
+		if len(g.busy) > 0 {
+			t.For(len(g.busy), 1, g.count)
+			g.reserve(v)
+			t.For(len(g.busy), 1, g.fill)
 		}
 	}
 }
 
-func (g *gatherer) batchView(t systems.Tick) {
-	// The padding keeps two workers' counters out of one cache line.
-	pieces := len(g.starts) - 1
-	g.stride = len(g.batches) + lineWords
-	g.counts = resized(g.counts, pieces*g.stride)
-	t.For(pieces, 1, g.count)
-	g.reserve()
-	t.For(pieces, 1, g.fill)
-}
-
-// cut divides the rows into pieces, and returns their number.
-func (g *gatherer) cut() int {
-	g.visible = resized(g.visible, g.query.Count())
-	g.runs, g.starts = g.runs[:0], g.starts[:0]
+// cut divides the rows into pieces.
+func (g *gatherer) cut() {
+	g.pieces = resized(g.pieces, (g.query.Count()+pieceRows-1)/pieceRows)
 	done := 0
 	for c := range g.query.Chunks() {
 		for lo := 0; lo < c.Len(); {
+			p, n := &g.pieces[done/pieceRows], min(pieceRows-done%pieceRows, c.Len()-lo)
 			if done%pieceRows == 0 {
-				g.starts = append(g.starts, len(g.runs))
+				p.runs = p.runs[:0]
 			}
-			n := min(pieceRows-done%pieceRows, c.Len()-lo)
-			g.runs = append(g.runs, run{c.Slice(lo, lo+n), g.visible[done : done+n]})
+			p.runs = append(p.runs, c.Slice(lo, lo+n))
 			lo, done = lo+n, done+n
 		}
 	}
-	g.starts = append(g.starts, len(g.runs))
-	return len(g.starts) - 1
 }
 
-func (g *gatherer) piece(i int) (runs []run, counts []uint32) {
-	return g.runs[g.starts[i]:g.starts[i+1]], g.counts[i*g.stride:][:len(g.batches)]
+// seen returns how many of the piece's rows a view sees.
+func (p *piece) seen(view int) int {
+	return p.starts[(view+1)*len(p.runs)] - p.starts[view*len(p.runs)]
 }
 
+// list returns the rows of a run that a view sees.
+func (p *piece) list(view, run int) []uint32 {
+	at := view*len(p.runs) + run
+	return p.visible[p.starts[at]:p.starts[at+1]]
+}
+
+// cullPieces takes a piece through every view while its spheres are in the cache.
 func (g *gatherer) cullPieces(lo, hi int) {
-	frustum := &g.view.Frustum
-	for i := g.starts[lo]; i < g.starts[hi]; i++ {
-		r := &g.runs[i]
-		r.visible = r.visible[:g.kernels.Cull(r.visible, as[geom.Sphere](g.worldBounds.ReadColumn(r.Chunk)), frustum)]
-	}
-}
-
-func (g *gatherer) countPieces(lo, hi int) {
-	for piece := lo; piece < hi; piece++ {
-		runs, counts := g.piece(piece)
-		clear(counts)
-		for _, r := range runs {
-			slots := g.slots.ReadColumn(r.Chunk)
-			for _, row := range r.visible {
-				counts[slots[row]]++
+	for i := lo; i < hi; i++ {
+		p := &g.pieces[i]
+		p.visible, p.starts = p.visible[:0], append(p.starts[:0], 0)
+		for view, v := range g.builder.Views() {
+			for _, run := range p.runs {
+				end := len(p.visible)
+				p.visible = slices.Grow(p.visible, run.Len())
+				p.visible = p.visible[:end+g.cullRun(p.visible[end:end+run.Len()], run, &v.Frustum, &g.gauges[view])]
+				p.starts = append(p.starts, len(p.visible))
 			}
 		}
 	}
 }
 
-func (g *gatherer) reserve() {
-	g.targets = resized(g.targets, len(g.batches))
-	clear(g.targets)
-	for s := int(firstSlot); s < len(g.batches); s++ {
-		total := uint32(0)
-		for at := s; at < len(g.counts); at += g.stride {
-			g.counts[at], total = total, total+g.counts[at]
+func (g *gatherer) cullRun(visible []uint32, run ecs.Chunk, frustum *geom.Frustum, gauge *drawlist.Gauge) int {
+	rules, spheres := as[drawlist.Visibility](g.visibility.ReadColumn(run)), as[geom.Sphere](g.worldBounds.ReadColumn(run))
+	if len(rules) == 0 && !gauge.ShowsDefault() {
+		return 0
+	}
+	n := g.kernels.Cull(visible, spheres, frustum)
+	if len(rules) == 0 {
+		return n
+	}
+	kept, drawn := 0, g.shelves.drawn.ReadColumn(run)
+	for _, row := range visible[:n] {
+		if gauge.Shows(&rules[row], &drawn[row].Affine) {
+			visible[kept] = row
+			kept++
 		}
-		if total > 0 {
-			g.targets[s] = g.view.Instances(g.batches[s], int(total))
+	}
+	return kept
+}
+
+func (g *gatherer) countPieces(lo, hi int) {
+	gauge := &g.gauges[g.view]
+	coarse, coarsest := coarsePixels/gauge.Height, coarsestPixels/gauge.Height
+	for _, p := range g.busy[lo:hi] {
+		p.counts, p.slots = resized(p.counts, len(g.batches)+lineWords), resized(p.slots, p.seen(g.view))
+		clear(p.counts)
+		free := p.slots
+		for i, run := range p.runs {
+			visible := p.list(g.view, i)
+			chosen := free[:len(visible)]
+			free = free[len(visible):]
+			if g.anyRound {
+				slots, spheres := g.slots.ReadColumn(run), g.worldBounds.ReadColumn(run)
+				for k, row := range visible {
+					s := slots[row]
+					if g.round[s] {
+						s += slot(gauge.Level(&spheres[row].Sphere, coarse, coarsest))
+					}
+					chosen[k] = s
+					p.counts[s]++
+				}
+			} else {
+				countSlots(p.counts, chosen, g.slots.ReadColumn(run), visible)
+			}
+		}
+	}
+}
+
+func countSlots(counts []uint32, chosen, slots []slot, visible []uint32) {
+	chosen = chosen[:len(visible)]
+	for i, row := range visible {
+		s := slots[row]
+		chosen[i] = s
+		counts[s]++
+	}
+}
+
+// reserve turns counts into places, and makes the view's calls. Rows that are
+// not drawn get places too, which saves fill a branch.
+func (g *gatherer) reserve(v *drawlist.View) {
+	total := 0
+	for _, p := range g.busy {
+		total += len(p.slots)
+	}
+	rows, end := resized(g.rows[g.view], total), uint32(0)
+	g.rows[g.view] = rows
+	for s, batch := range g.batches {
+		first := end
+		for _, p := range g.busy {
+			p.counts[s], end = end, end+p.counts[s]
+		}
+		if batch != nil && end > first {
+			v.DrawRows(batch, &g.shelves.table, rows[first:end])
 		}
 	}
 }
 
 func (g *gatherer) fillPieces(lo, hi int) {
-	for piece := lo; piece < hi; piece++ {
-		runs, next := g.piece(piece)
-		for _, r := range runs {
-			scatter.Instances(g.kernels, g.targets, next, r.visible, scatter.Rows{
-				Slots:    as[uint32](g.slots.ReadColumn(r.Chunk)),
-				Looks:    as[scatter.Look](g.looks.ReadColumn(r.Chunk)),
-				Matrices: as[geom.Affine](g.drawn.ReadColumn(r.Chunk)),
-			})
+	for _, p := range g.busy[lo:hi] {
+		slots := p.slots
+		for i, run := range p.runs {
+			visible := p.list(g.view, i)
+			fillRows(g.rows[g.view], p.counts, slots, visible, uint32(g.shelves.rowOf(run)))
+			slots = slots[len(visible):]
 		}
+	}
+}
+
+func fillRows(rows, next []uint32, slots []slot, visible []uint32, first uint32) {
+	for i, s := range slots[:len(visible)] {
+		at := next[s]
+		next[s], rows[at] = at+1, first+visible[i]
 	}
 }
 

@@ -47,7 +47,7 @@ func (k *picker) castAtShapes(search *pick.Search) {
 				s.Hidden || s.Color.A <= 0 || !s.valid() || e.IsLocal() && !search.Local {
 				continue
 			}
-			key := styleOf(s).meshKey
+			key := styleOf(s, nil, 0).meshKey
 			key.wire = false
 			m := k.catalog.mesh(key)
 			search.Mesh(e, m, m.Positions, places[i].Mul(geom.TRS{Rotation: geom.QuatIdentity(), Scale: scale}.Affine()), s.Kind == Plane || s.Kind == Quad)

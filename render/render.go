@@ -37,7 +37,7 @@ const (
 	BeginSystem = "render.begin"
 	// CullSystem finds the shapes in view, in the Frame3D stage.
 	CullSystem = "render.cull"
-	// BatchSystem then sorts them into draw calls.
+	// BatchSystem sorts them into draw calls, just before PresentSystem.
 	BatchSystem = "render.batch"
 	// PresentSystem draws the frame on the device, in the FramePresent stage.
 	PresentSystem = "render.present"
@@ -85,6 +85,8 @@ type Stats struct {
 	DrawCalls  int
 	Instances  int // copies of meshes, after culling
 	Billboards int
+	// InstanceBytes is how much of their matrices and colours was uploaded.
+	InstanceBytes int
 }
 
 // Open implements [app.Plugin].
@@ -99,6 +101,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.cameras.open(a)
 	p.lights.open(a)
 	p.shapes = newCatalog(a)
+	p.openVisibility()
 	p.picker.open(a, p.shapes)
 	p.register(a.Registry)
 
@@ -112,7 +115,7 @@ func (p *Plugin) Open(a *app.App) error {
 	s.Add(systems.FrameInterpolate, BeginSystem, p.begin, systems.After(scene.InterpolateSystem))
 	g := newGatherer(a, p.shapes, p.builder)
 	s.Add(systems.Frame3D, CullSystem, g.cullShapes)
-	s.Add(systems.Frame3D, BatchSystem, g.batchShapes, systems.After(CullSystem))
+	s.Add(systems.FramePresent, BatchSystem, g.batchShapes, systems.Before(PresentSystem))
 	s.Add(systems.FramePresent, PresentSystem, p.present)
 	return nil
 }
@@ -137,7 +140,7 @@ func (p *Plugin) present(t systems.Tick) {
 	}
 	p.framed.reset()
 	stats, err := p.builder.End()
-	p.stats = Stats{DrawCalls: stats.Calls, Instances: stats.Instances, Billboards: stats.Billboards}
+	p.stats = Stats{DrawCalls: stats.Calls, Instances: stats.Instances, Billboards: stats.Billboards, InstanceBytes: stats.InstanceBytes}
 	p.app.Fail(err)
 }
 

@@ -49,6 +49,7 @@ func (p *Plugin) registerService(r *registry.Registry) {
 		func(ecs.Entity) []float32 { return p.perspectiveInDegrees() })
 	b.Method("resetPerspective()", "Goes back to each camera's own perspective.", func(ecs.Entity) { p.cameras.forced = Perspective{} })
 	b.Method("screenshot(file)", "Writes the last frame to a PNG file under user: or temp:.", p.screenshot).Alias("saveScreenshot", "screenshot")
+	p.registerDetail(b)
 	p.registerDisplay(b)
 	p.registerDebug(b)
 }

@@ -34,15 +34,16 @@ func (ShapeKind) Names() []string {
 //
 // Shapes that differ only in Size, Color and Tiling share a draw call.
 type Shape struct {
-	Kind    ShapeKind  `doc:"Which mesh to draw." carina:"shape"`
-	Size    geom.Vec3  `doc:"The width, height and depth in metres; one number sets all three." carina:",uniform" min:"0"`
-	Color   geom.Color `doc:"The surface's colour. An alpha below 1 makes it see-through."`
-	Texture asset.ID   `doc:"A PNG, JPEG, DDS, TGA or BMP file, multiplied by the colour. Texels with an alpha below a half are holes."`
-	Tiling  float32    `doc:"How many times the texture repeats each way." min:"0"`
-	Gloss   float32    `doc:"From 0, matte, to 1, polished." min:"0" max:"1"`
-	Unlit   bool       `doc:"Show the colour as it is, whatever the lights."`
-	Wire    bool       `doc:"Draw only an outline, in unlit lines."`
-	Hidden  bool       `doc:"Draw nothing. Children are still drawn."`
+	Kind     ShapeKind  `doc:"Which mesh to draw." carina:"shape"`
+	Size     geom.Vec3  `doc:"The width, height and depth in metres; one number sets all three." carina:",uniform" min:"0"`
+	Color    geom.Color `doc:"The surface's colour. An alpha below 1 makes it see-through."`
+	Texture  asset.ID   `doc:"A PNG, JPEG, DDS, TGA or BMP file, multiplied by the colour. Texels with an alpha below a half are holes."`
+	Tiling   float32    `doc:"How many times the texture repeats each way." min:"0"`
+	Gloss    float32    `doc:"From 0, matte, to 1, polished." min:"0" max:"1"`
+	Metallic float32    `doc:"From 0, paint or plastic, to 1, bare metal." min:"0" max:"1"`
+	Unlit    bool       `doc:"Show the colour as it is, whatever the lights."`
+	Wire     bool       `doc:"Draw only an outline, in unlit lines."`
+	Hidden   bool       `doc:"Draw nothing. Children are still drawn."`
 }
 
 func (s *Shape) setDefaults() {
@@ -51,7 +52,7 @@ func (s *Shape) setDefaults() {
 
 func (s *Shape) valid() bool {
 	return s.Kind <= Octahedron && isAmount(s.Size.X) && isAmount(s.Size.Y) && isAmount(s.Size.Z) &&
-		s.Color.IsFinite() && isAmount(s.Tiling) && s.Gloss >= 0 && s.Gloss <= 1
+		s.Color.IsFinite() && isAmount(s.Tiling) && s.Gloss >= 0 && s.Gloss <= 1 && s.Metallic >= 0 && s.Metallic <= 1
 }
 
 // fault says why a shape is not valid.
@@ -65,6 +66,8 @@ func (s *Shape) fault() error {
 		return fmt.Errorf("tiling is %v, but must be finite and not negative", s.Tiling)
 	case !(s.Gloss >= 0 && s.Gloss <= 1):
 		return fmt.Errorf("gloss is %v, but must be from 0 to 1", s.Gloss)
+	case !(s.Metallic >= 0 && s.Metallic <= 1):
+		return fmt.Errorf("metallic is %v, but must be from 0 to 1", s.Metallic)
 	}
 	return fmt.Errorf("size is %v, but must be finite and not negative", s.Size)
 }

@@ -126,7 +126,7 @@ func TestCullingKeepsWhatShowsAndDropsWhatIsFarOff(t *testing.T) {
 			place := scene.Transform{Position: vec(-25, 25), Rotation: geom.Euler(turn.X, turn.Y, turn.Z), Scale: vec(-2, 2)}
 			g.World.Set(e, place)
 			l := g.frame(t)
-			toClip := l.View.ViewProjection.Mul4(geom.TRS(place).Affine().Mul(seen.Instances[0].Matrix).Mat4())
+			toClip := l.View.ViewProjection.Mul4(geom.TRS(place).Affine().Mul(seen.Instance(0).Matrix).Mat4())
 			shows := slices.ContainsFunc(seen.Mesh.Positions, func(p geom.Vec3) bool {
 				c := toClip.Mul4x1(p.Mgl().Vec4(1))
 				return max(c[0], -c[0], c[1], -c[1], c[2], -c[2]) < 0.9999*c[3]
@@ -163,7 +163,7 @@ func TestChangesShowInTheNextFrame(t *testing.T) {
 		l, got := g.frame(t), ""
 		for pass, calls := range map[string][]drawlist.Call{"opaque": l.Opaque, "blended": l.Blended} {
 			for _, c := range calls {
-				got += fmt.Sprint(pass, " ", c.Mesh.Name, " ", c.Instances[0].Matrix[0][0], c.Instances[0].Tint[0])
+				got += fmt.Sprint(pass, " ", c.Mesh.Name, " ", c.Instance(0).Matrix[0][0], c.Instance(0).Tint[0])
 			}
 		}
 		if got != step.want {
@@ -181,7 +181,7 @@ func TestRowsThatMoveBetweenCullingAndBatching(t *testing.T) {
 		g.World.Destroy(doomed)
 		g.World.Spawn(render.Shape{})
 	}, systems.After(render.CullSystem), systems.Before(render.BatchSystem))
-	if got := g.frame(t).Opaque[0].Instances; len(got) != 1 || got[0].Matrix[0][3] != -1 {
+	if got := g.frame(t).Opaque[0]; got.Len() != 1 || got.Instance(0).Matrix[0][3] != -1 {
 		t.Errorf("drew %v, want only the shape at x = -1", got)
 	}
 }
@@ -191,7 +191,7 @@ func TestACapsuleKeepsItsEndsRound(t *testing.T) {
 	g.World.Spawn(render.Shape{Kind: render.Capsule, Size: geom.V3(0.6, 1.8, 0.6)})
 	call := g.frame(t).Opaque[0]
 	for _, p := range call.Mesh.Positions {
-		p = call.Instances[0].Matrix.Point(p)
+		p = call.Instance(0).Matrix.Point(p)
 		if d := p.Distance(geom.V3(0, geom.Clamp(p.Y, -0.6, 0.6), 0)); math.Abs(float64(d)-0.3) > 0.01 {
 			t.Fatalf("%v is %v from the axis, want 0.3", p, d)
 		}
@@ -246,8 +246,8 @@ func TestShapesByName(t *testing.T) {
 	must(t, err)
 	call := g.frame(t).Opaque[0]
 	want := drawlist.Instance{Matrix: geom.Affine{{0: 2}, {1: 2}, {2: 1}}, Tint: drawlist.Tint{0xffff, 0, 0, 0xffff}, Repeat: 4}
-	if m := call.Material; call.Mesh.Name != "quad" || call.Instances[0] != want || m.Texture.Height != 3 || m.Alpha != drawlist.Mask || !m.DoubleSided {
-		t.Errorf("drew a %s as %+v with %+v", call.Mesh.Name, call.Instances[0], m)
+	if m := call.Material; call.Mesh.Name != "quad" || call.Instance(0) != want || m.Texture.Height != 3 || m.Alpha != drawlist.Mask || !m.DoubleSided {
+		t.Errorf("drew a %s as %+v with %+v", call.Mesh.Name, call.Instance(0), m)
 	}
 	for want, props := range map[string]map[string]any{"sphere": {"shape": "spere"}, "leaf.png": {"texture": "textures:leef.png"}} {
 		if _, err := g.Registry.Spawn("Shape", props); err == nil || !strings.Contains(err.Error(), want) {

@@ -6,7 +6,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 )
 
-// Batch is a mesh with a material: all of its instances in a view make one draw call, or two if some are
+// Batch is a mesh with a material: all of its solid instances in a view make one draw call, or two if some are
 // mirrored. Keep it between frames, since it holds their memory, and use it with one Builder. It needs no
 // release.
 type Batch struct {
@@ -17,6 +17,8 @@ type Batch struct {
 
 	overridden *Material
 	seen       []seen // by view
+	center     geom.Vec3
+	measured   *Mesh // that center is of
 }
 
 // material returns what the batch is drawn with in this frame.
@@ -33,94 +35,111 @@ func (b *Batch) material() *Material {
 
 // seen is what one view has of a batch.
 type seen struct {
-	plain, mirrored []Instance
-	queued          bool // it is in View.batches
+	table           *Table // nil unless the batch is in View.batches
+	plain, mirrored []uint32
 }
 
 // Call is one instanced draw.
 type Call struct {
-	Mesh      *Mesh
-	Material  *Material
-	Instances []Instance
-	Mirrored  bool // every matrix has a negative determinant, so front faces wind clockwise
-	Offset    int  // the sink's: where it has put the instances
+	Mesh     *Mesh
+	Material *Material
+	Table    *Table
+	Rows     []uint32  // of Table, one for each instance
+	Mirrored bool      // every instance has a negative determinant, so front faces wind clockwise
+	Center   geom.Vec3 // of the mesh: the point that is sorted by
 }
 
 // Len returns the number of instances.
-func (c *Call) Len() int { return len(c.Instances) }
+func (c *Call) Len() int { return len(c.Rows) }
 
 // Instance returns one of the call's instances.
-func (c *Call) Instance(i int) Instance { return c.Instances[i] }
+func (c *Call) Instance(i int) Instance { return c.Table.Instance(c.Rows[i]) }
 
 // Clone returns a copy that outlasts the frame.
 func (c Call) Clone() Call {
-	c.Instances = slices.Clone(c.Instances)
+	own := &Table{Symmetric: c.Table.Symmetric}
+	c.Rows = slices.Clone(c.Rows)
+	own.adopt(c.Table, c.Rows)
+	c.Table = own
 	return c
 }
 
-// Instance is one copy of a mesh. It is 64 bytes, a cache line, and is uploaded as it stands.
-type Instance struct {
-	Matrix geom.Affine // mesh to world; applied after skinning
-	Tint   Tint
-	Skin   uint32  // where its joints start in List.Skins
-	Repeat float32 // scales texture coordinates; a negative value first turns u into 1-u
-}
-
-// Draw adds one instance, which the caller has already culled. For a skinned mesh, skin is an offset from
-// Builder.Skins; otherwise it is ignored.
+// Draw adds one instance for this frame, which the caller has already culled. For a skinned mesh, skin is an
+// offset from Builder.Skins; otherwise it is ignored.
 func (v *View) Draw(batch *Batch, matrix *geom.Affine, tint Tint, skin uint32) {
-	s := v.queue(batch)
-	side := &s.plain
-	if matrix.Determinant() < 0 {
-		side = &s.mirrored
-	}
-	*side = append(*side, Instance{Matrix: *matrix, Tint: tint, Skin: skin, Repeat: 1})
+	look, row := Plain(tint), v.loose.Grow(1)
+	look.Skin = skin
+	v.loose.Set(row, matrix, &look)
+	v.DrawRow(batch, v.loose, row, matrix.Determinant() < 0)
 }
 
-// Instances reserves n instances, none of them mirrored, whose every field the caller must set. The slice
-// is valid until the batch is next added to.
-func (v *View) Instances(batch *Batch, n int) []Instance {
-	s := v.queue(batch)
-	first := len(s.plain)
-	s.plain = slices.Grow(s.plain, n)[:first+n]
-	return s.plain[first:]
-}
-
-func (v *View) queue(batch *Batch) *seen {
+// DrawRow is Draw for an instance that a table holds.
+func (v *View) DrawRow(batch *Batch, table *Table, row uint32, mirrored bool) {
 	for len(batch.seen) <= v.index {
 		batch.seen = append(batch.seen, seen{})
 	}
 	s := &batch.seen[v.index]
-	if !s.queued {
-		s.queued = true
-		v.batches = append(v.batches, batch)
+	if s.table != table {
+		if s.table != nil {
+			panic("drawlist: a view got one Batch from two tables; give each table a Batch of its own")
+		}
+		s.table, v.batches = table, append(v.batches, batch)
 	}
-	return s
+	if mirrored {
+		s.mirrored = append(s.mirrored, row)
+	} else {
+		s.plain = append(s.plain, row)
+	}
 }
 
-// finish turns the view's batches into calls, and returns the number of instances.
-func (v *View) finish(sorter *sorter) (instances int) {
-	for _, batch := range v.batches {
-		s := &batch.seen[v.index]
-		instances += v.add(batch, s.plain, false) + v.add(batch, s.mirrored, true)
-	}
-	sorter.sort(v.Glass, &v.Camera)
-	sorter.sort(v.Blended, &v.Camera)
-	return instances
-}
+// DrawRows adds a call of instances that do not mirror. The rows are the view's until the frame ends.
+func (v *View) DrawRows(batch *Batch, table *Table, rows []uint32) { v.add(batch, table, rows, false) }
 
-func (v *View) add(batch *Batch, instances []Instance, mirrored bool) int {
+func (v *View) add(batch *Batch, table *Table, rows []uint32, mirrored bool) {
+	if len(rows) == 0 {
+		return
+	}
 	m, pass := batch.material(), &v.Opaque
 	switch {
-	case len(instances) == 0 || v.Purpose == Shadow && !m.CastsShadow():
-		return 0
+	case v.Purpose == Shadow && !m.CastsShadow():
+		return
 	case m.Transmission > 0:
-		pass = &v.Glass
+		pass = &v.glass.calls
 	case m.Alpha == Blend:
-		pass = &v.Blended
+		pass = &v.blended.calls
 	}
-	*pass = append(*pass, Call{Mesh: batch.Mesh, Material: m, Instances: instances, Mirrored: mirrored})
-	return len(instances)
+	if batch.measured != batch.Mesh && batch.Mesh != nil {
+		batch.center, batch.measured = centerOf(batch.Mesh.Positions), batch.Mesh
+	}
+	*pass = append(*pass, Call{Mesh: batch.Mesh, Material: m, Table: table, Rows: rows, Mirrored: mirrored, Center: batch.center})
+}
+
+func centerOf(points []geom.Vec3) geom.Vec3 {
+	if len(points) == 0 {
+		return geom.Vec3{}
+	}
+	box := geom.Box{Min: points[0], Max: points[0]}
+	for _, p := range points {
+		box.Min, box.Max = box.Min.Min(p), box.Max.Max(p)
+	}
+	return box.Center()
+}
+
+// seeThrough is a pass before it is sorted.
+type seeThrough struct {
+	calls  []Call
+	sorter Sorter
+}
+
+// finish turns the view's batches into calls.
+func (v *View) finish() {
+	for _, batch := range v.batches {
+		s := &batch.seen[v.index]
+		v.add(batch, s.table, s.plain, false)
+		v.add(batch, s.table, s.mirrored, true)
+	}
+	v.Glass = v.glass.sorter.Sort(v.glass.calls, &v.Camera, FarToNear)
+	v.Blended = v.blended.sorter.Sort(v.blended.calls, &v.Camera, FarToNear)
 }
 
 // reset empties a view, and keeps its memory.
@@ -130,4 +149,5 @@ func (v *View) reset() {
 		*s = seen{plain: s.plain[:0], mirrored: s.mirrored[:0]}
 	}
 	v.batches, v.Opaque, v.Glass, v.Blended = emptied(v.batches), emptied(v.Opaque), emptied(v.Glass), emptied(v.Blended)
+	v.glass.calls, v.blended.calls = emptied(v.glass.calls), emptied(v.blended.calls)
 }

@@ -15,4 +15,5 @@ type Spray struct {
 	First, Count int
 	Texture      *Texture // nil for a soft disc
 	Additive     bool     // add light instead of covering what is behind
+	Hidden       uint64   // a bit for each view that leaves it out, by Index
 }

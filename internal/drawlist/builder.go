@@ -10,6 +10,7 @@ import (
 // that they return. The zero value is ready, and has no sink.
 type Builder struct {
 	Display Display // nil when headless
+	Detail  float32 // multiplies the distances of levels of detail; 0 stands for 1
 
 	sink       Sink
 	active     bool
@@ -17,13 +18,14 @@ type Builder struct {
 	views      []*View // all that any frame has had
 	skins      arena[geom.Affine]
 	billboards arena[Billboard]
-	sorter     sorter
+	tables     tables
 }
 
 // Attach makes s the sink of later frames; nil detaches it. A frame that is open is not drawn.
 func (b *Builder) Attach(s Sink) {
 	b.reset()
 	b.sink, b.list.Surface = s, Surface{}
+	b.tables.epoch++
 }
 
 // Sink returns the attached sink, or nil.
@@ -43,7 +45,7 @@ func (b *Builder) Views() []*View { return b.list.Views }
 func (b *Builder) AddView(purpose Purpose) *View {
 	l := &b.list
 	if len(l.Views) == len(b.views) {
-		b.views = append(b.views, &View{index: len(b.views)})
+		b.views = append(b.views, &View{index: len(b.views), loose: &b.tables.loose})
 	}
 	v := b.views[len(l.Views)]
 	v.Lens, v.Purpose, v.Order, v.Layers, v.Target, v.Flipped, v.Viewer = Lens{}, purpose, 0, AllLayers, nil, false, v
@@ -63,15 +65,22 @@ func (b *Builder) Skins(n int) (offset uint32, matrices []geom.Affine) {
 // Billboards reserves n billboards, to be filled before the frame ends. A nil texture gives soft discs.
 // Consecutive calls with the same look share a draw call.
 func (b *Builder) Billboards(n int, texture *Texture, additive bool) []Billboard {
+	return b.Spray(Spray{Count: n, Texture: texture, Additive: additive})
+}
+
+// Spray is Billboards for a spray with any settings. It ignores First.
+func (b *Builder) Spray(s Spray) []Billboard {
+	n := s.Count
 	if n == 0 {
 		return nil
 	}
 	first, items := b.billboards.reserve(n)
 	sprays := b.list.Sprays
-	if last := len(sprays) - 1; last >= 0 && sprays[last].Texture == texture && sprays[last].Additive == additive {
+	if last := len(sprays) - 1; last >= 0 && sprays[last].Texture == s.Texture && sprays[last].Additive == s.Additive && sprays[last].Hidden == s.Hidden {
 		sprays[last].Count += n
 	} else {
-		b.list.Sprays = append(b.list.Sprays, Spray{First: first, Count: n, Texture: texture, Additive: additive})
+		s.First = first
+		b.list.Sprays = append(sprays, s)
 	}
 	return items
 }
@@ -104,9 +113,10 @@ func (b *Builder) Begin() *List {
 
 // Stats counts what a frame drew.
 type Stats struct {
-	Calls      int // draw calls
-	Instances  int // of meshes
-	Billboards int
+	Calls         int // draw calls
+	Instances     int // of meshes
+	Billboards    int
+	InstanceBytes int // that were uploaded
 }
 
 // End hands the frame to the sink, if there is one, and clears it.
@@ -119,11 +129,19 @@ func (b *Builder) End() (Stats, error) {
 	l.Skins, l.Billboards = b.skins.join(), b.billboards.join()
 	stats := Stats{Billboards: len(l.Billboards)}
 	for _, v := range l.Views {
-		stats.Instances += v.finish(&b.sorter)
+		v.finish()
 		stats.Calls += len(v.Opaque) + len(v.Glass) + len(v.Blended)
 	}
 	stats.Calls += len(l.Sprays) + min(len(l.Lines), 1) + min(len(l.Overlay), 1)
-	return stats, b.sink.Submit(l)
+	l.Tables, stats.InstanceBytes = b.tables.plan(l.Views)
+	for _, t := range l.Tables {
+		stats.Instances += t.named
+	}
+	err := b.sink.Submit(l)
+	if err != nil { // it may have come before the uploads
+		b.tables.epoch++
+	}
+	return stats, err
 }
 
 func (b *Builder) reset() {
@@ -136,6 +154,7 @@ func (b *Builder) reset() {
 	l.FreeShaders = emptied(l.FreeShaders)
 	l.Lighting.reset()
 	l.Flat.reset()
+	b.tables.reset()
 	b.skins.reset()
 	b.billboards.reset()
 }

@@ -20,8 +20,8 @@ func (sinkFunc) Name() string                  { return "" }
 func (f sinkFunc) Submit(l *List) error        { f(l); return nil }
 
 func TestLayoutsThatShadersRelyOn(t *testing.T) {
-	if i, b := unsafe.Sizeof(Instance{}), unsafe.Sizeof(Billboard{}); i != 64 || b != 32 {
-		t.Errorf("an instance is %d bytes and a billboard %d", i, b)
+	if i, b := unsafe.Sizeof(Look{}), unsafe.Sizeof(Billboard{}); i != 32 || b != 32 {
+		t.Errorf("a look is %d bytes and a billboard %d", i, b)
 	}
 }
 
@@ -63,12 +63,13 @@ func TestAFrameIsGroupedAndSorted(t *testing.T) {
 	var b Builder
 	var depths []float32
 	b.Attach(sinkFunc(func(l *List) {
-		if len(l.Opaque) != 2 || l.Opaque[0].Mirrored || !l.Opaque[1].Mirrored || len(l.Opaque[0].Instances) != 2 {
+		if len(l.Opaque) != 2 || l.Opaque[0].Mirrored || !l.Opaque[1].Mirrored || l.Opaque[0].Len() != 2 {
 			t.Errorf("opaque calls: %+v", l.Opaque)
 		}
 		depths = depths[:0]
 		for _, c := range l.Blended {
-			for _, in := range c.Instances {
+			for n := range c.Len() {
+				in := c.Instance(n)
 				depths = append(depths, in.Matrix[2][3])
 			}
 		}
@@ -97,7 +98,7 @@ func TestAFrameIsGroupedAndSorted(t *testing.T) {
 	if n := testing.AllocsPerRun(5, frame); n != 0 {
 		t.Errorf("%g allocations in a steady frame", n)
 	}
-	if stats != (Stats{Calls: 6, Instances: 6, Billboards: 6}) || [3]float32(depths) != [3]float32{-9, -2, -1} {
+	if stats != (Stats{Calls: 6, Instances: 6, Billboards: 6, InstanceBytes: 6 * 80}) || [3]float32(depths) != [3]float32{-9, -2, -1} {
 		t.Errorf("stats %+v, blended at %v", stats, depths)
 	}
 }

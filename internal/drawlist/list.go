@@ -40,6 +40,7 @@ type List struct {
 	Lighting
 	Flat
 
+	Tables     []*Table // those that the views' calls use
 	Skins      []geom.Affine
 	Lines      []debugdraw.Segment
 	Sprays     []Spray

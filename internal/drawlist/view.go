@@ -54,8 +54,10 @@ type View struct {
 	Glass   []Call // they show what is behind them, bent; from far to near
 	Blended []Call // from far to near
 
-	index   int
-	batches []*Batch
+	index          int
+	batches        []*Batch
+	loose          *Table
+	glass, blended seeThrough
 }
 
 // Index returns the view's place in List.Views.

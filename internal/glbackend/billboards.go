@@ -23,7 +23,7 @@ func (r *Renderer) drawSprays(l *drawlist.List) error {
 		bindTexels(r.names.billboardTexture, send(&r.billboards, items))
 		for _, s := range l.Sprays {
 			first, end := max(s.First-page, 0), min(s.First+s.Count-page, len(items))
-			if first >= end {
+			if first >= end || s.Hidden>>r.view.Index()&1 != 0 {
 				continue
 			}
 			if err := r.prepareSpray(s); err != nil {

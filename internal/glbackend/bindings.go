@@ -77,6 +77,7 @@ const (
 	sceneDepthUnit
 	bufferUnit // skins and billboards
 	instanceUnit
+	lookUnit
 	morphUnit
 )
 
@@ -88,7 +89,7 @@ func samplerUnits() map[string]int32 {
 		"cascadeMap": cascadeUnit, "shadowMap": shadowUnit, "lightData": lightUnit, "clusterData": clusterUnit,
 		"environmentMap": environmentUnit, "brdfMap": brdfUnit, "mirrorMap": mirrorUnit,
 		"sceneColor": sceneColorUnit, "sceneDepth": sceneDepthUnit,
-		"skins": bufferUnit, "billboards": bufferUnit, "instanceData": instanceUnit, "morphData": morphUnit,
+		"skins": bufferUnit, "billboards": bufferUnit, "instanceData": instanceUnit, "instanceLooks": lookUnit, "morphData": morphUnit,
 	}
 }
 

@@ -19,12 +19,7 @@ const (
 	atColor
 	atJoints
 	atWeights
-	atRow0
-	_
-	_
-	atTint
-	atSkin
-	atRepeat
+	atRow // of the table of instances
 )
 
 // mesh is the device's copy of a drawlist.Mesh.
@@ -81,10 +76,8 @@ func (m *mesh) upload(src *drawlist.Mesh) {
 		gl.EnableVertexAttribArray(atJoints)
 		gl.VertexAttribIPointerWithOffset(atJoints, 4, gl.UNSIGNED_SHORT, 0, uintptr(offset))
 	}
-	for at := uint32(atRow0); at <= atRepeat; at++ {
-		gl.EnableVertexAttribArray(at)
-		gl.VertexAttribDivisor(at, 1)
-	}
+	gl.EnableVertexAttribArray(atRow)
+	gl.VertexAttribDivisor(atRow, 1)
 	if m.indexed {
 		m.count = int32(len(src.Indices))
 		gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, m.buffers[1])

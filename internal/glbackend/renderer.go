@@ -36,12 +36,14 @@ type Renderer struct {
 	lighting     lighting
 	environment  environment
 
-	instances, skins, billboards, lines, flat stream
-	names                                     *names
-	skinFirst, skinEnd                        int // the part of List.Skins that is on the device
-	quads                                     int // how many billboards names.quadIndices can draw
-	lineVertices                              []lineVertex
-	calls                                     int // issued in the last frame
+	instances instancing
+
+	skins, billboards, lines, flat stream
+	names                          *names
+	skinFirst, skinEnd             int // the part of List.Skins that is on the device
+	quads                          int // how many billboards names.quadIndices can draw
+	lineVertices                   []lineVertex
+	calls                          int // issued in the last frame
 }
 
 // names are the objects that live as long as a Renderer.

@@ -8,6 +8,10 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 )
 
+// Up to this many bytes a stream asks for fresh memory each time. That never waits for the GPU, even when
+// the stream is sent once for each of many views.
+const smallStream = 1 << 20
+
 // stream holds data that is replaced every frame. It takes turns among three buffers, so that an upload
 // does not wait for the GPU to finish with the frame before.
 type stream struct {
@@ -23,9 +27,13 @@ func (s *stream) next(size int) uint32 {
 	}
 	s.turn = (s.turn + 1) % len(s.buffers)
 	gl.BindBuffer(gl.ARRAY_BUFFER, s.current())
-	if size > s.sizes[s.turn] {
-		s.sizes[s.turn] = size + size/2
-		gl.BufferData(gl.ARRAY_BUFFER, s.sizes[s.turn], nil, gl.STREAM_DRAW)
+	switch have := &s.sizes[s.turn]; {
+	case size <= smallStream:
+		*have = max(size, 16)
+		gl.BufferData(gl.ARRAY_BUFFER, *have, nil, gl.STREAM_DRAW)
+	case size > *have:
+		*have = size + size/2
+		gl.BufferData(gl.ARRAY_BUFFER, *have, nil, gl.STREAM_DRAW)
 	}
 	return s.current()
 }

@@ -7,11 +7,20 @@ import (
 	"github.com/carina-engine/carina/internal/drawlist"
 )
 
+const meridians = 8 // of a wire shape
+
+// Detail is the number of segments in a full circle. It is a multiple of 8.
+type Detail int
+
+// The levels of detail.
 const (
-	around    = 32 // segments in a full circle
-	quarter   = around / 4
-	meridians = 8 // of a wire shape
+	Fine     Detail = 32
+	Coarse   Detail = 16
+	Coarsest Detail = 8
 )
+
+// Sphere is Fine.Sphere.
+func Sphere(wire bool) *drawlist.Mesh { return Fine.Sphere(wire) }
 
 // ring is a point of an outline that is spun around Y. Outlines go from the top down.
 type ring struct {
@@ -22,25 +31,27 @@ type ring struct {
 }
 
 // Sphere is a ball with a texture wrapped around it like a map of the world.
-func Sphere(wire bool) *drawlist.Mesh {
-	outline := append(dome(0, 0.5), dome(1, 0.5)[1:]...)
+func (d Detail) Sphere(wire bool) *drawlist.Mesh {
+	quarter := int(d) / 4
+	outline := append(d.dome(0, 0.5), d.dome(1, 0.5)[1:]...)
 	for i := range outline {
-		outline[i].v = float32(i) / (2 * quarter)
+		outline[i].v = float32(i) / float32(2*quarter)
 	}
-	return spin("sphere", outline, wire)
+	return d.spin("sphere", outline, wire)
 }
 
 // Capsule is an upright tube closed by two domes, each of the given height, which is at most 0.5. Scaled
 // to d by h by d, it has half spheres for ends if that height is d/2h.
-func Capsule(domeHeight float32, wire bool) *drawlist.Mesh {
-	return spin("capsule", append(dome(0, domeHeight), dome(1, domeHeight)...), wire)
+func (d Detail) Capsule(domeHeight float32, wire bool) *drawlist.Mesh {
+	return d.spin("capsule", append(d.dome(0, domeHeight), d.dome(1, domeHeight)...), wire)
 }
 
 // dome is the top (half 0) or bottom (half 1) end of a capsule.
-func dome(half int, height float32) []ring {
+func (d Detail) dome(half int, height float32) []ring {
+	quarter := int(d) / 4
 	outline := make([]ring, quarter+1)
 	for i := range outline {
-		sin, cos := turn(half*quarter + i)
+		sin, cos := d.turn(half*quarter + i)
 		y := (0.5-height)*float32(1-2*half) + height*cos
 		outline[i] = ring{
 			radius: sin / 2, y: y, v: 0.5 - y,
@@ -52,34 +63,36 @@ func dome(half int, height float32) []ring {
 }
 
 // Cylinder is an upright closed tube.
-func Cylinder(wire bool) *drawlist.Mesh {
+func (d Detail) Cylinder(wire bool) *drawlist.Mesh {
 	out := geom.V2(1, 0)
-	m := spin("cylinder", []ring{{0.5, 0.5, out, 0, true}, {0.5, -0.5, out, 1, true}}, wire)
+	m := d.spin("cylinder", []ring{{0.5, 0.5, out, 0, true}, {0.5, -0.5, out, 1, true}}, wire)
 	if !wire {
-		addLid(m, 1)
-		addLid(m, -1)
+		d.addLid(m, 1)
+		d.addLid(m, -1)
 	}
 	return m
 }
 
 // Cone stands on its base, with its tip up.
-func Cone(wire bool) *drawlist.Mesh {
+func (d Detail) Cone(wire bool) *drawlist.Mesh {
 	out := geom.V2(2, 1).Normalize()
 	// Normals are blended across a triangle, which shows as streaks unless those near the tip are short.
 	var outline []ring
 	for _, v := range [...]float32{0, 0.04, 0.15, 0.45, 1} {
 		outline = append(outline, ring{v / 2, 0.5 - v, out, v, v == 1})
 	}
-	m := spin("cone", outline, wire)
+	m := d.spin("cone", outline, wire)
 	if !wire {
-		addLid(m, -1)
+		d.addLid(m, -1)
 	}
 	return m
 }
 
 // turn returns the sine and cosine of a number of segments, exact at each quarter.
-func turn(segments int) (sin, cos float32) {
-	s, c := math.Sincos(2 * math.Pi * float64(segments) / around)
+func (d Detail) turn(segments int) (sin, cos float32) {
+	quarter := int(d) / 4
+	around := int(d)
+	s, c := math.Sincos(2 * math.Pi * float64(segments) / float64(around))
 	if segments%quarter == 0 {
 		s, c = math.Round(s), math.Round(c)
 	}
@@ -87,27 +100,29 @@ func turn(segments int) (sin, cos float32) {
 }
 
 // spin sweeps an outline around Y. The texture's seam is at the back, towards -Z.
-func spin(name string, outline []ring, wire bool) *drawlist.Mesh {
+func (d Detail) spin(name string, outline []ring, wire bool) *drawlist.Mesh {
+	around := int(d)
 	m := &drawlist.Mesh{Name: name}
 	for _, r := range outline {
 		for i := range around + 1 {
-			sin, cos := turn(i - around/2)
+			sin, cos := d.turn(i - around/2)
 			m.Positions = append(m.Positions, geom.V3(r.radius*sin, r.y, r.radius*cos))
 			if !wire {
 				m.Normals = append(m.Normals, geom.V3(r.normal.X*sin, r.normal.Y, r.normal.X*cos))
-				m.UVs = append(m.UVs, geom.V2(float32(i)/around, r.v))
+				m.UVs = append(m.UVs, geom.V2(float32(i)/float32(around), r.v))
 			}
 		}
 	}
 	if wire {
-		m.Primitive, m.Indices = drawlist.Lines, spunLines(outline)
+		m.Primitive, m.Indices = drawlist.Lines, d.spunLines(outline)
 	} else {
-		m.Indices = spunTriangles(outline)
+		m.Indices = d.spunTriangles(outline)
 	}
 	return m
 }
 
-func spunTriangles(outline []ring) (indices []uint32) {
+func (d Detail) spunTriangles(outline []ring) (indices []uint32) {
+	around := int(d)
 	for row := range len(outline) - 1 {
 		upper, lower := outline[row], outline[row+1]
 		if upper.y == lower.y {
@@ -115,7 +130,7 @@ func spunTriangles(outline []ring) (indices []uint32) {
 		}
 		for i := range around {
 			a := uint32(row*(around+1) + i)
-			b := a + around + 1
+			b := a + uint32(around) + 1
 			// The diagonals of the two halves mirror each other, so that a texture's distortion does too.
 			below, above := b, a+1
 			if i >= around/2 {
@@ -132,7 +147,8 @@ func spunTriangles(outline []ring) (indices []uint32) {
 	return indices
 }
 
-func spunLines(outline []ring) (indices []uint32) {
+func (d Detail) spunLines(outline []ring) (indices []uint32) {
+	around := int(d)
 	for row, r := range outline {
 		for i := range around {
 			a := uint32(row*(around+1) + i)
@@ -140,7 +156,7 @@ func spunLines(outline []ring) (indices []uint32) {
 				indices = append(indices, a, a+1)
 			}
 			if i%(around/meridians) == 0 && row+1 < len(outline) {
-				indices = append(indices, a, a+around+1)
+				indices = append(indices, a, a+uint32(around)+1)
 			}
 		}
 	}
@@ -148,10 +164,11 @@ func spunLines(outline []ring) (indices []uint32) {
 }
 
 // addLid closes the top (side 1) or the bottom (side -1) of a tube.
-func addLid(m *drawlist.Mesh, side float32) {
+func (d Detail) addLid(m *drawlist.Mesh, side float32) {
+	around := int(d)
 	first := uint32(len(m.Positions))
 	for i := range around {
-		sin, cos := turn(i)
+		sin, cos := d.turn(i)
 		p := geom.V3(side*sin/2, side/2, cos/2)
 		m.Positions = append(m.Positions, p)
 		m.Normals = append(m.Normals, geom.V3(0, side, 0))

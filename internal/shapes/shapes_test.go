@@ -11,8 +11,8 @@ import (
 
 func solids(wire bool) map[*drawlist.Mesh]float64 {
 	return map[*drawlist.Mesh]float64{ // to the volume of the true shape
-		Box(wire): 1, Octahedron(wire): 1.0 / 6, Sphere(wire): math.Pi / 6, Cylinder(wire): math.Pi / 4,
-		Cone(wire): math.Pi / 12, Capsule(0.25, wire): math.Pi/8 + math.Pi/12, Capsule(0.5, wire): math.Pi / 6,
+		Box(wire): 1, Octahedron(wire): 1.0 / 6, Sphere(wire): math.Pi / 6, Fine.Cylinder(wire): math.Pi / 4,
+		Fine.Cone(wire): math.Pi / 12, Fine.Capsule(0.25, wire): math.Pi/8 + math.Pi/12, Fine.Capsule(0.5, wire): math.Pi / 6,
 		Plane(wire): 0, Quad(wire): 0,
 	}
 }

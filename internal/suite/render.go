@@ -98,9 +98,9 @@ func (c *cloud) frame() { c.app.Fail(c.app.RunFrames(1)) }
 
 func (c *cloud) run(system string) { c.app.Fail(c.app.Systems.RunSystem(system)) }
 
-// noDevice stands in for OpenGL. It keeps the last frame's instances, which
-// stay as they are until the next one.
-type noDevice struct{ batches [][]drawlist.Instance }
+// noDevice stands in for OpenGL. It keeps the last frame's calls, which stay as
+// they are until the next tick.
+type noDevice struct{ calls []drawlist.Call }
 
 func (*noDevice) Name() string                  { return "none" }
 func (*noDevice) Picture() (*image.RGBA, error) { return nil, errors.ErrUnsupported }
@@ -110,11 +110,19 @@ func (*noDevice) Surface() drawlist.Surface {
 }
 
 func (d *noDevice) Submit(l *drawlist.List) error {
-	d.batches = d.batches[:0]
-	for _, call := range l.Opaque {
-		d.batches = append(d.batches, call.Instances)
-	}
+	d.calls = append(d.calls[:0], l.Opaque...)
 	return nil
+}
+
+func (d *noDevice) instances() (batches [][]drawlist.Instance) {
+	for _, call := range d.calls {
+		batch := make([]drawlist.Instance, call.Len())
+		for i := range batch {
+			batch[i] = call.Instance(i)
+		}
+		batches = append(batches, batch)
+	}
+	return batches
 }
 
 func sumInstances(batches [][]drawlist.Instance) (sum uint64) {
@@ -170,7 +178,7 @@ func makeCull(n int) (Pair, error) {
 			Sum: func() uint64 {
 				c.run(render.BatchSystem)
 				c.run(render.PresentSystem)
-				seen := slices.Concat(device.batches...)
+				seen := slices.Concat(device.instances()...)
 				return sumPlaces(len(seen), func(i int) geom.Vec3 { return seen[i].Matrix.Translation() })
 			},
 		},
@@ -188,7 +196,8 @@ func cullSpheres(visible []uint32, spheres []geom.Sphere, f *geom.Frustum) int {
 }
 
 // makeSubmit times a whole tick and frame, so the engine also pays for keeping
-// world transforms and for interpolating, which the floor does not do.
+// world transforms and for interpolating, which the floor does not do. Both
+// end with a matrix for each cube and, for each material, a list of those in view.
 func makeSubmit(n int) (Pair, error) {
 	const materials = 20
 	c, device, err := halfSeen(n, materials)
@@ -196,10 +205,10 @@ func makeSubmit(n int) (Pair, error) {
 		return Pair{}, err
 	}
 	matrices, spheres, visible := make([]geom.Affine, n), make([]geom.Sphere, n), make([]uint32, n)
-	batches := make([][]drawlist.Instance, materials)
+	batches := make([][]uint32, materials)
 	return Pair{
 		Close:  c.close,
-		Engine: Side{Prepare: c.moveEngine, Pass: c.frame, Sum: func() uint64 { return sumInstances(device.batches) }},
+		Engine: Side{Prepare: c.moveEngine, Pass: c.frame, Sum: func() uint64 { return sumInstances(device.instances()) }},
 		Floor: Side{
 			Prepare: c.moveFloor,
 			Pass: func() {
@@ -221,13 +230,18 @@ func makeSubmit(n int) (Pair, error) {
 				}
 				for _, i := range visible[:count] {
 					batch := &batches[c.materials[i]]
-					end := len(*batch)
-					*batch = slices.Grow(*batch, 1)[:end+1]
-					out := &(*batch)[end]
-					out.Matrix, out.Tint, out.Skin, out.Repeat = matrices[i], c.tints[i], 0, 1
+					*batch = append(*batch, i)
 				}
 			},
-			Sum: func() uint64 { return sumInstances(batches) },
+			Sum: func() uint64 {
+				instances := make([][]drawlist.Instance, materials)
+				for m, batch := range batches {
+					for _, i := range batch {
+						instances[m] = append(instances[m], drawlist.Instance{Matrix: matrices[i], Tint: c.tints[i]})
+					}
+				}
+				return sumInstances(instances)
+			},
 		},
 	}, nil
 }
