@@ -87,6 +87,8 @@ type Stats struct {
 	Billboards int
 	// InstanceBytes is how much of their matrices and colours was uploaded.
 	InstanceBytes int
+	// What is drawn into shadow maps is counted apart.
+	ShadowCalls, ShadowInstances int
 }
 
 // Open implements [app.Plugin].
@@ -140,7 +142,10 @@ func (p *Plugin) present(t systems.Tick) {
 	}
 	p.framed.reset()
 	stats, err := p.builder.End()
-	p.stats = Stats{DrawCalls: stats.Calls, Instances: stats.Instances, Billboards: stats.Billboards, InstanceBytes: stats.InstanceBytes}
+	p.stats = Stats{
+		DrawCalls: stats.Calls, Instances: stats.Instances, Billboards: stats.Billboards, InstanceBytes: stats.InstanceBytes,
+		ShadowCalls: stats.ShadowCalls, ShadowInstances: stats.ShadowInstances,
+	}
 	p.app.Fail(err)
 }
 

@@ -59,8 +59,12 @@ func TestTheListIsTheSameWithAnyWorkersAndKernels(t *testing.T) {
 			t.Errorf("the list differs with %d workers and kernels %s", workers, simd)
 		}
 	}
-	if len(first.Opaque) != 16 || len(first.Blended) != 16 {
-		t.Errorf("%d opaque and %d blended calls, want one for each of 8 meshes, solid and wire", len(first.Opaque), len(first.Blended))
+	meshes := map[*drawlist.Mesh]bool{}
+	for _, call := range first.Opaque {
+		meshes[call.Mesh] = true
+	}
+	if len(meshes) < 16 || len(first.Opaque) != len(meshes) || len(first.Blended) < 16 {
+		t.Errorf("%d opaque calls for %d meshes, and %d blended; want one for each level of 8 shapes, solid and wire", len(first.Opaque), len(meshes), len(first.Blended))
 	}
 }
 

@@ -81,6 +81,8 @@ func (p *Plugin) SetDetail(detail float32) error {
 func (p *Plugin) registerDetail(b registry.Builder[service]) {
 	b.Property("detail", "Multiplies every distance at which a level of detail changes, and those of Visibility; below 1 is faster.",
 		func(ecs.Entity) float32 { return p.Detail() }, func(_ ecs.Entity, v float32) error { return p.SetDetail(v) })
+	b.Property("shadowCalls", "How many draw calls the last frame made for shadows, which drawCalls leaves out.",
+		func(ecs.Entity) int { return p.stats.ShadowCalls }, nil)
 	b.Property("instanceBytes", "How many bytes of instances the last frame sent to the GPU; 0 if nothing in the scene changed.",
 		func(ecs.Entity) int { return p.stats.InstanceBytes }, nil)
 }

@@ -117,6 +117,8 @@ type Stats struct {
 	Instances     int // of meshes
 	Billboards    int
 	InstanceBytes int // that were uploaded
+
+	ShadowCalls, ShadowInstances int // which the others leave out
 }
 
 // End hands the frame to the sink, if there is one, and clears it.
@@ -130,13 +132,18 @@ func (b *Builder) End() (Stats, error) {
 	stats := Stats{Billboards: len(l.Billboards)}
 	for _, v := range l.Views {
 		v.finish()
-		stats.Calls += len(v.Opaque) + len(v.Glass) + len(v.Blended)
+		calls, instances := &stats.Calls, &stats.Instances
+		if v.Purpose == Shadow {
+			calls, instances = &stats.ShadowCalls, &stats.ShadowInstances
+		}
+		for _, pass := range v.Passes() {
+			for i := range pass {
+				*calls, *instances = *calls+1, *instances+pass[i].Len()
+			}
+		}
 	}
 	stats.Calls += len(l.Sprays) + min(len(l.Lines), 1) + min(len(l.Overlay), 1)
 	l.Tables, stats.InstanceBytes = b.tables.plan(l.Views)
-	for _, t := range l.Tables {
-		stats.Instances += t.named
-	}
 	err := b.sink.Submit(l)
 	if err != nil { // it may have come before the uploads
 		b.tables.epoch++
