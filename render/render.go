@@ -55,6 +55,7 @@ type Plugin struct {
 	cameras cameras
 	lights  lights
 	shapes  *catalog
+	paths   paths
 	picker  picker
 	debug   debugger
 	icon    icon
@@ -102,6 +103,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.ticked.canvas.plugin, p.framed.canvas.plugin = p, p
 	p.cameras.open(a)
 	p.lights.open(a)
+	p.paths.open(a)
 	p.shapes = newCatalog(a)
 	p.openVisibility()
 	p.picker.open(a, p.shapes)
@@ -125,6 +127,7 @@ func (p *Plugin) Open(a *app.App) error {
 func (p *Plugin) begin(t systems.Tick) {
 	l := p.builder.Begin()
 	p.list = l
+	p.paths.settle(l, t.Time)
 	// Both run headless too, so that a bad value is reported there alike.
 	p.cameras.settle(p.builder, l.Surface)
 	if p.builder.Active() {

@@ -51,6 +51,7 @@ func (p *Plugin) registerService(r *registry.Registry) {
 	b.Method("screenshot(file)", "Writes the last frame to a PNG file under user: or temp:.", p.screenshot).Alias("saveScreenshot", "screenshot")
 	p.registerDetail(b)
 	p.registerDisplay(b)
+	p.registerPath(b)
 	p.registerDebug(b)
 }
 

@@ -15,6 +15,8 @@ const (
 
 // drawSprays draws the billboards, a buffer texture's worth at a time.
 func (r *Renderer) drawSprays(l *drawlist.List) error {
+	r.setBlended(true)
+	gl.Disable(gl.CULL_FACE)
 	room := r.maxTexels / texelsPerBillboard
 	for page := 0; page < len(l.Billboards); page += room {
 		items := l.Billboards[page:min(page+room, len(l.Billboards))]
@@ -37,14 +39,13 @@ func (r *Renderer) drawSprays(l *drawlist.List) error {
 }
 
 func (r *Renderer) prepareSpray(s drawlist.Spray) error {
+	r.blend(s.Additive, false)
+	v := variant{"billboard", r.output.features | r.output.surroundings}
 	if s.Additive {
-		gl.BlendFunc(gl.SRC_ALPHA, gl.ONE)
-	} else {
-		gl.BlendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA)
+		v.features |= emissive
 	}
-	v := variant{name: "billboard"}
 	if s.Texture != nil {
-		v.features = colorMap
+		v.features |= colorMap
 		if err := r.bind(colorUnit, s.Texture); err != nil {
 			return err
 		}

@@ -29,6 +29,18 @@ const (
 	skinned
 )
 
+// The switches of output.glsl and of full-screen shaders count down from the top.
+const (
+	outDisplay feature = 1 << (63 - iota)
+	outBlended
+	toneNeutral
+	toneACES
+	toneAgX
+	postGlow
+	postAligned
+	postEncoded
+)
+
 // defines returns the preprocessor's view of f.
 func (f feature) defines() string {
 	names := map[feature]string{
@@ -48,6 +60,9 @@ func (f feature) defines() string {
 		emissiveMap:  "EMISSIVE_MAP",
 		mask:         "MASK",
 		skinned:      "SKINNED",
+
+		outDisplay: "OUT_DISPLAY", outBlended: "OUT_BLENDED", toneNeutral: "TONE_NEUTRAL", toneACES: "TONE_ACES", toneAgX: "TONE_AGX",
+		postGlow: "GLOW", postAligned: "ALIGNED", postEncoded: "ENCODED",
 	}
 	var b strings.Builder
 	for ; f != 0; f &= f - 1 {

@@ -3,9 +3,14 @@
 package glbackend
 
 import (
+	"cmp"
+	"image"
+	"slices"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/format/renderpath"
 )
 
 // Draw draws a list into the renderer's own framebuffer. An empty surface leaves the last frame there.
@@ -19,59 +24,154 @@ func (r *Renderer) Draw(l *drawlist.List) (err error) {
 		return err
 	}
 	r.calls = 0
-	r.sendInstances(l)
-	if err := r.prepareLights(l); err != nil {
-		return err
-	}
-	if err := r.prepareEnvironment(l); err != nil {
-		return err
-	}
+	r.post.pool.age()
 	if err := r.target.bind(int32(s.Width), int32(s.Height)); err != nil {
 		return err
 	}
-	gl.Enable(gl.FRAMEBUFFER_SRGB)
-	gl.DepthMask(true)
-	gl.ClearColor(l.Clear[0], l.Clear[1], l.Clear[2], 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
-	if err := r.drawScene(l, l.View); err != nil {
-		return err
-	}
+	r.choosePath(l)
+	r.sendInstances(l)
+	r.check(r.prepareLights(l))
+	r.check(r.prepareEnvironment(l))
+	r.drawCameras(l)
+	r.target.enter()
 	return r.drawOverlay(l)
 }
 
-// enter makes v the view that drawCalls draws for, with the state for opaque meshes. The caller binds the
-// framebuffer and sets the viewport.
-func (r *Renderer) enter(l *drawlist.List, v *drawlist.View) {
-	gl.Enable(gl.DEPTH_TEST)
-	gl.DepthMask(true)
-	gl.Disable(gl.BLEND)
-	r.sendFrame(v)
-	if r.view, r.viewFeatures = v, depthOnly; v.Purpose != drawlist.Shadow {
-		r.viewFeatures = r.bindLights(l, v) | r.bindEnvironment(l, v)
+// check reports an error, if there is one. A frame that stopped at a bad mesh would never reach its tone mapping.
+func (r *Renderer) check(err error) {
+	if err != nil {
+		r.report(err)
 	}
 }
 
-// drawScene draws all that a view shows into the bound framebuffer, in linear light and with no effects.
+// drawCameras draws the pictures first, so that the screen shows this frame's.
+func (r *Renderer) drawCameras(l *drawlist.List) {
+	cameras, covered := r.post.cameras[:0], false
+	for _, v := range l.Views {
+		if (v.Purpose == drawlist.Screen || v.Purpose == drawlist.Picture && v.Target != nil) && !v.Viewport.Empty() {
+			cameras = append(cameras, v)
+			covered = covered || v.Purpose == drawlist.Screen && v.Viewport == image.Rect(0, 0, l.Surface.Width, l.Surface.Height)
+		}
+	}
+	r.post.cameras = cameras
+	slices.SortStableFunc(cameras, func(a, b *drawlist.View) int {
+		return cmp.Or(cmp.Compare(a.Purpose, b.Purpose), cmp.Compare(a.Order, b.Order))
+	})
+	if !covered {
+		r.target.enter()
+		gl.ClearColor(0, 0, 0, 1)
+		gl.Clear(gl.COLOR_BUFFER_BIT)
+	}
+	for _, v := range cameras {
+		r.check(r.drawCamera(l, v))
+	}
+}
+
+// drawCamera runs the path for one view.
+func (r *Renderer) drawCamera(l *drawlist.List, v *drawlist.View) error {
+	frame, err := r.startCanvases(l, v)
+	if err != nil {
+		return err
+	}
+	for _, pass := range r.post.path.Passes {
+		if pass.When != "" && (r.value(l, pass.When)[0] == 0) != pass.Unless {
+			continue
+		}
+		if err := r.runPass(l, v, pass); err != nil {
+			return err
+		}
+	}
+	r.paint(l, frame)
+	if v.Purpose == drawlist.Picture {
+		return r.keepPicture(v, frame)
+	}
+	return nil
+}
+
+func (r *Renderer) runPass(l *drawlist.List, v *drawlist.View, pass *renderpath.Pass) error {
+	r.post.clearDepth = cmp.Or(pass.ClearDepth, r.post.clearDepth)
+	if pass.ClearColor == nil && pass.Shader == nil && len(pass.Phases) == 0 && !pass.GUI {
+		return nil
+	}
+	c, err := r.canvasFor(v, pass.Target)
+	if err != nil {
+		return err
+	}
+	if pass.ClearColor != nil {
+		c.clear(linear(*pass.ClearColor))
+	}
+	if pass.Shader != nil {
+		err = r.runShader(l, v, pass, c)
+	} else if len(pass.Phases) > 0 {
+		err = r.runPhases(l, v, pass, c)
+	}
+	if pass.GUI && err == nil {
+		err = r.drawGUI(l, v, c)
+	}
+	return err
+}
+
+// drawGUI draws what belongs to a camera's picture but is not tone mapped.
+func (r *Renderer) drawGUI(l *drawlist.List, v *drawlist.View, c *canvas) error {
+	if r.paint(l, c); len(l.Lines) == 0 {
+		return nil
+	}
+	if err := r.bringDepth(c, nil); err != nil {
+		return err
+	}
+	r.sendFrame(v)
+	r.setBlended(true)
+	r.blend(false, true)
+	gl.DepthMask(true)
+	return r.drawLines(l)
+}
+
+// keepPicture copies a finished picture into its texture, whose first row is the top one.
+func (r *Renderer) keepPicture(v *drawlist.View, frame *canvas) error {
+	id, err := r.renderedTexture(v.Target)
+	if id == 0 {
+		return err
+	}
+	gl.BindTexture(gl.TEXTURE_2D, id)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_SWIZZLE_A, gl.ONE)
+	if r.post.pictureFBO == 0 {
+		gl.GenFramebuffers(1, &r.post.pictureFBO)
+	}
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, r.post.pictureFBO)
+	gl.FramebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, id, 0)
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, frame.fbo)
+	gl.Disable(gl.FRAMEBUFFER_SRGB)
+	to := v.Viewport
+	gl.BlitFramebuffer(0, 0, frame.width, frame.height, int32(to.Min.X), int32(to.Max.Y), int32(to.Max.X), int32(to.Min.Y), gl.COLOR_BUFFER_BIT, gl.NEAREST)
+	gl.FramebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, 0, 0)
+	return nil
+}
+
+// enter makes v the view that drawCalls draws for, with the state for opaque meshes in linear light. The caller
+// binds the framebuffer and sets the viewport.
+func (r *Renderer) enter(l *drawlist.List, v *drawlist.View) {
+	r.output.features = 0
+	r.setBlended(false)
+	r.sendFrame(v)
+	if r.view, r.viewFeatures = v, depthOnly; v.Purpose != drawlist.Shadow {
+		r.sendOutput(l, v)
+		r.output.surroundings = r.bindEnvironment(l, v)
+		r.viewFeatures = r.bindLights(l, v) | r.output.surroundings
+	}
+}
+
+// drawScene draws all that a view shows into the bound framebuffer, in linear light and with no effects. Its
+// viewport starts at the framebuffer's corner.
 func (r *Renderer) drawScene(l *drawlist.List, v *drawlist.View) error {
 	r.enter(l, v)
-	if err := r.drawCalls(l, v.Opaque); err != nil {
-		return err
+	r.drawRuns(l, v.Opaque)
+	r.check(r.drawSky(l, v))
+	if len(v.Glass) > 0 {
+		if err := r.copyBound(v); err != nil {
+			return err
+		}
+		r.drawRuns(l, v.Glass)
 	}
-	if err := r.drawSky(l, v); err != nil {
-		return err
-	}
-	if err := r.drawCalls(l, v.Glass); err != nil {
-		return err
-	}
-	gl.Enable(gl.BLEND)
-	gl.BlendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA)
-	if err := r.drawLines(l); err != nil {
-		return err
-	}
-	gl.DepthMask(false)
-	if err := r.drawCalls(l, v.Blended); err != nil {
-		return err
-	}
-	gl.Disable(gl.CULL_FACE)
+	r.drawRuns(l, v.Blended)
 	return r.drawSprays(l)
 }

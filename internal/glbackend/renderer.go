@@ -20,6 +20,7 @@ type Renderer struct {
 
 	target   target
 	output   output
+	post     post
 	programs map[variant]*program
 	meshes   map[*drawlist.Mesh]*mesh
 	textures map[*drawlist.Texture]*texture

@@ -1,3 +1,5 @@
+#include "tonemap.glsl"
+
 // The layout is that of outputBlock in output.go.
 layout(std140) uniform Output {
 	vec4 outputDepth; // a stored depth d is (x * d + y) / (z * d + w) metres away
@@ -22,5 +24,13 @@ float sceneDistance(vec2 uv) {
 // written turns linear light into what the bound target stores. An exact colour is to be shown as it is,
 // whatever the tone mapping.
 vec4 written(vec4 color, bool exact) {
+#ifdef OUT_DISPLAY
+	color.rgb = exact ? color.rgb : toneMapped(max(color.rgb, 0) * outputExposure);
+#else
+	color.rgb = clamp(color.rgb, 0, 60000); // a half float would make more infinite
+#endif
+#ifndef OUT_BLENDED
+	color.a = exact ? 0 : 1; // the share that is to be tone mapped
+#endif
 	return color;
 }

@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!-- For weak GPUs: one pass, straight into the frame, and no shadows. Each surface is tone mapped as it is drawn. -->
+<RenderPath version="1" name="cheap">
+    <Section name="default">
+        <Pass name="scene">
+            <Phase name="opaque" sort="None">
+                <Sequence shader="opaque"/>
+                <Sequence shader="masked"/>
+            </Phase>
+            <Phase name="sky"><Sequence shader="sky"/></Phase>
+            <Phase name="glass" sort="BackToFront"><Sequence shader="glass"/></Phase>
+            <Phase name="blended" sort="BackToFront"><Sequence shader="blended"/></Phase>
+            <Phase name="particles"><Sequence shader="particles"/></Phase>
+        </Pass>
+        <Pass name="gui" drawGui="Yes"/>
+    </Section>
+</RenderPath>

@@ -1,0 +1,2 @@
+#include "post.glsl"
+#include "user"
