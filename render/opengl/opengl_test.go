@@ -38,6 +38,7 @@ func newStage(t *testing.T) stage {
 	t.Cleanup(func() { s.must(s.Close()) })
 	s.World.Spawn(scene.At(0, 0, 4), render.Camera{FOV: math.Pi / 2})
 	s.gfx.SetClearColor(geom.RGB(0, 0, 0))
+	s.must(s.gfx.SetPost(render.Post{ToneMap: render.ToneMapNone, Antialiasing: render.AntialiasingNone}))
 
 	halves := image.NewRGBA(image.Rect(0, 0, 8, 1)) // red on the left, blue on the right
 	for x := range 8 {
