@@ -24,6 +24,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/materials"
 	"github.com/carina-engine/carina/internal/overlay"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
@@ -104,6 +105,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.cameras.open(a)
 	p.lights.open(a)
 	p.paths.open(a)
+	openMaterials(a)
 	p.shapes = newCatalog(a)
 	p.openVisibility()
 	p.picker.open(a, p.shapes)
@@ -115,7 +117,7 @@ func (p *Plugin) Open(a *app.App) error {
 		p.ticked.reset()
 	})
 	s.Add(systems.FrameUpdate, "render.frame", func(systems.Tick) { p.inTick = false })
-	s.Add(systems.FrameInterpolate, "render.looks", p.shapes.update, systems.Before(scene.InterpolateSystem))
+	s.Add(systems.FrameInterpolate, "render.looks", p.shapes.update, systems.After(materials.System), systems.Before(scene.InterpolateSystem))
 	s.Add(systems.FrameInterpolate, BeginSystem, p.begin, systems.After(scene.InterpolateSystem))
 	g := newGatherer(a, p.shapes, p.builder)
 	s.Add(systems.Frame3D, CullSystem, g.cullShapes)

@@ -103,7 +103,7 @@ func (v *View) add(batch *Batch, table *Table, rows []uint32, mirrored bool) {
 	switch {
 	case v.Purpose == Shadow && !m.CastsShadow():
 		return
-	case m.Transmission > 0:
+	case m.IsGlass():
 		pass = &v.glass.calls
 	case m.Alpha == Blend:
 		pass = &v.blended.calls

@@ -1,5 +1,7 @@
 package drawlist
 
+import "cmp"
+
 // Alpha says what a surface's alpha does.
 type Alpha uint8
 
@@ -34,7 +36,9 @@ type Material struct {
 	Color    [4]float32 // linear
 	Emissive [3]float32 // linear light added after shading
 	Metallic float32
-	Gloss    float32 // 1 - roughness: 0 is matte
+	Gloss    float32    // 1 - roughness: 0 is matte
+	Specular bool       // it has a highlight even without gloss
+	UV       [4]float32 // the scale and then the offset of the first coordinates; zero changes nothing
 
 	Texture, EmissiveTexture                           *Texture // SRGBA
 	NormalTexture, MetalRoughTexture, OcclusionTexture *Texture // Data
@@ -56,8 +60,11 @@ type Material struct {
 	// Sequence is the name by which a render path picks this material. If it is empty, one follows from the rest.
 	Sequence string
 
-	Shader *Shader  // a user's vertex and fragment functions, or nil
-	Params *[]Param // their uniforms
+	Shader *Shader // a user's vertex and fragment functions, or nil
+	Inputs *Inputs
+
+	// In a Batch.Override: it keeps nothing of the material under it; its Alpha is no mere suggestion.
+	Replaces, ForcesAlpha bool
 }
 
 // Textures returns the maps, with nil for those that it lacks.
@@ -66,11 +73,56 @@ func (m *Material) Textures() [MapCount]*Texture {
 }
 
 // CastsShadow reports whether surfaces of this material keep light from others.
-func (m *Material) CastsShadow() bool { return !m.NoShadow && m.Alpha != Blend && m.Transmission == 0 }
+func (m *Material) CastsShadow() bool { return !m.NoShadow && m.Alpha != Blend && !m.IsGlass() }
 
-// With returns m as a Material component changes it.
+// IsGlass reports whether the material reads the picture of what is behind it.
+func (m *Material) IsGlass() bool {
+	return m.Transmission > 0 || m.Shader != nil && m.Shader.Surface.Scene
+}
+
+// With returns m as a Material component changes it. The colours multiply, and what the component leaves empty is
+// kept, each map together with its factors.
 func (m *Material) With(o *Material) Material {
 	out := *o
-	out.DoubleSided = o.DoubleSided || m.DoubleSided
+	out.DoubleSided, out.NoShadow = o.DoubleSided || m.DoubleSided, o.NoShadow || m.NoShadow
+	out.Sequence = cmp.Or(o.Sequence, m.Sequence)
+	if !o.ForcesAlpha && m.Alpha > o.Alpha {
+		out.Alpha, out.Cutoff = m.Alpha, m.Cutoff
+	}
+	if o.Replaces {
+		return out
+	}
+	keeps := func(i int, own **Texture) bool {
+		under := m.Textures()[i]
+		if *own != nil || under == nil {
+			return false
+		}
+		*own, out.Mappings[i] = under, m.Mappings[i]
+		return true
+	}
+	for i, c := range m.Color {
+		out.Color[i] *= c
+	}
+	out.Unlit = o.Unlit || m.Unlit
+	keeps(ColorMap, &out.Texture)
+	if keeps(NormalMap, &out.NormalTexture) {
+		out.NormalScale *= m.NormalScale
+	}
+	if keeps(MetalRoughMap, &out.MetalRoughTexture) {
+		out.Metallic, out.Gloss = m.Metallic, m.Gloss
+	}
+	if keeps(OcclusionMap, &out.OcclusionTexture) {
+		out.OcclusionStrength = m.OcclusionStrength
+	}
+	if o.Emissive == [3]float32{} && o.EmissiveTexture == nil {
+		out.Emissive = m.Emissive
+		keeps(EmissiveMap, &out.EmissiveTexture)
+	}
+	if o.Transmission == 0 && m.Transmission > 0 {
+		out.Transmission, out.IOR, out.Thickness = m.Transmission, m.IOR, m.Thickness
+		out.AttenuationColor, out.AttenuationDistance = m.AttenuationColor, m.AttenuationDistance
+		keeps(TransmissionMap, &out.TransmissionTexture)
+		keeps(ThicknessMap, &out.ThicknessTexture)
+	}
 	return out
 }

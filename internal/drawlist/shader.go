@@ -6,6 +6,13 @@ import "github.com/carina-engine/carina/internal/glsl"
 // another Shader of the same name.
 type Shader struct {
 	*glsl.File
+	Surface *glsl.Surface // of a material's shader
+}
+
+// Inputs is what a material gives its shader.
+type Inputs struct {
+	Time, Amount float32
+	Params       []Param
 }
 
 // Param is the value of one of a shader's own uniforms.

@@ -25,6 +25,15 @@ const (
 	colorMap
 	emissive
 	emissiveMap
+	bumpMap
+	tangents
+	metalRoughMap
+	occlusionMap
+	mapped
+	transmissive
+	glassMaps
+	overScene
+	showNormals
 	mask
 	skinned
 )
@@ -60,6 +69,9 @@ func (f feature) defines() string {
 		emissiveMap:  "EMISSIVE_MAP",
 		mask:         "MASK",
 		skinned:      "SKINNED",
+
+		bumpMap: "BUMP_MAP", tangents: "TANGENTS", metalRoughMap: "METAL_ROUGH_MAP", occlusionMap: "OCCLUSION_MAP", mapped: "MAPPED",
+		transmissive: "TRANSMISSIVE", glassMaps: "GLASS_MAPS", overScene: "OVER_SCENE", showNormals: "SHOW_NORMALS",
 
 		outDisplay: "OUT_DISPLAY", outBlended: "OUT_BLENDED", toneNeutral: "TONE_NEUTRAL", toneACES: "TONE_ACES", toneAgX: "TONE_AGX",
 		postGlow: "GLOW", postAligned: "ALIGNED", postEncoded: "ENCODED",

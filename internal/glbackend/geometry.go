@@ -19,7 +19,9 @@ const (
 	atColor
 	atJoints
 	atWeights
-	atRow // of the table of instances
+	atRow     // of the table of instances
+	atTangent = 12
+	atUV2     = 13
 )
 
 // mesh is the device's copy of a drawlist.Mesh.
@@ -51,9 +53,10 @@ func (r *Renderer) mesh(src *drawlist.Mesh) (*mesh, error) {
 		return nil, fmt.Errorf("mesh %s: %d joints, but this GPU takes %d", src.Name, m.joints, r.maxTexels/texelsPerSkin)
 	}
 	m.upload(src)
-	if err := lastError(); err != nil {
+	if err := r.uploadError(); err != nil {
 		m.free()
-		return nil, fmt.Errorf("mesh %s: %w", src.Name, err)
+		*m = mesh{} // which is never drawn
+		r.report(fmt.Errorf("mesh %s: %w", src.Name, err))
 	}
 	r.meshes[src] = m
 	return m, nil
@@ -64,11 +67,14 @@ func (m *mesh) upload(src *drawlist.Mesh) {
 	gl.GenBuffers(int32(len(m.buffers)), &m.buffers[0])
 	gl.BindVertexArray(m.vao)
 	gl.BindBuffer(gl.ARRAY_BUFFER, m.buffers[0])
-	size := sizeOf(src.Positions) + sizeOf(src.Normals) + sizeOf(src.UVs) + sizeOf(src.Colors) + sizeOf(src.Joints) + sizeOf(src.Weights)
+	size := sizeOf(src.Positions) + sizeOf(src.Normals) + sizeOf(src.UVs) + sizeOf(src.Colors) + sizeOf(src.Joints) + sizeOf(src.Weights) +
+		sizeOf(src.Tangents) + sizeOf(src.UVs2)
 	gl.BufferData(gl.ARRAY_BUFFER, size, nil, gl.STATIC_DRAW)
 	offset := floats(atPosition, 0, src.Positions)
 	offset = floats(atNormal, offset, src.Normals)
 	offset = floats(atUV, offset, src.UVs)
+	offset = floats(atTangent, offset, src.Tangents)
+	offset = floats(atUV2, offset, src.UVs2)
 	offset = floats(atColor, offset, src.Colors)
 	offset = floats(atWeights, offset, src.Weights)
 	if len(src.Joints) > 0 {

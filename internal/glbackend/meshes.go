@@ -19,13 +19,20 @@ func (r *Renderer) drawCalls(l *drawlist.List, calls []drawlist.Call) error {
 		gl.PolygonMode(gl.FRONT_AND_BACK, gl.LINE)
 		defer gl.PolygonMode(gl.FRONT_AND_BACK, gl.FILL)
 	}
+	r.drawn = drawState{}
+	features := r.viewFeatures
+	if l.Debug == drawlist.ShowNormals && features&depthOnly == 0 {
+		features |= showNormals
+	}
 	for i := range calls {
 		c := &calls[i]
 		m, err := r.mesh(c.Mesh)
 		if err != nil {
 			return err
+		} else if m.vao == 0 {
+			continue
 		}
-		p, err := r.useMaterial(c, r.viewFeatures)
+		p, err := r.useMaterial(c, features)
 		if err != nil {
 			return err
 		}

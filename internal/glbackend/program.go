@@ -138,14 +138,17 @@ func link(v variant, user *drawlist.Shader) (*program, error) {
 	if !paired {
 		fragment = vertex
 	}
-	header, file := "#version 410 core\n"+v.features.defines(), (*glsl.File)(nil)
+	header, files := "#version 410 core\n"+v.features.defines(), [2]*glsl.File{}
 	if user != nil {
-		header, file = header+"#define USER\n", user.File
+		header, files = header+"#define USER\n", [2]*glsl.File{user.File, user.File}
+		if s := user.Surface; s != nil {
+			header, files = header+s.Defines, [2]*glsl.File{s.Vertex, s.Fragment}
+		}
 	}
 	id := gl.CreateProgram()
-	source, err := attach(id, gl.VERTEX_SHADER, header+"#define VERTEX_STAGE\n", vertex+".vert", file)
+	source, err := attach(id, gl.VERTEX_SHADER, header+"#define VERTEX_STAGE\n", vertex+".vert", files[0])
 	if err == nil {
-		source, err = attach(id, gl.FRAGMENT_SHADER, header+"#define FRAGMENT_STAGE\n", fragment+".frag", file)
+		source, err = attach(id, gl.FRAGMENT_SHADER, header+"#define FRAGMENT_STAGE\n", fragment+".frag", files[1])
 	}
 	if err == nil {
 		gl.LinkProgram(id)
@@ -163,6 +166,9 @@ func link(v variant, user *drawlist.Shader) (*program, error) {
 	}
 	for name, unit := range samplerUnits() {
 		gl.ProgramUniform1i(id, p.at(name), unit)
+	}
+	if user != nil && user.Surface != nil {
+		p.findParams(user.Surface.Uniforms)
 	}
 	return p, nil
 }

@@ -27,6 +27,7 @@ type Renderer struct {
 
 	users      userShaders
 	current    *program
+	drawn      drawState
 	texturing  texturing
 	failUpload func() error
 	faults     error // of this frame, which went on

@@ -120,9 +120,6 @@ func TestReleasedResourcesLeaveTheDevice(t *testing.T) {
 
 func TestBadDataIsAnErrorThatNamesIt(t *testing.T) {
 	s := newStage(t)
-	s.sink.renderer.maxSide = side
-	wide := flat(1, 1, 1)
-	wide.Texture = &drawlist.Texture{Name: "wide.png", Width: 65, Height: 1, Pixels: make([]byte, 4*65)}
 	for want, fill := range map[string]func(*drawlist.List){
 		"torn: index 7": func(*drawlist.List) {
 			s.put(&drawlist.Mesh{Name: "torn", Indices: []uint32{7}}, flat(1, 1, 1), at(0, 0, 0))

@@ -3,7 +3,6 @@ package glsl
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -27,7 +26,7 @@ func clean(name string, data []byte) (string, error) {
 		case strings.HasPrefix(rest, "/*"):
 			end := strings.Index(rest[2:], "*/")
 			if end < 0 {
-				return "", fmt.Errorf("%s:%d: this comment has no end", name, line)
+				return "", fault(name, line, "this comment has no end")
 			}
 			skip = i + end + 4
 			out.WriteByte(' ')
@@ -38,7 +37,7 @@ func clean(name string, data []byte) (string, error) {
 		default:
 			sofar := out.String()
 			if word, _ := directive(sofar[strings.LastIndexByte(sofar, '\n')+1:]); word != "include" || c < ' ' {
-				return "", fmt.Errorf("%s:%d: %q may stand only in a comment", name, line, c)
+				return "", fault(name, line, "%q may stand only in a comment", c)
 			}
 			out.WriteRune(c)
 		}

@@ -22,6 +22,19 @@ type File struct {
 	includes map[string]*File
 }
 
+// Error is a mistake at a place in a file.
+type Error struct {
+	File  string
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
+
+func fault(file string, line int, format string, args ...any) error {
+	return &Error{file, line, fmt.Sprintf(format, args...)}
+}
+
 // Opener finds the file that another, known by its key, includes. It returns the new file's key, its name for
 // people and its contents.
 type Opener func(from, reference string) (key, name string, text []byte, err error)
@@ -41,28 +54,28 @@ func parse(key, name string, text []byte, open Opener, known map[string]*File) (
 	for i, line := range strings.Split(f.Text, "\n") {
 		word, rest := directive(line)
 		if word == "version" {
-			return nil, fmt.Errorf("%s:%d: leave out #version: every shader is compiled as GLSL 4.10", name, i+1)
+			return nil, fault(name, i+1, "leave out #version: every shader is compiled as GLSL 4.10")
 		} else if word == "line" {
-			return nil, fmt.Errorf("%s:%d: leave out #line: it would misplace errors", name, i+1)
+			return nil, fault(name, i+1, "leave out #line: it would misplace errors")
 		} else if word != "include" {
 			continue
 		}
 		reference, own, ok := included(rest)
 		switch {
 		case !ok:
-			return nil, fmt.Errorf(`%s:%d: write #include "file"`, name, i+1)
+			return nil, fault(name, i+1, `write #include "file"`)
 		case !own:
 			continue
 		case open == nil:
-			return nil, fmt.Errorf("%s:%d: there is no file %s", name, i+1, reference)
+			return nil, fault(name, i+1, "there is no file %s", reference)
 		}
 		k, n, data, err := open(key, reference)
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
+			return nil, fault(name, i+1, "%v", err)
 		}
 		if known[k] == nil {
 			if len(known) > maxFiles {
-				return nil, fmt.Errorf("%s:%d: more than %d included files", name, i+1, maxFiles)
+				return nil, fault(name, i+1, "more than %d included files", maxFiles)
 			}
 			if _, err := parse(k, n, data, open, known); err != nil {
 				return nil, err
@@ -141,7 +154,7 @@ func (s *Source) include(in *File, reference string, quoted bool, at origin) err
 	}
 	text, err := s.engine(reference)
 	if err != nil {
-		return fmt.Errorf("%s:%d: the engine has no shader file %s", at.file, at.line, reference)
+		return fault(at.file, at.line, "the engine has no shader file %s", reference)
 	}
 	f := &File{Name: reference}
 	if f.Text, err = clean(reference, text); err != nil {
@@ -168,7 +181,7 @@ func (s *Source) expand(f *File, user bool, at origin) error {
 	for i, line := range strings.Split(strings.TrimSuffix(f.Text, "\n"), "\n") {
 		at = origin{f.Name, i + 1, user}
 		if len(s.origins) > maxLines {
-			return fmt.Errorf("%s:%d: more than %d lines, with what is included", at.file, at.line, maxLines)
+			return fault(at.file, at.line, "more than %d lines, with what is included", maxLines)
 		}
 		if word, rest := directive(line); word == "include" {
 			reference, quoted, _ := included(rest)
@@ -191,6 +204,7 @@ var logLine = regexp.MustCompile(`^(?:(ERROR|WARNING): )?\d+(?::(\d+)(?:\(\d+\))
 // Explain turns a driver's log into an error that starts with the file and line of the first mistake. Later
 // ones are mostly its echoes.
 func (s *Source) Explain(log string) error {
+	log = strings.ReplaceAll(log, Prefix, "")
 	for line := range strings.Lines(log) {
 		m := logLine.FindStringSubmatch(strings.TrimSpace(line))
 		if m == nil || m[1] == "WARNING" || m[4] == "warning" {
@@ -204,7 +218,7 @@ func (s *Source) Explain(log string) error {
 		if s.user != nil && !at.user {
 			return fmt.Errorf("%s: it does not fit with the engine's %s:%d: %s", s.user.Name, at.file, at.line, m[5])
 		}
-		return fmt.Errorf("%s:%d: %s", at.file, at.line, m[5])
+		return fault(at.file, at.line, "%s", m[5])
 	}
 	name := s.origins[0].file
 	if s.user != nil {

@@ -10,16 +10,30 @@ struct Surface {
 	float occlusion; // 1 where all ambient light arrives
 };
 
+// What the surface would reflect head on if none of it were metal. It follows from the index of refraction.
+float dielectricF0 = 0.04;
+
+// grazing is the weight in Schlick's approximation of the Fresnel term.
+float grazing(float cosine) {
+	float x = clamp(1 - cosine, 0, 1), x2 = x * x;
+	return x2 * x2 * x;
+}
+
 // reflected is the share of a light from l that leaves towards the eye, cosine included. A light's unit is what
-// a white matte surface that faces it shows.
+// a white matte surface that faces it shows, so this is pi times the BRDF of the glTF specification's appendix B.
 vec3 reflected(Surface s, vec3 l) {
-	vec3 share = s.diffuse;
+	float nl = max(dot(s.normal, l), 0);
 #ifdef SPECULAR
-	// GGX with the visibility term fixed at 1/4. The distribution's 1/pi cancels against the light's unit.
-	float alpha2 = s.roughness * s.roughness * s.roughness * s.roughness;
-	float nh = max(dot(s.normal, normalize(l + s.toEye)), 0);
-	float d = nh * nh * (alpha2 - 1) + 1;
-	share += 0.25 * s.f0 * alpha2 / (d * d);
+	// A light has no size, so a perfect mirror would never show it. The floor gives it about the sun's.
+	float alpha = max(s.roughness * s.roughness, 0.0064), alpha2 = alpha * alpha;
+	vec3 h = l + s.toEye;
+	h *= inversesqrt(max(dot(h, h), 1e-12));
+	float nv = abs(dot(s.normal, s.toEye)), nh = clamp(dot(s.normal, h), 0, 1);
+	float d = (1 - nh) * (1 + nh) + nh * nh * alpha2;
+	float masking = (nl + sqrt(mix(nl * nl, 1, alpha2))) * (nv + sqrt(mix(nv * nv, 1, alpha2)));
+	float g = grazing(dot(s.toEye, h));
+	return nl * (s.diffuse * ((1 - dielectricF0) * (1 - g)) + mix(s.f0, vec3(1), g) * (alpha2 / (d * d * masking)));
+#else
+	return nl * s.diffuse;
 #endif
-	return share * max(dot(s.normal, l), 0);
 }
