@@ -48,11 +48,11 @@ func (h *held) cover(need float32) float32 {
 // Spheres returns at most n spheres, the finest first, that hold what a lens sees up to a distance. A distance of
 // 0 is chosen to suit the lens and the scene.
 func (f *Fit) Spheres(lens *drawlist.Lens, scene Scene, n int, distance float32) []geom.Sphere {
-	start, end := f.span(lens, scene, distance)
 	all := geom.Sphere{Center: scene.Bounds.Center, Radius: math.MaxFloat32}
 	if scene.Bounds.Radius > 0 {
 		all.Radius = f.scene.cover(scene.Bounds.Radius / Whole)
 	}
+	start, end := f.span(lens, scene, distance)
 	spheres, from := f.spheres[:0], start
 	for i := 1; i <= n; i++ {
 		var s geom.Sphere
@@ -86,11 +86,11 @@ func (f *Fit) span(lens *drawlist.Lens, scene Scene, distance float32) (start, e
 	if b := scene.Bounds; b.Radius > 0 {
 		eye := lens.Camera.Translation()
 		gap := eye.Distance(eye.Max(scene.Centers.Min).Min(scene.Centers.Max))
-		if 4*gap > end {
-			end = f.end.cover(4 * gap)
-		}
-		if free := eye.Distance(b.Center) - b.Radius; free > b.Radius/8 && !lens.Orthographic {
-			start = 1 / f.start.cover(1/free)
+		end *= max(f.end.cover(max(4*gap/end, 0.5)), 1)
+		// A camera well outside the scene need not spend cascades on the air before it.
+		size := float32(f.scene)
+		if free := 1 / f.start.cover(1/max(eye.Distance(b.Center)-b.Radius, size/32)); free > size/10 && !lens.Orthographic {
+			start = free
 		}
 	}
 	if distance > 0 {

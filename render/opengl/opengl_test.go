@@ -102,7 +102,7 @@ func TestLightsFollowLambertAndTheInverseSquare(t *testing.T) {
 
 func TestAMirroredShapeIsTheMirrorImage(t *testing.T) {
 	s := newStage(t)
-	s.World.Spawn(scene.At(0, 1, 1).LookingAt(geom.Vec3{}), render.Light{}) // the same for both sides
+	s.World.Spawn(scene.At(0, 1, 1).LookingAt(geom.Vec3{}), render.Light{Shadows: render.ShadowsOff}) // the same for both sides
 	shapes := ecs.NewQuery(s.World, ecs.With[render.Shape]())
 	for kind, name := range render.Box.Names() {
 		shapes.DestroyAll()
