@@ -43,16 +43,3 @@ func (p *Plugin) registerLines(r *registry.Registry) {
 			p.Lines().Grid(center, cells, spacing, c)
 		})
 }
-
-func (p *Plugin) registerCanvas(r *registry.Registry) {
-	r.Function("draw.rect(x, y, width, height, color?)", "Fills a rectangle over the scene, in pixels from the top left, for this tick or frame.",
-		func(x, y, width, height float32, c geom.Color) { p.Canvas().Rect(x, y, width, height, c) })
-	r.Function("draw.line2D(from, to, thickness?, color?)", "Draws a line over the scene, for this tick or frame.",
-		func(from, to geom.Vec2, thickness float32, c geom.Color) { p.Canvas().Line(from, to, thickness, c) })
-	r.Function("draw.text(text, x, y, size?, color?)", "Draws text over the scene with its top left at x, y, for this tick or frame.",
-		func(text string, x, y, size float32, c geom.Color) { p.Canvas().Text(text, x, y, size, c) })
-	r.Function("draw.measure(text, size?)", "Returns the width and height of text in pixels.",
-		func(text string, size float32) geom.Vec2 { return p.Canvas().Measure(text, size) })
-	r.Value("draw.size", "The width and height of the view in pixels; zero when headless or minimised.",
-		func() geom.Vec2 { return p.Canvas().Size() }, nil)
-}

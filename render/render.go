@@ -78,8 +78,7 @@ type layer struct {
 
 func (l *layer) reset() {
 	l.lines.Reset()
-	clear(l.canvas.items)
-	l.canvas.items = l.canvas.items[:0]
+	l.canvas.reset()
 }
 
 // Stats counts what a frame drew.
@@ -145,6 +144,7 @@ func (p *Plugin) present(t systems.Tick) {
 		l.Lines = append(append(l.Lines, p.ticked.lines.Segments()...), p.framed.lines.Segments()...)
 		p.painter.Paint(l, p.ticked.canvas.items, p.framed.canvas.items)
 	}
+	p.painter.EndFrame()
 	p.framed.reset()
 	stats, err := p.builder.End()
 	p.stats = Stats{

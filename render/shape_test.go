@@ -79,7 +79,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 			s.Color.G = 1 - s.Color.G
 		}
 		g.gfx.Lines().Box(geom.Vec3{}, geom.V3(1, 1, 1), geom.Color{})
-		g.gfx.Canvas().Text("steady", 0, 0, 0, geom.Color{})
+		g.gfx.Canvas().Text("steady", 0, 0, 0, geom.RGB(1, 1, 1))
 	})
 	must(t, g.RunFrames(5))
 	if n := testing.AllocsPerRun(10, func() { g.frame(t) }); n != 0 {

@@ -142,7 +142,7 @@ func (b *Builder) End() (Stats, error) {
 			}
 		}
 	}
-	stats.Calls += len(l.Sprays) + min(len(l.Lines), 1) + min(len(l.Overlay), 1)
+	stats.Calls += len(l.Sprays) + min(len(l.Lines), 1) + len(l.Flat.Layers) + len(l.Strokes)
 	l.Tables, stats.InstanceBytes = b.tables.plan(l.Views)
 	err := b.sink.Submit(l)
 	if err != nil { // it may have come before the uploads

@@ -30,9 +30,11 @@ func (r *Renderer) Draw(l *drawlist.List) (err error) {
 	}
 	r.choosePath(l)
 	r.sendInstances(l)
-	r.check(r.prepareLights(l))
-	r.check(r.prepareEnvironment(l))
-	r.drawCameras(l)
+	if !l.Alone || slices.ContainsFunc(l.Views, func(v *drawlist.View) bool { return v.Purpose == drawlist.Picture }) {
+		r.check(r.prepareLights(l))
+		r.check(r.prepareEnvironment(l))
+		r.drawCameras(l)
+	}
 	r.target.enter()
 	return r.drawOverlay(l)
 }

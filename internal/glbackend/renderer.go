@@ -37,6 +37,7 @@ type Renderer struct {
 	frame        block[frameBlock]
 	lighting     lighting
 	environment  environment
+	spriting     spriting
 
 	instances instancing
 

@@ -84,7 +84,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 	batch := &drawlist.Batch{Mesh: skinnedQuad(), Material: matte(1, 1, 1)}
 	batch.Material.Texture = &drawlist.Texture{Width: 1, Height: 1, Pixels: make([]byte, 4)}
 	var painter overlay.Painter
-	items, matrix := []overlay.Item{{Kind: overlay.Text, Text: "Hi", Size: 12}}, at(0, 0, 0)
+	items, matrix := []overlay.Item{{Kind: overlay.Text, Text: "Hi", Size: 12, Color: geom.RGB(1, 1, 1)}}, at(0, 0, 0)
 	fill := func(l *drawlist.List) {
 		offset, _ := s.Skins(3)
 		s.View().Draw(batch, matrix, drawlist.White(), offset)

@@ -2,77 +2,128 @@ package overlay
 
 import (
 	"image"
-
-	"golang.org/x/image/font/sfnt"
+	"slices"
 
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/text"
 )
 
 const (
-	atlasWidth     = 1024
-	minAtlasHeight = 64
-	maxAtlasHeight = 4096
-	solidSide      = 2 // of the opaque patch at the atlas's origin, which rectangles and lines sample
+	pageSide  = 1024
+	keptPages = 4 // more are made only while one frame needs them
 )
 
 // glyphKey names one rendering of a glyph.
 type glyphKey struct {
-	index  sfnt.GlyphIndex
-	pixels uint16 // to the em
-	phase  uint8  // in 1/phases of a pixel
+	face                 *text.Face
+	id                   uint32
+	size, shift, outline float32 // in pixels
 }
 
 // glyph is a rendering's place in the atlas.
 type glyph struct {
+	page   *page // nil if it has no shape
 	at     image.Point
 	bounds image.Rectangle // from the pen
 }
 
-// atlas packs glyphs on shelves in one texture, a texel apart so that filtering does not mix them.
+// page is a texture with glyphs on shelves.
+type page struct {
+	texture drawlist.Texture
+	shelves []shelf
+	bottom  int
+	keys    []glyphKey
+	used    uint64 // the last frame that drew from it
+}
+
+type shelf struct{ x, y, height int }
+
+// atlas holds the glyphs in use. When it is full it drops the page that has gone unused for longest, and if
+// this frame has drawn from every page it grows.
 type atlas struct {
-	texture     drawlist.Texture
-	glyphs      map[glyphKey]glyph
-	pen         image.Point
-	shelfBottom int
-	full        bool
+	pages      []*page
+	glyphs     map[glyphKey]glyph
+	frame      uint64
+	rasterizer text.Rasterizer
 }
 
-func (a *atlas) reset() {
-	t := drawlist.Texture{
-		Name: "glyph atlas", Width: atlasWidth, Height: minAtlasHeight, Pixels: make([]byte, atlasWidth*minAtlasHeight),
-		Format: drawlist.Coverage, WrapU: drawlist.Clamp, WrapV: drawlist.Clamp, Version: a.texture.Version + 1,
-	}
-	for i := range solidSide * solidSide {
-		t.Pixels[i/solidSide*atlasWidth+i%solidSide] = 0xff
-	}
-	*a = atlas{texture: t, glyphs: map[glyphKey]glyph{}, pen: image.Pt(solidSide+1, 1), shelfBottom: solidSide + 1}
-}
-
-// glyph finds a rendering or adds it. It fails if the atlas is full.
-func (a *atlas) glyph(f *face, key glyphKey) (glyph, bool) {
+func (a *atlas) glyph(key glyphKey) glyph {
 	g, ok := a.glyphs[key]
-	if ok || a.full {
-		return g, ok
+	if !ok {
+		g = a.add(key)
 	}
-	img := f.rasterize(key.index, int(key.pixels), float32(key.phase)/phases)
-	w, h := img.Rect.Dx(), img.Rect.Dy()
-	if a.pen.X+w+1 > atlasWidth {
-		a.pen = image.Pt(1, a.shelfBottom)
+	if g.page != nil {
+		g.page.used = a.frame
 	}
-	a.shelfBottom = max(a.shelfBottom, a.pen.Y+h+1)
-	if a.full = a.shelfBottom > maxAtlasHeight; a.full {
-		return g, false
+	return g
+}
+
+func (a *atlas) add(key glyphKey) (g glyph) {
+	if a.glyphs == nil {
+		a.glyphs = map[glyphKey]glyph{}
 	}
-	t := &a.texture
-	for a.shelfBottom > t.Height {
-		t.Pixels, t.Height = append(t.Pixels, make([]byte, len(t.Pixels))...), 2*t.Height
+	if img := a.rasterizer.Draw(key.face, key.id, key.size, key.shift, key.outline); img != nil {
+		g.bounds = img.Rect
+		g.page, g.at = a.place(img.Rect.Size())
+		t := &g.page.texture
+		for y := range img.Rect.Dy() {
+			copy(t.Pixels[(g.at.Y+y)*t.Width+g.at.X:], img.Pix[y*img.Stride:][:img.Rect.Dx()])
+		}
+		t.Version++
+		g.page.keys = append(g.page.keys, key)
 	}
-	for y := range h {
-		copy(t.Pixels[(a.pen.Y+y)*atlasWidth+a.pen.X:], img.Pix[y*img.Stride:][:w])
-	}
-	t.Version++
-	g = glyph{at: a.pen, bounds: img.Rect}
 	a.glyphs[key] = g
-	a.pen.X += w + 1
-	return g, true
+	return g
+}
+
+func (a *atlas) place(size image.Point) (*page, image.Point) {
+	for _, p := range slices.Backward(a.pages) {
+		if at, ok := p.place(size); ok {
+			return p, at
+		}
+	}
+	w, h := max(size.X, pageSide), max(size.Y, pageSide)
+	p := &page{texture: drawlist.Texture{
+		Name: "glyph atlas", Width: w, Height: h, Pixels: make([]byte, w*h),
+		Format: drawlist.Coverage, WrapU: drawlist.Clamp, WrapV: drawlist.Clamp, NoMipmaps: true,
+	}}
+	a.pages = append(a.pages, p)
+	at, _ := p.place(size)
+	return p, at
+}
+
+func (p *page) place(size image.Point) (image.Point, bool) {
+	for i := range p.shelves {
+		if s := &p.shelves[i]; size.Y <= s.height && 2*size.Y >= s.height-8 && s.x+size.X <= p.texture.Width {
+			s.x += size.X
+			return image.Pt(s.x-size.X, s.y), true
+		}
+	}
+	if size.X > p.texture.Width || p.bottom+size.Y > p.texture.Height {
+		return image.Point{}, false
+	}
+	s := shelf{size.X, p.bottom, min((size.Y+7)&^7, p.texture.Height-p.bottom)}
+	p.shelves, p.bottom = append(p.shelves, s), p.bottom+s.height
+	return image.Pt(0, s.y), true
+}
+
+// endFrame drops spare pages, and lists their textures to be freed.
+func (a *atlas) endFrame(l *drawlist.List) {
+	for len(a.pages) > keptPages {
+		oldest := 0
+		for i, p := range a.pages {
+			if p.used < a.pages[oldest].used {
+				oldest = i
+			}
+		}
+		p := a.pages[oldest]
+		if p.used == a.frame {
+			break
+		}
+		for _, key := range p.keys {
+			delete(a.glyphs, key)
+		}
+		a.pages, l.FreeTextures = slices.Delete(a.pages, oldest, oldest+1), append(l.FreeTextures, &p.texture)
+	}
+	a.frame++
 }

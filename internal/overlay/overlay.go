@@ -1,146 +1,210 @@
-// Package overlay turns 2D rectangles, lines and text into triangles over one glyph atlas, so that all of a
-// frame's 2D drawing is a single draw call.
+// Package overlay turns a canvas's shapes, images and text into triangles. They share a draw call until the
+// image or the page of glyphs changes.
 package overlay
 
 import (
 	"math"
+	"slices"
 
-	"golang.org/x/image/font/sfnt"
-
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/text"
 )
 
-const (
-	maxGlyphPixels = 256     // larger text is magnified from this size
-	maxPhasePixels = 32      // up to this size, whole-pixel steps would space letters unevenly
-	phases         = 4       // positions within a pixel at which such glyphs are rendered
-	maxVertices    = 6 << 20 // of a frame: 2^20 rectangles, lines and letters
-)
+const maxVertices = 6 << 20 // of a frame: 2^20 rectangles, lines and letters
 
 // Kind says what an Item is.
 type Kind uint8
 
 // The kinds of item.
 const (
-	Rect Kind = iota // from A to B
-	Line             // from A to B, Size thick
-	Text             // with its top left at A, Size to the em
+	Box      Kind = iota // from A to B, with corners of radius Size
+	Line                 // from A to B, Size thick
+	Polyline             // through Points, Size thick
+	Loop                 // a closed Polyline
+	Polygon              // within Points
+	Image                // Region of File, from A and of size B, with a Border that is not stretched but scaled by Size
+	Text                 // in the font File, from A, Size to the em, wrapped at B.X
+	Push                 // saves the state; then enters Space, moves to A, and turns and scales by the axis B
+	Clip                 // cuts what follows to the box from A to B
+	Pop                  // brings back the last saved state
 )
 
-// Item is one thing to draw, in window pixels.
+// Space is what a Push starts from.
+type Space uint8
+
+// The spaces.
+const (
+	Current Space = iota
+	Window
+	Design
+	World
+)
+
+// Item is one step of a drawing.
 type Item struct {
-	Kind  Kind
-	A, B  geom.Vec2
-	Size  float32
-	Color geom.Color
-	Text  string
+	Kind              Kind
+	Space             Space
+	Nearest, Additive bool
+	A, B              geom.Vec2
+	Size              float32
+	Outline           float32 // of a Box, in place of its filling; around Text
+	Color             geom.Color
+	Points            []geom.Vec2
+	File              asset.ID
+	Region, Border    [4]float32
+
+	Text                      string
+	Align                     float32 // 0 for left to 1 for right
+	Shadow                    geom.Vec2
+	OutlineColor, ShadowColor geom.Color
 }
 
-// Painter draws items. The zero value is ready, and loads its font when it first needs it.
+// state is where items land.
+type state struct {
+	place drawlist.Placement
+	clip  [4]uint16
+}
+
+// Painter draws items. It needs Files only for images and fonts.
 type Painter struct {
-	face  *face
-	atlas atlas
-}
+	Files *Files
 
-func (p *Painter) font() *face {
-	if p.face == nil {
-		p.face = newFace()
-	}
-	return p.face
-}
+	shaper text.Shaper
+	atlas  atlas
 
-// Measure returns the width and height of text at a size.
-func (p *Painter) Measure(text string, size float32) geom.Vec2 {
-	w, h := p.font().layout(text, func(sfnt.GlyphIndex, float32, float32) {})
-	return geom.V2(w*size, h*size)
+	list *drawlist.List
+	state
+	saved   []state
+	scale   float32 // of place
+	points  []geom.Vec2
+	fringes []geom.Vec2
+	ring    []int32
 }
 
 // Paint sets a list's overlay to the given layers, the first at the back.
 func (p *Painter) Paint(l *drawlist.List, layers ...[]Item) {
-	p.paint(l, layers)
-	if p.atlas.full {
-		// Most of it is probably sizes that earlier frames used. If this frame alone overflows it, the
-		// letters that come last go missing.
-		p.atlas.reset()
-		p.paint(l, layers)
-	}
-}
-
-func (p *Painter) paint(l *drawlist.List, layers [][]Item) {
-	l.Overlay, l.Atlas = l.Overlay[:0], &p.atlas.texture
-	scale := l.Surface.Scale
+	p.list, l.Overlay, l.Strokes = l, l.Overlay[:0], l.Strokes[:0]
 	for _, items := range layers {
+		p.saved = p.saved[:0]
+		p.enter(Window)
 		for i := range items {
-			if p.atlas.glyphs == nil {
-				p.atlas.reset()
-			}
-			it := &items[i]
-			a, b, size, color := it.A.Mul(scale), it.B.Mul(scale), it.Size*scale, bytesOf(it.Color)
-			solid := geom.V2(solidSide/2, solidSide/2)
-			switch it.Kind {
-			case Rect:
-				addRect(l, a, b, solid, solid, color)
-			case Line:
-				along := b.Sub(a).Normalize()
-				side := geom.V2(-along.Y, along.X).Mul(size / 2)
-				addQuad(l, [4]geom.Vec2{a.Sub(side), b.Sub(side), a.Add(side), b.Add(side)}, solid, solid, color)
-			case Text:
-				p.addText(l, it.Text, a, size, color)
-			}
+			p.paint(&items[i])
+		}
+	}
+	p.atlas.endFrame(l)
+}
+
+// EndFrame forgets what is no longer drawn. Call it headless too.
+func (p *Painter) EndFrame() {
+	p.shaper.EndFrame()
+	p.Files.endFrame()
+}
+
+func (p *Painter) enter(space Space) {
+	l := p.list
+	p.state = state{drawlist.Placement{Axis: geom.V2(l.Surface.Scale, 0)}, [4]uint16{0, 0, uint16(l.Surface.Width), uint16(l.Surface.Height)}}
+	if b := l.Flat.Bounds; space != Window && !b.Empty() {
+		p.place, p.clip = l.Design, [4]uint16{uint16(b.Min.X), uint16(b.Min.Y), uint16(b.Max.X), uint16(b.Max.Y)}
+		if space == World {
+			p.place = l.World
+		}
+	}
+	p.scale = p.place.Axis.Len()
+}
+
+func (p *Painter) paint(it *Item) {
+	switch color := drawlist.Premultiplied(it.Color, it.Additive); it.Kind {
+	case Push:
+		if p.saved = append(p.saved, p.state); it.Space != Current {
+			p.enter(it.Space)
+		}
+		p.place = p.place.Mul(drawlist.Placement{Origin: it.A, Axis: it.B})
+		p.scale = p.place.Axis.Len()
+	case Pop:
+		if last := len(p.saved) - 1; last >= 0 {
+			p.state, p.saved = p.saved[last], p.saved[:last]
+			p.scale = p.place.Axis.Len()
+		}
+	case Clip:
+		p.cut(it.A, it.B)
+	case Box:
+		half := it.B.Sub(it.A).Mul(p.scale / 2)
+		p.box(p.place.Point(it.A.Lerp(it.B, 0.5)), p.place.Axis.Normalize(), half.Max(half.Neg()), it.Size*p.scale, it.Outline*p.scale, color)
+	case Line:
+		p.polyline(p.placed([]geom.Vec2{it.A, it.B}, false), false, it.Size*p.scale, color)
+	case Polyline, Loop:
+		p.polyline(p.placed(it.Points, it.Kind == Loop), it.Kind == Loop, it.Size*p.scale, color)
+	case Polygon:
+		p.polygon(p.placed(it.Points, true), color)
+	case Image:
+		p.image(it, color)
+	case Text:
+		p.text(it, color)
+	}
+}
+
+// corners places a box's corners, in reading order.
+func (p *Painter) corners(a, b geom.Vec2) [4]geom.Vec2 {
+	return [4]geom.Vec2{p.place.Point(a), p.place.Point(geom.V2(b.X, a.Y)), p.place.Point(geom.V2(a.X, b.Y)), p.place.Point(b)}
+}
+
+func extent(c *[4]geom.Vec2) (low, high geom.Vec2) {
+	return c[0].Min(c[1]).Min(c[2]).Min(c[3]), c[0].Max(c[1]).Max(c[2]).Max(c[3])
+}
+
+func (p *Painter) cut(a, b geom.Vec2) {
+	corners, was := p.corners(a, a.Max(b)), p.clip
+	low, high := extent(&corners)
+	for i, v := range [...]float32{low.X, low.Y, high.X, high.Y} {
+		if p.clip[i] = was[i&1]; v > float32(was[i&1]) { // also false for NaN
+			p.clip[i] = uint16(min(v, float32(was[i&1+2])) + 0.5)
 		}
 	}
 }
 
-func (p *Painter) addText(l *drawlist.List, text string, origin geom.Vec2, size float32, color [4]uint8) {
-	if !(size >= 0.5) {
+// shows reports whether a box reaches into the clip. It is false for NaN.
+func (p *Painter) shows(low, high geom.Vec2) bool {
+	return high.X > float32(p.clip[0]) && high.Y > float32(p.clip[1]) && low.X < float32(p.clip[2]) && low.Y < float32(p.clip[3])
+}
+
+// reserve adds n vertices, which may use the given textures. It returns nil if the frame is full.
+func (p *Painter) reserve(n int, glyphs, image *drawlist.Texture) []drawlist.Vertex2D {
+	l := p.list
+	first := len(l.Overlay)
+	if first+n > maxVertices {
+		return nil
+	}
+	differs := func(have, want *drawlist.Texture) bool { return have != nil && want != nil && have != want }
+	if last := len(l.Strokes) - 1; last < 0 || differs(l.Strokes[last].Glyphs, glyphs) || differs(l.Strokes[last].Image, image) {
+		l.Strokes = append(l.Strokes, drawlist.Stroke{First: first})
+	}
+	if s := &l.Strokes[len(l.Strokes)-1]; glyphs != nil {
+		s.Glyphs = glyphs
+	} else if image != nil {
+		s.Image = image
+	}
+	l.Overlay = slices.Grow(l.Overlay, n)[:first+n]
+	return l.Overlay[first:]
+}
+
+// quad adds two triangles that are like v, with corners and their UVs in reading order.
+func (p *Painter) quad(v drawlist.Vertex2D, corners, uv [4]geom.Vec2, glyphs, image *drawlist.Texture) {
+	if v.Color == [4]uint8{} || !p.shows(extent(&corners)) {
 		return
 	}
-	pixels := floor(min(size, maxGlyphPixels) + 0.5)
-	zoom := size / pixels
-	width, height := float32(l.Surface.Width), float32(l.Surface.Height)
-	f := p.font()
-	f.layout(text, func(index sfnt.GlyphIndex, x, y float32) {
-		x, y = origin.X+x*size, floor(origin.Y+y*size+0.5)
-		if reach := 2 * size; !(x > -reach && x < width+reach && y > -reach && y < height+reach) {
-			return
-		}
-		key := glyphKey{index: index, pixels: uint16(pixels)}
-		if pixels <= maxPhasePixels {
-			key.phase = uint8((x - floor(x)) * phases)
-		}
-		g, ok := p.atlas.glyph(f, key)
-		if !ok {
-			return
-		}
-		corner := geom.V2(floor(x)+float32(g.bounds.Min.X)*zoom, y+float32(g.bounds.Min.Y)*zoom)
-		extent, at := geom.V2(float32(g.bounds.Dx()), float32(g.bounds.Dy())), geom.V2(float32(g.at.X), float32(g.at.Y))
-		addRect(l, corner, corner.Add(extent.Mul(zoom)), at, at.Add(extent), color)
-	})
-}
-
-func addRect(l *drawlist.List, from, to, uvFrom, uvTo geom.Vec2, color [4]uint8) {
-	addQuad(l, [4]geom.Vec2{from, {X: to.X, Y: from.Y}, {X: from.X, Y: to.Y}, to}, uvFrom, uvTo, color)
-}
-
-// addQuad takes corners in reading order: top left, top right, bottom left, bottom right.
-func addQuad(l *drawlist.List, corners [4]geom.Vec2, uvFrom, uvTo geom.Vec2, color [4]uint8) {
-	if len(l.Overlay) >= maxVertices {
-		return
-	}
-	uv := [2]geom.Vec2{uvFrom, uvTo}
-	for _, i := range [...]int{0, 2, 1, 1, 2, 3} {
-		l.Overlay = append(l.Overlay, drawlist.Vertex2D{X: corners[i].X, Y: corners[i].Y, U: uv[i&1].X, V: uv[i>>1].Y, Color: color})
+	v.Clip = p.clip
+	out := p.reserve(6, glyphs, image)
+	for n := range out {
+		i := [...]int{0, 2, 1, 1, 2, 3}[n]
+		v.X, v.Y, v.U, v.V = corners[i].X, corners[i].Y, uv[i].X, uv[i].Y
+		out[n] = v
 	}
 }
 
-func bytesOf(c geom.Color) (b [4]uint8) {
-	for i, v := range [...]float32{c.R, c.G, c.B, c.A} {
-		if v > 0 { // also false for NaN
-			b[i] = uint8(min(v, 1)*0xff + 0.5)
-		}
-	}
-	return b
+func rectangle(a, b geom.Vec2) [4]geom.Vec2 {
+	return [4]geom.Vec2{a, {X: b.X, Y: a.Y}, {X: a.X, Y: b.Y}, b}
 }
 
 func floor(v float32) float32 { return float32(math.Floor(float64(v))) }

@@ -1,15 +1,20 @@
-#include "frame.glsl"
+layout(location = 0) in vec4 place; // in pixels, then what the ink makes of it
+layout(location = 1) in vec4 shape;
+layout(location = 2) in vec4 color;
+layout(location = 3) in uvec4 clip;
+layout(location = 4) in uint ink;
 
-layout(location = 0) in vec4 place; // in pixels, then in texels
-layout(location = 1) in vec4 color;
+uniform vec4 toClip;
 
-uniform sampler2D colorMap;
-
-out vec4 vColor;
-out vec2 vUV;
+out vec4 vPlace;
+flat out vec4 vShape, vColor, vClip;
+flat out uint vInk;
 
 void main() {
-	gl_Position = vec4(place.xy * pixelToClip.xy + pixelToClip.zw, 0, 1);
-	vUV = place.zw / vec2(textureSize(colorMap, 0));
+	gl_Position = vec4(place.xy * toClip.xy + toClip.zw, 0, 1);
+	vPlace = place;
+	vShape = shape;
 	vColor = color;
+	vClip = vec4(clip);
+	vInk = ink;
 }

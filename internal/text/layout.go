@@ -1,0 +1,194 @@
+package text
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-text/typesetting/di"
+	"github.com/go-text/typesetting/shaping"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/bidi"
+)
+
+const (
+	// em is the size that text is shaped at: fine enough that rounding is lost in it, and coarse enough that
+	// a line of maxParagraph letters fits the shaper's 32 bits.
+	em           = 256 << 6
+	maxParagraph = 1 << 15 // letters; a longer one is broken there
+	tabSpaces    = 4
+	keptFrames   = 64      // for which an unused layout stays
+	keptBytes    = 1 << 22 // of text in all layouts, beyond which they are dropped at once
+)
+
+// Request says what to lay out.
+type Request struct {
+	Text  string
+	Face  *Face   // nil for the built-in one
+	Width float32 // at which lines wrap; 0 for never
+}
+
+// Glyph is a shape of a face, with its origin's place from the start of its line's baseline. Y points down.
+type Glyph struct {
+	Face *Face
+	ID   uint32
+	X, Y float32
+}
+
+// Line is a row of glyphs, from left to right.
+type Line struct {
+	Glyphs          []Glyph
+	Width, Baseline float32
+}
+
+// Layout is shaped and wrapped text. It never changes.
+type Layout struct {
+	Lines         []Line
+	Width, Height float32
+
+	used uint64
+}
+
+// Shaper lays out text and remembers the results. The zero value is ready, and reads no font until it must.
+type Shaper struct {
+	layouts map[Request]*Layout
+	bytes   int
+	frame   uint64
+
+	faces     fallback
+	segmenter shaping.Segmenter
+	harfbuzz  shaping.HarfbuzzShaper
+	wrapper   shaping.LineWrapper
+}
+
+// Layout returns a text's layout. Asking again allocates nothing.
+func (s *Shaper) Layout(r Request) *Layout {
+	if !(r.Width > 0) {
+		r.Width = 0
+	}
+	l := s.layouts[r]
+	if l == nil {
+		if s.layouts == nil || s.bytes > keptBytes {
+			s.layouts, s.bytes = map[Request]*Layout{}, 0
+		}
+		l = s.shape(r)
+		s.layouts[r], s.bytes = l, s.bytes+weight(r)
+	}
+	l.used = s.frame
+	return l
+}
+
+func weight(r Request) int { return len(r.Text) + 16 }
+
+// EndFrame forgets the layouts that have not been asked for in a while.
+func (s *Shaper) EndFrame() {
+	if s.frame++; s.frame%keptFrames != 0 {
+		return
+	}
+	for r, l := range s.layouts {
+		if s.frame-l.used > keptFrames {
+			delete(s.layouts, r)
+			s.bytes -= weight(r)
+		}
+	}
+}
+
+func (s *Shaper) shape(r Request) (l *Layout) {
+	l = new(Layout)
+	if s.faces.chosen = r.Face; r.Face == nil {
+		s.faces.chosen = s.faces.standard()
+	} else {
+		// Some damage to a font shows only when its tables are used.
+		defer func() {
+			if recover() != nil {
+				s.harfbuzz = shaping.HarfbuzzShaper{}
+				l = s.shape(Request{Text: r.Text, Width: r.Width})
+			}
+		}()
+	}
+	width := fixed.Int26_6(math.MaxInt32 / 2)
+	if r.Width > 0 {
+		// The slack lets text fit the width that it was measured to have.
+		width = fixed.Int26_6(min(float64(r.Width)*em+4, float64(width)))
+	}
+	for paragraph := range strings.SplitSeq(r.Text, "\n") {
+		letters := lettersOf(paragraph)
+		if len(letters) == 0 {
+			s.addLine(l, nil)
+		}
+		for part := range slices.Chunk(letters, maxParagraph) {
+			s.addParagraph(l, part, width)
+		}
+	}
+	return l
+}
+
+// lettersOf turns tabs into spaces, and drops other control characters.
+func lettersOf(paragraph string) []rune {
+	letters := make([]rune, 0, len(paragraph))
+	for _, r := range paragraph {
+		if r == '\t' {
+			for range tabSpaces - len(letters)%tabSpaces {
+				letters = append(letters, ' ')
+			}
+		} else if !unicode.In(r, unicode.Cc, unicode.Zp) {
+			letters = append(letters, r)
+		}
+	}
+	return letters
+}
+
+// directionOf is that of the first letter which has one, as rule P2 of Unicode's bidirectional algorithm says.
+func directionOf(letters []rune) di.Direction {
+	for _, r := range letters {
+		switch p, _ := bidi.LookupRune(r); p.Class() {
+		case bidi.L:
+			return di.DirectionLTR
+		case bidi.R, bidi.AL:
+			return di.DirectionRTL
+		}
+	}
+	return di.DirectionLTR
+}
+
+func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
+	direction := directionOf(letters)
+	inputs := s.segmenter.Split(shaping.Input{Text: letters, RunEnd: len(letters), Direction: direction, Size: em}, &s.faces)
+	runs := make([]shaping.Output, len(inputs))
+	for i, in := range inputs {
+		runs[i] = s.harfbuzz.Shape(in)
+	}
+	// Spaces at the end of a line that was not wrapped count, so that text can be measured piece by piece.
+	config := shaping.WrapConfig{Direction: direction, DisableTrailingWhitespaceTrim: width == math.MaxInt32/2}
+	lines, _ := s.wrapper.WrapParagraphF(config, width, letters, shaping.NewSliceIterator(runs))
+	for _, line := range lines {
+		slices.SortStableFunc(line, func(a, b shaping.Output) int { return cmp.Compare(a.VisualIndex, b.VisualIndex) })
+		s.addLine(l, line)
+	}
+}
+
+// addLine spaces lines by the chosen face alone, so that a letter from another does not move them.
+func (s *Shaper) addLine(l *Layout, runs shaping.Line) {
+	ascent, height := float32(0.9), float32(1.2)
+	if e, ok := s.faces.chosen.FontHExtents(); ok && e.Ascender > e.Descender {
+		units := float32(s.faces.chosen.Upem())
+		ascent, height = (e.Ascender+e.LineGap/2)/units, (e.Ascender-e.Descender+e.LineGap)/units
+	}
+	line, count, pen := Line{Baseline: l.Height + ascent}, 0, 0
+	for _, run := range runs {
+		count += len(run.Glyphs)
+	}
+	line.Glyphs = make([]Glyph, 0, count)
+	for _, run := range runs {
+		for _, g := range run.Glyphs {
+			if g.Width != 0 {
+				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em})
+			}
+			pen += int(g.Advance)
+		}
+	}
+	line.Width = float32(pen) / em
+	l.Lines, l.Width, l.Height = append(l.Lines, line), max(l.Width, line.Width), l.Height+height
+}
