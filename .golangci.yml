@@ -154,12 +154,13 @@ linters:
             - *not-front-ends
             - *not-devices
             - *not-composites
-            - &not-features "!${config-path}/{input,render,tween,anim,particles,audio,physics,files,prefs,locale,variables}/**"
+            - &not-features "!${config-path}/{input,render,tween,anim,particles,sprite,audio,physics,files,prefs,locale,variables}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/input", desc: &features "it is in the feature layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/render", desc: *features}
             - {pkg: "github.com/carina-engine/carina/anim", desc: *features}
             - {pkg: "github.com/carina-engine/carina/particles", desc: *features}
+            - {pkg: "github.com/carina-engine/carina/sprite", desc: *features}
             - {pkg: "github.com/carina-engine/carina/audio", desc: *features}
             - {pkg: "github.com/carina-engine/carina/physics", desc: *features}
             - {pkg: "github.com/carina-engine/carina/files", desc: *features}
@@ -276,6 +277,7 @@ linters:
             - {pkg: "github.com/carina-engine/carina/particles", desc: *scripts-know-no-feature}
             - {pkg: "github.com/carina-engine/carina/physics", desc: *scripts-know-no-feature}
             - {pkg: "github.com/carina-engine/carina/render", desc: *scripts-know-no-feature}
+            - {pkg: "github.com/carina-engine/carina/sprite", desc: *scripts-know-no-feature}
             - {pkg: "github.com/carina-engine/carina/video", desc: *scripts-know-no-feature}
             - {pkg: "github.com/carina-engine/carina/window", desc: *scripts-know-no-feature}
         features-know-no-script:

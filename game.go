@@ -28,6 +28,7 @@ import (
 	"github.com/carina-engine/carina/save"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/scriptjs"
+	"github.com/carina-engine/carina/sprite"
 	"github.com/carina-engine/carina/systems"
 	"github.com/carina-engine/carina/tween"
 	"github.com/carina-engine/carina/variables"
@@ -43,6 +44,7 @@ type Game struct {
 	Render    *render.Plugin
 	Anim      *anim.Plugin
 	Particles *particles.Plugin
+	Sprites   *sprite.Plugin
 	Audio     *audio.Plugin
 	Cameras   *camera.Plugin
 	Scripts   *scriptjs.Plugin
@@ -80,7 +82,7 @@ func New(config Config) *Game {
 		App: app.New(), Scene: &scene.Plugin{}, Input: &input.Plugin{}, Render: &render.Plugin{}, Anim: &anim.Plugin{},
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
-		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{},
+		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Sprites: &sprite.Plugin{},
 		Tweens: &tween.Plugin{}, Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
@@ -90,7 +92,7 @@ func New(config Config) *Game {
 	g.assignFolders()
 	g.OnOpen(g.start)
 	g.Fail(g.Use(
-		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Audio,
+		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
 		&model.Plugin{}, g.Cameras, g.Tweens, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()

@@ -123,3 +123,6 @@ func Premultiplied(c geom.Color, additive bool) [4]uint8 {
 	}
 	return b
 }
+
+// Flat returns this frame's 2D part, to be filled in while the frame is active, and what it is drawn on.
+func (b *Builder) Flat() (*Flat, Surface) { return &b.list.Flat, b.list.Surface }
