@@ -64,7 +64,7 @@ func Inspect(assets *asset.Server, id asset.ID, clip int, seconds float64) (Fact
 	for _, c := range f.Rig.Clips() {
 		facts.Animations = append(facts.Animations, Animation{c.Name, c.Duration})
 	}
-	for _, warning := range f.Warnings() {
+	for _, warning := range append(f.Warnings(), f.Notes...) {
 		facts.Warnings = append(facts.Warnings, warning.Error())
 	}
 	return facts, nil

@@ -86,7 +86,7 @@ func newLoader(a *app.App) *loader {
 	a.Assets.AddKind(func(id asset.ID) error {
 		_, err := load(a.Assets, id)
 		return err
-	}, ".glb", ".gltf", ".n3d2", ".nvx2")
+	}, ".glb", ".gltf", ".obj", ".n3d2", ".nvx2")
 	return l
 }
 
@@ -192,6 +192,9 @@ func (l *loader) variantOf(e ecs.Entity, m *Model) *variant {
 	}
 	for _, warning := range f.Warnings() {
 		l.report(e, m, warning)
+	}
+	for _, note := range f.Notes {
+		l.report(e, &Model{Optional: true}, note)
 	}
 	key := variantKey{f, prefab.Style{Part: m.Part, Blend: m.Blend, DoubleSided: m.DoubleSided, Unlit: m.Unlit}}
 	if img, err := textures.Load(l.app.Assets, m.Texture); err != nil {

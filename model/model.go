@@ -1,4 +1,4 @@
-// Package model shows glTF, GLB, n3d2 and nvx2 files: textured, instanced, and
+// Package model shows glTF, GLB, OBJ, n3d2 and nvx2 files: textured, instanced, and
 // skinned on the GPU in the pose that package anim gives them.
 package model
 
@@ -23,7 +23,7 @@ import (
 // [scene.Transform] and an [anim.Animator] with it. When one is added, a zero
 // Tint becomes white.
 type Model struct {
-	Source  asset.ID   `doc:"The .glb, .gltf, .n3d2 or .nvx2 file; without one nothing is drawn."`
+	Source  asset.ID   `doc:"The .glb, .gltf, .obj, .n3d2 or .nvx2 file; without one nothing is drawn."`
 	Tint    geom.Color `doc:"Multiplies the model's colours. Its alpha counts only where a material is see-through."`
 	Part    int        `doc:"Which of the file's primitives or mesh groups is drawn, counted from 1; 0 draws them all." min:"0"`
 	Texture asset.ID   `doc:"A picture that replaces the base colour map of every material."`
@@ -72,7 +72,7 @@ func (p *Plugin) Open(a *app.App) error {
 	})
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Model, _ *ecs.Commands) { l.heads.Get(e).Rig = nil })
 
-	const doc = "A glTF or GLB model, or a Nebula2 mesh."
+	const doc = "A glTF, GLB or OBJ model, or a Nebula2 mesh."
 	registry.Component[Model](a.Registry).Doc(doc).Default(New("")).Check(l.check).
 		Property("nodes", "The path of each of the file's nodes, relative to the model; parents come before their children.", p.Nodes, nil).
 		Method("nodePosition(node)", "Returns where a node is in the world now, by its path or by a name that no other node has.", p.NodePosition)

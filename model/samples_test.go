@@ -95,6 +95,25 @@ func TestSamples(t *testing.T) {
 	})
 }
 
+func TestOBJSamples(t *testing.T) {
+	data, err := os.ReadFile(testenv.Shared(t, "obj/expected.json"))
+	g := newGame(t)
+	g.ok(err)
+	var samples map[string]model.Facts
+	if err := json.Unmarshal(data, &samples); err != nil || len(samples) == 0 {
+		t.Fatalf("%d samples: %v", len(samples), err)
+	}
+	g.ok(g.Assets.AssignDir("samples", testenv.Shared(t, "obj")))
+	for name, want := range samples {
+		got, err := model.Inspect(g.Assets, asset.ID("samples:"+name), -1, 0)
+		g.ok(err)
+		off := geom.Vec3Of(got.Min).Distance(geom.Vec3Of(want.Min)) + geom.Vec3Of(got.Max).Distance(geom.Vec3Of(want.Max))
+		if got.Triangles != want.Triangles || off > 1e-5 || got.Warnings != nil {
+			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+	}
+}
+
 func inspectSample(t *testing.T, g *game, id asset.ID, s sample) {
 	for _, p := range s.Poses {
 		facts, err := model.Inspect(g.Assets, id, p.Clip, p.Time)

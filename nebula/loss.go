@@ -24,7 +24,7 @@ func (p *Plugin) unheld(e ecs.Entity, c *class, st state) (lost []string) {
 		held = slices.Concat(held, c.tags, p.heldBy(e, c))
 		actual, saved := p.partsOf(e, c), c.derive(st.Settings, st.Birth)
 		lost = differences(reflect.ValueOf(actual), reflect.ValueOf(saved))
-		if ext := strings.ToLower(path.Ext(string(actual.Model.Source))); ext == ".glb" || ext == ".gltf" {
+		if ext := strings.ToLower(path.Ext(string(actual.Model.Source))); ext == ".glb" || ext == ".gltf" || ext == ".obj" {
 			p.warnf("%s is saved with the mesh %s, which Nebula itself cannot read", r.Describe(e), actual.Model.Source)
 		}
 	}

@@ -20,7 +20,7 @@ func inspectCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "inspect FILE",
 		Short: "Print the facts of a model, a scene, a save or a replay",
-		Long: `Print the triangles, animations and extent of a glTF, GLB, n3d2 or nvx2 model,
+		Long: `Print the triangles, animations and extent of a glTF, GLB, OBJ, n3d2 or nvx2 model,
 as the engine loads and poses it, or the objects of a scene (.scene.json or .n2),
 or the header of a .save or a .replay.
 This needs no display and no OpenGL.`,
@@ -70,6 +70,9 @@ This needs no display and no OpenGL.`,
 		}
 		if *asJSON {
 			return json.NewEncoder(c.OutOrStdout()).Encode(facts)
+		}
+		for _, warning := range facts.Warnings {
+			fmt.Fprintln(c.ErrOrStderr(), "warning:", warning)
 		}
 		return printFacts(c.OutOrStdout(), facts)
 	}

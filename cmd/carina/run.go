@@ -85,7 +85,7 @@ func scriptGame(game string) (carina.Config, error) {
 		case filepath.Base(game) == cli.ManifestName:
 		case strings.HasSuffix(strings.ToLower(game), ".scene.json"):
 			return sceneGame(game)
-		case slices.Contains([]string{".glb", ".gltf", ".n3d2", ".nvx2"}, ext):
+		case slices.Contains([]string{".glb", ".gltf", ".obj", ".n3d2", ".nvx2"}, ext):
 			return config, cli.Usagef("%s is a model, not a game; try carina view", game)
 		case slices.Contains([]string{".js", ".mjs", ".ts", ".mts", ".n2"}, ext):
 			config.Script = asset.ID("home:" + filepath.Base(game))

@@ -30,7 +30,7 @@ func viewCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "view FILE",
 		Short: "Show a model or a scene, framed and lit",
-		Long: `Show a glTF, GLB, n3d2 or nvx2 model, or a scene (.scene.json or .n2), framed and lit.
+		Long: `Show a glTF, GLB, OBJ, n3d2 or nvx2 model, or a scene (.scene.json or .n2), framed and lit.
 A model's first animation plays.
 Drag to orbit, drag with the middle button to pan, and turn the wheel to zoom.
 Tab plays the next animation, and Escape ends.`,

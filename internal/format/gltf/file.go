@@ -7,6 +7,8 @@
 // the result, so treat them as read-only.
 package gltf
 
+import "image"
+
 // Limits past which a file is refused.
 const (
 	// MaxBytes bounds a file, and all that it refers to and decodes to.
@@ -209,9 +211,10 @@ type UVTransform struct {
 // Image is an image file's bytes. Only images that a Texture uses are read. One
 // that cannot be read does not fail the model: it carries the cause in Err.
 type Image struct {
-	Name string // its file's name, or else its place in the JSON
-	Data []byte
-	Err  error
+	Name    string // its file's name, or else its place in the JSON
+	Data    []byte
+	Picture *image.NRGBA // in place of Data, from a format that must decode its images
+	Err     error
 }
 
 // Animation is a clip.

@@ -1,31 +1,45 @@
 package prefab
 
 import (
+	"bytes"
+	"fmt"
 	"path"
 	"strings"
 
 	"github.com/carina-engine/carina/internal/format/gltf"
 	"github.com/carina-engine/carina/internal/format/nmesh"
+	"github.com/carina-engine/carina/internal/format/obj"
 )
 
 // Decode makes the prefab of a file in any of the formats, and reads the files
 // that it refers to with read. Content decides the format; the name, which is
-// for messages, does so only for a file whose start is damaged or unusual.
+// for messages, does so only for OBJ, which has no signature, and for a file
+// whose start is damaged or unusual.
 func Decode(name string, data []byte, read func(reference string) ([]byte, error)) (*Prefab, error) {
 	var file *gltf.File
+	var notes []error
 	var err error
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case nmesh.IsBinary(data), extension == ".nvx2" && !nmesh.IsText(data):
 		file, err = fromMesh(nmesh.DecodeBinary(data))
 	case nmesh.IsText(data), extension == ".n3d2":
 		file, err = fromMesh(nmesh.DecodeText(data))
+	case extension == ".obj" && !bytes.HasPrefix(data, []byte("glTF")):
+		file, notes, err = obj.Decode(data, read)
 	default:
 		file, err = gltf.Decode(data, read)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return Build(name, file)
+	p, err := Build(name, file)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range notes {
+		p.Notes = append(p.Notes, fmt.Errorf("%s: %w", name, note))
+	}
+	return p, nil
 }
 
 // fromMesh makes one node with a primitive for each group. Nebula2 and glTF

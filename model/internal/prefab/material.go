@@ -44,7 +44,7 @@ func (b *builder) buildMaterials() error {
 			continue // no material uses it
 		}
 		err := img.Err
-		if err == nil {
+		if pictures[i] = img.Picture; err == nil && img.Picture == nil {
 			pictures[i], err = picture.Decode(img.Data)
 		}
 		if err != nil {

@@ -25,6 +25,8 @@ type Prefab struct {
 	// Images has each image that a material uses. One that could not
 	// be read has its fault, and a check stands in for it.
 	Images []Image
+	// Notes are faults that deserve only a warning, such as a missing MTL file.
+	Notes []error
 
 	bones []bone // the joints of all skins, end to end
 }
