@@ -47,6 +47,8 @@ type span struct {
 	results []geom.Affine
 	locals  []geom.TRS
 	pasts   []simd.Past
+
+	bounds, worldBounds []geom.Sphere // only for Drawn, and if they have any
 }
 
 func newPropagator[M matrix](p *Plugin, s *systems.Scheduler, blended bool) *propagator[M] {
@@ -96,9 +98,17 @@ func collect(runs *[]ecs.Chunk, q *ecs.Query, since ecs.Version) (rows int) {
 func (g *propagator[M]) runRoots(rows int) {
 	for _, c := range g.movedRoots {
 		results, locals, pasts := as[geom.Affine](g.matrices.Column(c)), as[geom.TRS](g.Transforms.ReadColumn(c)), as[simd.Past](g.pasts.ReadColumn(c))
+		var bounds, worldBounds []geom.Sphere
+		if g.blended {
+			bounds, worldBounds = as[geom.Sphere](g.bounds.ReadColumn(c)), as[geom.Sphere](g.worldBounds.Column(c))
+		}
 		for lo := 0; lo < len(results); lo += grain {
 			hi := min(lo+grain, len(results))
-			g.spans = append(g.spans, span{results[lo:hi], locals[lo:hi], pasts[lo:hi]})
+			s := span{results: results[lo:hi], locals: locals[lo:hi], pasts: pasts[lo:hi]}
+			if len(bounds) > 0 {
+				s.bounds, s.worldBounds = bounds[lo:hi], worldBounds[lo:hi]
+			}
+			g.spans = append(g.spans, s)
 		}
 	}
 	g.scheduler.For(len(g.spans), len(g.spans)*grain/rows, g.composeSpans)
@@ -108,10 +118,18 @@ func (g *propagator[M]) runRoots(rows int) {
 
 func (g *propagator[M]) composeRoots(lo, hi int) {
 	for _, s := range g.spans[lo:hi] {
-		if g.blended {
-			g.kernels.ComposeBlended(s.results, s.locals, s.pasts, g.back)
-		} else {
+		switch {
+		case !g.blended:
 			g.kernels.Compose(s.results, s.locals)
+		case s.bounds == nil:
+			g.kernels.ComposeBlended(s.results, s.locals, s.pasts, g.back)
+		default:
+			const cached = 128 // rows whose matrices are still in the nearest cache when their bounds need them
+			for from := 0; from < len(s.results); from += cached {
+				to := min(from+cached, len(s.results))
+				g.kernels.ComposeBlended(s.results[from:to], s.locals[from:to], s.pasts[from:to], g.back)
+				g.kernels.TransformSpheres(s.worldBounds[from:to], s.results[from:to], s.bounds[from:to])
+			}
 		}
 	}
 }

@@ -34,6 +34,9 @@ type Plugin struct {
 	angles   ecs.Map[angles]
 	kernels  simd.Kernels
 
+	bounds      ecs.Map[Bounds]
+	worldBounds ecs.Map[WorldBounds]
+
 	worlds *propagator[World]
 	drawns *propagator[Drawn]
 
@@ -49,6 +52,7 @@ func (p *Plugin) Open(a *app.App) error {
 	w := a.World
 	p.world, p.kernels = w, simd.Select(a.SIMD())
 	p.Transforms, p.pasts, p.eyes = ecs.NewMap[Transform](w), ecs.NewMap[past](w), ecs.NewMap[Eye](w)
+	p.bounds, p.worldBounds = ecs.NewMap[Bounds](w), ecs.NewMap[WorldBounds](w)
 	w.Require(ecs.IDOf[Transform](w), ecs.IDOf[World](w), ecs.IDOf[Drawn](w), ecs.IDOf[past](w))
 	w.Require(ecs.IDOf[Bounds](w), ecs.IDOf[Transform](w), ecs.IDOf[WorldBounds](w))
 	snapshot.Derived[World](a.Snapshots)
@@ -102,14 +106,7 @@ func (p *Plugin) rememberer(fail func(error)) func(systems.Tick) {
 	var damaged atomic.Bool
 	report := p.damageReporter(fail)
 	remember := systems.SpreadChanged(ecs.NewQuery(p.world, ecs.Watch[Transform]()), func(_ systems.Tick, c ecs.Chunk) {
-		transforms := p.Transforms.ReadColumn(c)
-		pasts := p.pasts.Column(c)[:len(transforms)]
-		var flags uint64
-		for i := range transforms {
-			pasts[i].TRS, pasts[i].Weight = geom.TRS(transforms[i]), 1
-			flags |= transforms[i].carries()
-		}
-		if flags&carried != 0 {
+		if !p.kernels.Remember(as[simd.Past](p.pasts.Column(c)), as[geom.TRS](p.Transforms.ReadColumn(c))) {
 			damaged.Store(true)
 		}
 	})
@@ -120,14 +117,20 @@ func (p *Plugin) rememberer(fail func(error)) func(systems.Tick) {
 	}
 }
 
-// bounder returns a system that keeps WorldBounds up to date.
+// bounder returns a system that keeps WorldBounds up to date, except for roots
+// that have only moved, which their propagator does.
 func (p *Plugin) bounder() func(systems.Tick) {
 	w := p.world
-	bounds, drawns, results := ecs.NewMap[Bounds](w), ecs.NewMap[Drawn](w), ecs.NewMap[WorldBounds](w)
-	changed := ecs.NewQuery(w, ecs.Watch[Bounds](), ecs.Watch[Drawn](), ecs.IncludeLocal())
-	return systems.SpreadChanged(changed, func(_ systems.Tick, c ecs.Chunk) {
-		p.kernels.TransformSpheres(as[geom.Sphere](results.Column(c)), as[geom.Affine](drawns.ReadColumn(c)), as[geom.Sphere](bounds.ReadColumn(c)))
-	})
+	drawns := ecs.NewMap[Drawn](w)
+	bound := func(_ systems.Tick, c ecs.Chunk) {
+		p.kernels.TransformSpheres(as[geom.Sphere](p.worldBounds.Column(c)), as[geom.Affine](drawns.ReadColumn(c)), as[geom.Sphere](p.bounds.ReadColumn(c)))
+	}
+	roots := systems.SpreadChanged(ecs.NewQuery(w, ecs.Watch[Bounds](), ecs.Without[ecs.ChildOf](), ecs.IncludeLocal()), bound)
+	kids := systems.SpreadChanged(ecs.NewQuery(w, ecs.Watch[Bounds](), ecs.Watch[Drawn](), ecs.With[ecs.ChildOf](), ecs.IncludeLocal()), bound)
+	return func(t systems.Tick) {
+		roots(t)
+		kids(t)
+	}
 }
 
 // Propagate brings every World up to date now. The plugin does that each tick;

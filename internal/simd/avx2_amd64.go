@@ -25,6 +25,9 @@ func composeLinksAVX2(links *Link, blocks int)
 func composeBlendedLinksAVX2(links *BlendLink, blocks int, back float32)
 
 //go:noescape
+func rememberAVX2(past *Past, cur *geom.TRS, blocks int) uint32
+
+//go:noescape
 func transformSpheresAVX2(dst *geom.Sphere, m *geom.Affine, local *geom.Sphere, blocks int)
 
 //go:noescape

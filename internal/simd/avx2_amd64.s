@@ -17,7 +17,7 @@ DATA sign<>+0(SB)/4, $0x80000000
 GLOBL sign<>(SB), RODATA|NOPTR, $4
 
 // func composeAVX2(dst *byte, cur *byte, blocks int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·composeAVX2(SB), $800-24
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
@@ -32,6 +32,17 @@ TEXT ·composeAVX2(SB), $800-24
 	MOVQ         blocks+16(FP), BX
 
 block:
+	PREFETCHT0     1920(DX)
+	PREFETCHT0     1984(DX)
+	PREFETCHT0     2048(DX)
+	PREFETCHT0     2112(DX)
+	PREFETCHT0     2176(DX)
+	PREFETCHT0     2304(CX)
+	PREFETCHT0     2368(CX)
+	PREFETCHT0     2432(CX)
+	PREFETCHT0     2496(CX)
+	PREFETCHT0     2560(CX)
+	PREFETCHT0     2624(CX)
 	VBROADCASTF128 12(DX), Y0
 	VINSERTF128    $0x01, 172(DX), Y0, Y0
 	VBROADCASTF128 52(DX), Y1
@@ -190,7 +201,7 @@ block:
 	RET
 
 // func composeBlendedAVX2(dst *byte, cur *byte, past *byte, blocks int, back float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·composeBlendedAVX2(SB), $800-36
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
@@ -210,6 +221,23 @@ TEXT ·composeBlendedAVX2(SB), $800-36
 	MOVQ         blocks+24(FP), SI
 
 block:
+	PREFETCHT0     1920(DX)
+	PREFETCHT0     1984(DX)
+	PREFETCHT0     2048(DX)
+	PREFETCHT0     2112(DX)
+	PREFETCHT0     2176(DX)
+	PREFETCHT0     2304(CX)
+	PREFETCHT0     2368(CX)
+	PREFETCHT0     2432(CX)
+	PREFETCHT0     2496(CX)
+	PREFETCHT0     2560(CX)
+	PREFETCHT0     2624(CX)
+	PREFETCHT0     2112(BX)
+	PREFETCHT0     2176(BX)
+	PREFETCHT0     2240(BX)
+	PREFETCHT0     2304(BX)
+	PREFETCHT0     2368(BX)
+	PREFETCHT0     2432(BX)
 	VBROADCASTF128 28(BX), Y0
 	VINSERTF128    $0x01, 204(BX), Y0, Y0
 	VBROADCASTF128 72(BX), Y1
@@ -1428,8 +1456,115 @@ fetched:
 	VZEROUPPER
 	RET
 
+DATA exponent<>+0(SB)/4, $0x7f800000
+GLOBL exponent<>(SB), RODATA|NOPTR, $4
+
+// func rememberAVX2(past *byte, cur *byte, blocks int) uint32
+// Requires: AVX, AVX2, MMX+
+TEXT ·rememberAVX2(SB), $0-28
+	MOVQ         past+0(FP), AX
+	MOVQ         cur+8(FP), CX
+	VBROADCASTSS exponent<>+0(SB), Y0
+	VBROADCASTSS one<>+0(SB), Y1
+	VXORPS       Y0, Y0, Y2
+	MOVQ         blocks+16(FP), DX
+
+block:
+	PREFETCHT0     1920(CX)
+	PREFETCHT0     1984(CX)
+	PREFETCHT0     2048(CX)
+	PREFETCHT0     2112(CX)
+	PREFETCHT0     2176(CX)
+	PREFETCHT0     2112(AX)
+	PREFETCHT0     2176(AX)
+	PREFETCHT0     2240(AX)
+	PREFETCHT0     2304(AX)
+	PREFETCHT0     2368(AX)
+	PREFETCHT0     2432(AX)
+	VMOVUPS        (CX), Y3
+	VBROADCASTF128 24(CX), Y4
+	VMOVUPS        Y3, (AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 28(AX)
+	VMOVUPS        40(CX), Y3
+	VBROADCASTF128 64(CX), Y4
+	VMOVUPS        Y3, 44(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 72(AX)
+	VMOVUPS        80(CX), Y3
+	VBROADCASTF128 104(CX), Y4
+	VMOVUPS        Y3, 88(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 116(AX)
+	VMOVUPS        120(CX), Y3
+	VBROADCASTF128 144(CX), Y4
+	VMOVUPS        Y3, 132(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 160(AX)
+	VMOVUPS        160(CX), Y3
+	VBROADCASTF128 184(CX), Y4
+	VMOVUPS        Y3, 176(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 204(AX)
+	VMOVUPS        200(CX), Y3
+	VBROADCASTF128 224(CX), Y4
+	VMOVUPS        Y3, 220(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 248(AX)
+	VMOVUPS        240(CX), Y3
+	VBROADCASTF128 264(CX), Y4
+	VMOVUPS        Y3, 264(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 292(AX)
+	VMOVUPS        280(CX), Y3
+	VBROADCASTF128 304(CX), Y4
+	VMOVUPS        Y3, 308(AX)
+	VANDPS         Y0, Y3, Y3
+	VANDPS         Y0, Y4, Y5
+	VPMAXUD        Y5, Y3, Y3
+	VPMAXUD        Y3, Y2, Y2
+	VPALIGNR       $0x04, Y4, Y1, Y4
+	VMOVUPS        X4, 336(AX)
+	ADDQ           $0x00000140, CX
+	ADDQ           $0x00000160, AX
+	DECQ           DX
+	JNZ            block
+	VPCMPEQD       Y0, Y2, Y0
+	VMOVMSKPS      Y0, AX
+	MOVL           AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func transformSpheresAVX2(dst *byte, m *byte, local *byte, blocks int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·transformSpheresAVX2(SB), $288-32
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
@@ -1441,6 +1576,10 @@ TEXT ·transformSpheresAVX2(SB), $288-32
 	MOVQ         blocks+24(FP), SI
 
 block:
+	PREFETCHT0     768(BX)
+	PREFETCHT0     832(BX)
+	PREFETCHT0     768(CX)
+	PREFETCHT0     832(CX)
 	VBROADCASTF128 (BX), Y0
 	VINSERTF128    $0x01, 64(BX), Y0, Y0
 	VBROADCASTF128 16(BX), Y1

@@ -18,6 +18,8 @@ func composeLinksAVX2(*Link, int) { panic(noVector) }
 
 func composeBlendedLinksAVX2(*BlendLink, int, float32) { panic(noVector) }
 
+func rememberAVX2(*Past, *geom.TRS, int) uint32 { panic(noVector) }
+
 func transformSpheresAVX2(*geom.Sphere, *geom.Affine, *geom.Sphere, int) { panic(noVector) }
 
 func cullAVX2(*uint32, *geom.Sphere, *geom.Frustum, int, uint32) int { panic(noVector) }

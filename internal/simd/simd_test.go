@@ -266,3 +266,19 @@ func TestShortSlicesPanicBeforeAnyWrite(t *testing.T) {
 		}()
 	}
 }
+
+func TestRemember(t *testing.T) {
+	try(t, func(t trial) {
+		past, cur := random[Past](t, t.n), random[geom.TRS](t, t.n)
+		if all := floats(cur); t.odd == 0 && t.n%2 == 1 {
+			all[t.rng.IntN(len(all))] = float32(math.Inf(-1))
+		}
+		want := !slices.ContainsFunc(floats(cur), func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) })
+		if got := t.k.Remember(past, cur); got != want {
+			t.Fatalf("vector %v: %d transforms are finite: %v, want %v", t.k.Vector(), t.n, got, want)
+		}
+		for i := range cur {
+			sameBits(t, i, past[i], Past{cur[i], 1})
+		}
+	})
+}

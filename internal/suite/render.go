@@ -21,6 +21,7 @@ func renderWorkloads() []Workload {
 		{Name: "render/cull", N: 100_000, Target: 0.2, Make: makeCull},
 		{Name: "render/submit", N: 100_000, Target: 0.8, Make: makeSubmit},
 		{Name: "render/cubes", N: 10_000, Target: 1.2, Make: makeCubes},
+		{Name: "render/cubes-defaults", N: 10_000, Make: makeDefaultCubes},
 	}
 }
 
@@ -33,6 +34,7 @@ const (
 // plain slices for a floor.
 type cloud struct {
 	app     *app.App
+	gfx     *render.Plugin
 	builder *drawlist.Builder
 	camera  ecs.Entity
 	moving  *ecs.Query1[scene.Transform]
@@ -49,11 +51,12 @@ type cloud struct {
 func newCloud(n, materials int, reach float32, eye scene.Transform) (*cloud, error) {
 	a := app.New()
 	a.Systems.SetWorkers(1)
-	if err := a.Use(&scene.Plugin{}, &render.Plugin{}); err != nil {
+	gfx := new(render.Plugin)
+	if err := a.Use(&scene.Plugin{}, gfx); err != nil {
 		return nil, err
 	}
 	c := &cloud{
-		app: a, builder: ecs.Resource[drawlist.Builder](a.World), camera: a.World.Spawn(eye, render.Camera{}),
+		app: a, gfx: gfx, builder: ecs.Resource[drawlist.Builder](a.World), camera: a.World.Spawn(eye, render.Camera{}),
 		moving: ecs.NewQuery1[scene.Transform](a.World, ecs.With[render.Shape]()),
 	}
 	random := rand.New(rand.NewPCG(3, 4))
@@ -69,6 +72,14 @@ func newCloud(n, materials int, reach float32, eye scene.Transform) (*cloud, err
 		c.materials = append(c.materials, uint8(material))
 	})
 	return c, nil
+}
+
+// simplify leaves the engine the job that the floors do: one view, one light
+// without shadows, a clear colour and no effects.
+func (c *cloud) simplify() error {
+	c.app.World.Spawn(scene.At(3, 8, 5).LookingAt(geom.Vec3{}), render.Light{Shadows: render.ShadowsOff})
+	c.gfx.SetClearColor(geom.RGB(0.16, 0.18, 0.22))
+	return c.gfx.SetRenderPath("cheap")
 }
 
 func (c *cloud) close() { _ = c.app.Close() } // none of its plugins can fail to close
@@ -140,6 +151,9 @@ func sumInstances(batches [][]drawlist.Instance) (sum uint64) {
 // halfSeen returns a cloud of which the camera sees about half.
 func halfSeen(n, materials int) (*cloud, *noDevice, error) {
 	c, err := newCloud(n, materials, 100, scene.At(0, 0, 100))
+	if err == nil {
+		err = c.simplify()
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -190,6 +190,15 @@ func splatParam(name string) value {
 // advance moves a pointer past one block of items.
 func advance(base reg.Register, size int) { asm.ADDQ(operand.U32(lanes*size), base) }
 
+// prefetch asks for the block of items that is some way past base. A kernel runs
+// too many instructions for each line for the CPU to see that far by itself.
+func prefetch(base reg.Register, size int) {
+	const line, blocksAhead = 64, 6
+	for at := 0; at < lanes*size; at += line {
+		asm.PREFETCHT0(operand.Mem{Base: base, Disp: blocksAhead*lanes*size + at})
+	}
+}
+
 // eachBlock emits a loop that runs body as often as the argument "blocks"
 // says, which must be at least once.
 func eachBlock(body func()) {

@@ -15,6 +15,7 @@ func main() {
 	compose(k, true)
 	composeLinks(k, false)
 	composeLinks(k, true)
+	remember(k)
 	transformSpheres(k)
 	cull(k)
 	stepParticles()

@@ -14,6 +14,8 @@ func transformSpheres(k constants) {
 	dst, m, local := param("dst"), param("m"), param("local")
 	sign := s.keep(splat(k.sign))[0]
 	eachBlock(func() {
+		prefetch(local, sphereSize)
+		prefetch(dst, sphereSize)
 		sphere := s.keep(array(local, sphereSize).read(0, 0, 4)...)
 		// The dot products of the axes gather one row of the matrix at a time.
 		var center []value

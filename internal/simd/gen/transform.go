@@ -115,8 +115,11 @@ func compose(k constants, blended bool) {
 		past = param("past")
 	}
 	eachBlock(func() {
+		prefetch(cur, trsSize)
+		prefetch(dst, affineSize)
 		var t trs
 		if blended {
+			prefetch(past, pastSize)
 			t = c.readBlended(array(cur, trsSize), array(past, pastSize))
 			advance(past, pastSize)
 		} else {
@@ -202,4 +205,33 @@ func prefetchScattered(links items, blended bool) {
 		fetch(pastAt, pastSize)
 	}
 	asm.Label("fetched")
+}
+
+// remember is the loop of simd.Remember. It keeps the greatest exponent of all
+// the floats, which is all ones only for NaN and the infinities.
+func remember(k constants) {
+	exponent := asm.ConstData("exponent", operand.U32(0x7f800000))
+	asm.TEXT("rememberAVX2", 0, "func(past, cur *byte, blocks int) uint32")
+	past, cur := param("past"), param("cur")
+	mask, one, greatest := splat(exponent), splat(k.one), asm.YMM()
+	asm.VXORPS(mask, mask, greatest)
+	eachBlock(func() {
+		prefetch(cur, trsSize)
+		prefetch(past, pastSize)
+		for lane := range lanes {
+			from, to := array(cur, trsSize)(lane), array(past, pastSize)(lane)
+			head, tail := load(from), asm.YMM()
+			asm.VBROADCASTF128(from.Offset(trsSize-16), tail)
+			asm.VMOVUPS(head, to)
+			asm.VPMAXUD(binary(asm.VPMAXUD, and(head, mask), and(tail, mask)), greatest, greatest)
+			asm.VPALIGNR(operand.U8(4), tail, one, tail) // the scale, and a weight of 1
+			asm.VMOVUPS(tail.AsX(), to.Offset(scaleAt))
+		}
+		advance(cur, trsSize)
+		advance(past, pastSize)
+	})
+	damaged := asm.GP32()
+	asm.VMOVMSKPS(binary(asm.VPCMPEQD, greatest, mask), damaged)
+	asm.Store(damaged, asm.ReturnIndex(0))
+	leave()
 }
