@@ -2,30 +2,99 @@
 
 package glbackend
 
-import "github.com/carina-engine/carina/internal/drawlist"
+import (
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/drawlist"
+)
 
 // environment is the device's side of the sky, the fog and reflections.
 type environment struct {
-	block block[environmentBlock]
+	block   block[environmentBlock]
+	cubes   cubeTools
+	sky     skyMaps
+	probes  probeMaps
+	mirrors [drawlist.MaxMirrors]mirrorMap
 }
 
-// environmentBlock is the Environment uniform block of environment.glsl, in std140 layout.
-type environmentBlock struct{ ambientMean, ambientSlope vec4 }
+// environmentBlock is the Environment uniform block of skyblock.glsl, in std140 layout.
+type environmentBlock struct {
+	bands                        [9]vec4
+	look, sun                    vec4
+	fogShape, fogAway, fogToward vec4
+	probeCount                   [4]int32
+	probes                       [drawlist.MaxProbes]probeBlock
+}
+
+func padded(v geom.Vec3, w float32) vec4 { return vec4{v.X, v.Y, v.Z, w} }
 
 // prepareEnvironment does what all of a frame's cameras share. The shadows are ready by then.
 func (r *Renderer) prepareEnvironment(l *drawlist.List) error {
-	f := r.environment.block.edit()
-	for i := range 3 {
-		f.ambientMean[i], f.ambientSlope[i] = (l.Sky[i]+l.Ground[i])/2, (l.Sky[i]-l.Ground[i])/2
+	b, d := r.environment.block.edit(), l.Dome
+	*b = environmentBlock{fogAway: padded(l.Fog.Away, 0), fogToward: padded(l.Fog.Toward, 0)}
+	if d == nil || l.Ambient {
+		for i := range 3 {
+			b.bands[0][i], b.bands[2][i] = (l.Sky[i]+l.Ground[i])/2, (l.Sky[i]-l.Ground[i])/2
+		}
+	} else {
+		for i, c := range d.Irradiance {
+			b.bands[i] = padded(c, 0)
+		}
+	}
+	if d != nil {
+		b.sun = padded(d.Atmosphere.Sun, 0)
+		if err := r.refreshSky(l); err != nil {
+			return err
+		}
+		sin, cos := geom.Sincos(d.Rotation)
+		b.look = vec4{cos, sin, d.Energy, float32(r.environment.sky.filtered.levels - 1)}
+	}
+	// Probes come first, since mirrors show what they light.
+	for _, ofProbe := range [...]bool{true, false} {
+		for _, v := range l.Views {
+			var err error
+			switch {
+			case v.Purpose != drawlist.Reflection || v.OfProbe != ofProbe:
+			case ofProbe:
+				err = r.drawProbeFace(l, v)
+			default:
+				err = r.drawMirror(l, v)
+			}
+			if err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
 // bindEnvironment gives shaders a view's surroundings, and returns the switches that its surfaces need.
-func (r *Renderer) bindEnvironment(*drawlist.List, *drawlist.View) feature {
-	r.environment.block.send(environmentBinding)
-	return 0
+func (r *Renderer) bindEnvironment(l *drawlist.List, v *drawlist.View) (f feature) {
+	e := &r.environment
+	if l.Dome != nil {
+		f |= skyLight
+		bindName(environmentUnit, gl.TEXTURE_CUBE_MAP, e.sky.filtered.id)
+	}
+	b := e.block.edit()
+	if fog := &l.Fog; fog.Density > 0 {
+		f |= foggy
+		height := v.Camera[1][3]
+		if v.Purpose == drawlist.Reflection && !v.OfProbe {
+			height = v.Viewer.Camera[1][3] // the mirrored eye may be deep in the ground
+		}
+		b.fogShape = vec4{float32(math.Log(float64(fog.Density))) - fog.Falloff*(height-fog.Height), fog.Falloff, fog.Start, height}
+	}
+	if e.probes.bind(b, l, v) {
+		f |= probeLight
+	}
+	e.block.send(environmentBinding)
+	return f
 }
 
-// drawSky fills what the opaque surfaces have left empty.
-func (r *Renderer) drawSky(*drawlist.List, *drawlist.View) error { return nil }
+func bindName(unit, target, texture uint32) {
+	gl.ActiveTexture(gl.TEXTURE0 + unit)
+	gl.BindTexture(target, texture)
+}
