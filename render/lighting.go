@@ -125,7 +125,7 @@ func byImportance(a, b shining) int { return cmp.Compare(b.importance, a.importa
 // that does, or else the brightest.
 func (ls *lights) listSuns(l *drawlist.List) bool {
 	if len(ls.suns) == 0 {
-		l.Key = ls.defaultSun(l)
+		l.Key = l.Sun
 		return l.Key.Color != [3]float32{}
 	}
 	slices.SortStableFunc(ls.suns, byImportance)
@@ -137,13 +137,6 @@ func (ls *lights) listSuns(l *drawlist.List) bool {
 		}
 	}
 	return ls.suns[key].casts
-}
-
-func (ls *lights) defaultSun(*drawlist.List) drawlist.Light {
-	if ls.query.Count() > 0 {
-		return drawlist.Light{}
-	}
-	return drawlist.Light{Vector: geom.V3(0.3, 0.8, 0.52).Normalize(), Color: [3]float32{0.9, 0.86, 0.78}}
 }
 
 func (ls *lights) listLamps(l *drawlist.List) {

@@ -20,6 +20,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		Check(func(c *Camera) error { return c.check() }).Class("Node")
 	registry.Component[Light](r).Doc("A directional, point or spot light.").Default(Light{}.withDefaults()).
 		Check(func(l *Light) error { return l.check() }).Class("Node")
+	p.surroundings.register(r)
 	p.registerService(r)
 	p.registerShadows(r)
 	p.registerScreen(r)

@@ -7,6 +7,8 @@
 //	choose the view              [Camera], [Plugin.SetPerspective]
 //	resize, or go full screen    [Plugin.SetDisplayMode]
 //	light the scene              [Light], [Plugin.SetAmbient], [Plugin.SetClearColor]
+//	surround it                  [Sky], [Fog]
+//	reflect it                   [ReflectionProbe], [Mirror], [Water]
 //	draw lines in the world      [Plugin.Lines]
 //	draw text and rectangles     [Plugin.Canvas]
 //	see what was drawn           [Plugin.Picture], [Plugin.Stats]
@@ -61,6 +63,7 @@ type Plugin struct {
 	debug   debugger
 	icon    icon
 
+	surroundings       surroundings
 	clear, sky, ground geom.Color
 
 	// What a tick draws lasts until the next tick, so that it neither flickers
@@ -99,12 +102,13 @@ func (p *Plugin) Open(a *app.App) error {
 	}
 	snapshot.Local[drawlist.Builder](a.Snapshots)
 	p.app, p.builder = a, ecs.Resource[drawlist.Builder](a.World)
-	p.clear, p.sky, p.ground = geom.RGB(0.16, 0.18, 0.22), geom.RGB(0.55, 0.58, 0.64), geom.RGB(0.38, 0.36, 0.34)
+	p.ResetSky()
 	p.ticked.canvas.plugin, p.framed.canvas.plugin = p, p
 	p.cameras.open(a)
 	p.lights.open(a)
 	p.paths.open(a)
 	openMaterials(a)
+	p.surroundings.open(a, p.builder)
 	p.shapes = newCatalog(a)
 	p.openVisibility()
 	p.picker.open(a, p.shapes)
@@ -134,6 +138,7 @@ func (p *Plugin) begin(t systems.Tick) {
 	if p.builder.Active() {
 		l.Clear, l.Sky, l.Ground = drawlist.Linear(p.clear), radiance(p.sky, 1), radiance(p.ground, 1)
 	}
+	p.surroundings.settle(l, t)
 	p.lights.settle(t, l)
 }
 
@@ -170,12 +175,15 @@ func (p *Plugin) Lines() *debugdraw.Lines { return &p.layer().lines }
 // lasts as long as with [Plugin.Lines].
 func (p *Plugin) Canvas() *Canvas { return &p.layer().canvas }
 
-// SetClearColor sets the background. Its alpha is ignored.
-func (p *Plugin) SetClearColor(c geom.Color) { p.clear = c }
+// SetClearColor sets a plain background, in place of the default sky. Its alpha
+// is ignored.
+func (p *Plugin) SetClearColor(c geom.Color) { p.clear, p.surroundings.cleared = c, true }
 
 // SetAmbient sets the light that reaches every surface, from above and from
-// below.
-func (p *Plugin) SetAmbient(sky, ground geom.Color) { p.sky, p.ground = sky, ground }
+// below, in place of the sky's.
+func (p *Plugin) SetAmbient(sky, ground geom.Color) {
+	p.sky, p.ground, p.surroundings.ambient = sky, ground, true
+}
 
 // ActiveCamera returns the main camera, which has the largest viewport, or false
 // if the scene has none. It works headless too.

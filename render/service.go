@@ -26,12 +26,13 @@ func (p *Plugin) registerService(r *registry.Registry) {
 	r.AliasClass("GfxServer", "nGfxServer", "nGfxServer2", "nD3D8Server", "nD3D9Server", "nGLServer", "nGLServer2")
 	r.SetRestart("gfx", p.reopenDisplay, p.closeDisplay)
 
-	color := func(name, doc string, c *geom.Color) {
-		b.Property(name, doc, func(ecs.Entity) geom.Color { return *c }, func(_ ecs.Entity, v geom.Color) { *c = v })
+	color := func(name, doc string, c *geom.Color, set *bool) {
+		b.Property(name, doc, func(ecs.Entity) geom.Color { return *c }, func(_ ecs.Entity, v geom.Color) { *c, *set = v, true })
 	}
-	color("clearColor", "The background.", &p.clear)
-	color("ambientSky", "The light that reaches every surface from above.", &p.sky)
-	color("ambientGround", "The light that reaches every surface from below.", &p.ground)
+	color("clearColor", "The background. Setting it replaces the default sky.", &p.clear, &p.surroundings.cleared)
+	color("ambientSky", "The light that reaches every surface from above. Setting it replaces the sky's light.", &p.sky, &p.surroundings.ambient)
+	color("ambientGround", "The light that reaches every surface from below. Setting it replaces the sky's light.", &p.ground, &p.surroundings.ambient)
+	b.Method("resetSky()", "Undoes the clear colour and the ambient colours, which brings back the default sky and its light.", func(ecs.Entity) { p.ResetSky() })
 	b.Method("setClearColor(r, g, b, a?)", "Sets the background, with each channel from 0 to 1.",
 		func(_ ecs.Entity, red, green, blue float32, alpha *float32) {
 			p.SetClearColor(geom.RGBA(red, green, blue, *cmp.Or(alpha, new(float32(1)))))

@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/sky"
 	"github.com/carina-engine/carina/registry"
@@ -20,6 +21,7 @@ type surroundings struct {
 	builder *drawlist.Builder
 	skies   *ecs.Query1[Sky]
 	fogs    *ecs.Query1[Fog]
+	lights  *ecs.Query2[Light, scene.Drawn]
 
 	cleared, ambient bool // the game has set these colours
 	dome             dome
@@ -39,6 +41,7 @@ func (s *surroundings) open(a *app.App, b *drawlist.Builder) {
 	ecs.OnAdd(w, func(_ ecs.Entity, v *Fog, _ *ecs.Commands) { *v = v.withDefaults() })
 	s.skies = ecs.NewQuery1[Sky](w, ecs.ReadOnly[Sky](), ecs.IncludeLocal())
 	s.fogs = ecs.NewQuery1[Fog](w, ecs.ReadOnly[Fog](), ecs.IncludeLocal())
+	s.lights = ecs.NewQuery2[Light, scene.Drawn](w, ecs.ReadOnly[Light](), ecs.ReadOnly[scene.Drawn](), ecs.IncludeLocal())
 	s.probes.open(a)
 	s.planes.open(a)
 
@@ -104,8 +107,11 @@ func (s *surroundings) settle(l *drawlist.List, t systems.Tick) {
 		sound[Sky](s.app, owner, err)
 	}
 	active := s.builder.Active()
-	if active && (!owner.IsZero() || !s.cleared) {
-		s.dome.settle(l, &chosen, s.panorama, t.Time)
+	if active {
+		s.findSun(l)
+		if !owner.IsZero() || !s.cleared {
+			s.dome.settle(l, &chosen, s.panorama, t.Time)
+		}
 	}
 	for e, f := range s.fogs.Each() {
 		if sound[Fog](s.app, e, f.check()) {
@@ -118,6 +124,28 @@ func (s *surroundings) settle(l *drawlist.List, t systems.Tick) {
 		s.planes.addViews(s.builder)
 		s.probes.addViews(s.builder, l)
 		s.planes.draw(s.builder)
+	}
+}
+
+// findSun sets the frame's sun as if there were no sky.
+func (s *surroundings) findSun(l *drawlist.List) {
+	l.Sun, l.HasSun = drawlist.Light{}, false
+	if s.lights.Count() == 0 {
+		l.Sun.Vector, l.Sun.Color = geom.V3(0.3, 0.8, 0.52).Normalize(), [3]float32{0.9, 0.86, 0.78}
+	}
+	brightest := float32(0)
+	for c := range s.lights.Chunks() {
+		all, places := s.lights.Columns(c)
+		for i := range all {
+			if all[i].Kind != Directional || all[i].check() != nil {
+				continue
+			}
+			l.HasSun = true
+			_, _, z := places[i].Axes()
+			if color := radiance(all[i].Color, all[i].Intensity); max(color[0], color[1], color[2]) > brightest && z.IsFinite() {
+				brightest, l.Sun.Vector, l.Sun.Color = max(color[0], color[1], color[2]), z.Normalize(), color
+			}
+		}
 	}
 }
 

@@ -19,6 +19,11 @@ type Environment struct {
 	Sky, Ground [3]float32
 	Ambient     bool
 
+	// Sun is the scene's brightest directional light if HasSun, and otherwise the one that stands in for it,
+	// which may be black.
+	Sun    Light
+	HasSun bool
+
 	Dome   *Dome
 	Fog    Fog
 	Probes []Probe // the one that counts most comes first

@@ -57,6 +57,7 @@ type Material struct {
 	DoubleSided bool
 	Unlit       bool
 	NoShadow    bool
+	Planar      *Planar // of a mirror or water
 	// Sequence is the name by which a render path picks this material. If it is empty, one follows from the rest.
 	Sequence string
 

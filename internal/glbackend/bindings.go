@@ -20,6 +20,14 @@ const (
 	sunShadow
 	lampShadows
 	showCascades
+	skyLight
+	foggy
+	probeLight
+	mirrorLight
+	skyCapture
+	skyPanorama
+	skyNight
+	skyClouds
 	twoSided
 	vertexColor
 	colorMap
@@ -62,6 +70,14 @@ func (f feature) defines() string {
 		sunShadow:    "SUN_SHADOW",
 		lampShadows:  "LAMP_SHADOWS",
 		showCascades: "SHOW_CASCADES",
+		skyLight:     "SKY",
+		foggy:        "FOG",
+		probeLight:   "PROBES",
+		mirrorLight:  "MIRROR",
+		skyCapture:   "CAPTURE",
+		skyPanorama:  "PANORAMA",
+		skyNight:     "NIGHT",
+		skyClouds:    "CLOUDS",
 		twoSided:     "TWO_SIDED",
 		vertexColor:  "VERTEX_COLOR",
 		colorMap:     "COLOR_MAP",
@@ -98,7 +114,7 @@ const (
 	lightUnit
 	clusterUnit
 	environmentUnit
-	brdfUnit
+	probeUnit
 	mirrorUnit
 	sceneColorUnit
 	sceneDepthUnit
@@ -114,7 +130,7 @@ func samplerUnits() map[string]int32 {
 		"colorMap": colorUnit, "emissiveMap": emissiveUnit, "normalMap": normalUnit, "metalRoughMap": metalRoughUnit,
 		"occlusionMap": occlusionUnit, "transmissionMap": transmissionUnit, "thicknessMap": thicknessUnit,
 		"cascadeMap": cascadeUnit, "shadowMap": shadowUnit, "lightData": lightUnit, "clusterData": clusterUnit,
-		"environmentMap": environmentUnit, "brdfMap": brdfUnit, "mirrorMap": mirrorUnit,
+		"environmentMap": environmentUnit, "probeMap": probeUnit, "mirrorMap": mirrorUnit,
 		"sceneColor": sceneColorUnit, "sceneDepth": sceneDepthUnit,
 		"skins": bufferUnit, "billboards": bufferUnit, "instanceData": instanceUnit, "instanceLooks": lookUnit, "morphData": morphUnit,
 	}

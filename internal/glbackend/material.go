@@ -59,7 +59,7 @@ func featuresOf(mesh *drawlist.Mesh, m *drawlist.Material, f feature) feature {
 		set(transmissive, m.Transmission > 0)
 		set(glassMaps, m.Transmission > 0 && (has(drawlist.TransmissionMap) || has(drawlist.ThicknessMap)))
 	} else {
-		f &^= lightFeatures
+		f &^= lightFeatures | skyLight | probeLight
 	}
 	if seen {
 		set(emissive, m.Emissive != [3]float32{} || user && m.Shader.Surface.Emission)
@@ -82,12 +82,22 @@ func featuresOf(mesh *drawlist.Mesh, m *drawlist.Material, f feature) feature {
 func (r *Renderer) useMaterial(c *drawlist.Call, f feature) (*program, error) {
 	mat := c.Material
 	f = featuresOf(c.Mesh, mat, f)
+	reflection := r.mirrorView(mat)
+	if reflection != nil {
+		f |= mirrorLight
+	}
+	if mat.Planar != nil && mat.Planar.Water != nil {
+		return r.useWater(mat.Planar.Water, f, reflection)
+	}
 	p, err := r.materialProgram(mat, f)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.bindMaps(mat, f); err != nil {
 		return nil, err
+	}
+	if reflection != nil {
+		r.bindMirror(p, reflection)
 	}
 	held := &p.material
 	if values := valuesOf(mat); values != held.values {

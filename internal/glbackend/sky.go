@@ -107,7 +107,7 @@ func (r *Renderer) drawSky(l *drawlist.List, v *drawlist.View) error {
 		const focus = 1.7
 		scaleX, scaleY, shiftX, shiftY = focus*m[0]/m[5], focus, 0, 0
 	}
-	p, err := r.useSky(l.Dome, r.viewFeatures&(foggy|OUTPUT), 2/(scaleY*float32(v.Viewport.Dy())))
+	p, err := r.useSky(l.Dome, r.viewFeatures&foggy|r.output.features, 2/(scaleY*float32(v.Viewport.Dy())))
 	if err != nil {
 		return err
 	}

@@ -112,7 +112,7 @@ vec3 ambientLight(Surface s) {
 #endif
 	// What is not reflected may scatter. Dividing by 1 - f0 undoes the share of metal, which both diffuse and f0 hold.
 	vec3 share = reflectance(s.f0, s.roughness, clamp(facing, 0.0, 1.0));
-	vec3 scattered = (1.0 - share) * min(0.96 * s.diffuse / max(1.0 - s.f0, 1e-4), 1.0);
+	vec3 scattered = (1.0 - share) * min((1.0 - dielectricF0) * s.diffuse / max(1.0 - s.f0, 1e-4), 1.0);
 	return s.occlusion * (share * radiance + scattered * irradiance);
 #else
 	addProbes(s.position, s.normal, s.normal, 1.0, irradiance, radiance);

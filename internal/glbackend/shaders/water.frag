@@ -57,18 +57,18 @@ void main() {
 	way = below ? here * perMetre : 0.5 * way * (1.0 + steepness);
 
 	Surface s;
-	SURFACE_EXTRA
+	dielectricF0 = 0.02;
 	s.position = vPosition;
 	s.normal = n;
 	s.flatNormal = level;
 	s.toEye = toEye;
-	s.f0 = vec3(0.02);
+	s.f0 = vec3(dielectricF0);
 	s.roughness = sqrt(sqrt(2e-4 + ripple.lost));
 	s.occlusion = 1.0;
 
-	float facing = clamp(dot(n, toEye), 0.0, 1.0), grazing = 1.0 - max(facing, sqrt(ripple.lost));
+	float facing = clamp(dot(n, toEye), 0.0, 1.0);
 	float shore = smoothstep(0.0, 0.05, depth);
-	float fresnel = below ? 0.0 : shore * (0.02 + 0.98 * grazing * grazing * grazing * grazing * grazing);
+	float fresnel = below ? 0.0 : shore * (0.02 + 0.98 * grazing(max(facing, sqrt(ripple.lost))));
 	vec3 ray = reflect(-toEye, n);
 	ray += 2.0 * max(-dot(ray, level), 0.0) * level; // a ray that dips meets the next wave
 	vec3 irradiance = skyIrradiance(vUp), reflection = skyRadiance(ray, 0.0);
