@@ -148,7 +148,7 @@ func TestMirrorsKeepToABudgetForAllCameras(t *testing.T) {
 	if n := len(g.reflections(t)); n != 2 {
 		t.Errorf("a mirror that two cameras see has %d pictures", n)
 	}
-	for range 3 {
+	for range drawlist.MaxMirrors {
 		g.World.Spawn(render.Mirror{Size: geom.V2(8, 8), Roughness: 0.1})
 	}
 	views := g.reflections(t)

@@ -36,6 +36,15 @@ Ripple rippleAt(vec2 p) {
 	return r;
 }
 
+// beyond is how far past a place the eye's ray meets the opaque scene, and where that is in sceneColor. Unlike
+// sceneDistance it holds in a mirror's picture too, whose near plane is slanted.
+float beyond(vec3 place, out vec2 uv) {
+	vec4 from = viewProjection * vec4(place, 1), along = viewProjection * vec4(back.w > 0.0 ? -back.xyz : normalize(place - eye.xyz), 0);
+	uv = from.xy / max(from.w, 1e-6) * 0.5 + 0.5;
+	float z = textureLod(sceneDepth, uv, 0.0).r * 2.0 - 1.0;
+	return z >= 1.0 ? 1e6 : (z * from.w - from.z) / max(along.z - z * along.w, 1e-9);
+}
+
 void main() {
 	vec3 toEye = back.w > 0.0 ? back.xyz : normalize(eye.xyz - vPosition);
 	bool below = dot(toEye, vUp) < 0.0;
@@ -45,16 +54,14 @@ void main() {
 	float steepness = max(dot(level, toEye), 1e-3);
 
 	// How far the eye's ray goes through water, and so how deep that is. From below, the water is before the surface.
-	float here = dot(eye.xyz - vPosition, back.xyz), perMetre = 1.0 / max(dot(toEye, back.xyz), 1e-3);
-	vec2 uv = sceneUV(vPosition);
-	float way = max(sceneDistance(uv) - here, 0.0) * perMetre, depth = below ? 10.0 : way * steepness;
-	vec2 bent = sceneUV(vPosition + tilt * min(depth, 1.5));
-	float bentWay = (sceneDistance(bent) - here) * perMetre;
+	vec2 uv, bent;
+	float here = distance(eye.xyz, vPosition), way = max(beyond(vPosition, uv), 0.0), depth = below ? 10.0 : way * steepness;
+	float bentWay = beyond(vPosition + tilt * min(depth, 1.5), bent);
 	if (bentWay > 0.0) { // otherwise it would show something that stands in front
 		uv = bent;
 		way = bentWay;
 	}
-	way = below ? here * perMetre : 0.5 * way * (1.0 + steepness);
+	way = below ? here : 0.5 * way * (1.0 + steepness);
 
 	Surface s;
 	dielectricF0 = 0.02;
