@@ -41,7 +41,6 @@ func newGame(tb testing.TB) *game {
 	g.Log = app.NewLog(&g.log)
 	g.Assets.OnWarning(func(message string) { g.Log.Warn(message) })
 	g.ok(g.Use(&scene.Plugin{}, &g.render, &g.anim, &g.model))
-	g.ok(g.render.SetShadows(render.ShadowSettings{Off: true})) // whose views would add to the counts
 	g.ok(g.Assets.AssignFS("home", g.files))
 	g.ok(g.Assets.AssignDir("art", filepath.Join(testenv.Root(tb), "games", "swarm", "assets")))
 	g.camera = g.World.Spawn(render.Camera{}, scene.At(0, 0, 5))

@@ -35,7 +35,6 @@ func newHeadless(t failer) *game {
 	g := &game{App: app.New(), gfx: &render.Plugin{}}
 	g.Log = app.NewLog(&g.log)
 	must(t, g.Use(&scene.Plugin{}, g.gfx))
-	must(t, g.gfx.SetShadows(render.ShadowSettings{Off: true})) // whose views would add to the counts
 	t.Cleanup(func() { must(t, g.Close()) })
 	return g
 }

@@ -15,7 +15,7 @@ import (
 const (
 	Columns = 32
 	Rows    = 16
-	Slices  = 24
+	Slices  = 32
 
 	perSlice = Columns * Rows
 	// Cells is how many there are in all.

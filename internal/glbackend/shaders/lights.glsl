@@ -56,7 +56,7 @@ uniform usamplerBuffer clusterData;
 
 // clusterOf is the cell that a point is in, as package cluster counts them.
 int clusterOf(vec3 position) {
-	const ivec3 cells = ivec3(32, 16, 24);
+	const ivec3 cells = ivec3(32, 16, 32);
 	vec3 p = position - clusterEye.xyz;
 	p = vec3(dot(p, clusterRight.xyz), dot(p, clusterUp.xyz), dot(p, clusterForward.xyz));
 	float depth = max(p.z, 1e-20);
