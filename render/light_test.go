@@ -81,13 +81,19 @@ func TestTheShadowServer(t *testing.T) {
 		g.World.Spawn(scene.At(0, 1, -float32(14-i)), render.Light{Kind: render.Spot, Shadows: render.ShadowsOn})
 	}
 	g.World.Spawn(scene.At(0, 1, -2), render.Light{Kind: render.Point, Intensity: 99})
-	server, _ := g.Registry.Lookup("/sys/servers/shadow")
+	server, err := g.Registry.Find("/sys/servers/shadow")
+	must(t, err)
+	set := func(name string, value any) error {
+		m, err := g.Registry.Member(server, name)
+		must(t, err)
+		return m.Set(server, value)
+	}
 	for _, step := range []struct {
 		name            string
 		value           any
 		cascades, faces int
 	}{{"bias", 2.0, 4, 8}, {"cascades", 2.0, 2, 8}, {"budget", -1.0, 2, 0}, {"budget", 3.0, 2, 3}, {"enabled", false, 0, 0}} {
-		must(t, g.Registry.Set(server, step.name, step.value))
+		must(t, set(step.name, step.value))
 		l := g.frame(t)
 		if len(l.Cascades) != step.cascades || len(l.Faces) != step.faces || len(l.Views) != 1+step.cascades+step.faces {
 			t.Errorf("with %s %v: %d cascades and %d faces in %d views", step.name, step.value, len(l.Cascades), len(l.Faces), len(l.Views))
@@ -100,7 +106,7 @@ func TestTheShadowServer(t *testing.T) {
 	}
 	before := g.gfx.Shadows()
 	for name, value := range map[string]float64{"resolution": 8, "cascades": 5, "distance": -1, "softness": 0.5, "bias": 99, "budget": 17} {
-		if err := g.Registry.Set(server, name, value); err == nil || !strings.Contains(err.Error(), name) || g.gfx.Shadows() != before {
+		if err := set(name, value); err == nil || !strings.Contains(err.Error(), name) || g.gfx.Shadows() != before {
 			t.Errorf("setting %s to %v: %v, and the settings are %+v", name, value, err, g.gfx.Shadows())
 		}
 	}
