@@ -91,6 +91,7 @@ func New(config Config) *Game {
 	g.settings.register(g.Registry)
 	g.assignFolders()
 	g.OnOpen(g.start)
+	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
 		&model.Plugin{}, g.Cameras, g.Tweens, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,

@@ -37,8 +37,9 @@ type Manifest struct {
 		Icon                string
 		Fullscreen, NoVSync bool
 	}
-	Assigns  map[string]string
-	controls map[string][]string // by action
+	Assigns    map[string]string
+	controls   map[string][]string // by action
+	renderPath string
 
 	file, dir string // dir is empty if the file is embedded
 	source    []byte
@@ -93,6 +94,17 @@ func (m *Manifest) Apply(assets *asset.Server, bind func(action string, controls
 	return nil
 }
 
+// ChooseRenderPath gives set the render path, if the file names one.
+func (m *Manifest) ChooseRenderPath(set func(name string) error) error {
+	if m.renderPath == "" {
+		return nil
+	}
+	if err := set(m.renderPath); err != nil {
+		return m.errorAt(err, "render", "path")
+	}
+	return nil
+}
+
 func parseManifest(file string, data []byte) (m Manifest, err error) {
 	m = Manifest{file: file, Assigns: map[string]string{}, controls: map[string][]string{}}
 	// Windows editors write byte order marks, and some write UTF-16.
@@ -120,6 +132,7 @@ func parseManifest(file string, data []byte) (m Manifest, err error) {
 				"fullscreen": m.flag(&m.Window.Fullscreen, true), "vsync": m.flag(&m.Window.NoVSync, false),
 			})
 		},
+		"render":  func(v any, key []string) error { return m.table(v, key, readers{"path": m.text(&m.renderPath)}) },
 		"assigns": func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.assign}) },
 		"input":   func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.action}) },
 	})

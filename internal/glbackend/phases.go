@@ -103,7 +103,14 @@ func (p *scenePass) flush(sort renderpath.Sort, more bool) error {
 	return nil
 }
 
+// sorted knows that a view's glass and its blended calls each come from far to near.
 func (p *scenePass) sorted(got picked, sort renderpath.Sort) []drawlist.Call {
+	switch {
+	case sort == renderpath.FrontToBack:
+		return p.post.sorter.Sort(got.calls, &p.camera.Camera, drawlist.NearToFar)
+	case sort == renderpath.BackToFront && (got.solid || got.lists > 1):
+		return p.post.sorter.Sort(got.calls, &p.camera.Camera, drawlist.FarToNear)
+	}
 	return got.calls
 }
 

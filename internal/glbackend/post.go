@@ -28,6 +28,7 @@ type post struct {
 	vao, pictureFBO uint32
 	cameras         []*drawlist.View
 	picked          picked
+	sorter          drawlist.Sorter
 
 	// These are of the camera that is being drawn.
 	canvases   []canvas
