@@ -3,8 +3,6 @@
 package glbackend
 
 import (
-	"slices"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/carina-engine/carina/internal/drawlist"
@@ -119,11 +117,13 @@ func (r *Renderer) drawRuns(l *drawlist.List, calls []drawlist.Call) {
 	for len(calls) > 0 {
 		first := calls[0].Material
 		blended, n := first.Alpha == drawlist.Blend, 1
-		if r.setBlended(blended); blended {
-			r.blend(false, first.Unlit)
-		} else if n = slices.IndexFunc(calls, func(c drawlist.Call) bool { return c.Material.Alpha == drawlist.Blend }); n < 0 {
-			n = len(calls)
+		for ; n < len(calls); n++ {
+			if m := calls[n].Material; (m.Alpha == drawlist.Blend) != blended || blended && m.Unlit != first.Unlit {
+				break
+			}
 		}
+		r.setBlended(blended)
+		r.blend(false, first.Unlit)
 		r.check(r.drawCalls(l, calls[:n]))
 		calls = calls[n:]
 	}

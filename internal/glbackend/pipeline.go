@@ -65,7 +65,11 @@ func (r *Renderer) drawCameras(l *drawlist.List) {
 		gl.Clear(gl.COLOR_BUFFER_BIT)
 	}
 	for _, v := range cameras {
-		r.check(r.drawCamera(l, v))
+		if err := r.drawCamera(l, v); err != nil {
+			r.report(err)
+			r.post.giveUp()
+			r.check(r.drawCamera(l, v))
+		}
 	}
 }
 
@@ -125,7 +129,8 @@ func (r *Renderer) drawGUI(l *drawlist.List, v *drawlist.View, c *canvas) error 
 	r.setBlended(true)
 	r.blend(false, true)
 	gl.DepthMask(true)
-	return r.drawLines(l)
+	r.check(r.drawLines(l))
+	return nil
 }
 
 // keepPicture copies a finished picture into its texture, whose first row is the top one.

@@ -15,14 +15,16 @@ import (
 
 // post is the device's side of the render path.
 type post struct {
-	path, asked *renderpath.Path // the one in use, and the last that a list named
-	plain       *renderpath.Path // for a list that names none
-	users       map[*renderpath.Shader]*effect
-	builtins    map[variant]*effect
-	samples     int32
-	fxaa        bool
-	maxSamples  int32
-	software    bool
+	path          *renderpath.Path // in use
+	asked, good   *renderpath.Path // the last that a list named, and the last that compiled
+	tried, failed attempt
+	plain         *renderpath.Path // for a list that names none
+	users         map[*renderpath.Shader]*effect
+	builtins      map[variant]*effect
+	samples       int32
+	fxaa          bool
+	maxSamples    int32
+	software      bool
 
 	pool            targetPool
 	vao, pictureFBO uint32
@@ -66,6 +68,7 @@ func (r *Renderer) choosePath(l *drawlist.List) {
 	if p.plain == nil {
 		p.open(r.name)
 	}
+	p.path = p.good
 	if asked := cmp.Or(l.Path, p.plain); asked != p.asked {
 		p.asked = asked
 		if users, err := r.compile(asked); err == nil {
@@ -84,6 +87,24 @@ func (r *Renderer) choosePath(l *drawlist.List) {
 	if p.samples = min(p.samples, p.maxSamples); p.samples < 2 {
 		p.samples = 0
 	}
+	p.good = p.path
+	if p.tried = (attempt{p.path, l.Surface, p.samples, l.Post.Bloom != 0}); p.tried == p.failed {
+		p.path = p.plain
+	}
+}
+
+// attempt is what decides how much memory a path needs.
+type attempt struct {
+	path    *renderpath.Path
+	surface drawlist.Surface
+	samples int32
+	bloom   bool
+}
+
+// giveUp draws straight into the frame, until something changes that may let the path's targets fit.
+func (p *post) giveUp() {
+	p.failed, p.path = p.tried, p.plain
+	p.pool.sweep(-1)
 }
 
 // value returns a variable of the engine or of the path.

@@ -102,7 +102,11 @@ func (p *parser) file(f File, depth int) {
 		if slices.Contains(EngineVariables(), name) {
 			e.fail("%s is a setting of the engine; choose another name", name)
 		}
-		p.path.Variables[name] = p.variable(e)
+		v := p.variable(e)
+		if v.Alias == name {
+			e.fail("%s follows itself", name)
+		}
+		p.path.Variables[name] = v
 	}
 	p.passes(passes, base != "")
 	if len(p.path.Passes) == 0 {

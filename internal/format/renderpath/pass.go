@@ -113,7 +113,9 @@ func (p *parser) shader(e *element, pass *Pass) *Shader {
 		e.fail("there is no shader %q%s", name, suggest.Hint(name, append(slices.Sorted(maps.Keys(p.shaders)), BuiltinShaders()...)))
 		return nil
 	case ".fx":
-		if image, ok := pass.Variables["DiffMap0"]; ok && (name == "compose" || strings.HasPrefix(name, "copy")) {
+		if from.doc.strict {
+			e.fail("%s is a Direct3D effect, and shaders must be GLSL", file)
+		} else if image, ok := pass.Variables["DiffMap0"]; ok && (name == "compose" || strings.HasPrefix(name, "copy")) {
 			pass.Variables["image"] = image
 			return &Shader{Builtin: "copy"}
 		}
