@@ -80,9 +80,6 @@ func (r *Renderer) drawCamera(l *drawlist.List, v *drawlist.View) error {
 		return err
 	}
 	for _, pass := range r.post.path.Passes {
-		if pass.When != "" && (r.value(l, pass.When)[0] == 0) != pass.Unless {
-			continue
-		}
 		if err := r.runPass(l, v, pass); err != nil {
 			return err
 		}
@@ -95,6 +92,9 @@ func (r *Renderer) drawCamera(l *drawlist.List, v *drawlist.View) error {
 }
 
 func (r *Renderer) runPass(l *drawlist.List, v *drawlist.View, pass *renderpath.Pass) error {
+	if pass.When != "" && (r.value(l, pass.When)[0] == 0) != pass.Unless {
+		return nil
+	}
 	r.post.clearDepth = cmp.Or(pass.ClearDepth, r.post.clearDepth)
 	if pass.ClearColor == nil && pass.Shader == nil && len(pass.Phases) == 0 && !pass.GUI {
 		return nil
