@@ -43,6 +43,7 @@ type Game struct {
 	Input     *input.Plugin
 	Render    *render.Plugin
 	Anim      *anim.Plugin
+	Models    *model.Plugin
 	Particles *particles.Plugin
 	Sprites   *sprite.Plugin
 	Audio     *audio.Plugin
@@ -82,7 +83,7 @@ func New(config Config) *Game {
 		App: app.New(), Scene: &scene.Plugin{}, Input: &input.Plugin{}, Render: &render.Plugin{}, Anim: &anim.Plugin{},
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
-		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Sprites: &sprite.Plugin{},
+		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
 		Tweens: &tween.Plugin{}, Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
@@ -94,7 +95,7 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		&model.Plugin{}, g.Cameras, g.Tweens, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Tweens, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
 	if err == nil {
@@ -161,7 +162,7 @@ func (g *Game) Spawn(path string, components ...any) ecs.Entity {
 		g.fail(err)
 		e, _ = g.Registry.Place("", all...) // only a path can be refused
 	}
-	if g.started {
+	if g.fail(g.Models.Refresh(e)); g.started {
 		g.Fail(g.Registry.Check(e))
 	} else {
 		g.unchecked = append(g.unchecked, e)

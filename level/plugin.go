@@ -87,9 +87,18 @@ func (p *Plugin) Open(a *app.App) error {
 	p.register()
 	p.openLoader()
 	p.openReloads()
-	p.r.OnParts(func(e ecs.Entity) {
-		if !p.links.Has(e) {
-			a.Fail(p.noteParts(e, p.r.ClassOf(e).Name))
+	p.r.OnParts(func(e, fresh ecs.Entity) {
+		class, was := p.r.ClassOf(e).Name, p.parts.Read(e)
+		if was != nil {
+			class = was.Class
+		} else if p.links.Has(e) && e == fresh {
+			return
+		}
+		a.Fail(p.noteParts(fresh, class))
+		if now := p.parts.Read(fresh); now == nil {
+			p.w.Remove(e, p.parts.ID())
+		} else {
+			p.parts.Set(e, *now)
 		}
 	})
 	return nil

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/carina-engine/carina/app"
@@ -18,8 +19,10 @@ import (
 // variant is a file in one style. All of its entities share draw calls.
 type variant struct {
 	*prefab.Prefab
-	generation uint64 // the last in which an entity took it
-	untinted   bool   // a placeholder, which no tint may hide
+	generation uint64   // the last in which an entity took it
+	untinted   bool     // a placeholder, which no tint may hide
+	own        bool     // one entity's, whose nodes the game has moved or hidden: it may change in any frame
+	original   *variant // that it was made from, if it is one entity's own
 
 	// Entities at rest share one set of skin matrices in a frame.
 	restFrame uint64
@@ -40,7 +43,7 @@ type look struct {
 
 // shared returns m without what entities of one variant may differ in.
 func (m Model) shared() Model {
-	m.Tint, m.Hidden = geom.Color{}, false
+	m.Tint, m.Hidden, m.Unpack, m.IgnoreExtras = geom.Color{}, false, 0, false
 	return m
 }
 
@@ -109,7 +112,7 @@ func (l *loader) fileOf(e ecs.Entity) (*prefab.Prefab, error) {
 		return nil, nil
 	}
 	if k := l.looks.Read(e); k.file != nil && k.of.shared() == m.shared() && l.generation == l.app.Assets.Generation() {
-		return k.file.Prefab, nil
+		return cmp.Or(k.file.original, k.file).Prefab, nil
 	}
 	f, err := open(l.app.Assets, m)
 	if err != nil && m.Optional {

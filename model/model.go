@@ -33,6 +33,9 @@ type Model struct {
 	Unlit       bool `doc:"Shows the colours as they are, whatever the lights."`
 	Hidden      bool `doc:"Draws nothing; the clip plays on."`
 	Optional    bool `doc:"Makes a missing or damaged file a warning and a magenta placeholder instead of an error."`
+
+	Unpack       Unpack `doc:"Whether the file's named nodes, lights and cameras become child objects; with auto, if the model has a name."`
+	IgnoreExtras bool   `doc:"Keeps the custom properties of the file's nodes from adding components and scripts."`
 }
 
 // New returns a model in the file's own colours.
@@ -43,6 +46,7 @@ type Plugin struct {
 	loader *loader
 	scene  *scene.Plugin
 	anim   *anim.Plugin
+	nodes  *arranger
 
 	// The pose that NodePosition last worked out, and what it is of.
 	pose  rig.Pose
@@ -61,7 +65,7 @@ func (p *Plugin) Open(a *app.App) error {
 	snapshot.Local[drawlist.Builder](a.Snapshots)
 	w.Require(ecs.IDOf[Model](w), ecs.IDOf[anim.Animator](w), ecs.IDOf[scene.Bounds](w), ecs.IDOf[look](w))
 	l, s := newLoader(a), newStage(a)
-	*p = Plugin{loader: l, scene: scenes, anim: animation}
+	*p = Plugin{loader: l, scene: scenes, anim: animation, nodes: newArranger(newUnpacker(a, l), scenes)}
 	p.openPicking()
 	ecs.Resource[rig.Finder[ecs.Entity]](w).Find = l.rigOf
 	ecs.OnAdd(w, func(e ecs.Entity, m *Model, _ *ecs.Commands) {
@@ -75,11 +79,18 @@ func (p *Plugin) Open(a *app.App) error {
 	const doc = "A glTF, GLB or OBJ model, or a Nebula2 mesh."
 	registry.Component[Model](a.Registry).Doc(doc).Default(New("")).Check(l.check).
 		Property("nodes", "The path of each of the file's nodes, relative to the model; parents come before their children.", p.Nodes, nil).
-		Method("nodePosition(node)", "Returns where a node is in the world now, by its path or by a name that no other node has.", p.NodePosition)
-	a.Registry.AddClass(registry.Class{Name: "Model", Doc: doc, Base: "Node", Components: []string{"Model", "Animator"}})
+		Method("nodePosition(node)", "Returns where a node is in the world now, by its path or by a name that no other node has.", p.NodePosition).
+		Method("node(node)", "Returns the object of a node, by its path or by a name that no other node has. It is made if need be, as for a joint.", p.Node)
+	registry.ComponentAs[Node](a.Registry, nodeName).Doc("Stands for a node of a model's file, whose meshes move with it.").
+		Property("extras", "The node's custom properties.", p.Extras, nil)
+	a.Registry.AddClass(registry.Class{Name: "Model", Doc: doc, Base: "Node", Components: []string{"Model", "Animator"},
+		Init: func(e ecs.Entity) error { return p.nodes.refresh(e, true) }})
 
 	// A tick must find the same clips whether or not a frame came before it.
 	a.Systems.Add(systems.TickAnimation, "model.load", l.update, systems.Before(anim.AdvanceSystem))
+	a.Systems.Add(systems.TickAnimation, "model.unpack", p.nodes.unpacker.update, systems.After("model.load"), systems.Before(anim.AdvanceSystem))
+	a.Systems.Add(systems.TickAnimation, "model.drive", p.nodes.driver(), systems.After(anim.AdvanceSystem))
+	a.Systems.Add(systems.FrameInterpolate, "model.arrange", p.nodes.update, systems.After(scene.InterpolateSystem))
 	a.Systems.Add(systems.FrameInterpolate, "model.refresh", l.update, systems.Before(anim.InterpolateSystem))
 	a.Systems.Add(systems.FrameInterpolate, "model.bounds", newSharedBounds(w).update,
 		systems.After(anim.InterpolateSystem), systems.Before(scene.InterpolateSystem))

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,7 +10,11 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/internal/simd"
+	"github.com/carina-engine/carina/model/internal/prefab"
 )
+
+// nodeName is what scripts call [Node].
+const nodeName = "ModelNode"
 
 // Nodes lists the path of each node of e's file, relative to e and depth first.
 // Its parts are the file's names as [registry.SafeNames] leaves them.
@@ -31,22 +36,77 @@ func (p *Plugin) Nodes(e ecs.Entity) ([]string, error) {
 // The pose is that of the animator's clock, and not of the last frame, so a tick
 // may use the result. Call it from a system that runs alone.
 func (p *Plugin) NodePosition(e ecs.Entity, node string) (geom.Vec3, error) {
-	f, err := p.loader.fileOf(e)
+	f, joint, err := p.findNode(e, node)
 	if err != nil {
 		return geom.Vec3{}, err
 	}
-	if f == nil {
-		return geom.Vec3{}, errors.New("there is no model to find a node in; give the object a Model with a source")
-	}
-	joint, err := f.Names.Find(node)
-	if err != nil {
-		return geom.Vec3{}, fmt.Errorf("%s %w", f.Rig.Source, err)
-	}
-	if now := momentOf(&f.Rig, p.anim.Animators.Read(e)); now != p.posed {
+	now := momentOf(&f.Rig, p.anim.Animators.Read(e))
+	p.poseAt(now, p.nodes.now(e, f))
+	return p.scene.WorldOf(e).Point(p.pose.Joints[joint].Point(geom.Vec3{})), nil
+}
+
+// poseAt sets p.pose. The arrangement may be nil.
+func (p *Plugin) poseAt(now moment, a *prefab.Arrangement) {
+	if a != nil {
+		p.pose.Set(simd.Kernels{}, &a.Rig, now.clip, now.time)
+		p.posed = moment{}
+	} else if now != p.posed {
 		p.pose.Set(simd.Kernels{}, now.rig, now.clip, now.time)
 		p.posed = now
 	}
-	return p.scene.WorldOf(e).Point(p.pose.Joints[joint].Point(geom.Vec3{})), nil
+}
+
+func (p *Plugin) findNode(e ecs.Entity, node string) (*prefab.Prefab, int, error) {
+	f, err := p.loader.fileOf(e)
+	if err != nil {
+		return nil, 0, err
+	}
+	if f == nil {
+		return nil, 0, errors.New("there is no model to find a node in; give the object a Model with a source")
+	}
+	joint, err := f.Names.Find(node)
+	if err != nil {
+		return nil, 0, fmt.Errorf("%s %w", f.Rig.Source, err)
+	}
+	return f, joint, nil
+}
+
+// Node returns the object of a node of e's file, named as for [Plugin.NodePosition].
+// A node without one, such as a joint, gets it now, and so do its ancestors. Call
+// it from a system that runs alone.
+func (p *Plugin) Node(e ecs.Entity, node string) (ecs.Entity, error) {
+	f, joint, err := p.findNode(e, node)
+	if err = cmp.Or(err, p.Refresh(e)); err != nil {
+		return ecs.Entity{}, err
+	}
+	if !f.Nodes[joint].InScene {
+		return ecs.Entity{}, fmt.Errorf("%s has the node %q, but not in the scene that is drawn", f.Rig.Source, node)
+	}
+	var before int
+	if state := p.nodes.of(e); state != nil {
+		before = len(state.Entries)
+	}
+	object, err := p.nodes.ask(e, f, joint, ecs.Entity{})
+	if now := momentOf(&f.Rig, p.anim.Animators.Read(e)); len(p.nodes.of(e).Entries) > before {
+		p.nodes.drive(e, now.clip, now.time)
+	}
+	return object, err
+}
+
+// Refresh brings the objects of e's nodes into line with its Model now. Creating a
+// Model by its class does that, as does Game.Spawn; after any other change the next
+// tick does. Call it from a system that runs alone.
+func (p *Plugin) Refresh(e ecs.Entity) error { return p.nodes.refresh(e, false) }
+
+// Extras returns the custom properties of the node that an object stands for.
+func (p *Plugin) Extras(node ecs.Entity) map[string]any {
+	if n := p.nodes.nodes.Read(node); n != nil && n.joint != gone {
+		f, _ := p.loader.fileOf(n.model)
+		if state := p.nodes.of(n.model); f != nil && state != nil && state.File == f.Version && f.Nodes[n.joint].Extras != "" {
+			return f.Nodes[n.joint].Properties()
+		}
+	}
+	return map[string]any{}
 }
 
 // moment is all that decides a pose.

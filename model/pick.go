@@ -4,7 +4,6 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/pick"
-	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/model/internal/prefab"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
@@ -33,13 +32,14 @@ func (p *Plugin) openPicking() {
 
 func (p *Plugin) castAt(s *pick.Search, e ecs.Entity, f *prefab.Prefab, only int, place geom.Affine) {
 	now := momentOf(&f.Rig, p.anim.Animators.Read(e))
-	if !s.Reaches(f.Rig.Reach(now.clip).Transform(place)) {
+	reach, arranged := f.Rig.Reach(now.clip), p.nodes.now(e, f)
+	if arranged != nil {
+		f, reach = &arranged.Prefab, arranged.Reach(now.clip)
+	}
+	if !s.Reaches(reach.Transform(place)) {
 		return
 	}
-	if now != p.posed {
-		p.pose.Set(simd.Kernels{}, now.rig, now.clip, now.time)
-		p.posed = now
-	}
+	p.poseAt(now, arranged)
 	posture := f.NewPosture()
 	f.Place(&p.pose, posture)
 	for i := range f.Parts {

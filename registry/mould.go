@@ -190,11 +190,20 @@ func (m *Mould) Initialise(e ecs.Entity) error { return m.r.initialise(m.class, 
 
 // OnParts sets the function that is told of each object that has children as soon
 // as it is created by its class's name, other than by [Mould.Cast].
-func (r *Registry) OnParts(note func(e ecs.Entity)) { r.noteParts = note }
+// The parts are the children of fresh, which is e unless [Registry.SetParts] says otherwise.
+func (r *Registry) OnParts(note func(e, fresh ecs.Entity)) { r.noteParts = note }
+
+// SetParts says that e, were it created now, would have the children that fresh has.
+// It is for a class whose children follow its members.
+func (r *Registry) SetParts(e, fresh ecs.Entity) {
+	if r.noteParts != nil {
+		r.noteParts(e, fresh)
+	}
+}
 
 func (r *Registry) created(e ecs.Entity) {
 	if r.noteParts != nil && !r.world.NextChild(e, ecs.Entity{}).IsZero() {
-		r.noteParts(e)
+		r.noteParts(e, e)
 	}
 }
 

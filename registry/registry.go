@@ -31,7 +31,7 @@ type Registry struct {
 	tree    *tree
 	index   map[edge]ecs.Entity
 
-	noteParts func(ecs.Entity)
+	noteParts func(e, fresh ecs.Entity)
 
 	wirings   ecs.Map[wiring]
 	listeners map[ecs.Entity][]*listener

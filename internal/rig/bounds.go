@@ -42,7 +42,7 @@ func (r *Rig) Reach(c *Clip) geom.Sphere {
 	if c == nil {
 		return r.AtRest
 	}
-	c.once.Do(func() { c.reach = r.reach(c) })
+	c.once.Do(func() { c.reach = new(Sweeper).Reach(r, c) })
 	return c.reach
 }
 
@@ -53,10 +53,17 @@ type freedom struct {
 	turns           bool // any rotation is possible
 }
 
-// reach works up from the leaves, sweeping what hangs from each joint through
+// Sweeper is scratch space for the reach of a rig whose rest pose changes.
+type Sweeper struct {
+	free    []freedom
+	hanging []Extent
+}
+
+// Reach works up from the leaves, sweeping what hangs from each joint through
 // all that the joint can do.
-func (r *Rig) reach(c *Clip) geom.Sphere {
-	free := make([]freedom, len(r.Rest))
+func (s *Sweeper) Reach(r *Rig, c *Clip) geom.Sphere {
+	s.free, s.hanging = slices.Grow(s.free[:0], len(r.Rest)), append(s.hanging[:0], r.Extents...)
+	free, hanging := s.free[:len(r.Rest)], s.hanging
 	for i, t := range r.Rest {
 		free[i] = freedom{position: geom.Box{Min: t.Position, Max: t.Position}, scale: geom.Box{Min: t.Scale, Max: t.Scale}, rotation: t.Rotation}
 	}
@@ -74,7 +81,6 @@ func (r *Rig) reach(c *Clip) geom.Sphere {
 		}
 	}
 	var all Extent
-	hanging := slices.Clone(r.Extents)
 	for i, parent := range slices.Backward(r.Parents) {
 		if !hanging[i].Filled {
 			continue

@@ -45,6 +45,7 @@ type Clip struct {
 	Duration float32 // the time of the last key
 
 	timelines []timeline
+	byJoint   map[int][]trackAt
 
 	once  sync.Once
 	reach geom.Sphere
@@ -66,7 +67,7 @@ type track struct {
 }
 
 func newClip(name string, tracks []Track) *Clip {
-	c := &Clip{Name: name}
+	c := &Clip{Name: name, byJoint: map[int][]trackAt{}}
 	// Times are told apart by their ends and length, and then compared.
 	type outline struct {
 		keys        int
@@ -81,6 +82,9 @@ func newClip(name string, tracks []Track) *Clip {
 		if !ok || !slices.Equal(c.timelines[i].times, times) {
 			i, found[key] = len(c.timelines), len(c.timelines)
 			c.timelines = append(c.timelines, timeline{times: times})
+		}
+		if t.property != Weights {
+			c.byJoint[t.target] = append(c.byJoint[t.target], trackAt{int32(i), int32(len(c.timelines[i].tracks))})
 		}
 		c.timelines[i].tracks = append(c.timelines[i].tracks, t)
 	}

@@ -91,6 +91,9 @@ func rich() *File {
 		Skins: []Skin{{Joints: []int{1, 0}, InverseBind: [][16]float32{identity, identity}}},
 		Materials: []Material{{
 			Name: "cloth", BaseColor: [4]float32{0.5, 1, 1, 1}, Roughness: 0.5, Emissive: [3]float32{1, 0, 0},
+			NormalTexture: &Texture{TexCoord: 1}, NormalScale: 2, OcclusionTexture: &Texture{}, OcclusionStrength: 0.5, MetalRoughTexture: &Texture{},
+			Transmission: 0.5, TransmissionTexture: &Texture{}, IOR: 1.25, Thickness: 3, ThicknessTexture: &Texture{},
+			AttenuationColor: [3]float32{1, 0.5, 0}, AttenuationDistance: 4,
 			AlphaMode: Mask, AlphaCutoff: 0.25, DoubleSided: true, Unlit: true, EmissiveTexture: &Texture{},
 			BaseColorTexture: &Texture{
 				TexCoord: 1, Sampler: Sampler{WrapS: Clamp, WrapT: Mirror, Nearest: true, NoMipmaps: true},

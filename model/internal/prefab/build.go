@@ -50,6 +50,9 @@ func Build(name string, file *gltf.File) (*Prefab, error) {
 		}
 	}
 	b.buildLevels()
+	if err := b.buildNodes(); err != nil {
+		return nil, err
+	}
 	b.Rest = b.NewPosture()
 	b.Place(&b.rest, b.Rest)
 	for i := range b.Parts {
@@ -64,7 +67,7 @@ func Build(name string, file *gltf.File) (*Prefab, error) {
 
 func (b *builder) charge(bytes int64) error {
 	if b.room -= bytes; b.room < 0 {
-		return errors.New("its meshes and textures come to more than the limit of 1 GiB")
+		return errors.New("its meshes, textures and paths come to more than the limit of 1 GiB")
 	}
 	return nil
 }
@@ -133,6 +136,7 @@ func (b *builder) buildParts(node int) error {
 				box = box.Union(reach.Transform(b.rest.Joints[joint].Mul(unbind)))
 			}
 		}
+		part.extent = s.reach[0].Sphere()
 		part.Bounds, b.box = box.Sphere(), b.box.Union(box)
 		b.Parts = append(b.Parts, part)
 		if mesh.Primitive == drawlist.Triangles {

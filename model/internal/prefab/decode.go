@@ -11,6 +11,9 @@ import (
 	"github.com/carina-engine/carina/internal/format/obj"
 )
 
+// nebula marks the files that fromMesh makes. It is no valid UTF-8, so no JSON can hold it.
+const nebula = "\xffNebula2"
+
 // Decode makes the prefab of a file in any of the formats, and reads the files
 // that it refers to with read. Content decides the format; the name, which is
 // for messages, does so only for OBJ, which has no signature, and for a file
@@ -35,6 +38,9 @@ func Decode(name string, data []byte, read func(reference string) ([]byte, error
 	p, err := Build(name, file)
 	if err != nil {
 		return nil, err
+	}
+	if file.Generator == nebula { // whose one node is of our making
+		p.Nodes[0].Wanted, p.WantsNodes = false, false
 	}
 	for _, note := range notes {
 		p.Notes = append(p.Notes, fmt.Errorf("%s: %w", name, note))
@@ -80,5 +86,5 @@ func fromMesh(m *nmesh.Mesh, err error) (*gltf.File, error) {
 	node := gltf.Node{Name: "mesh", Parent: gltf.None, InScene: true, Rotation: [4]float32{3: 1}, Scale: [3]float32{1, 1, 1}, Skin: gltf.None}
 	matte := gltf.DefaultMaterial()
 	matte.Metallic = 0
-	return &gltf.File{Nodes: []gltf.Node{node}, Meshes: []gltf.Mesh{{Primitives: primitives}}, Materials: []gltf.Material{matte}}, nil
+	return &gltf.File{Generator: nebula, Nodes: []gltf.Node{node}, Meshes: []gltf.Mesh{{Primitives: primitives}}, Materials: []gltf.Material{matte}}, nil
 }

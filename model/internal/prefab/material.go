@@ -137,7 +137,7 @@ func newMaterial(m *gltf.Material) drawlist.Material {
 	modes := [...]drawlist.Alpha{gltf.Opaque: drawlist.Opaque, gltf.Mask: drawlist.Mask, gltf.Blend: drawlist.Blend}
 	return drawlist.Material{
 		Color: m.BaseColor, Emissive: m.Emissive, Metallic: max(0, min(m.Metallic, 1)), Gloss: 1 - max(0, min(m.Roughness, 1)),
-		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength,
+		Specular: true, NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength,
 		Transmission: m.Transmission, IOR: m.IOR, Thickness: m.Thickness,
 		AttenuationColor: m.AttenuationColor, AttenuationDistance: m.AttenuationDistance,
 		Alpha: modes[m.AlphaMode], Cutoff: m.AlphaCutoff, DoubleSided: m.DoubleSided, Unlit: m.Unlit,

@@ -80,7 +80,36 @@ func (n *Names) Paths() ([]string, error) {
 	return paths, nil
 }
 
-func (n *Names) path(joint int) string {
+// Name returns the last part of a joint's path.
+func (n *Names) Name(joint int) string { return n.joints[joint].name }
+
+// Child returns the joint with a name beneath another, or beneath rig.NoParent.
+func (n *Names) Child(parent int, name string) (joint int, found bool) {
+	joint, found = n.byStep[step{parent, name}]
+	return joint, found
+}
+
+// At returns the joint at a path.
+func (n *Names) At(path string) (joint int, found bool) {
+	joint = rig.NoParent
+	for name := range strings.SplitSeq(path, "/") {
+		if joint, found = n.Child(joint, name); !found {
+			break
+		}
+	}
+	return joint, found
+}
+
+// Only returns the one joint with a last name, unless there are several.
+func (n *Names) Only(name string) (joint int, found bool) {
+	if bearers := n.bearers[name]; len(bearers) == 1 {
+		return bearers[0], true
+	}
+	return 0, false
+}
+
+// Path returns a joint's path.
+func (n *Names) Path(joint int) string {
 	var names []string
 	for ; joint != rig.NoParent; joint = n.joints[joint].parent {
 		names = append(names, n.joints[joint].name)
@@ -92,19 +121,14 @@ func (n *Names) path(joint int) string {
 // Find returns the joint at a path, or else the only one with that last name.
 // Its error continues a sentence that starts with the file's name.
 func (n *Names) Find(path string) (int, error) {
-	joint, found := rig.NoParent, true
-	for name := range strings.SplitSeq(path, "/") {
-		if joint, found = n.byStep[step{joint, name}]; !found {
-			break
-		}
-	}
+	joint, found := n.At(path)
 	switch bearers := n.bearers[path]; {
 	case found:
 		return joint, nil
 	case len(bearers) == 1:
 		return bearers[0], nil
 	case len(bearers) > 1:
-		return 0, fmt.Errorf("has %d nodes named %q: give a path, one of %s", len(bearers), path, list(bearers, n.path))
+		return 0, fmt.Errorf("has %d nodes named %q: give a path, one of %s", len(bearers), path, list(bearers, n.Path))
 	case len(n.order) == 0:
 		return 0, errors.New("has no nodes")
 	}
@@ -118,7 +142,7 @@ func (n *Names) unknown(path string) error {
 	}
 	nearest := suggest.Nearest(path[strings.LastIndex(path, "/")+1:], names)
 	if bearers := n.bearers[nearest]; strings.Contains(path, "/") || len(bearers) > 1 {
-		nearest = n.path(bearers[0])
+		nearest = n.Path(bearers[0])
 	}
 	return fmt.Errorf("has no node %q: its nodes are named %s; did you mean %q?",
 		path, list(n.order, func(j int) string { return names[j] }), nearest)

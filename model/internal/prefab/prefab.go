@@ -22,6 +22,9 @@ type Prefab struct {
 	// Primitives counts those of all the file's meshes, whether drawn or not.
 	Primitives int
 	Names      Names
+	Nodes      []Node // by joint
+	WantsNodes bool   // some node is Wanted
+	Version    uint64 // identifies the Nodes, with their names and places
 	// Images has each image that a material uses. One that could not
 	// be read has its fault, and a check stands in for it.
 	Images []Image
@@ -77,11 +80,12 @@ type Part struct {
 	Level, Levels uint8
 	Group         geom.Sphere
 
-	group    int  // which of the file's sets of levels it is in
-	number   int  // of its primitive among the file's, from 1
-	joint    int  // its node
-	skinned  bool // then the node's own transform does not count
-	mirrored bool // see bone
+	extent   geom.Sphere // in its node's space, unless it is skinned
+	group    int         // which of the file's sets of levels it is in
+	number   int         // of its primitive among the file's, from 1
+	joint    int         // its node
+	skinned  bool        // then the node's own transform does not count
+	mirrored bool        // see bone
 
 	targets []gltf.Target // morph targets, of which Batch has the default mix
 	weights int           // where their weights start in the rig's
