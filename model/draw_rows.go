@@ -93,8 +93,12 @@ func (s *stage) countParts() (parts int) {
 // place writes the row of one of a figure's parts.
 func (s *stage) place(f *figure, part int, matrix *geom.Affine) {
 	look := drawlist.Plain(f.tint)
-	if p := &f.file.Parts[part]; len(p.Batch.Mesh.Joints) > 0 {
+	p := &f.file.Parts[part]
+	if len(p.Batch.Mesh.Joints) > 0 {
 		look.Skin = f.skin + p.Skin
+	}
+	if len(p.Batch.Mesh.Morphs) > 0 {
+		look.Morph = f.skin + p.Morph
 	}
 	s.rows.table.Set(f.row+uint32(part), matrix, &look)
 }

@@ -113,6 +113,11 @@ func (r *recorder) Submit(l *drawlist.List) error {
 func (r *recorder) draw(call drawlist.Call, instance drawlist.Instance, skins []geom.Affine) {
 	m, first := call.Mesh, len(r.points)
 	for v, p := range m.Positions {
+		for t, target := range m.Morphs {
+			if target.Positions != nil {
+				p = p.Add(target.Positions[v].Mul(skins[int(instance.Morph)+t/12][t/4%3][t%4]))
+			}
+		}
 		if m.Joints != nil {
 			var sum geom.Vec3
 			for k, joint := range m.Joints[v] {

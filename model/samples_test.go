@@ -14,7 +14,6 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/internal/format/gltf"
 	"github.com/carina-engine/carina/internal/testenv"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/render"
@@ -128,18 +127,6 @@ func inspectSample(t *testing.T, g *game, id asset.ID, s sample) {
 	}
 }
 
-// movesMorphs reports whether a clip drives morph weights, which frames leave
-// at their defaults.
-func (g *game) movesMorphs(id asset.ID, clip int) bool {
-	f, err := asset.Load(g.Assets, id, func(data []byte) (*gltf.File, error) {
-		return gltf.Decode(data, func(name string) ([]byte, error) { return g.Assets.Read(id.Relative(name)) })
-	})
-	g.ok(err)
-	return clip >= 0 && slices.ContainsFunc(f.Animations[clip].Channels, func(c gltf.Channel) bool {
-		return c.Path == gltf.Weights && slices.Max(c.Values) > 0
-	})
-}
-
 func drawSample(t *testing.T, g *game, id asset.ID, s sample) {
 	drawn, e := g.record(), g.World.Spawn(model.New(id))
 	size := boxOf(s.Rest.Min, s.Rest.Max).Size().Len()
@@ -147,9 +134,7 @@ func drawSample(t *testing.T, g *game, id asset.ID, s sample) {
 	for _, p := range s.Poses {
 		g.hold(e, p)
 		g.frames(1)
-		if !g.movesMorphs(id, p.Clip) {
-			p.compare(t, drawn.box)
-		}
+		p.compare(t, drawn.box)
 		bounds := ecs.NewMap[scene.WorldBounds](g.World).Read(e).Sphere
 		bounds.Radius *= 1.0001
 		if slices.ContainsFunc(drawn.points, func(v geom.Vec3) bool { return !bounds.Contains(v) }) {
@@ -160,8 +145,11 @@ func drawSample(t *testing.T, g *game, id asset.ID, s sample) {
 }
 
 // From far away along X, a picture's outline is the pose's box in Y and Z.
-func TestTheGPUSkinsTheSamples(t *testing.T) {
-	eachSample(t, isCharacter, func(t *testing.T, g *game, id asset.ID, s sample) {
+func TestTheGPUSkinsAndMorphsTheSamples(t *testing.T) {
+	wanted := func(name string) bool {
+		return isCharacter(name) || !testing.Short() && strings.HasSuffix(name, "AnimatedMorphCube.glb")
+	}
+	eachSample(t, wanted, func(t *testing.T, g *game, id asset.ID, s sample) {
 		const pixels, distance = 300, 200
 		if err := g.Use(&opengl.Offscreen{Width: pixels, Height: pixels}); err != nil {
 			t.Skip(err)

@@ -22,8 +22,8 @@ import (
 	"github.com/carina-engine/carina/systems"
 )
 
-// tree has a triangle at each path, 1 m along X from its parent's. Parents come first.
-func tree(paths ...string) *gltf.File {
+// branches has a triangle at each path, 1 m along X from its parent's. Parents come first.
+func branches(paths ...string) *gltf.File {
 	f := slider(false)
 	node := f.Nodes[1]
 	f.Nodes, f.Animations, node.Translation[0] = nil, nil, 1
@@ -35,7 +35,7 @@ func tree(paths ...string) *gltf.File {
 	return f
 }
 
-func house() *gltf.File { return tree("wall", "wall/door", "wall/door/knob") }
+func house() *gltf.File { return branches("wall", "wall/door", "wall/door/knob") }
 
 func (g *game) create(class, path string, props map[string]any) ecs.Entity {
 	g.tb.Helper()
@@ -144,7 +144,7 @@ func TestObjectsMoveAndHideTheirMeshes(t *testing.T) {
 
 func TestAMovingNodeIsSmoothAndAllocatesNothing(t *testing.T) {
 	g := newGame(t)
-	g.add("a.glb", tree("door"))
+	g.add("a.glb", branches("door"))
 	drawn, transforms := g.record(), ecs.NewMap[scene.Transform](g.World)
 	g.createModel("/a", "a.glb")
 	door := g.at("/a/door")
@@ -188,14 +188,14 @@ func TestJointsGetObjectsWhenAskedAndFollowTheClip(t *testing.T) {
 
 func TestExportingAgainKeepsWhatTheGameDid(t *testing.T) {
 	g := newGame(t)
-	g.add("a.glb", tree("wall", "wall/door", "wall/knob", "shelf", "rug", "vase"))
+	g.add("a.glb", branches("wall", "wall/door", "wall/knob", "shelf", "rug", "vase"))
 	drawn, e := g.record(), g.createModel("/a", "a.glb")
 	key, book := g.create("Node", "/a/wall/knob/key", nil), g.create("Node", "/a/shelf/book", nil)
 	door, knob := g.at("/a/wall/door"), g.at("/a/wall/knob")
 	g.position("/a/wall/door").X = 5
 	g.World.Destroy(g.at("/a/vase"))
 	g.frames(1)
-	f := tree("lamp", "vase", "wall", "wall/door", "wall/door/knob")
+	f := branches("lamp", "vase", "wall", "wall/door", "wall/door/knob")
 	f.Nodes[2].Translation[0], f.Nodes[3].Translation[0] = 10, 2
 	g.add("a.glb", f)
 	g.reload()
@@ -204,7 +204,7 @@ func TestExportingAgainKeepsWhatTheGameDid(t *testing.T) {
 		t.Error("handles changed")
 	}
 	g.wantDrawn(drawn, 1, 10, 15, 16)
-	g.add("b.glb", tree("shelf"))
+	g.add("b.glb", branches("shelf"))
 	ecs.NewMap[model.Model](g.World).Get(e).Source = "b.glb"
 	g.position("/a/shelf").X = 3
 	g.World.Destroy(key)
@@ -258,11 +258,11 @@ func TestScenesHoldOnlyHowObjectsDiffer(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g, levels, f := newGame(t), &level.Plugin{}, tree("wall", "wall/door", "wall/door/knob", "vase", "bone")
+			g, levels, f := newGame(t), &level.Plugin{}, branches("wall", "wall/door", "wall/door/knob", "vase", "bone")
 			g.ok(g.Use(levels))
 			f.Skins = []gltf.Skin{{Joints: []int{4}, InverseBind: slider(true).Skins[0].InverseBind}}
 			g.add("a.glb", f)
-			g.add("b.glb", tree("other", "wall"))
+			g.add("b.glb", branches("other", "wall"))
 			drawn := g.record()
 			arrange(g)
 			g.frames(1)
@@ -290,7 +290,7 @@ func TestScenesHoldOnlyHowObjectsDiffer(t *testing.T) {
 
 func TestLightsAndCameras(t *testing.T) {
 	for generator, lumens := range map[string]float32{"": 1, "Khronos glTF Blender I/O v4.2": 683} {
-		g, f := newGame(t), tree("", "eye")
+		g, f := newGame(t), branches("", "eye")
 		f.Generator, f.Nodes[0].Parent, f.Nodes[1].Parent = generator, gltf.None, gltf.None
 		f.Nodes[0].Light = &gltf.Light{Kind: gltf.Spot, Color: [3]float32{1, 0.214, 0}, Intensity: 4 * math.Pi * lumens, Inner: 0.25, Outer: 0.5}
 		f.Nodes[1].Camera = &gltf.Camera{Height: 3, Near: 1, Far: 9}
@@ -312,7 +312,7 @@ type Health struct {
 }
 
 func TestExtrasAddComponents(t *testing.T) {
-	g, f := newGame(t), tree("a", "b", "c")
+	g, f := newGame(t), branches("a", "b", "c")
 	registry.Component[Health](g.Registry)
 	f.Nodes[0].Extras = `{"Health": "{\"hp\": 5, \"most\": 9}", "Health.undead": 1, "Author": "me", "team": 2}`
 	f.Nodes[1].Extras = `{"Health": {}}`

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 )
@@ -121,7 +122,7 @@ func (w *writer) own(e ecs.Entity, c *class, depth int) {
 }
 
 func (w *writer) children(e ecs.Entity, depth int) {
-	children := slices.Collect(w.app.World.Children(e))
+	children := slices.DeleteFunc(slices.Collect(w.app.World.Children(e)), w.isOfMesh)
 	for i, name := range w.names(children) {
 		c, className := w.counterpart(children[i])
 		name = spell(name, plainName)
@@ -130,6 +131,16 @@ func (w *writer) children(e ecs.Entity, depth int) {
 		w.object(children[i], c, depth+1)
 		w.line(depth, "sel", "..")
 	}
+}
+
+// isOfMesh reports whether e and all beneath it are nodes that a model's file brings.
+func (w *writer) isOfMesh(e ecs.Entity) bool {
+	for child := range w.app.World.Children(e) {
+		if !w.isOfMesh(child) {
+			return false
+		}
+	}
+	return ecs.NewMap[model.Node](w.app.World).Has(e)
 }
 
 // names makes one up for each sibling that has none.

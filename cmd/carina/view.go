@@ -96,10 +96,14 @@ func (v *viewer) open() error {
 		return err
 	}
 	v.Spawn("/game/camera", camera.Framing(box.Sphere()))
-	v.Render.SetClearColor(geom.RGB(0.2, 0.22, 0.26))
+	if isNebula(v.file) { // whose lights were placed for no sky
+		v.Render.SetClearColor(geom.RGB(0.2, 0.22, 0.26))
+	}
 	v.OnTick("view.keys", v.keys)
 	v.OnDraw2D("view.caption", func(_ systems.Tick, canvas *render.Canvas) {
-		canvas.Text(v.caption, 12, canvas.Size().Y-28, 16, geom.RGB(0.8, 0.82, 0.86))
+		// The shadow keeps it legible on bright ground.
+		canvas.Text(v.caption, 13, canvas.Size().Y-27, 16, geom.RGBA(0, 0, 0, 0.7))
+		canvas.Text(v.caption, 12, canvas.Size().Y-28, 16, geom.RGB(1, 1, 1))
 	})
 	return errors.Join(v.Input.Bind("next", "tab"), v.Input.Bind("quit", "escape"), v.Input.Bind("stats", "f3"), v.Input.Bind("debug", "f4"))
 }
@@ -109,7 +113,8 @@ func (v *viewer) showModel(id asset.ID) (box geom.Box, err error) {
 	if err != nil {
 		return box, err
 	}
-	v.model = v.Spawn("/game/model", model.New(id))
+	// The scripts and components that extras name belong to a game.
+	v.model = v.Spawn("/game/model", model.Model{Source: id, IgnoreExtras: true})
 	if v.clips, err = v.Anim.Clips(v.model); err != nil {
 		return box, err
 	}

@@ -30,7 +30,14 @@ type Mesh struct {
 	Joints    [][4]uint16  // counted from an instance's Skin; they make the mesh skinned
 	Weights   [][4]float32 // of Joints; each vertex's sum to 1
 	Indices   []uint32     // without them the vertices are taken in order
+	Morphs    []Morph      // applied before skinning
 }
+
+// Morph is offsets that an instance adds to a mesh by a weight. Either list may be empty.
+type Morph struct{ Positions, Normals []geom.Vec3 }
+
+// WeightMatrices returns how many of List.Skins, from an instance's Morph on, hold its weights, twelve to each.
+func (m *Mesh) WeightMatrices() int { return (len(m.Morphs) + 11) / 12 }
 
 // Validate reports the first reason why a device could not draw m safely.
 func (m *Mesh) Validate() error {
@@ -45,6 +52,11 @@ func (m *Mesh) Validate() error {
 	} {
 		if a.len != 0 && a.len != n {
 			return fmt.Errorf("mesh %s: %d %s for %d positions", m.Name, a.len, a.name, n)
+		}
+	}
+	for _, t := range m.Morphs {
+		if len(t.Positions) != 0 && len(t.Positions) != n || len(t.Normals) != 0 && len(t.Normals) != n {
+			return fmt.Errorf("mesh %s: a morph target does not fit its %d positions", m.Name, n)
 		}
 	}
 	if len(m.Joints) != len(m.Weights) {

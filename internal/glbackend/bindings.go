@@ -44,6 +44,7 @@ const (
 	showNormals
 	mask
 	skinned
+	morphed
 )
 
 // The switches of output.glsl and of full-screen shaders count down from the top.
@@ -85,6 +86,7 @@ func (f feature) defines() string {
 		emissiveMap:  "EMISSIVE_MAP",
 		mask:         "MASK",
 		skinned:      "SKINNED",
+		morphed:      "MORPHED",
 
 		bumpMap: "BUMP_MAP", tangents: "TANGENTS", metalRoughMap: "METAL_ROUGH_MAP", occlusionMap: "OCCLUSION_MAP", mapped: "MAPPED",
 		transmissive: "TRANSMISSIVE", glassMaps: "GLASS_MAPS", overScene: "OVER_SCENE", showNormals: "SHOW_NORMALS",

@@ -32,6 +32,7 @@ type mesh struct {
 	count   int32
 	indexed bool
 	joints  int // how many skin matrices one instance reads
+	morphs  morphs
 }
 
 func (r *Renderer) mesh(src *drawlist.Mesh) (*mesh, error) {
@@ -53,6 +54,7 @@ func (r *Renderer) mesh(src *drawlist.Mesh) (*mesh, error) {
 		return nil, fmt.Errorf("mesh %s: %d joints, but this GPU takes %d", src.Name, m.joints, r.maxTexels/texelsPerSkin)
 	}
 	m.upload(src)
+	m.morphs = r.uploadMorphs(src)
 	if err := r.uploadError(); err != nil {
 		m.free()
 		*m = mesh{} // which is never drawn
@@ -101,6 +103,7 @@ func floats[T any](at uint32, offset int, values []T) int {
 }
 
 func (m *mesh) free() {
+	m.morphs.free()
 	gl.DeleteVertexArrays(1, &m.vao)
 	gl.DeleteBuffers(int32(len(m.buffers)), &m.buffers[0])
 }

@@ -74,6 +74,7 @@ func featuresOf(mesh *drawlist.Mesh, m *drawlist.Material, f feature) feature {
 		set(mapped, f&bit != 0 && m.Mappings[i] != drawlist.Mapping{})
 	}
 	set(mask, m.Alpha == drawlist.Mask)
+	set(morphed, len(mesh.Morphs) > 0)
 	set(skinned, len(mesh.Joints) > 0)
 	return f
 }

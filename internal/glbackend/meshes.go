@@ -37,7 +37,10 @@ func (r *Renderer) drawCalls(l *drawlist.List, calls []drawlist.Call) error {
 			return err
 		}
 		gl.BindVertexArray(m.vao)
-		if m.joints == 0 {
+		if len(c.Mesh.Morphs) > 0 {
+			m.morphs.bind(p)
+		}
+		if m.joints == 0 && m.morphs.count == 0 {
 			r.drawInstances(m, p, c, r.instances.offsets[i], 0, c.Len())
 		} else if err := r.drawSkinned(l, c, m, p, r.instances.offsets[i]); err != nil {
 			return err
@@ -61,13 +64,18 @@ func (r *Renderer) drawSkinned(l *drawlist.List, c *drawlist.Call, m *mesh, p *p
 	}
 	for i, row := range c.Rows {
 		_, look := c.Table.Row(row)
-		first := int(look.Skin)
-		if first >= r.skinFirst && first+m.joints <= r.skinEnd {
+		first, end := int(look.Skin), int(look.Skin)+m.joints
+		if m.morphs.count > 0 { // the weights come after the joints
+			if end = int(look.Morph) + m.morphs.matrices; m.joints == 0 {
+				first = int(look.Morph)
+			}
+		}
+		if first >= r.skinFirst && end <= r.skinEnd {
 			continue
 		}
-		if first+m.joints > len(l.Skins) {
+		if end > len(l.Skins) {
 			return fmt.Errorf("mesh %s: an instance needs skin matrices %d to %d, but the frame has %d",
-				c.Mesh.Name, first, first+m.joints-1, len(l.Skins))
+				c.Mesh.Name, first, end-1, len(l.Skins))
 		}
 		flush(i)
 		r.skinFirst = min(first, max(len(l.Skins)-room, 0))

@@ -15,6 +15,8 @@ layout(location = 13) in vec2 uv2;
 uniform samplerBuffer skins;
 uniform int skinBase; // the index of the first matrix in skins
 
+#include "morph.glsl"
+
 // What a user's vertex function sees. Places and directions are in the mesh's space, after skinning.
 vec3 VERTEX, NORMAL;
 vec2 UV, UV2;
@@ -40,6 +42,9 @@ vec3 turnNormal(vec3 a, vec3 b, vec3 c, vec3 n) {
 void main() {
 	Instance it = thisInstance();
 	vec3 p = position, n = normal, t = tangent.xyz;
+#ifdef MORPHED
+	applyMorphs(int(it.morph) - skinBase, p, n);
+#endif
 #ifdef SKINNED
 	vec4 a = vec4(0), b = vec4(0), c = vec4(0);
 	for (int i = 0; i < 4; i++) {

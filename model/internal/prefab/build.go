@@ -22,6 +22,7 @@ type builder struct {
 	rest      rig.Pose
 	skins     map[int]int // where each skin's bones start
 	shapes    map[shapeKey][]shape
+	spans     map[int][]span // by mesh
 	materials []drawlist.Material
 	box       geom.Box
 }
@@ -37,6 +38,7 @@ func Build(name string, file *gltf.File) (*Prefab, error) {
 	}
 	b.buildSkeleton()
 	b.buildClips()
+	b.findMorphs()
 	b.Names = newNames(file.Nodes, b.joints)
 	for _, mesh := range file.Meshes {
 		b.numbers = append(b.numbers, b.Primitives+1)
@@ -50,6 +52,7 @@ func Build(name string, file *gltf.File) (*Prefab, error) {
 		}
 	}
 	b.buildLevels()
+	b.layOutWeights()
 	if err := b.buildNodes(); err != nil {
 		return nil, err
 	}

@@ -37,13 +37,21 @@ func (b *builder) shapesOf(n *gltf.Node) ([]shape, error) {
 		if len(p.Indices) == 0 {
 			continue
 		}
-		const vertexBytes, targetBytes = 96, 4 // the second stands for time, not memory
+		vertexBytes, targetBytes := 96, 4 // the second stands for time, not memory
+		spans := b.spans[n.Mesh]
+		if spans != nil {
+			targetBytes = 32
+		}
 		if err := b.charge(int64(len(p.Positions)/3)*int64(vertexBytes+targetBytes*len(p.Targets)) + 4*int64(len(p.Indices))); err != nil {
 			return nil, err
 		}
 		mesh := b.buildMesh(p, n)
 		mesh.Name = fmt.Sprintf("%s meshes[%d].primitives[%d]", b.Rig.Source, n.Mesh, i)
-		shapes = append(shapes, shape{b.numbers[n.Mesh] + i, &drawlist.Batch{Mesh: mesh, Material: b.material(p.Material)}, p.Targets, reachOf(mesh)})
+		var play []geom.Box
+		if spans != nil {
+			play = addMorphs(mesh, p, n.Weights, spans)
+		}
+		shapes = append(shapes, shape{b.numbers[n.Mesh] + i, &drawlist.Batch{Mesh: mesh, Material: b.material(p.Material)}, p.Targets, reachOf(mesh, play)})
 	}
 	b.shapes[key] = shapes
 	return shapes, nil
@@ -116,11 +124,16 @@ func tangentsOf(p *gltf.Primitive, weights []float32) [][4]float32 {
 	return tangents
 }
 
-func reachOf(m *drawlist.Mesh) []geom.Box {
+// reachOf takes the offsets that each vertex may have, or nil.
+func reachOf(m *drawlist.Mesh, play []geom.Box) []geom.Box {
 	reach := []geom.Box{geom.EmptyBox()}
 	for v, position := range m.Positions {
+		box := geom.Box{Min: position, Max: position}
+		if play != nil {
+			box = geom.Box{Min: position.Add(play[v].Min), Max: position.Add(play[v].Max)}
+		}
 		if m.Joints == nil {
-			reach[0] = reach[0].Extend(position)
+			reach[0] = reach[0].Union(box)
 			continue
 		}
 		for k, joint := range m.Joints[v] {
@@ -130,7 +143,7 @@ func reachOf(m *drawlist.Mesh) []geom.Box {
 			for len(reach) <= int(joint) {
 				reach = append(reach, geom.EmptyBox())
 			}
-			reach[joint] = reach[joint].Extend(position)
+			reach[joint] = reach[joint].Union(box)
 		}
 	}
 	return reach

@@ -22,7 +22,7 @@ func Check() *drawlist.Texture {
 // within, to stand in for a model. It has neither clips nor named nodes.
 func Box(texture *drawlist.Texture) *Prefab {
 	mesh := shapes.Box(false)
-	bounds := reachOf(mesh)[0].Sphere()
+	bounds := reachOf(mesh, nil)[0].Sphere()
 	material := drawlist.Material{Color: [4]float32{1, 1, 1, 1}, Texture: texture, Unlit: true, DoubleSided: true}
 	return &Prefab{
 		Rig:   rig.Rig{Source: "the placeholder for a model that did not load", AtRest: bounds},

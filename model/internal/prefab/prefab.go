@@ -31,7 +31,8 @@ type Prefab struct {
 	// Notes are faults that deserve only a warning, such as a missing MTL file.
 	Notes []error
 
-	bones []bone // the joints of all skins, end to end
+	bones    []bone // the joints of all skins, end to end
+	matrices int    // in Posture.Skins
 }
 
 // Image is the outcome of reading a texture's picture.
@@ -71,6 +72,7 @@ func (p *Prefab) Release(b *drawlist.Builder) {
 type Part struct {
 	Batch  *drawlist.Batch
 	Skin   uint32      // where its matrices start in Posture.Skins
+	Morph  uint32      // and its morph weights
 	Bounds geom.Sphere // at rest, in the model's space
 	// AtOrigin reports that its matrix at rest is the identity.
 	AtOrigin bool
@@ -116,7 +118,11 @@ func (p *Prefab) Place(pose *rig.Pose, out Posture) {
 		}
 	}
 	for i := range p.Parts {
-		switch part := &p.Parts[i]; {
+		part := &p.Parts[i]
+		if part.targets != nil {
+			p.placeWeights(part, pose.Weights, out.Skins)
+		}
+		switch {
 		case !part.skinned:
 			out.Parts[i] = pose.Joints[part.joint]
 		case part.mirrored:
@@ -131,7 +137,7 @@ func mirror() geom.Affine { return geom.Affine{{-1, 0, 0, 0}, {0, 1, 0, 0}, {0, 
 
 // NewPosture returns room for Place to fill.
 func (p *Prefab) NewPosture() Posture {
-	return Posture{Skins: make([]geom.Affine, len(p.bones)), Parts: make([]geom.Affine, len(p.Parts))}
+	return Posture{Skins: make([]geom.Affine, p.matrices), Parts: make([]geom.Affine, len(p.Parts))}
 }
 
 // Is reports whether the part is of a primitive, counted from 1. 0 stands for any.
