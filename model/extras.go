@@ -74,7 +74,7 @@ func (u *unpacker) meansComponent(a prefab.Addition) bool {
 		names = append(names, t.Name)
 	}
 	nearest := suggest.Nearest(a.Component, names)
-	alike := len(nearest) > 3 && len(a.Component) > 3 && strings.EqualFold(nearest[:3], a.Component[:3])
+	alike := len(a.Component) > 3 && max(len(nearest)-len(a.Component), len(a.Component)-len(nearest)) <= 1 && strings.EqualFold(nearest[:2], a.Component[:2])
 	return a.Member != "" || isObject || strings.HasPrefix(text, "{") || alike
 }
 

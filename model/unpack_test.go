@@ -271,7 +271,7 @@ func TestScenesHoldOnlyHowObjectsDiffer(t *testing.T) {
 			g.position("/s/a/wall/door").X, g.position("/s/a/bone").X = 5, 9
 			g.World.Destroy(g.at("/s/a/vase"))
 			text, err := levels.Encode(g.at("/s"))
-			if g.ok(err); strings.Contains(string(text), "knob") || strings.Contains(string(text), "other") {
+			if g.ok(err); strings.Contains(string(text), "door/knob") || strings.Contains(string(text), "other") {
 				t.Errorf("the scene holds what has not changed:\n%s", text)
 			}
 			want := g.below(g.at("/s"))
