@@ -40,7 +40,7 @@ func (r *Renderer) drawSprays(l *drawlist.List) error {
 
 func (r *Renderer) prepareSpray(s drawlist.Spray) error {
 	r.blend(s.Additive, false)
-	v := variant{"billboard", r.output.features | r.output.surroundings}
+	v := variant{"billboard", r.output.features | r.viewFeatures&foggy}
 	if s.Additive {
 		v.features |= emissive
 	}

@@ -14,8 +14,6 @@ import (
 type output struct {
 	features feature // for every shader that calls written
 	block    block[outputBlock]
-	// surroundings are the entered view's switches for environment.glsl.
-	surroundings feature
 }
 
 // outputBlock is the Output uniform block of output.glsl, in std140 layout.

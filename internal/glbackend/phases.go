@@ -116,9 +116,9 @@ func (p *scenePass) sorted(got picked, sort renderpath.Sort) []drawlist.Call {
 func (r *Renderer) drawRuns(l *drawlist.List, calls []drawlist.Call) {
 	for len(calls) > 0 {
 		first := calls[0].Material
-		blended, n := first.Alpha == drawlist.Blend, 1
+		blended, n := blends(first), 1
 		for ; n < len(calls); n++ {
-			if m := calls[n].Material; (m.Alpha == drawlist.Blend) != blended || blended && m.Unlit != first.Unlit {
+			if m := calls[n].Material; blends(m) != blended || blended && m.Unlit != first.Unlit {
 				break
 			}
 		}
@@ -128,6 +128,9 @@ func (r *Renderer) drawRuns(l *drawlist.List, calls []drawlist.Call) {
 		calls = calls[n:]
 	}
 }
+
+// blends is false for glass, whose shader mixes in the scene by itself.
+func blends(m *drawlist.Material) bool { return m.Alpha == drawlist.Blend && !m.IsGlass() }
 
 // behind returns the targets for sceneColor and sceneDepth.
 func (r *Renderer) behind(width, height int32) (color, depth *target, err error) {

@@ -162,8 +162,7 @@ func (r *Renderer) enter(l *drawlist.List, v *drawlist.View) {
 	r.sendFrame(v)
 	if r.view, r.viewFeatures = v, depthOnly; v.Purpose != drawlist.Shadow {
 		r.sendOutput(l, v)
-		r.output.surroundings = r.bindEnvironment(l, v)
-		r.viewFeatures = r.bindLights(l, v) | r.output.surroundings
+		r.viewFeatures = r.bindLights(l, v) | r.bindEnvironment(l, v)
 	}
 }
 

@@ -167,10 +167,15 @@ func (r *Renderer) runShader(l *drawlist.List, v *drawlist.View, pass *renderpat
 	if pass.Shader.Builtin != "tonemap" {
 		gl.Disable(gl.FRAMEBUFFER_SRGB)
 	}
+	if gl.Disable(gl.DEPTH_TEST); pass.Shader.Builtin == "fxaa" && c.samples == 0 {
+		if err := r.maskEdges(c, inputs[0].texture); err != nil {
+			return err
+		}
+		defer unmask()
+	}
 	r.activate(e.program)
 	r.setUniforms(l, v, pass, e)
 	gl.Uniform2f(e.at("resolution"), float32(c.width), float32(c.height))
-	gl.Disable(gl.DEPTH_TEST)
 	gl.Enable(gl.BLEND)
 	switch pass.Blend {
 	case renderpath.Replace:
@@ -184,6 +189,36 @@ func (r *Renderer) runShader(l *drawlist.List, v *drawlist.View, pass *renderpat
 	}
 	r.drawTriangle()
 	return nil
+}
+
+// maskEdges makes the next triangle reach only those pixels of c that FXAA would change. A software renderer
+// runs all of a shader for every pixel, whatever it branches on, but does skip what fails the depth test.
+func (r *Renderer) maskEdges(c *canvas, picture uint32) error {
+	mask, err := r.borrow(targetSpec{name: "edges", format: depthFormat, width: c.target.width, height: c.target.height})
+	if err != nil {
+		return err
+	}
+	p, err := r.use(variant{name: "post+post_edges"})
+	if err != nil {
+		return err
+	}
+	bindUnit(0, gl.TEXTURE_2D, picture)
+	gl.Uniform2f(p.at("resolution"), float32(c.width), float32(c.height))
+	gl.BindFramebuffer(gl.FRAMEBUFFER, mask.fbo)
+	r.setBlended(false)
+	gl.Clear(gl.DEPTH_BUFFER_BIT)
+	r.drawTriangle()
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, c.texture, 0)
+	gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
+	gl.DepthMask(false)
+	gl.DepthFunc(gl.EQUAL)
+	return nil
+}
+
+func unmask() {
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, 0, 0)
+	gl.DrawBuffer(gl.NONE)
+	gl.DepthFunc(gl.LEQUAL)
 }
 
 // input is what a sampler reads: a file's picture, or else a texture of the path's.

@@ -286,7 +286,7 @@ func TestPhasesPickAndSort(t *testing.T) {
 		s.square(stray, 2, 2, 0, 3)
 	}
 	s.path = pathFiles{"path.xml": `<RenderPath version="1">
-		<Pass name="a"><Phase><Sequence shader="opaque"/></Phase><Phase sort="FrontToBack"><Sequence shader="blended"/></Phase></Pass>
+		<Pass name="a"><Phase><Sequence shader="opaque"/></Phase><Phase sort="FrontToBack"><Sequence shader="alpha"/></Phase></Pass>
 		<Pass name="b" clearDepth="1"><Phase><Sequence shader="weapon"/></Phase></Pass>
 	</RenderPath>`}.parse(t)
 	p := s.shoot(scene)

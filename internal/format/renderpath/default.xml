@@ -17,7 +17,7 @@
             </Phase>
             <Phase name="sky"><Sequence shader="sky"/></Phase>
             <Phase name="glass" sort="BackToFront"><Sequence shader="glass"/></Phase>
-            <Phase name="blended" sort="BackToFront"><Sequence shader="blended"/></Phase>
+            <Phase name="alpha" sort="BackToFront"><Sequence shader="alpha"/></Phase>
             <Phase name="particles"><Sequence shader="particles"/></Phase>
         </Pass>
 

@@ -168,7 +168,7 @@ func classOf(sequence string) Class {
 		return Sky
 	case "glass", "water":
 		return Glass
-	case "blended", "alpha":
+	case "alpha": // Nebula's "blended" is for morphs
 		return Blended
 	case "particles", "particle", "particle2":
 		return Particles

@@ -1,23 +1,12 @@
 #include "post.glsl"
+#include "post_luma.glsl"
 
 // Timothy Lottes's method: find an edge by contrast, walk along it to both ends, and take as much of the
 // pixel across it as a straight line between those ends would cover.
-
-float lumaOf(vec4 c) {
-	return dot(c.rgb, vec3(0.299, 0.587, 0.114));
-}
-
-float lumaAt(ivec2 p) {
-	return lumaOf(texelFetch(source, clamp(p, ivec2(0), ivec2(resolution) - 1), 0));
-}
-
 vec4 effect(vec2 uv) {
 	ivec2 p = ivec2(uv * resolution);
 	float m = lumaAt(p), n = lumaAt(p + ivec2(0, 1)), s = lumaAt(p - ivec2(0, 1)), e = lumaAt(p + ivec2(1, 0)), w = lumaAt(p - ivec2(1, 0));
 	float most = max(m, max(max(n, s), max(e, w))), range = most - min(m, min(min(n, s), min(e, w)));
-	if (range < max(0.04, 0.125 * most)) {
-		discard;
-	}
 	float ne = lumaAt(p + 1), sw = lumaAt(p - 1), nw = lumaAt(p + ivec2(-1, 1)), se = lumaAt(p + ivec2(1, -1));
 	bool level = abs(nw + sw - 2 * w) + 2 * abs(n + s - 2 * m) + abs(ne + se - 2 * e) >=
 		abs(nw + ne - 2 * n) + 2 * abs(e + w - 2 * m) + abs(sw + se - 2 * s);
@@ -41,6 +30,6 @@ vec4 effect(vec2 uv) {
 
 	// A feature thinner than a pixel has no ends to find, and is softened by its contrast alone.
 	// A straight edge has a third of the full contrast, and stays sharp.
-	float lone = smoothstep(0.35, 1, abs((2 * (n + s + e + w) + ne + nw + se + sw) / 12 - m) / range);
-	return textureLod(source, uv + across * max(covered, 0.5 * lone), 0);
+	float lone = smoothstep(0.35, 1, abs((2 * (n + s + e + w) + ne + nw + se + sw) / 12 - m) / max(range, 1e-4));
+	return textureLod(source, uv + across * (isEdge(range, most) ? max(covered, 0.5 * lone) : 0), 0);
 }
