@@ -52,11 +52,17 @@ type piece struct {
 	runs    []ecs.Chunk
 	visible []uint32 // rows of a run, for each view and within that for each run
 	starts  []int    // of those lists, and their end
-	slots   []slot   // of the rows that the view being batched sees
+	places  []place  // of the rows that the view being batched sees
 	// counts has a place for each slot. A count then becomes the index of the
-	// piece's next row in that batch.
+	// piece's first row in that batch.
 	counts []uint32
 	_      [lineWords]uint32 // keeps two workers out of one cache line
+}
+
+// place is a row's batch, and how many of its piece's rows come before it there.
+type place struct {
+	slot slot
+	rank uint32
 }
 
 func newGatherer(a *app.App, c *catalog, b *drawlist.Builder) *gatherer {
@@ -175,9 +181,9 @@ func (g *gatherer) countPieces(lo, hi int) {
 	gauge := &g.gauges[g.view]
 	coarse, coarsest := coarsePixels/gauge.Height, coarsestPixels/gauge.Height
 	for _, p := range g.busy[lo:hi] {
-		p.counts, p.slots = resized(p.counts, len(g.batches)+lineWords), resized(p.slots, p.seen(g.view))
+		p.counts, p.places = resized(p.counts, len(g.batches)+lineWords), resized(p.places, p.seen(g.view))
 		clear(p.counts)
-		free := p.slots
+		free := p.places
 		for i, run := range p.runs {
 			visible := p.list(g.view, i)
 			chosen := free[:len(visible)]
@@ -189,7 +195,7 @@ func (g *gatherer) countPieces(lo, hi int) {
 					if g.round[s] {
 						s += slot(gauge.Level(&spheres[row].Sphere, coarse, coarsest))
 					}
-					chosen[k] = s
+					chosen[k] = place{s, p.counts[s]}
 					p.counts[s]++
 				}
 			} else {
@@ -199,12 +205,12 @@ func (g *gatherer) countPieces(lo, hi int) {
 	}
 }
 
-func countSlots(counts []uint32, chosen, slots []slot, visible []uint32) {
+func countSlots(counts []uint32, chosen []place, slots []slot, visible []uint32) {
 	chosen = chosen[:len(visible)]
 	for i, row := range visible {
 		s := slots[row]
-		chosen[i] = s
-		counts[s]++
+		rank := counts[s]
+		chosen[i], counts[s] = place{s, rank}, rank+1
 	}
 }
 
@@ -213,7 +219,7 @@ func countSlots(counts []uint32, chosen, slots []slot, visible []uint32) {
 func (g *gatherer) reserve(v *drawlist.View) {
 	total := 0
 	for _, p := range g.busy {
-		total += len(p.slots)
+		total += len(p.places)
 	}
 	rows, end := resized(g.rows[g.view], total), uint32(0)
 	g.rows[g.view] = rows
@@ -230,19 +236,27 @@ func (g *gatherer) reserve(v *drawlist.View) {
 
 func (g *gatherer) fillPieces(lo, hi int) {
 	for _, p := range g.busy[lo:hi] {
-		slots := p.slots
+		places := p.places
 		for i, run := range p.runs {
 			visible := p.list(g.view, i)
-			fillRows(g.rows[g.view], p.counts, slots, visible, uint32(g.shelves.rowOf(run)))
-			slots = slots[len(visible):]
+			fillRows(g.rows[g.view], p.counts, places, visible, uint32(g.shelves.rowOf(run)))
+			places = places[len(visible):]
 		}
 	}
 }
 
-func fillRows(rows, next []uint32, slots []slot, visible []uint32, first uint32) {
-	for i, s := range slots[:len(visible)] {
-		at := next[s]
-		next[s], rows[at] = at+1, first+visible[i]
+// fillRows loads four rows before it stores any. Otherwise a CPU may hold each
+// load back until it knows where the last store goes.
+func fillRows(rows, starts []uint32, places []place, visible []uint32, first uint32) {
+	places = places[:len(visible)]
+	for len(places) >= 4 && len(visible) >= 4 {
+		p, v := (*[4]place)(places), (*[4]uint32)(visible)
+		a, b, c, d := starts[p[0].slot]+p[0].rank, starts[p[1].slot]+p[1].rank, starts[p[2].slot]+p[2].rank, starts[p[3].slot]+p[3].rank
+		rows[a], rows[b], rows[c], rows[d] = first+v[0], first+v[1], first+v[2], first+v[3]
+		places, visible = places[4:], visible[4:]
+	}
+	for i, p := range places {
+		rows[starts[p.slot]+p.rank] = first + visible[i]
 	}
 }
 

@@ -1714,31 +1714,46 @@ block:
 	VADDPS         Y1, Y2, Y1
 	VMAXPS         Y0, Y1, Y0
 	VSQRTPS        Y0, Y0
-	VMOVUPS        160(AX), Y1
-	VMOVUPS        192(AX), Y2
-	VMOVUPS        224(AX), Y3
 	VMULPS         128(AX), Y0, Y0
-	VUNPCKLPS      Y2, Y1, Y4
-	VUNPCKHPS      Y2, Y1, Y1
-	VUNPCKLPS      Y0, Y3, Y2
-	VUNPCKHPS      Y0, Y3, Y0
-	VSHUFPS        $0x44, Y2, Y4, Y3
-	VSHUFPS        $0xee, Y2, Y4, Y2
-	VSHUFPS        $0x44, Y0, Y1, Y4
-	VSHUFPS        $0xee, Y0, Y1, Y0
-	VMOVUPS        X3, (CX)
-	VEXTRACTF128   $0x01, Y3, 64(CX)
-	VMOVUPS        X2, 16(CX)
-	VEXTRACTF128   $0x01, Y2, 80(CX)
-	VMOVUPS        X4, 32(CX)
-	VEXTRACTF128   $0x01, Y4, 96(CX)
-	VMOVUPS        X0, 48(CX)
-	VEXTRACTF128   $0x01, Y0, 112(CX)
+	VMOVUPS        160(AX), Y1
+	VMOVUPS        Y1, (CX)
+	VMOVUPS        192(AX), Y1
+	VMOVUPS        Y1, 32(CX)
+	VMOVUPS        224(AX), Y1
+	VMOVUPS        Y1, 64(CX)
+	VMOVUPS        Y0, 96(CX)
 	ADDQ           $0x00000080, CX
 	ADDQ           $0x00000180, DX
 	ADDQ           $0x00000080, BX
 	DECQ           SI
 	JNZ            block
+	MOVQ           dst+0(FP), AX
+	MOVQ           blocks+24(FP), CX
+
+turn:
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VSHUFPS      $0x44, Y1, Y4, Y3
+	VSHUFPS      $0xee, Y1, Y4, Y1
+	VSHUFPS      $0x44, Y2, Y0, Y4
+	VSHUFPS      $0xee, Y2, Y0, Y0
+	VMOVUPS      X3, (AX)
+	VEXTRACTF128 $0x01, Y3, 64(AX)
+	VMOVUPS      X1, 16(AX)
+	VEXTRACTF128 $0x01, Y1, 80(AX)
+	VMOVUPS      X4, 32(AX)
+	VEXTRACTF128 $0x01, Y4, 96(AX)
+	VMOVUPS      X0, 48(AX)
+	VEXTRACTF128 $0x01, Y0, 112(AX)
+	ADDQ         $0x00000080, AX
+	DECQ         CX
+	JNZ          turn
 	VZEROUPPER
 	RET
 

@@ -39,11 +39,25 @@ func transformSpheres(k constants) {
 		stretch = binary(asm.VMAXPS, add(add(dots[1][1], xy), yz), stretch)
 		stretch = binary(asm.VMAXPS, add(add(dots[2][2], xz), yz), stretch)
 		asm.VSQRTPS(stretch, stretch)
-		array(dst, sphereSize).write(0, []value{load(center[0]), load(center[1]), load(center[2]), mul(stretch, sphere[3])})
+		for i, v := range append(center, mul(stretch, sphere[3])) {
+			asm.VMOVUPS(load(v), operand.Mem{Base: dst, Disp: 32 * i})
+		}
 		advance(dst, sphereSize)
 		advance(m, affineSize)
 		advance(local, sphereSize)
 	})
+	// The results are turned from lanes into spheres afterwards, so that no
+	// instruction of that waits for a square root.
+	dst, left := param("dst"), param("blocks")
+	asm.Label("turn")
+	var columns []value
+	for i := range 4 {
+		columns = append(columns, load(operand.Mem{Base: dst, Disp: 32 * i}))
+	}
+	array(dst, sphereSize).write(0, columns)
+	advance(dst, sphereSize)
+	asm.DECQ(left)
+	asm.JNZ(operand.LabelRef("turn"))
 	leave()
 }
 
