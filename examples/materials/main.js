@@ -17,7 +17,7 @@ for (let i = 0; i < 5; i++) {
 }
 
 const glass = { transmission: 1, thickness: 1, roughness: 0 };
-create("Shape", "/game/clear", { shape: "sphere", position: [-2, 0.5, 1.6], Material: glass });
+create("Shape", "/game/clear", { shape: "sphere", position: [-2, 0.5, 1.6], Material: { ...glass, thickness: 0.5 } });
 create("Shape", "/game/frosted", {
   position: [-0.7, 0.5, 1.6],
   size: [1, 1, 0.3],

@@ -40,6 +40,7 @@ type userShaders struct {
 type userPrograms struct {
 	variants map[variant]*program // nil for one that cannot be made
 	failed   bool
+	before   *drawlist.Shader // the last good version when this one came
 }
 
 // at returns a uniform's location, which is -1 if the program has no use for it.
@@ -83,7 +84,7 @@ func (r *Renderer) useWith(v variant, s *drawlist.Shader) *program {
 	}
 	made := u.programs[s]
 	if made == nil {
-		made = &userPrograms{variants: map[variant]*program{}}
+		made = &userPrograms{variants: map[variant]*program{}, before: u.lastGood[s.Name]}
 		u.programs[s] = made
 	}
 	p, known := made.variants[v]
@@ -104,11 +105,11 @@ func (r *Renderer) linkUser(v variant, s *drawlist.Shader, made *userPrograms) *
 			r.users.lastGood[s.Name] = s
 			return p
 		}
-		made.failed = true
+		made.failed, r.users.lastGood[s.Name] = true, made.before
 		r.report(err)
 	}
-	if good := r.users.lastGood[s.Name]; good != nil {
-		if p, err := link(v, good); err == nil {
+	if made.before != nil {
+		if p, err := link(v, made.before); err == nil {
 			return p
 		}
 	}

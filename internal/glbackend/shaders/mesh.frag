@@ -103,15 +103,14 @@ void readMaterial() {
 #endif
 }
 
-// spread widens a roughness by how much the normal turns within the pixel, so that a highlight smaller than
-// that neither sparkles nor is missed (Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing").
-float spread(float roughness, vec3 n) {
+// wobbleOf says how much the normal turns within the pixel. Added to the square of GGX's alpha, it keeps a highlight
+// that is smaller than a pixel from sparkling (Tokuyoshi and Kaplanyan's geometric specular antialiasing).
+float wobbleOf(vec3 n) {
 	vec3 dx = dFdx(n), dy = dFdy(n);
-	float alpha = roughness * roughness;
-	return sqrt(sqrt(min(alpha * alpha + min(0.2 * (dot(dx, dx) + dot(dy, dy)), 0.1), 1)));
+	return min(0.2 * (dot(dx, dx) + dot(dy, dy)), 0.1);
 }
 
-vec3 shade(vec3 flatNormal) {
+vec3 shade(vec3 flatNormal, float wobble) {
 	Surface s = Surface(WORLD_POSITION, NORMAL, flatNormal, VIEW, ALBEDO, vec3(0.04), 1, AO);
 #ifndef SPECULAR
 	return ambientLight(s) + directLight(s);
@@ -131,7 +130,8 @@ vec3 shade(vec3 flatNormal) {
 	light = s.diffuse * TRANSMISSION * entering * transmitted(s, thickness, BASE_IOR, ABSORPTION);
 	s.diffuse *= 1 - TRANSMISSION;
 #endif
-	s.roughness = spread(ROUGHNESS, flatNormal);
+	float alpha = ROUGHNESS * ROUGHNESS;
+	s.roughness = sqrt(sqrt(min(alpha * alpha + wobble, 1)));
 	return min(light + ambientLight(s) + directLight(s), 6e4); // what a half float holds
 #endif
 }
@@ -143,6 +143,11 @@ void main() {
 #if defined(LIT) || defined(USER) || defined(SHOW_NORMALS)
 	vec3 flatNormal = facingNormal();
 	NORMAL = flatNormal;
+#ifdef NORMALS
+	float wobble = wobbleOf(flatNormal); // before a user's function may discard
+#else
+	float wobble = 0;
+#endif
 #endif
 #if defined(BUMP_MAP) || defined(USER_NORMAL_MAP)
 	mat3 frame = tangentFrame(flatNormal);
@@ -174,7 +179,7 @@ void main() {
 	vec3 color = ALBEDO;
 	bool exact = true;
 #ifdef LIT
-	color = shade(flatNormal);
+	color = shade(flatNormal, wobble);
 	exact = false;
 #endif
 #ifdef EMISSIVE
