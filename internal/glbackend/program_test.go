@@ -86,7 +86,12 @@ func TestABadShaderIsReportedOnceAndTheLastGoodOneStays(t *testing.T) {
 func TestAFrameGoesOnWithoutGPUMemory(t *testing.T) {
 	s, quad, statue, m := newStage(t), shapes.Quad(false), shapes.Quad(false), flat(1, 0.5, 1)
 	statue.Name, m.Texture = "statue.glb", smallTexture(drawlist.SRGBA, 1, 0, 0, 0, 255)
-	s.frame(func(*drawlist.List) { s.put(quad, m, at(0, 0, 0)) })
+	for range 3 { // until nothing else needs memory
+		s.frame(func(*drawlist.List) {
+			s.put(quad, m, at(0, 0, 0))
+			s.put(quad, m, at(0, 0, 0))
+		})
+	}
 	m.Texture = &drawlist.Texture{Name: "wall.png", Width: 1, Height: 1, Pixels: make([]byte, 4)}
 	refusals := 2
 	s.sink.renderer.failUpload = func() error {
