@@ -31,6 +31,28 @@ type resolver struct {
 	assets    uint64 // the generation that the pool's textures and shaders are of
 	pool      materials.Pool
 	params    materials.Params
+	images    remembered[textures.Image]
+	shaders   remembered[drawlist.Shader]
+}
+
+// remembered holds the assets of one generation, since asking the server allocates.
+type remembered[T any] struct {
+	known      map[asset.ID]*T
+	generation uint64
+}
+
+func (r *remembered[T]) get(assets *asset.Server, id asset.ID, load func(*asset.Server, asset.ID) (*T, error)) (*T, error) {
+	if id == "" {
+		return nil, nil
+	}
+	if now := assets.Generation(); r.known == nil || now != r.generation {
+		r.known, r.generation = map[asset.ID]*T{}, now
+	}
+	var err error
+	if r.known[id] == nil {
+		r.known[id], err = load(assets, id)
+	}
+	return r.known[id], err
 }
 
 func openMaterials(a *app.App) {
@@ -99,6 +121,7 @@ func (r *resolver) hold(keep func(asset.ID)) {
 func (r *resolver) update(t systems.Tick) {
 	if now := r.app.Assets.Generation(); now != r.assets {
 		r.assets, r.seen = now, 0
+		r.images.known, r.shaders.known, r.params = nil, nil, materials.Params{} // or they would keep what was unloaded
 	}
 	for rows := range r.query.Changed(&r.seen) {
 		all, resolved := r.materials.ReadColumn(rows), r.resolved.ReadColumn(rows)
@@ -138,7 +161,7 @@ func (r *resolver) resolve(e ecs.Entity, m *Material, old *drawlist.Material) (n
 func (r *resolver) convert(m *Material) (out drawlist.Material, inputs drawlist.Inputs, first error) {
 	holes := false
 	load := func(id asset.ID, data bool) *drawlist.Texture {
-		img, err := textures.Load(r.app.Assets, id)
+		img, err := r.images.get(r.app.Assets, id, textures.Load)
 		first, holes = cmp.Or(first, err), img != nil && img.Holes
 		return img.As(textures.Sampling{Data: data, Nearest: m.Pixelated})
 	}
@@ -161,7 +184,7 @@ func (r *resolver) convert(m *Material) (out drawlist.Material, inputs drawlist.
 	}
 	out.Texture = load(m.AlbedoMap, false) // last, for its holes
 	var err error
-	if out.Shader, err = materials.LoadSurface(r.app.Assets, m.Shader); out.Shader != nil {
+	if out.Shader, err = r.shaders.get(r.app.Assets, m.Shader, materials.LoadSurface); out.Shader != nil {
 		inputs.Amount = m.Amount
 		inputs.Params, err = r.params.For(r.app.Assets, out.Shader, &m.Params)
 	}

@@ -91,10 +91,12 @@ func Load(assets *asset.Server, id asset.ID) (*Image, error) {
 	if id == "" {
 		return nil, nil
 	}
+	if strings.HasPrefix(string(id), cameraAssign+":") {
+		return asset.LoadFile(assets, id, func(f *asset.File) (*Image, error) {
+			return newImage(drawlist.Texture{Name: string(f.ID), Width: 1, Height: 1, Format: drawlist.Rendered}), nil
+		})
+	}
 	return asset.Load(assets, id, func(data []byte) (*Image, error) {
-		if strings.HasPrefix(string(id), cameraAssign+":") {
-			return newImage(drawlist.Texture{Name: string(id), Width: 1, Height: 1, Format: drawlist.Rendered}), nil
-		}
 		p, err := picture.Decode(data)
 		if err != nil {
 			return nil, err
