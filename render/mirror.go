@@ -46,6 +46,7 @@ type planes struct {
 	app     *app.App
 	mirrors *ecs.Query2[Mirror, scene.Drawn]
 	waters  *ecs.Query2[Water, scene.Drawn]
+	shown   ecs.Map[Visibility]
 	mesh    *drawlist.Mesh
 	all     []*plane // this frame's; more are kept past its length
 	seen    []sighting
@@ -57,7 +58,7 @@ type plane struct {
 	water      drawlist.Water
 	matrix     geom.Affine // places a square of side 1 that faces +Z
 	resolution float32
-	layers     uint32
+	on, layers uint32 // that it is on, and that it reflects
 	blurred    bool
 }
 
@@ -69,7 +70,7 @@ type sighting struct {
 }
 
 func (ps *planes) open(a *app.App) {
-	ps.app, ps.mesh = a, shapes.Quad(false)
+	ps.app, ps.mesh, ps.shown = a, shapes.Quad(false), ecs.NewMap[Visibility](a.World)
 	ps.mirrors, ps.waters = placed(a.World, Mirror.withDefaults), placed(a.World, Water.withDefaults)
 }
 
@@ -82,9 +83,9 @@ func (ps *planes) gather(time float64) {
 			if !sound[Mirror](ps.app, e, m.check()) {
 				continue
 			}
-			p := ps.add(&places[i].Affine, m.Size, m.Level)
+			p := ps.add(e, &places[i].Affine, m.Size, m.Level)
 			p.resolution, p.layers, p.blurred = m.Resolution, m.Layers, m.Roughness > 0
-			p.batch.Material = drawlist.Material{Color: drawlist.Linear(m.Color), Metallic: 1, Gloss: 1 - m.Roughness, Planar: &p.planar}
+			p.batch.Material = drawlist.Material{Color: drawlist.Linear(m.Color), Metallic: 1, Gloss: 1 - m.Roughness, Specular: true, Planar: &p.planar}
 			if m.Polish {
 				p.batch.Material.Metallic = 0
 			}
@@ -97,7 +98,7 @@ func (ps *planes) gather(time float64) {
 			if !sound[Water](ps.app, e, w.check()) {
 				continue
 			}
-			p := ps.add(&places[i].Affine, w.Size, true)
+			p := ps.add(e, &places[i].Affine, w.Size, true)
 			p.resolution, p.layers, p.blurred, p.planar.Water = w.Resolution, w.Layers, false, &p.water
 			w.look(&p.water, &p.matrix, time)
 			p.batch.Material = drawlist.Material{Gloss: 1, Transmission: 1, DoubleSided: true, Planar: &p.planar}
@@ -105,7 +106,7 @@ func (ps *planes) gather(time float64) {
 	}
 }
 
-func (ps *planes) add(place *geom.Affine, size geom.Vec2, level bool) *plane {
+func (ps *planes) add(e ecs.Entity, place *geom.Affine, size geom.Vec2, level bool) *plane {
 	n := len(ps.all)
 	if ps.all = slices.Grow(ps.all, 1)[:n+1]; ps.all[n] == nil {
 		ps.all[n] = &plane{batch: drawlist.Batch{Mesh: ps.mesh}}
@@ -119,7 +120,10 @@ func (ps *planes) add(place *geom.Affine, size geom.Vec2, level bool) *plane {
 	}
 	p := ps.all[n]
 	p.matrix = fromAxes(x.Mul(size.X), y.Mul(size.Y), x.Cross(y).Normalize(), place.Translation())
-	p.planar = drawlist.Planar{Views: p.planar.Views[:0]}
+	p.planar, p.on = drawlist.Planar{Views: p.planar.Views[:0]}, 1
+	if ps.shown.Has(e) {
+		p.on = ps.shown.Read(e).Layers
+	}
 	return p
 }
 
@@ -128,7 +132,7 @@ func (ps *planes) addViews(b *drawlist.Builder) {
 	ps.seen = ps.seen[:0]
 	for _, v := range b.Views() {
 		for _, p := range ps.all {
-			if v.Purpose < drawlist.Picture || p.resolution == 0 || v.Layers&planeLayer == 0 {
+			if v.Purpose < drawlist.Picture || p.resolution == 0 || v.Layers&p.on == 0 {
 				continue
 			}
 			if window, ok := planar.See(v, &p.matrix); ok {
@@ -145,9 +149,6 @@ func (ps *planes) addViews(b *drawlist.Builder) {
 	}
 }
 
-// planeLayer is the layer that mirrors and water are on.
-const planeLayer = 1
-
 func (ps *planes) draw(b *drawlist.Builder) {
 	for _, p := range ps.all {
 		x, y, _ := p.matrix.Axes()
@@ -156,7 +157,7 @@ func (ps *planes) draw(b *drawlist.Builder) {
 			continue
 		}
 		for _, v := range b.Views() {
-			if v.Layers&planeLayer != 0 && v.Frustum.Touches(bounds) && !slices.Contains(p.planar.Views, v) {
+			if v.Layers&p.on != 0 && v.Frustum.Touches(bounds) && !slices.Contains(p.planar.Views, v) {
 				v.Draw(&p.batch, &p.matrix, drawlist.White(), 0)
 			}
 		}

@@ -26,7 +26,7 @@ type Water struct {
 func (w Water) withDefaults() Water {
 	return Water{
 		Size: cmp.Or(w.Size, geom.V2(100, 100)), Color: cmp.Or(w.Color, geom.RGB(0.05, 0.27, 0.33)), Clarity: cmp.Or(w.Clarity, 4),
-		Waves: cmp.Or(w.Waves, 1), WaveLength: cmp.Or(w.WaveLength, 4), Speed: cmp.Or(w.Speed, 1), Foam: cmp.Or(w.Foam, 0.12),
+		Waves: cmp.Or(w.Waves, 1), WaveLength: cmp.Or(w.WaveLength, 4), Speed: cmp.Or(w.Speed, 1), Foam: cmp.Or(w.Foam, 0.15),
 		Resolution: cmp.Or(w.Resolution, 0.5), Layers: cmp.Or(w.Layers, drawlist.AllLayers),
 	}
 }
@@ -42,7 +42,7 @@ func (w *Water) look(out *drawlist.Water, matrix *geom.Affine, time float64) {
 	color := linearRGB(w.Color)
 	// The channels that deep water lacks are those that it absorbs first.
 	hue := color.Mul(1 / max(color.X, color.Y, color.Z, 1e-6))
-	absorption := geom.V3(1, 1, 1).Sub(hue.Mul(0.68)).Mul(3 / max(w.Clarity, 1e-3))
+	absorption := geom.V3(1, 1, 1).Sub(hue.Mul(0.76)).Mul(4.5 / max(w.Clarity, 1e-3))
 	*out = drawlist.Water{Matrix: *matrix, Color: color, Absorption: absorption, Foam: w.Foam}
 
 	// Lengths and headings have no common measure, so the pattern does not repeat.

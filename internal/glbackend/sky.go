@@ -19,6 +19,7 @@ const clearSkySide, cloudySkySide, panoramaSide = 64, 128, 256
 type skyMaps struct {
 	source, filtered cube
 	clouds           uint32
+	plain            drawlist.Dome // a changed copy, which on the stack would escape
 
 	// What source shows, and how many of its faces are yet to be filtered.
 	atmosphere drawlist.Atmosphere
@@ -79,9 +80,10 @@ func reflectsSky(l *drawlist.List) bool {
 // highlights, and so are rotation and energy, which surfaces apply.
 func (r *Renderer) captureSky(d *drawlist.Dome) error {
 	e := &r.environment
-	plain := *d
+	plain := &e.sky.plain
+	*plain = *d
 	plain.Atmosphere.Disc, plain.Atmosphere.Night, plain.Rotation, plain.Energy = geom.Vec3{}, 0, 0, 1
-	p, err := r.useSky(&plain, skyCapture, 2/float32(e.sky.source.side))
+	p, err := r.useSky(plain, skyCapture, 2/float32(e.sky.source.side))
 	if err != nil {
 		return err
 	}
@@ -98,8 +100,15 @@ func (r *Renderer) captureSky(d *drawlist.Dome) error {
 // drawSky fills what the opaque surfaces have left empty.
 func (r *Renderer) drawSky(l *drawlist.List, v *drawlist.View) error {
 	// A hidden sky still lights the scene, so probes show it.
-	if l.Dome == nil || l.Dome.Hidden && !v.OfProbe {
-		return nil
+	d := l.Dome
+	if d == nil || d.Hidden && !v.OfProbe {
+		if r.viewFeatures&foggy == 0 {
+			return nil
+		}
+		// In fog the clear colour is light like any other, so that far things fade into it without an edge.
+		c := geom.V3(l.Clear[0], l.Clear[1], l.Clear[2])
+		d = &r.environment.sky.plain
+		*d = drawlist.Dome{Energy: 1, Atmosphere: drawlist.Atmosphere{Zenith: c, Haze: c, Away: c, Toward: c, Ground: c}}
 	}
 	m := &v.Projection
 	scaleX, scaleY, shiftX, shiftY := m[0], m[5], m[8], m[9]
@@ -107,7 +116,7 @@ func (r *Renderer) drawSky(l *drawlist.List, v *drawlist.View) error {
 		const focus = 1.7
 		scaleX, scaleY, shiftX, shiftY = focus*m[0]/m[5], focus, 0, 0
 	}
-	p, err := r.useSky(l.Dome, r.viewFeatures&foggy|r.output.features, 2/(scaleY*float32(v.Viewport.Dy())))
+	p, err := r.useSky(d, r.viewFeatures&foggy|r.output.features, 2/(scaleY*float32(v.Viewport.Dy())))
 	if err != nil {
 		return err
 	}

@@ -25,10 +25,10 @@ type mood struct {
 func moodAt(height float32) mood {
 	c := geom.V3
 	moods := [...]mood{
-		{-0.3, c(.012, .018, .042), c(.022, .033, .066), c(.04, .053, .088), c(.04, .053, .088), c(0, 0, 0), c(0, 0, 0), c(.06, .07, .1)},
-		{-0.12, c(.025, .04, .11), c(.07, .085, .19), c(.1, .1, .18), c(.5, .2, .12), c(.1, .04, .03), c(0, 0, 0), c(.2, .12, .17)},
-		{-0.02, c(.06, .1, .25), c(.22, .21, .35), c(.33, .25, .33), c(1.1, .36, .12), c(.7, .25, .08), c(0, 0, 0), c(.9, .36, .26)},
-		{0.04, c(.09, .15, .34), c(.32, .3, .42), c(.48, .36, .38), c(1.3, .52, .16), c(1, .45, .14), c(.95, .42, .16), c(1.1, .56, .32)},
+		{-0.3, c(.024, .03, .052), c(.036, .046, .076), c(.055, .067, .1), c(.055, .067, .1), c(0, 0, 0), c(0, 0, 0), c(.06, .07, .1)},
+		{-0.12, c(.035, .05, .11), c(.07, .085, .19), c(.1, .1, .18), c(.5, .2, .12), c(.1, .04, .03), c(0, 0, 0), c(.2, .12, .17)},
+		{-0.02, c(.07, .12, .26), c(.23, .24, .36), c(.33, .25, .33), c(1.1, .36, .12), c(.7, .25, .08), c(0, 0, 0), c(.9, .36, .26)},
+		{0.04, c(.1, .18, .36), c(.33, .34, .44), c(.48, .36, .38), c(1.3, .52, .16), c(1, .45, .14), c(.95, .42, .16), c(1.1, .56, .32)},
 		{0.18, c(.12, .23, .52), c(.35, .44, .62), c(.62, .59, .6), c(1.05, .76, .46), c(.7, .5, .26), c(1, .72, .44), c(1, .82, .64)},
 		{0.45, c(.14, .29, .64), c(.31, .49, .78), c(.64, .72, .82), c(.75, .79, .84), c(.42, .38, .3), c(.96, .91, .82), c(.98, .97, .95)},
 	}
@@ -56,9 +56,9 @@ func (w Weather) night() float32 { return geom.Clamp((-0.05-w.Sun.Y)/0.2, 0, 1) 
 // Light returns the direction and the colour of the sun's light, or of the moon's at night. Both are dark at
 // the moment when one takes over from the other.
 func (w Weather) Light() (toward, color geom.Vec3) {
-	through := 1 - 0.8*w.Clouds*w.Clouds*w.Clouds
+	through := 1 - 0.9*w.Clouds*w.Clouds*w.Clouds
 	if night := w.night(); night > 0 {
-		return w.Sun.Neg(), geom.V3(.13, .17, .27).Mul(night * through)
+		return w.Sun.Neg(), geom.V3(.17, .2, .29).Mul(night * through)
 	}
 	return w.Sun, moodAt(w.Sun.Y).sun.Mul(through)
 }
@@ -102,7 +102,7 @@ func IrradianceOf(a *drawlist.Atmosphere) drawlist.Irradiance {
 	return integrate(32, 16, func(_, _ int, d geom.Vec3) geom.Vec3 {
 		c := Radiance(a, d)
 		if d.Y > 0 {
-			c = faded(c.Lerp(cloud, a.Clouds*a.Clouds), 0.45)
+			c = faded(c.Lerp(cloud, a.Clouds*a.Clouds), 0.55)
 		}
 		return c
 	})

@@ -35,10 +35,10 @@ vec3 scramble(vec3 cell) {
 vec3 nightLights(vec3 d) {
 	const float cells = 45.0;
 	vec3 cell = floor(d * cells), chance = scramble(cell), star = cell + 0.25 + 0.5 * chance;
-	float radius = clamp(1.2 * exposed.w, 0.0012, 0.005), bright = fract(37.0 * chance.x + 11.0 * chance.y);
+	float radius = clamp(exposed.w, 0.0012, 0.0045), bright = fract(37.0 * chance.x + 11.0 * chance.y);
 	float shown = max(1.0 - distance(d, normalize(star)) / radius, 0.0) * step(abs(length(star) - cells), 0.2);
 	bright *= bright;
-	vec3 stars = mix(vec3(1, 0.85, 0.7), vec3(0.7, 0.85, 1), chance.z) * shown * (0.08 + 1.2 * bright * bright) * min(4.0 * d.y, 1.0);
+	vec3 stars = mix(vec3(1, 0.85, 0.7), vec3(0.7, 0.85, 1), chance.z) * shown * (0.04 + bright * bright * bright * bright) * min(4.0 * d.y, 1.0);
 	vec3 halo = vec3(0.07, 0.09, 0.13) * (0.004 / (1.004 + dot(d, skySun.xyz)));
 	return mix(max(stars, 0.0) + halo, vec3(1.3, 1.35, 1.4), inDisc(d, -skySun.xyz, 0.022));
 }

@@ -56,7 +56,7 @@ void main() {
 	// How far the eye's ray goes through water, and so how deep that is. From below, the water is before the surface.
 	vec2 uv, bent;
 	float here = distance(eye.xyz, vPosition), way = max(beyond(vPosition, uv), 0.0), depth = below ? 10.0 : way * steepness;
-	float bentWay = beyond(vPosition + tilt * min(depth, 1.5), bent);
+	float bentWay = beyond(vPosition + tilt * min(0.8 * depth, 0.7), bent);
 	if (bentWay > 0.0) { // otherwise it would show something that stands in front
 		uv = bent;
 		way = bentWay;
@@ -87,12 +87,13 @@ void main() {
 #endif
 
 	// The water's own colour and its foam scatter light, and what they leave comes from the bottom.
-	float lace = smoothstep(0.0, 0.5, 0.85 - depth / max(foamDepth, 1e-5) + 0.7 * ripple.crest);
-	float foam = 0.6 * lace * smoothstep(0.0, 0.25 * foamDepth + 1e-5, depth);
+	float shallow = clamp(1.0 - depth / max(foamDepth, 1e-5) * (0.8 + 0.5 * clamp(ripple.crest, -1.0, 1.0)), 0.0, 1.0);
+	float foam = shallow * (0.3 + 0.6 * max(1.0 - 2.5 * abs(ripple.crest), 0.0)) * smoothstep(0.0, 0.15 * foamDepth + 1e-5, depth);
 	vec3 through = exp(-absorption * way);
-	s.diffuse = mix(waterColor * (1.0 - through) * (1.0 - fresnel), vec3(0.9), foam);
+	vec3 body = waterColor * (1.0 - through) * ((1.0 - fresnel) * (1.0 - foam));
+	s.diffuse = 0.4 * body + foam; // light spreads under water, so shadows on it are faint
 	vec3 behind = textureLod(sceneColor, uv, 0.0).rgb;
-	vec3 color = (1.0 - foam) * mix(behind * through, reflection, fresnel) + s.diffuse * irradiance + shore * directLight(s);
+	vec3 color = (1.0 - foam) * mix(behind * through, reflection, fresnel) + (2.2 * body + foam) * irradiance + shore * directLight(s);
 
 	// What is behind and what is reflected have their fog already, which the shore must not get twice.
 	color = mix(color, fogged(color, vPosition), 1.0 - (1.0 - fresnel) * (1.0 - foam) * through.g);
