@@ -22,11 +22,12 @@ type environment struct {
 
 // environmentBlock is the Environment uniform block of skyblock.glsl, in std140 layout.
 type environmentBlock struct {
-	bands                        [9]vec4
-	look, sun                    vec4
-	fogShape, fogAway, fogToward vec4
-	probeCount                   [4]int32
-	probes                       [drawlist.MaxProbes]probeBlock
+	bands              [9]vec4
+	look, sun          vec4
+	fogShape, fogPlane vec4
+	fogAway, fogToward vec4
+	probeCount         [4]int32
+	probes             [drawlist.MaxProbes]probeBlock
 }
 
 func padded(v geom.Vec3, w float32) vec4 { return vec4{v.X, v.Y, v.Z, w} }
@@ -35,6 +36,9 @@ func padded(v geom.Vec3, w float32) vec4 { return vec4{v.X, v.Y, v.Z, w} }
 func (r *Renderer) prepareEnvironment(l *drawlist.List) error {
 	b, d := r.environment.block.edit(), l.Dome
 	*b = environmentBlock{fogAway: padded(l.Fog.Away, 0), fogToward: padded(l.Fog.Toward, 0)}
+	if d == nil || d.Hidden {
+		b.fogAway, b.fogToward = padded(unmapped(l, l.Fog.Away), 0), padded(unmapped(l, l.Fog.Toward), 0)
+	}
 	if d == nil || l.Ambient {
 		for i := range 3 {
 			b.bands[0][i], b.bands[2][i] = (l.Sky[i]+l.Ground[i])/2, (l.Sky[i]-l.Ground[i])/2
@@ -81,11 +85,15 @@ func (r *Renderer) bindEnvironment(l *drawlist.List, v *drawlist.View) (f featur
 	b := e.block.edit()
 	if fog := &l.Fog; fog.Density > 0 {
 		f |= foggy
-		height := v.Camera[1][3]
-		if v.Purpose == drawlist.Reflection && !v.OfProbe {
-			height = v.Viewer.Camera[1][3] // the mirrored eye may be deep in the ground
+		logDensity := func(v *drawlist.View) float32 {
+			return float32(math.Log(float64(fog.Density))) - fog.Falloff*(v.Camera[1][3]-fog.Height)
 		}
-		b.fogShape = vec4{float32(math.Log(float64(fog.Density))) - fog.Falloff*(height-fog.Height), fog.Falloff, fog.Start, height}
+		b.fogShape, b.fogPlane = vec4{logDensity(v), fog.Falloff, fog.Start, logDensity(v)}, vec4{3: 1}
+		if v.Purpose == drawlist.Reflection && !v.OfProbe {
+			// The mirror's own surface adds the fog that is before it. Its eye may be deep in the ground.
+			const near = 4
+			b.fogShape[3], b.fogPlane = logDensity(v.Viewer), padded(v.Frustum[near].Normal, v.Frustum[near].D)
+		}
 	}
 	if e.probes.bind(b, l, v) {
 		f |= probeLight
@@ -97,4 +105,15 @@ func (r *Renderer) bindEnvironment(l *drawlist.List, v *drawlist.View) (f featur
 func bindName(unit, target, texture uint32) {
 	gl.ActiveTexture(gl.TEXTURE0 + unit)
 	gl.BindTexture(target, texture)
+}
+
+// unmapped returns the light that is shown as c. Of the tone curves it undoes only the neutral one's toe, which
+// would turn a dark colour nearly black.
+func unmapped(l *drawlist.List, c geom.Vec3) geom.Vec3 {
+	if l.Post.ToneMap == drawlist.Neutral {
+		least := geom.Clamp(min(c.X, c.Y, c.Z), 0, 0.04)
+		lift := 0.4*geom.Sqrt(least) - least
+		c = c.Add(geom.V3(lift, lift, lift))
+	}
+	return c.Mul(1 / exposureOf(l))
 }

@@ -106,7 +106,7 @@ func (r *Renderer) drawSky(l *drawlist.List, v *drawlist.View) error {
 			return nil
 		}
 		// In fog the clear colour is light like any other, so that far things fade into it without an edge.
-		c := geom.V3(l.Clear[0], l.Clear[1], l.Clear[2])
+		c := unmapped(l, geom.V3(l.Clear[0], l.Clear[1], l.Clear[2]))
 		d = &r.environment.sky.plain
 		*d = drawlist.Dome{Energy: 1, Atmosphere: drawlist.Atmosphere{Zenith: c, Haze: c, Away: c, Toward: c, Ground: c}}
 	}

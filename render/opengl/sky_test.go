@@ -8,9 +8,11 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/render/opengl"
 	"github.com/carina-engine/carina/scene"
 )
 
@@ -61,6 +63,10 @@ func TestReflections(t *testing.T) {
 		for _, outside := range [][2]int{{45, 32}, {56, 32}, {52, 27}, {52, 38}, {29, 48}, {50, 45}} {
 			s.want(img, outside[0], outside[1], 0, 0, 0)
 		}
+
+		// Fog dims the red box once, over the whole way.
+		s.World.Spawn(scene.At(0, 0, 0), render.Fog{Density: 0.1})
+		s.want(s.shoot(), 52, 32, encoded(math.Exp(-0.1*float64(geom.V3(3.1, 1.9, 10).Len()))), 0, 0)
 	})
 
 	run("probe", func(s stage) {
@@ -113,4 +119,54 @@ func TestReflections(t *testing.T) {
 		s.want(img, 10, 40, 188, 0, 0)
 		s.want(img, 70, 40, 0, 0, 137)
 	})
+
+	run("fog on a clear colour", func(s stage) {
+		s.must(s.gfx.SetPost(render.Post{Antialiasing: render.AntialiasingNone}))
+		s.gfx.SetClearColor(geom.RGB(0.12, 0.16, 0.2))
+		s.World.Spawn(scene.At(0, 0, -100), render.Fog{Density: 0.1}, render.Shape{Size: geom.V3(50, 50, 1)})
+		img := s.shoot()
+		s.want(img, 40, 40, 31, 41, 51)
+		s.want(img, 5, 5, 31, 41, 51)
+	})
+}
+
+// BenchmarkSky draws a polished ball at 640x360. First frames include opening the device.
+func BenchmarkSky(b *testing.B) {
+	must := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	for _, name := range []string{"clear colour", "still", "moving"} {
+		open := func() (a *app.App, frame func()) {
+			a, gfx := app.New(), &render.Plugin{}
+			must(a.Use(&scene.Plugin{}, gfx, &opengl.Offscreen{Width: 640, Height: 360}))
+			a.World.Spawn(render.Shape{Kind: render.Sphere, Gloss: 1})
+			sky, skies := ecs.Entity{}, ecs.NewMap[render.Sky](a.World)
+			if gfx.SetClearColor(geom.RGB(0, 0, 0)); name != "clear colour" {
+				sky = a.World.Spawn(render.Sky{})
+			}
+			return a, func() {
+				if name == "moving" {
+					skies.Get(sky).Hour += 0.005
+				}
+				must(a.RunFrames(1))
+			}
+		}
+		b.Run(name+"/first", func(b *testing.B) {
+			for b.Loop() {
+				a, frame := open()
+				frame()
+				must(a.Close())
+			}
+		})
+		b.Run(name+"/steady", func(b *testing.B) {
+			a, frame := open()
+			frame()
+			for b.Loop() {
+				frame()
+			}
+			must(a.Close())
+		})
+	}
 }

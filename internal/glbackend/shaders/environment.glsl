@@ -124,8 +124,9 @@ vec3 ambientLight(Surface s) {
 float fogShare(vec3 position) {
 #ifdef FOG
 	// The density falls exponentially with height, so its mean along the way has a closed form.
-	float way = distance(position, eye.xyz), inFog = max(way - fogShape.z, 0.0);
-	float rise = fogShape.y * (position.y - fogShape.w), begin = rise * (1.0 - inFog / max(way, 1e-6));
+	float way = distance(position, eye.xyz), behind = max(-dot(fogPlane, vec4(eye.xyz, 1)), 0.0);
+	float inFog = max(way - max(fogShape.z, way * behind / max(dot(fogPlane.xyz, position - eye.xyz), 1e-6)), 0.0);
+	float rise = fogShape.y * (position.y - eye.y), begin = rise * (1.0 - inFog / max(way, 1e-6));
 	float span = rise - begin;
 	vec2 ends = exp(min(fogShape.x - vec2(begin, rise), 20.0));
 	return 1.0 - exp(-inFog * (abs(span) > 0.01 ? (ends.x - ends.y) / span : 0.5 * (ends.x + ends.y)));

@@ -75,7 +75,7 @@ void main() {
 	color *= exposed.z;
 #ifdef FOG
 	// Fog of one density would hide the whole sky, so here it thins out with height at some least rate.
-	float depth = exp(min(fogShape.x - fogShape.y * fogShape.z * max(d.y, 0.0), 20.0)) / (max(fogShape.y, 0.12) * max(d.y, 1e-6));
+	float depth = exp(min(fogShape.w - fogShape.y * fogShape.z * max(d.y, 0.0), 20.0)) / (max(fogShape.y, 0.12) * max(d.y, 1e-6));
 	color = mix(fogColor(d), color, exp(-depth));
 #endif
 #ifdef CAPTURE

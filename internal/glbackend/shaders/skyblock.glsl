@@ -9,7 +9,8 @@ layout(std140) uniform Environment {
 	vec4 skyBands[9];   // see drawlist.Irradiance
 	vec4 skyLook;       // the cosine and sine of its rotation, its energy, and the last level of environmentMap
 	vec4 skySun;        // the way to the sun
-	vec4 fogShape;      // the log of its density at the eye, its falloff, where it starts, and the eye's height
+	vec4 fogShape;      // the log of its density at the eye, its falloff, where it starts, and the log for the sky
+	vec4 fogPlane;      // a mirror, behind which there is none
 	vec4 fogAway, fogToward;
 	ivec4 probeCount;
 	Probe probes[8];
