@@ -45,12 +45,12 @@ func checkPromises(t *testing.T, f *File) {
 			fits := func(v []float32, width int) bool {
 				return (v == nil || len(v) == n*width) && !slices.ContainsFunc(v, notFinite)
 			}
-			promise(fits(p.Positions, 3) && fits(p.Normals, 3) && fits(p.Colors, 4) && fits(p.Weights, 4) &&
+			promise(fits(p.Positions, 3) && fits(p.Normals, 3) && fits(p.Colors, 4) && fits(p.Tangents, 4) && fits(p.Weights, 4) &&
 				fits(p.TexCoords[0], 2) && fits(p.TexCoords[1], 2) && len(p.Joints) == len(p.Weights), "attributes")
 			promise(len(p.Indices)%(3-int(p.Mode)) == 0 && (len(p.Indices) == 0 || int(slices.Max(p.Indices)) < n), "indices")
 			promise(within(p.Material, len(f.Materials)), "material")
 			for _, target := range p.Targets {
-				promise(fits(target.Positions, 3) && fits(target.Normals, 3), "morph target")
+				promise(fits(target.Positions, 3) && fits(target.Normals, 3) && fits(target.Tangents, 3), "morph target")
 			}
 		}
 	}

@@ -13,11 +13,15 @@ import (
 // seed has a skin, a morph target, a texture and clips. Its accessors have no
 // buffer, so they hold zeros, and every byte is worth changing.
 const seed = `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0,2]}],
-"nodes":[{"children":[1],"scale":[-1,1,1]},{"mesh":0,"weights":[0.5]},{"mesh":0,"skin":0}],
+"nodes":[{"children":[1],"scale":[-1,1,1],"camera":0,"extras":{"A.b":1}},{"name":"a_LOD0","mesh":0,"weights":[0.5]},
+{"name":"a_LOD1","mesh":0,"skin":0,"extensions":{"KHR_lights_punctual":{"light":0}}}],
+"cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":1}}],
+"extensions":{"KHR_lights_punctual":{"lights":[{"type":"spot","intensity":2,"spot":{"innerConeAngle":0.1}}]}},
 "skins":[{"joints":[0,1]}],
-"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0,"TEXCOORD_0":1,"JOINTS_0":2,"WEIGHTS_0":3},"material":0,"targets":[{"POSITION":0,"NORMAL":0}]},
+"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0,"TANGENT":3,"TEXCOORD_0":1,"JOINTS_0":2,"WEIGHTS_0":3},"material":0,"targets":[{"POSITION":0,"NORMAL":0}]},
 {"attributes":{"POSITION":0},"mode":0,"targets":[{"POSITION":0}]}]}],
-"materials":[{"emissiveTexture":{"index":0,"texCoord":0}}],"textures":[{"source":0}],"images":[{"uri":"a.png"}],
+"materials":[{"emissiveTexture":{"index":0,"texCoord":0},"normalTexture":{"index":0},
+"extensions":{"KHR_materials_pbrSpecularGlossiness":{"specularGlossinessTexture":{"index":0}}}}],"textures":[{"source":0}],"images":[{"uri":"a.png"}],
 "animations":[{"samplers":[{"input":4,"output":0},{"input":4,"output":3},{"input":4,"output":4},{"input":5,"output":0,"interpolation":"CUBICSPLINE"}],
 "channels":[{"sampler":0,"target":{"node":0,"path":"translation"}},{"sampler":1,"target":{"node":1,"path":"rotation"}},
 {"sampler":2,"target":{"node":2,"path":"weights"}},{"sampler":3,"target":{"node":1,"path":"scale"}}]}],
@@ -54,7 +58,7 @@ func FuzzBuild(f *testing.F) {
 		}
 		paths, _ := p.Names.Paths()
 		for _, path := range paths {
-			if joint, err := p.Names.Find(path); err != nil || p.Names.path(joint) != path {
+			if joint, err := p.Names.Find(path); err != nil || p.Names.Path(joint) != path {
 				t.Fatalf("%q leads to joint %d: %v", path, joint, err)
 			}
 		}
@@ -64,13 +68,19 @@ func FuzzBuild(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
+		var arranged Arrangement
+		if n := len(p.Rig.Rest); n > 0 {
+			arranged.Set(p, []Change{{Joint: int32(len(data) % n), Hidden: len(data)%2 == 0, Loose: true}})
+		}
 		var pose rig.Pose
 		for _, clip := range append([]*rig.Clip{nil}, p.Rig.Clips()...) {
 			pose.Set(simd.Select(true), &p.Rig, clip, 0.5)
 			posture := p.NewPosture()
 			p.Place(&pose, posture)
 			p.Vertices(posture, pose.Weights, func(geom.Vec3) {})
-			p.Rig.Reach(clip)
+			if p.Rig.Reach(clip); arranged.base != nil {
+				arranged.Reach(clip)
+			}
 		}
 	})
 }
