@@ -100,7 +100,7 @@ func (r *recorder) Submit(l *drawlist.List) error {
 		return nil
 	}
 	*r = recorder{skins: r.skins, box: geom.EmptyBox(), points: r.points[:0]}
-	r.calls, r.meshes, r.textures = slices.Concat(l.Opaque, l.Blended), slices.Clone(l.FreeMeshes), slices.Clone(l.FreeTextures)
+	r.calls, r.meshes, r.textures = slices.Concat(l.Opaque, l.Glass, l.Blended), slices.Clone(l.FreeMeshes), slices.Clone(l.FreeTextures)
 	for _, call := range r.calls {
 		for n := range call.Len() {
 			instance := call.Instance(n)
