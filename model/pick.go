@@ -19,7 +19,7 @@ func (p *Plugin) openPicking() {
 		for c := range models.Chunks() {
 			all, places := models.Columns(c)
 			for i, e := range c.Entities() {
-				if all[i].Hidden || e.IsLocal() && !s.Local {
+				if all[i].Hidden || !s.Counts(e) {
 					continue
 				}
 				if f, _ := p.loader.fileOf(e); f != nil { // the loader reports a fault

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/carina-engine/carina/app"
@@ -44,7 +45,7 @@ func (k *picker) castAtShapes(search *pick.Search) {
 			s := &all[i]
 			scale, radius := s.extent()
 			if !search.Reaches(geom.Sphere{Radius: radius}.Transform(places[i].Affine)) ||
-				s.Hidden || s.Color.A <= 0 || !s.valid() || e.IsLocal() && !search.Local {
+				s.Hidden || s.Color.A <= 0 || !s.valid() || !search.Counts(e) {
 				continue
 			}
 			key := styleOf(s, nil, 0).meshKey
@@ -70,7 +71,11 @@ func (p *Plugin) PickAt(at geom.Vec2) (Hit, bool) {
 
 func (p *Plugin) pick(ray geom.Ray, layers uint32) (Hit, bool) {
 	ray.Direction = ray.Direction.Normalize()
-	s := &pick.Search{Ray: ray, Layers: layers, Local: !journal.Of(p.app.World).Simulating(), Distance: math.MaxFloat32}
+	rules, local := ecs.NewMap[Visibility](p.app.World), !journal.Of(p.app.World).Simulating()
+	s := &pick.Search{Ray: ray, Distance: math.MaxFloat32, Counts: func(e ecs.Entity) bool {
+		v := cmp.Or(rules.Read(e), &Visibility{Layers: 1})
+		return v.Layers&layers != 0 && !v.ShadowOnly && (local || !e.IsLocal())
+	}}
 	p.picker.scene.Propagate()
 	for _, cast := range p.picker.sources.List {
 		cast(s)

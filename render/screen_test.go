@@ -70,10 +70,11 @@ func TestViewportsAreDrawnFromLargeToSmall(t *testing.T) {
 func TestPickingGoesByTrianglesAndNeedsNoDevice(t *testing.T) {
 	g := newHeadless(t)
 	must(t, g.gfx.SetDisplayMode(render.DisplayMode{Width: 100, Height: 100}))
-	g.World.Spawn(scene.At(0, 0, 10), render.Camera{Height: 10}) // 10 pixels to the metre
+	g.World.Spawn(scene.At(0, 0, 10), render.Camera{Height: 10, Layers: 1}) // 10 pixels to the metre
 	wall := g.World.Spawn(scene.At(0, 0, -2), render.Shape{Size: geom.V3(8, 8, 1)})
 	diamond := g.World.Spawn(scene.Transform{Scale: geom.V3(-2, 2, 2)}, render.Shape{Kind: render.Octahedron, Size: geom.V3(2, 2, 2)})
 	g.World.Spawn(scene.At(0, 0, 5), render.Shape{Size: geom.V3(9, 9, 1), Hidden: true})
+	g.World.Spawn(scene.At(0, 0, 6), render.Shape{Size: geom.V3(9, 9, 1)}, render.Visibility{Layers: 2})
 	slant := float32(1 / math.Sqrt(3))
 	for at, want := range map[geom.Vec2]render.Hit{
 		{X: 55, Y: 45}: {Entity: diamond, Point: geom.V3(0.5, 0.5, 1), Normal: geom.V3(slant, slant, slant), Distance: 9},

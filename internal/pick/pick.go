@@ -15,8 +15,7 @@ type Sources struct{ List []func(*Search) }
 // Search is a ray, and the nearest hit so far.
 type Search struct {
 	Ray    geom.Ray
-	Layers uint32
-	Local  bool // local entities count too
+	Counts func(ecs.Entity) bool // false for what the ray passes through
 
 	Entity   ecs.Entity // zero until there is a hit
 	Distance float32    // the farthest to look, until then
