@@ -15,7 +15,7 @@ export function setLamps(lit: boolean): void {
     return;
   }
   create("Light", "/game/lamps/spot", { kind: "spot", color: "#ffe2b8", intensity: 45, range: 16, angle: 0.75, innerAngle: 0.4, shadows: "on", position: [-2.5, 5.5, 5] }).lookAt([0, 0.5, 0]);
-  create("Light", "/game/lamps/crystal", { kind: "point", color: "#2fb4ff", intensity: 3, range: 6, position: [5.2, 2, 0.8] });
+  create("Light", "/game/lamps/crystal", { kind: "point", color: "#2fb4ff", intensity: 3, range: 6, position: [4.9, 2, 1.4] });
   for (let i = 0; i < lanterns; i++) {
     const angle = random.range(0, 2 * Math.PI);
     const reach = 1 + 2.5 * random.range(0, 1) ** 2;

@@ -4,7 +4,7 @@ import "./exhibits";
 import { setLamps } from "./lamps";
 import { sky } from "./terrace";
 
-create("MayaCamera", "/game/camera", { fov: 0.8, position: [3.2, 2.5, 10.6] }).lookAt([0, 1.45, 0]);
+create("MayaCamera", "/game/camera", { fov: 0.8, position: [1.2, 2.9, 10.4] }).lookAt([0, 1.35, 0]);
 sky.hour = setting("hour", sky.hour);
 
 const isNight = () => sky.hour < 6 || sky.hour > 18;
@@ -16,7 +16,7 @@ function pointedAt() {
 }
 
 onTick((dt) => {
-  if (input.pressed("night")) sky.hour = isNight() ? 16.6 : 19.2;
+  if (input.pressed("night")) sky.hour = isNight() ? 16.3 : 19.2;
   sky.hour = (sky.hour + 24 + 3 * dt * input.axis("earlier", "later")) % 24;
   setLamps(isNight());
   const poked = input.pressed("poke") ? pointedAt() : null;

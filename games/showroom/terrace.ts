@@ -3,8 +3,8 @@ import { create, random, spawn } from "carina";
 
 const stone = { color: "#d9cdb8", gloss: 0.3 } as const;
 
-export const sky = create("Sky", "/game/sky", { hour: 16.6, clouds: 0.35, heading: 0.5 });
-create("Fog", "/game/haze", { density: 0.004, falloff: 0.05 });
+export const sky = create("Sky", "/game/sky", { hour: 16.3, clouds: 0.35, heading: 0.05 });
+create("Fog", "/game/haze", { density: 0.0016, falloff: 0.05 });
 create("Water", "/game/lake", { size: [3000, 3000], position: [0, -0.55, 0], waves: 0.6 });
 for (let i = 0; i < 26; i++) {
   const angle = (i / 26) * 2 * Math.PI;
@@ -12,7 +12,7 @@ for (let i = 0; i < 26; i++) {
   const width = random.range(110, 220);
   spawn("Shape", {
     shape: "sphere",
-    color: "#55703f",
+    color: "#3f6130",
     size: [width, random.range(25, 70), width],
     position: [reach * Math.cos(angle), -6, reach * Math.sin(angle)],
   });
