@@ -25,6 +25,7 @@
 //	min:"0" max:"1"         the range of each of its numbers
 //	alias:"pos,at"          further names
 //	carina:"name"           another name; "-" hides the field
+//	carina:"name,always"    an entity in a result is never null, as typings then say
 //	carina:",readonly"      it cannot be set by name
 //	carina:",uniform"       one number sets all of a vector's
 //

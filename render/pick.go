@@ -16,7 +16,7 @@ import (
 
 // Hit is where a ray meets a surface.
 type Hit struct {
-	Entity   ecs.Entity `doc:"What was hit." carina:"node"`
+	Entity   ecs.Entity `doc:"What was hit." carina:"node,always"`
 	Point    geom.Vec3  `doc:"Where, in the world."`
 	Normal   geom.Vec3  `doc:"The way that the surface faces there."`
 	Distance float32    `doc:"How many metres along the ray."`

@@ -35,7 +35,7 @@ create("Shape", "/game/exhibits/emissive", {
 
 create("Model", "/game/exhibits/skinned model", { source: "art:hero.glb", position: [-0.7, 0.2, -0.6], euler: [0, 0.2, 0] }).play("Idle");
 stand(-0.7, -0.6, 0.2, 1.6);
-export const probe = create("ReflectionProbe", "/game/probe", { size: [15, 8, 9], position: [-2, 2.5, 0.5] });
+create("ReflectionProbe", "/game/probe", { size: [15, 8, 9], position: [-2, 2.5, 0.5] });
 
 create("Shape", "/game/exhibits/mirror", { color: "#b08d4a", metallic: 1, gloss: 0.6, size: [1.95, 3.15, 0.1], position: [0, 1.6, -3.6] });
 create("Mirror", "/game/exhibits/mirror/pane", { size: [1.75, 2.95], position: [0, 0, 0.06] });

@@ -73,6 +73,11 @@ func (s speller) object(typ reflect.Type, way direction) string {
 	var fields []string
 	for _, m := range registry.FieldsOf(typ) {
 		field := key(m.Name) + either(way, "?: ", ": ") + s.value(m, way)
+		for f := range typ.Fields() {
+			if f.Tag.Get("carina") == m.Name+",always" {
+				field = strings.TrimSuffix(field, " | null")
+			}
+		}
 		if doc := describe(m); s.comments && doc != "" {
 			field = comment(doc) + " " + field
 		}
