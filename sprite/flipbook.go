@@ -9,7 +9,7 @@ import (
 	"github.com/carina-engine/carina/systems"
 )
 
-// FinishedSignal is emitted when a [Flipbook] that plays [Once] has shown its
+// FinishedSignal is emitted when a [Flipbook] that plays once has shown its
 // last frame for its full time.
 const FinishedSignal = "finished"
 
@@ -21,10 +21,11 @@ const (
 	Loop     Mode = iota // starts again
 	Once                 // stays on the last frame
 	PingPong             // runs backwards, then forwards again
+	Vanish               // plays once, and then its entity is destroyed
 )
 
 // Names lists the modes as scripts spell them.
-func (Mode) Names() []string { return []string{"loop", "once", "pingPong"} }
+func (Mode) Names() []string { return []string{"loop", "once", "pingPong", "vanish"} }
 
 // Flipbook sets its [Sprite]'s Frame in each tick. A zero Count or FPS stands
 // for 1 and 10.
@@ -53,7 +54,9 @@ func (f *Flipbook) period() float64 {
 	return max(float64(f.Count), 1)
 }
 
-func (f *Flipbook) ended() bool { return f.Mode == Once && f.Progress+slack >= f.period() }
+func (f *Flipbook) ended() bool {
+	return (f.Mode == Once || f.Mode == Vanish) && f.Progress+slack >= f.period()
+}
 
 func (f *Flipbook) frame() int32 {
 	if !(f.Progress > 0) {
@@ -117,6 +120,9 @@ func (p *Plugin) flip(systems.Tick) {
 	for _, e := range finished {
 		if p.Flipbooks.Has(e) {
 			p.app.Fail(p.app.Registry.Emit(e, FinishedSignal))
+		}
+		if f := p.Flipbooks.Read(e); f != nil && f.Mode == Vanish && f.ended() {
+			p.app.Fail(p.app.Registry.Destroy(e))
 		}
 	}
 }

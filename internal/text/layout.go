@@ -1,16 +1,16 @@
 package text
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
-	"golang.org/x/text/unicode/bidi"
+	classes "golang.org/x/text/unicode/bidi"
 )
 
 const (
@@ -58,6 +58,7 @@ type Shaper struct {
 	frame   uint64
 
 	faces     fallback
+	bidi      bidi.Paragraph
 	segmenter shaping.Segmenter
 	harfbuzz  shaping.HarfbuzzShaper
 	wrapper   shaping.LineWrapper
@@ -141,31 +142,55 @@ func lettersOf(paragraph string) []rune {
 }
 
 // directionOf is that of the first letter which has one, as rule P2 of Unicode's bidirectional algorithm says.
-func directionOf(letters []rune) di.Direction {
+func directionOf(letters []rune) (di.Direction, bidi.Direction) {
 	for _, r := range letters {
-		switch p, _ := bidi.LookupRune(r); p.Class() {
-		case bidi.L:
-			return di.DirectionLTR
-		case bidi.R, bidi.AL:
-			return di.DirectionRTL
+		if p, _ := classes.LookupRune(r); p.Class() == classes.L {
+			break
+		} else if p.Class() == classes.R || p.Class() == classes.AL {
+			return di.DirectionRTL, bidi.RightToLeft
 		}
 	}
-	return di.DirectionLTR
+	return di.DirectionLTR, bidi.LeftToRight
 }
 
 func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
-	direction := directionOf(letters)
+	direction, base := directionOf(letters)
 	inputs := s.segmenter.Split(shaping.Input{Text: letters, RunEnd: len(letters), Direction: direction, Size: em}, &s.faces)
 	runs := make([]shaping.Output, len(inputs))
 	for i, in := range inputs {
 		runs[i] = s.harfbuzz.Shape(in)
 	}
+	levels, spans := make([]bidi.Level, len(letters)+1), s.bidi.Segment(letters, base)
+	for i := range spans.NumRuns() {
+		span := spans.Run(i)
+		for at := span.Start; at < span.End; at++ {
+			levels[at] = span.Level
+		}
+	}
 	// Spaces at the end of a line that was not wrapped count, so that text can be measured piece by piece.
 	config := shaping.WrapConfig{Direction: direction, DisableTrailingWhitespaceTrim: width == math.MaxInt32/2}
 	lines, _ := s.wrapper.WrapParagraphF(config, width, letters, shaping.NewSliceIterator(runs))
 	for _, line := range lines {
-		slices.SortStableFunc(line, func(a, b shaping.Output) int { return cmp.Compare(a.VisualIndex, b.VisualIndex) })
+		reorder(line, levels)
 		s.addLine(l, line)
+	}
+}
+
+// reorder puts a line's runs from left to right, by rule L2. The wrapper's own order knows only directions, and
+// so splits a right-to-left phrase at a number.
+func reorder(line shaping.Line, levels []bidi.Level) {
+	var highest bidi.Level
+	for _, run := range line {
+		highest = max(highest, levels[run.Runes.Offset])
+	}
+	for level := highest; level > 0; level-- {
+		first := 0
+		for i := range len(line) + 1 {
+			if i == len(line) || levels[line[i].Runes.Offset] < level {
+				slices.Reverse(line[first:i])
+				first = i + 1
+			}
+		}
 	}
 }
 

@@ -109,9 +109,12 @@ func stroke(img *image.Alpha, a, b geom.Vec2, reach float32) {
 	box, along := around(a.Min(b), a.Max(b), reach).Intersect(img.Rect), b.Sub(a)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
+			pixel := &img.Pix[img.PixOffset(x, y)]
+			if *pixel == 0xff {
+				continue
+			}
 			p := geom.V2(float32(x)+0.5, float32(y)+0.5).Sub(a)
 			distance := p.Distance(along.Mul(geom.Clamp(p.Dot(along)/along.LenSq(), 0, 1)))
-			pixel := &img.Pix[img.PixOffset(x, y)]
 			*pixel = max(*pixel, uint8(geom.Clamp(reach+0.5-distance, 0, 1)*0xff+0.5))
 		}
 	}
