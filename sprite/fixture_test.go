@@ -29,7 +29,7 @@ type game struct {
 	log     strings.Builder
 	surface drawlist.Surface
 	last    drawlist.Flat
-	freed   int
+	freed   []*drawlist.Texture
 	discard bool
 }
 
@@ -79,7 +79,7 @@ func (g *game) Surface() drawlist.Surface     { return g.surface }
 func (g *game) Picture() (*image.RGBA, error) { return nil, errors.ErrUnsupported }
 
 func (g *game) Submit(l *drawlist.List) error {
-	if g.freed += len(l.FreeTextures); !g.discard {
+	if g.freed = append(g.freed, l.FreeTextures...); !g.discard {
 		g.last = l.Flat
 		g.last.Sprites, g.last.Layers = slices.Clone(l.Sprites), slices.Clone(l.Flat.Layers)
 	}

@@ -151,8 +151,8 @@ func TestOnlyChunksInViewAreMadeAndOnlyChangedOnesAreSent(t *testing.T) {
 		t.Errorf("%d and %d uploads, want 0 and 1", left.Version-a, right.Version-b)
 	}
 	g.World.Destroy(m)
-	if g.frame(t); g.freed != 2 {
-		t.Errorf("%d textures freed, want 2", g.freed)
+	if g.frame(t); len(g.freed) != 2 {
+		t.Errorf("%d textures freed, want 2", len(g.freed))
 	}
 }
 
@@ -167,9 +167,8 @@ func TestAChangedImageIsShownAndTheOldOneFreed(t *testing.T) {
 	if f := g.frame(t); f.Layers[0].Texture == old || f.Sprites[0].Across.X != 40 {
 		t.Errorf("the sprite is %v wide", f.Sprites[0].Across.X)
 	}
-	freed := g.freed
-	if g.frame(t); g.freed != freed+1 {
-		t.Errorf("%d more textures freed, want 1", g.freed-freed)
+	if g.frame(t); !slices.Contains(g.freed, old) || slices.Contains(g.freed, g.last.Layers[0].Texture) {
+		t.Error("the old texture was kept, or the new one freed")
 	}
 }
 

@@ -7,10 +7,8 @@ import (
 	"unicode"
 
 	"github.com/go-text/typesetting/bidi"
-	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
-	classes "golang.org/x/text/unicode/bidi"
 )
 
 const (
@@ -141,30 +139,16 @@ func lettersOf(paragraph string) []rune {
 	return letters
 }
 
-// directionOf is that of the first letter which has one, as rule P2 of Unicode's bidirectional algorithm says.
-func directionOf(letters []rune) (di.Direction, bidi.Direction) {
-	for _, r := range letters {
-		if p, _ := classes.LookupRune(r); p.Class() == classes.L {
-			break
-		} else if p.Class() == classes.R || p.Class() == classes.AL {
-			return di.DirectionRTL, bidi.RightToLeft
-		}
-	}
-	return di.DirectionLTR, bidi.LeftToRight
-}
-
 func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
 	direction, base := directionOf(letters)
-	inputs := s.segmenter.Split(shaping.Input{Text: letters, RunEnd: len(letters), Direction: direction, Size: em}, &s.faces)
-	runs := make([]shaping.Output, len(inputs))
-	for i, in := range inputs {
-		runs[i] = s.harfbuzz.Shape(in)
-	}
-	levels, spans := make([]bidi.Level, len(letters)+1), s.bidi.Segment(letters, base)
-	for i := range spans.NumRuns() {
-		span := spans.Run(i)
-		for at := span.Start; at < span.End; at++ {
-			levels[at] = span.Level
+	levels := levelsOf(letters, s.bidi.Segment(letters, base), base)
+	var runs []shaping.Output
+	for _, in := range s.segmenter.Split(shaping.Input{Text: letters, RunEnd: len(letters), Direction: direction, Size: em}, &s.faces) {
+		for end := in.RunEnd; in.RunStart < end; in.RunStart = in.RunEnd {
+			for in.RunEnd = in.RunStart + 1; in.RunEnd < end && levels[in.RunEnd] == levels[in.RunStart]; {
+				in.RunEnd++
+			}
+			runs = append(runs, s.harfbuzz.Shape(in))
 		}
 	}
 	// Spaces at the end of a line that was not wrapped count, so that text can be measured piece by piece.
@@ -173,24 +157,6 @@ func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
 	for _, line := range lines {
 		reorder(line, levels)
 		s.addLine(l, line)
-	}
-}
-
-// reorder puts a line's runs from left to right, by rule L2. The wrapper's own order knows only directions, and
-// so splits a right-to-left phrase at a number.
-func reorder(line shaping.Line, levels []bidi.Level) {
-	var highest bidi.Level
-	for _, run := range line {
-		highest = max(highest, levels[run.Runes.Offset])
-	}
-	for level := highest; level > 0; level-- {
-		first := 0
-		for i := range len(line) + 1 {
-			if i == len(line) || levels[line[i].Runes.Offset] < level {
-				slices.Reverse(line[first:i])
-				first = i + 1
-			}
-		}
 	}
 }
 

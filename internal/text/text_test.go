@@ -84,6 +84,7 @@ func TestShaping(t *testing.T) {
 		"a \u05d0\u05d1 c":        "a\u05d1\u05d0c",
 		"\u05d0\u05d1 12 \u05d2!": "!\u05d212\u05d1\u05d0",
 		"a 12 \u05d0 3 c":         "a123\u05d0c",
+		"a \u05d0 1.5, c":         "a1.5\u05d0,c",
 		"a \u05d0 12 \u05d1 c":    "a\u05d112\u05d0c",
 	} {
 		var got, ids []uint32
