@@ -160,15 +160,18 @@ func (u *unpacker) refresh(e ecs.Entity, creating bool) error {
 		return nil
 	}
 	state, r := u.of(e), u.app.Registry
-	wish := options{All: m.Unpack == UnpackAlways || m.Unpack == UnpackAuto && r.Name(e) != ""}
-	if wish.Extras = u.opened && !m.IgnoreExtras; state == nil && !wish.All {
+	if state == nil && !u.wantsAll(e, m) {
 		return nil
 	}
 	f, err := u.loader.fileOf(e)
 	if f == nil && err == nil {
 		f = &prefab.Prefab{}
 	}
-	if f == nil || f == u.loader.box.Prefab || state == nil && !f.WantsNodes || state != nil && state.File == f.Version && state.Options == wish {
+	if f == nil || f == u.loader.box.Prefab {
+		return nil
+	}
+	wish := u.wish(e, f)
+	if u.isCurrent(e, f, wish) {
 		return nil
 	}
 	if slices.ContainsFunc(u.busy, func(j job) bool { return j.source == m.Source }) {
@@ -184,6 +187,24 @@ func (u *unpacker) refresh(e ecs.Entity, creating bool) error {
 		return u.tellScenes(e, f, wish, pristine)
 	}
 	return nil
+}
+
+func (u *unpacker) wantsAll(e ecs.Entity, m *Model) bool {
+	return m.Unpack == UnpackAlways || m.Unpack == UnpackAuto && u.app.Registry.Name(e) != ""
+}
+
+func (u *unpacker) wish(e ecs.Entity, f *prefab.Prefab) options {
+	m := u.loader.models.Read(e)
+	return options{All: f.WantsNodes && u.wantsAll(e, m), Extras: f.HasExtras && u.opened && !m.IgnoreExtras}
+}
+
+// isCurrent must hold once a model has been seen to: after a restore all are looked
+// at again, and any further work would make the game differ from its first run.
+func (u *unpacker) isCurrent(e ecs.Entity, f *prefab.Prefab, wish options) bool {
+	if state := u.of(e); state != nil {
+		return state.File == f.Version && state.Options == wish
+	}
+	return !wish.All
 }
 
 func (u *unpacker) isBusy(e ecs.Entity) bool {
@@ -232,7 +253,7 @@ func (u *unpacker) welcome(e, parent ecs.Entity) {
 		return
 	}
 	f, _ := u.loader.fileOf(model)
-	if state := u.of(model); f == nil || state != nil && state.File != f.Version {
+	if f == nil || !u.isCurrent(model, f, u.wish(model, f)) {
 		return // the next tick sees to it
 	}
 	if joint, ok := f.Names.Child(above, r.Name(e)); ok && f.Nodes[joint].InScene {
@@ -245,7 +266,7 @@ func (u *unpacker) welcome(e, parent ecs.Entity) {
 // heir, if there is one, replaces an object that the game destroyed.
 func (u *unpacker) ask(model ecs.Entity, f *prefab.Prefab, joint int, heir ecs.Entity) (ecs.Entity, error) {
 	if u.of(model) == nil {
-		u.all.Set(model, unpacked{Owner: model, File: f.Version, Options: options{Extras: u.opened && !u.loader.models.Read(model).IgnoreExtras}})
+		u.all.Set(model, unpacked{Owner: model, File: f.Version, Options: u.wish(model, f)})
 	}
 	if i, ok := u.of(model).find(joint); ok {
 		if e := &u.of(model).Entries[i]; u.object(model, e) != nil {

@@ -2,14 +2,18 @@ package model_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/format/gltf"
@@ -240,6 +244,67 @@ func TestObjectsSurviveSnapshotsAndClones(t *testing.T) {
 	g.position("/b/wall").X = 2
 	g.wantDrawn(drawn, 1, 2, 6, 7)
 	g.wantBelow(clone, "wall", "wall/door", "wall/door/knob")
+}
+
+// Whatever a game does to nodes, a run that is restored on the way, and drawn, ends as one that is neither.
+func TestRestoresAndFramesLeaveTheHashAlone(t *testing.T) {
+	bare := slider(true)
+	bare.Nodes[0].Name = "door"
+	files := []*gltf.File{house(), branches("door", "door/wall"), bare}
+	rapid.Check(t, func(rt *rapid.T) {
+		steps := rapid.SliceOfN(rapid.IntRange(0, 99), 1, 12).Draw(rt, "steps")
+		run := func(disturbed bool) uint64 {
+			g := newGame(t)
+			for i, f := range files {
+				g.add(fmt.Sprint(i, ".glb"), f)
+			}
+			models := []ecs.Entity{g.createModel("/a", "2.glb"), g.World.Spawn(model.New("0.glb"))}
+			if disturbed {
+				g.record()
+			}
+			for i, step := range steps {
+				e := models[step/7%len(models)]
+				if step%7 == 0 {
+					ecs.NewMap[model.Model](g.World).Get(e).Source = asset.ID(fmt.Sprint(step%3, ".glb"))
+				} else if door, err := g.model.Node(e, "door"); err == nil {
+					switch step % 7 {
+					case 1:
+						g.World.Destroy(door)
+					case 2:
+						_ = g.Registry.SetParent(door, models[0]) // the name may be taken
+					case 3:
+						clone, err := g.Registry.Clone(e, fmt.Sprint("/clone", i))
+						g.ok(err)
+						models = append(models, clone)
+					case 4:
+						_ = g.anim.Play(e, "Slide", anim.Loop) // only one file has it
+					case 5:
+						g.World.Set(door, scene.At(float32(step), 0, 0))
+					}
+				}
+				if g.frames(1); disturbed {
+					var saved snapshot.Snapshot
+					g.ok(errors.Join(g.Snapshots.Take(&saved), g.Snapshots.Restore(&saved)))
+				}
+			}
+			g.frames(1)
+			hash, err := g.Snapshots.Hash()
+			g.ok(err)
+			return hash
+		}
+		if run(false) != run(true) {
+			rt.Fatal("the hashes differ")
+		}
+	})
+}
+
+func BenchmarkCreateWithTenNodes(b *testing.B) {
+	g := newGame(b)
+	g.ok(g.Use(&level.Plugin{}))
+	g.add("a.glb", branches(strings.Split("abcdefghij", "")...))
+	for b.Loop() {
+		g.World.Destroy(g.createModel("/a", "a.glb"))
+	}
 }
 
 func TestScenesHoldOnlyHowObjectsDiffer(t *testing.T) {

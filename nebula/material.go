@@ -42,7 +42,6 @@ func modelOf(s settings) model.Model {
 		DoubleSided: s.get(intParam, "CullMode").at(0) == cullNone,
 		Hidden:      s.get(boolAttr, hiddenAttr).flag(),
 		Optional:    true,
-		Unpack:      model.UnpackNever,
 	}
 	if s.has(boolAttr, unlitAttr) {
 		m.Unlit = s.get(boolAttr, unlitAttr).flag()

@@ -12,5 +12,5 @@ create("Shape", "/game/hut/door/knob", { shape: "sphere", scale: 0.12, position:
 onTick(() => {
   const seconds = time.tick / 60;
   door.euler = [0, 0.8 * (Math.cos(seconds * 1.5) - 1), 0];
-  roof.hidden = seconds % 8 > 6;
+  roof.ModelNode.hidden = seconds % 8 > 6;
 });

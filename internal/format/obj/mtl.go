@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -235,6 +236,11 @@ func (m *definition) convert(out *gltf.Material) {
 		out.IOR = ni
 	}
 	out.Metallic, out.Emissive = min(m.values["pm"][0], 1), m.values["ke"]
+	// Before Pm, a metal was black with a bright highlight. Blender gives any surface a Ks of 0.5.
+	_, stated := m.values["pm"]
+	if ks := m.values["ks"]; !stated && m.maps["map_kd"] == nil && slices.Max(out.BaseColor[:3]) <= 0.01 && slices.Max(ks[:]) > 0.5 {
+		out.BaseColor, out.Metallic = [4]float32{min(ks[0], 1), min(ks[1], 1), min(ks[2], 1), 1}, 1
+	}
 	if d, ok := m.values["d"]; ok {
 		out.BaseColor[3] = min(d[0], 1)
 	} else if tr := m.values["tr"][0]; tr < 1 { // some write 1 and mean opaque

@@ -211,6 +211,15 @@ func TestMaterials(t *testing.T) {
 	}
 }
 
+func TestBlackWithABrightHighlightIsAMetal(t *testing.T) {
+	for values, want := range map[string]float32{"Kd 0 0 0\nKs 0.9 0.7 0.2": 1, "Kd 0 0 0\nKs 0.5 0.5 0.5": 0, "Kd 0 0 0\nKs 0.9\nPm 0": 0} {
+		m := decoded(t, "mtllib m\nusemtl a\n"+square+"f 1 2 3", folder{"m": "newmtl a\n" + values}).Materials[0]
+		if m.Metallic != want || m.BaseColor[0] != 0.9*want {
+			t.Errorf("%q gives %+v", values, m)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	const library = "my lib/a b.mtl"
 	f.Add(textured, art()[library])

@@ -46,6 +46,7 @@ func (b *builder) buildNodes() error {
 			_, _ = fmt.Fprint(h, in.Light, in.Camera, scale) // a hash takes anything
 			n.Fixtures = h.Sum64()
 		}
+		b.HasExtras = b.HasExtras || n.Extras != ""
 		wanted := in.InScene && (in.Name != "" && !skeletal[joint] || n.Fixtures != 0 || len(n.Additions()) > 0)
 		for j := int32(joint); wanted && j != rig.NoParent && !b.Nodes[j].Wanted; j = b.Rig.Parents[j] {
 			b.Nodes[j].Wanted, b.Nodes[j].InScene, b.WantsNodes = true, true, true

@@ -24,6 +24,7 @@ type Prefab struct {
 	Names      Names
 	Nodes      []Node // by joint
 	WantsNodes bool   // some node is Wanted
+	HasExtras  bool   // some node has
 	Version    uint64 // identifies the Nodes, with their names and places
 	// Images has each image that a material uses. One that could not
 	// be read has its fault, and a check stands in for it.
