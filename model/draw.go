@@ -24,8 +24,6 @@ const (
 	// microseconds of work. Larger crowds make a few jobs for each worker.
 	jobJoints     = 512
 	jobsPerWorker = 4
-
-	unseen, atRest = 0, -1
 )
 
 // stage culls, poses and draws the models of a frame.
@@ -46,8 +44,8 @@ type stage struct {
 	frame     uint64
 	spheres   [cullSpan]geom.Sphere
 	visible   [cullSpan]uint32
-	seen      [cullSpan]int32 // unseen, atRest, or the row's actor counted from 1
-	figures   [cullSpan]figure
+	span      uint64                         // counts those that have been culled
+	met       [fileLevels]*[cullSpan]meeting // by level and row
 	actors    []actor
 	sightings []sighting
 	parts     []geom.Affine // the actors' Posture.Parts, end to end
@@ -65,6 +63,13 @@ type actor struct {
 	posture prefab.Posture
 	doubt   bool        // a view holds only a part of what the clip can reach
 	bounds  geom.Sphere // of this pose, if in doubt
+}
+
+// meeting is a model that one of the views has seen, for the others to share.
+type meeting struct {
+	figure
+	span  uint64 // in which it was seen
+	actor int32  // if it plays a clip
 }
 
 // sighting is an actor that a view may show.
@@ -100,7 +105,6 @@ func (s *stage) pose(t systems.Tick) {
 			s.gather(c.Slice(lo, min(lo+cullSpan, c.Len())))
 		}
 	}
-	clear(s.figures[:min(s.models.Count(), cullSpan)]) // which would keep files alive
 	parts, joints := 0, 1
 	for i := range s.actors {
 		f := s.actors[i].file
@@ -123,49 +127,59 @@ func (s *stage) pose(t systems.Tick) {
 func (s *stage) gather(c ecs.Chunk) {
 	looks, heads, drawns, bounds := s.models.Columns(c)
 	rules, overrides := s.rules.ReadColumn(c), s.overrides.ReadColumn(c)
-	spheres, seen := s.spheres[:len(bounds)], s.seen[:len(bounds)]
+	spheres := s.spheres[:len(bounds)]
 	for i := range bounds {
 		spheres[i] = bounds[i].Sphere
 	}
-	clear(seen)
-	for n, v := range s.builder.Views() {
-		gauge := &s.gauges[n]
+	s.span++
+	for _, v := range s.builder.Views() {
+		gauge := &s.gauges[v.Index()]
 		if rules == nil && !gauge.ShowsDefault() {
 			continue
 		}
 		for _, i := range s.visible[:s.kernels.Cull(s.visible[:], spheres, &v.Frustum)] {
-			k, head, f := &looks[i], &heads[i], &s.figures[i]
-			if k.file == nil || k.of.Hidden || rules != nil && !gauge.Shows((*drawlist.Visibility)(&rules[i]), &drawns[i].Affine) {
+			k, matrix := &looks[i], &drawns[i].Affine
+			if k.file == nil || k.of.Hidden || rules != nil && !gauge.Shows((*drawlist.Visibility)(&rules[i]), matrix) {
 				continue
 			}
-			if seen[i] == unseen {
-				*f = figure{file: k.file, matrix: drawns[i].Affine, tint: k.tint, row: s.rows.of(c.Entities()[i], len(k.file.Parts))}
-				if overrides != nil {
-					f.override = overrides[i].Material
+			n, at, clip := 0, level{file: k.file}, heads[i].Clip
+			if len(k.file.levels) > 0 {
+				if n = k.file.levelFor(gauge, matrix, clip); n > 0 {
+					at = k.file.levels[n-1]
+					clip = at.clips[clip]
 				}
-				seen[i] = s.admit(f, head)
 			}
-			if seen[i] == atRest {
-				s.show(v, f, len(f.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
+			if s.met[n] == nil {
+				s.met[n] = new([cullSpan]meeting)
+			}
+			m := &s.met[n][i]
+			if m.span != s.span {
+				m.span, m.figure = s.span, figure{file: at.file, matrix: *matrix, tint: k.tint, row: s.rows.of(c.Entities()[i], k.file.rows()) + at.first}
+				if overrides != nil {
+					m.override = overrides[i].Material
+				}
+				s.admit(m, clip, heads[i].Shown)
+			}
+			if clip == nil {
+				s.show(v, &m.figure, len(at.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
 				continue
 			}
-			a, doubt := &s.actors[seen[i]-1], !holds(&v.Frustum, spheres[i])
+			a, doubt := &s.actors[m.actor], !holds(&v.Frustum, spheres[i])
 			a.doubt = a.doubt || doubt
-			s.sightings = append(s.sightings, sighting{v, seen[i] - 1, doubt})
+			s.sightings = append(s.sightings, sighting{v, m.actor, doubt})
 		}
 	}
 }
 
-// admit prepares a model that a first view has seen, and returns its entry in seen.
-func (s *stage) admit(f *figure, head *rig.Playhead) int32 {
-	if head.Clip == nil {
-		s.placeAtRest(f)
-		return atRest
+// admit prepares a model that a first view has seen.
+func (s *stage) admit(m *meeting, clip *rig.Clip, time float32) {
+	if clip == nil {
+		s.placeAtRest(&m.figure)
+		return
 	}
-	a := actor{figure: *f, clip: head.Clip, time: head.Shown}
-	a.skin, a.posture.Skins = s.builder.Skins(len(f.file.Rest.Skins))
-	s.actors = append(s.actors, a)
-	return int32(len(s.actors))
+	a := actor{figure: m.figure, clip: clip, time: time}
+	a.skin, a.posture.Skins = s.builder.Skins(len(m.file.Rest.Skins))
+	m.actor, s.actors = int32(len(s.actors)), append(s.actors, a)
 }
 
 // holds reports whether all of a sphere is in view.

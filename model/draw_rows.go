@@ -6,10 +6,6 @@ import (
 	"github.com/carina-engine/carina/internal/drawlist"
 )
 
-// secondLevel is the share of the view's height below which a group of levels
-// of detail shows its second. Each further level halves it.
-const secondLevel = 0.25
-
 // figure is a model that some view may show in this frame.
 type figure struct {
 	file     *variant
@@ -62,6 +58,7 @@ func (s *stage) begin() {
 	if now := s.assets.Generation(); now != s.generation {
 		s.generation = now
 		clear(s.overridden)
+		clear(s.met[:]) // both would keep unloaded files alive
 	}
 	r := &s.rows
 	if now := s.models.Revision(); now != r.revision {
@@ -83,7 +80,7 @@ func (s *stage) countParts() (parts int) {
 		looks, _, _, _ := s.models.Columns(c)
 		for i := range looks {
 			if f := looks[i].file; f != nil {
-				parts += len(f.Parts)
+				parts += f.rows()
 			}
 		}
 	}
@@ -118,18 +115,6 @@ func (s *stage) show(v *drawlist.View, f *figure, cullParts bool) {
 		matrix, _ := s.rows.table.Row(row)
 		v.DrawRow(batch, &s.rows.table, row, matrix.Determinant() < 0)
 	}
-}
-
-// isChosen reports whether one of a group's levels is the one that a view shows.
-func isChosen(g *drawlist.Gauge, group geom.Sphere, level, levels uint8) bool {
-	share := float32(secondLevel) / float32(uint64(1)<<min(level, 62))
-	switch level {
-	case 0:
-		return g.Level(&group, share, 0) == 0
-	case levels - 1:
-		return g.Level(&group, 2*share, 0) == 1
-	}
-	return g.Level(&group, 2*share, share) == 1
 }
 
 func (s *stage) override(batch *drawlist.Batch, m *drawlist.Material) *drawlist.Batch {

@@ -3,11 +3,13 @@ package model_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/format/gltf"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -66,8 +68,8 @@ func TestAModelIsPosedOnceForAnyViews(t *testing.T) {
 // Each level stands a little higher than the last, which tells them apart.
 func TestOneLevelOfDetailIsDrawnAtATime(t *testing.T) {
 	g, f := newGame(t), slider(false)
-	first := f.Nodes[0]
-	f.Nodes, f.Animations, f.Scenes[0].Nodes = nil, nil, []int{0, 1, 2}
+	first := f.Nodes[1]
+	f.Nodes, f.Animations, first.Parent = nil, nil, gltf.None
 	for level := range 3 {
 		node := first
 		node.Name, node.Translation[1] = fmt.Sprint("Rock_LOD", level), float32(level)/1024
@@ -97,5 +99,37 @@ func TestAMaterialOverridesOnlyItsOwnModels(t *testing.T) {
 	isRed := func(c drawlist.Call) bool { return c.Material.Color == [4]float32{1, 0, 0, 1} }
 	if i := slices.IndexFunc(drawn.calls, isRed); len(drawn.calls) != 2 || i < 0 || drawn.calls[i].Len() != 2 || isRed(drawn.calls[1-i]) {
 		t.Errorf("got %+v", drawn.calls)
+	}
+}
+
+func TestFilesAreLevelsOfDetail(t *testing.T) {
+	g := newGame(t)
+	for level := range 3 {
+		f := slider(false)
+		if f.Nodes[1].Translation[1] = float32(level) / 1024; level == 2 {
+			f.Animations = nil
+		}
+		g.add(fmt.Sprintf("rock_lod%d.glb", level), f)
+	}
+	drawn, e := g.record(), g.World.Spawn(model.New("rock_lod0.glb"))
+	for _, c := range []struct {
+		clip            string
+		distance, level float32
+	}{{"", 4.5, 0}, {"", 5.5, 1}, {"", 500, 2}, {"Slide", 500, 1}, {"Slide", 2, 0}} {
+		g.World.Set(e, anim.Animator{Clip: c.clip, Time: 1, Mode: anim.Once})
+		x := 2 * float32(len(c.clip)) // where the clip ends
+		g.World.Set(g.camera, scene.At(0.5, 0.5, c.distance).LookingAt(geom.V3(x, 0, 0)))
+		if g.frames(1); len(drawn.tints) != 1 || drawn.box.Min != geom.V3(x, c.level/1024, 0) {
+			t.Errorf("%+v: %d parts in %v", c, len(drawn.tints), drawn.box)
+		}
+	}
+
+	g.add("bad_LOD0.glb", slider(false))
+	g.write("bad_LOD1.glb", "")
+	g.World.Destroy(e)
+	g.World.Spawn(model.New("bad_LOD0.glb"))
+	g.World.Set(g.camera, scene.At(0, 0, 500))
+	if _ = g.RunFrames(1); !strings.Contains(g.log.String(), "bad_LOD1.glb: the file is empty") || len(drawn.tints) != 1 {
+		t.Errorf("with a damaged level: %d parts, and the log has %q", len(drawn.tints), &g.log)
 	}
 }

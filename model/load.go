@@ -23,6 +23,7 @@ type variant struct {
 	untinted   bool     // a placeholder, which no tint may hide
 	own        bool     // one entity's, whose nodes the game has moved or hidden: it may change in any frame
 	original   *variant // that it was made from, if it is one entity's own
+	levels     []level  // the coarser files, if it is named X_LOD0
 
 	// Entities at rest share one set of skin matrices in a frame.
 	restFrame uint64
@@ -207,9 +208,13 @@ func (l *loader) variantOf(e ecs.Entity, m *Model) *variant {
 		key.style.Texture = &img.Repeat
 	}
 	v := l.variants[key]
-	if v == nil {
+	isNew := v == nil
+	if isNew {
 		v = &variant{Prefab: f.Restyle(key.style)}
 		l.variants[key] = v
+	}
+	if isNew || v.generation != l.generation {
+		v.levels = l.levelsOf(e, *m, v)
 	}
 	v.generation = l.generation
 	return v
