@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/carina-engine/carina/geom"
 )
@@ -31,7 +32,8 @@ func (m *meter) note(seconds float32, stats Stats) {
 
 // draw shows a bar for each frame, with lines at a 60th and a 30th of a second.
 func (m *meter) draw(c *Canvas) {
-	const margin, bar, textHeight, graph, perSecond = 8, 2, 38, 50, 1000
+	const margin, bar, textHeight, graph = 8, 2, 38, 50
+	perSecond := graph / max(0.05, slices.Max(m.times[:]))
 	width := float32(bar * len(m.times))
 	left := c.Size().X - width - 2*margin
 	bottom := float32(2*margin + textHeight + graph)
@@ -44,7 +46,7 @@ func (m *meter) draw(c *Canvas) {
 		} else if seconds > 1.0/57 {
 			color = geom.RGB(0.95, 0.8, 0.25)
 		}
-		height := min(seconds*perSecond, graph)
+		height := seconds * perSecond
 		c.Rect(left+float32(bar*i), bottom-height, bar, height, color)
 	}
 	for _, rate := range [...]float32{60, 30} {

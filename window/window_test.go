@@ -110,6 +110,7 @@ func TestWindow(t *testing.T) {
 		{"passes on keys and the mouse", testInput},
 		{"releases keys when it loses the focus", testFocus},
 		{"ticks but does not draw while minimised", testMinimise},
+		{"takes an icon, and tells where the mouse is", testIconAndPointer},
 		{"quits when closed", testClose},
 		{"counts in points on a dense screen", testDenseScreen},
 		{"takes a new size, place and title, and fills the screen", testMode},

@@ -25,6 +25,7 @@ type desktop struct {
 	root           func(display uintptr) uintptr
 	atom           func(display uintptr, name string, onlyIfExists int32) uintptr
 	changeProperty func(display, window, property, kind uintptr, format, mode int32, data unsafe.Pointer, n int32)
+	getProperty    func(display, window, property, offset, length uintptr, remove int32, want uintptr, kind, format, count, rest *uintptr, data **uintptr)
 	sendEvent      func(display, window uintptr, propagate int32, mask uintptr, event *[24]uintptr)
 	sync           func(display uintptr, discard int32)
 	getImage       func(display, window uintptr, x, y, width, height int32, planes uintptr, format int32) *xImage
@@ -41,7 +42,7 @@ func newDesktop(t *testing.T) *desktop {
 	for name, fn := range map[string]any{
 		"XOpenDisplay": &connect, "XCloseDisplay": &disconnect, "XDefaultRootWindow": &d.root, "XInternAtom": &d.atom,
 		"XChangeProperty": &d.changeProperty, "XSendEvent": &d.sendEvent, "XSync": &d.sync,
-		"XGetImage": &d.getImage, "XDestroyImage": &d.destroyImage,
+		"XGetWindowProperty": &d.getProperty, "XGetImage": &d.getImage, "XDestroyImage": &d.destroyImage,
 	} {
 		purego.RegisterLibFunc(fn, lib, name)
 	}
