@@ -39,7 +39,8 @@ func (LightShadows) Names() []string { return []string{"auto", "on", "off"} }
 // Intensity 1 and a zero Range 10 m. A zero Angle stands for 45 degrees.
 //
 // A frame has up to 8 directional lights, of which one casts shadows, and 4,096
-// point and spot lights in view. A scene without any light has a default sun.
+// point and spot lights in view. Without a directional light, the sky's sun
+// shines.
 type Light struct {
 	Kind       LightKind    `doc:"A directional light shines along its forward direction, a point light all around, and a spot light in a cone."`
 	Color      geom.Color   `doc:"The light's colour."`
@@ -75,6 +76,16 @@ func (l Light) check() error {
 
 func (l *Light) casts() bool {
 	return l.Shadows == ShadowsOn || l.Shadows == ShadowsAuto && l.Kind == Directional
+}
+
+// radiance reads a lamp's colour from a table where it can, since a power for each channel would be most of the
+// cost of a lamp.
+func (l *Light) radiance() [3]float32 {
+	if l.Kind == Directional || max(l.Color.R, l.Color.G, l.Color.B) > 1 {
+		return radiance(l.Color, l.Intensity)
+	}
+	t := drawlist.TintOf(l.Color)
+	return geom.V3(float32(t[0])/0xffff, float32(t[1])/0xffff, float32(t[2])/0xffff).Mul(l.Intensity).Mgl()
 }
 
 // placed returns the light as shaders take it, but for its colour, and a sphere around all that a lamp reaches.

@@ -97,7 +97,7 @@ func (ls *lights) consider(e ecs.Entity, l *Light, place *geom.Affine) {
 		}
 		into = &ls.lamps
 	}
-	s.Color = radiance(l.Color, l.Intensity)
+	s.Color = l.radiance()
 	brightness := max(s.Color[0], s.Color[1], s.Color[2])
 	if brightness > 0 && s.Vector.IsFinite() && s.reach.Center.IsFinite() {
 		s.importance *= brightness

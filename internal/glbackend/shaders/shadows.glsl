@@ -40,21 +40,31 @@ vec4 cascadeShares(vec3 p) {
 	return weight * vec4(1, left.x, left.x * left.y, left.x * left.y * left.z);
 }
 
-// keyShadow is the share of the key light that reaches a point.
+// finestOf has a 1 for the first cascade with a share. Picking by a product spares indexing the block, which is
+// slow where neighbouring pixels differ.
+vec4 finestOf(vec4 shares) {
+	return shares.x > 0 ? vec4(1, 0, 0, 0) : shares.y > 0 ? vec4(0, 1, 0, 0) : shares.z > 0 ? vec4(0, 0, 1, 0) : vec4(0, 0, 0, 1);
+}
+
+float cascadeShadow(vec4 pick, vec3 p, vec3 lift, vec2 slope) {
+	vec3 at = (p - vec3(dot(pick, cascadeX), dot(pick, cascadeY), dot(pick, cascadeZ))) * dot(pick, cascadeScale) + lift;
+	vec2 tile = vec2(dot(pick, cascadeTileX), dot(pick, cascadeTileY));
+	float factor = dot(pick, cascadeDepthFactor);
+	return shadowTent(cascadeMap, atlasTexel.xy, tile + at.xy, 0.5 - at.z * factor, slope * factor);
+}
+
+// keyShadow is the share of the key light that reaches a point. Where three cascades meet, the second speaks for
+// the third too.
 float keyShadow(vec3 position, vec3 normal) {
 	vec3 p = alongKey(position), n = alongKey(normal);
 	vec3 lift = n * shadowLift(n.z);
 	vec2 slope = n.xy / max(n.z, 0.1);
-	vec4 shares = cascadeShares(p);
-	float light = 1;
-	while (dot(shares, vec4(1)) > 0.002) {
-		// Picking by a product spares indexing the block, which is slow where neighbouring pixels differ.
-		vec4 pick = shares.x > 0 ? vec4(1, 0, 0, 0) : shares.y > 0 ? vec4(0, 1, 0, 0) : shares.z > 0 ? vec4(0, 0, 1, 0) : vec4(0, 0, 0, 1);
-		vec3 at = (p - vec3(dot(pick, cascadeX), dot(pick, cascadeY), dot(pick, cascadeZ))) * dot(pick, cascadeScale) + lift;
-		vec2 tile = vec2(dot(pick, cascadeTileX), dot(pick, cascadeTileY));
-		float factor = dot(pick, cascadeDepthFactor);
-		light -= dot(pick, shares) * (1 - shadowTent(cascadeMap, atlasTexel.xy, tile + at.xy, 0.5 - at.z * factor, slope * factor));
-		shares *= 1 - pick;
+	vec4 shares = cascadeShares(p), pick = finestOf(shares);
+	float light = 1 - dot(pick, shares) * (1 - cascadeShadow(pick, p, lift, slope));
+	shares *= 1 - pick;
+	float rest = dot(shares, vec4(1));
+	if (rest > 0) {
+		light -= rest * (1 - cascadeShadow(finestOf(shares), p, lift, slope));
 	}
 	return max(light, 0);
 }
