@@ -96,10 +96,17 @@ func (r *Registry) Create(class, path string, props map[string]any) (ecs.Entity,
 		first, e := r.build(s, c.Name, d.local, components)
 		return d.finish(first, e)
 	case there.Implicit:
+		childless := r.world.NextChild(s.last, ecs.Entity{}).IsZero()
+		r.objects.Set(s.last, object{Name: there.Name, Class: c.Name}) // first, so that Init sees its class
 		if err := d.commit(components); err != nil {
+			if r.world.Alive(s.last) {
+				r.objects.Set(s.last, there)
+			}
 			return ecs.Entity{}, err
 		}
-		r.objects.Set(s.last, object{Name: there.Name, Class: c.Name})
+		if childless {
+			r.created(s.last)
+		}
 	}
 	return s.last, nil
 }
