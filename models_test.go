@@ -13,8 +13,9 @@ func TestASpawnedModelHasItsNodesAndRunsTheirScripts(t *testing.T) {
 	g := carina.New(carina.Config{Mode: carina.Headless, Assets: fstest.MapFS{
 		"a.gltf": {Data: []byte(`{"asset": {"version": "2.0"},
 			"nodes": [{"name": "door", "extras": {"Script": "door.js", "Script.props": "{\"code\": 7}", "team": "red"}}]}`)},
-		"door.js": {Data: []byte(`export default class {
-			static props = { code: 0 };
+		"door.js": {Data: []byte(`import { Behaviour } from "carina";
+		export default class extends Behaviour {
+			props = { code: 0 };
 			start() { console.log(this.node.path, this.props.code, this.node.extras.team); }
 		}`)},
 	}})

@@ -44,7 +44,7 @@ func TestServicesAnswerTheConsole(t *testing.T) {
 		{"prefs.writestring name 007", ""}, {"prefs.get name", "007"}, {"prefs.get volume 0.5", "0.5"}, {"prefs.keyexists name", "true"},
 		{"prefs.set name 007", ""}, {"prefs.readstring name", "007"}, {`prefs.set v {"1.10"}`, ""}, {"prefs.readstring v", "1.10"},
 		{"locale.setlanguage de", ""}, {`locale.text apples {{"count": 1}}`, "ein Apfel"}, {"locale.text apples 3", "3 Äpfel"},
-		{"scene.outline /props", "/props (Node)\n  ball (Shape)"}, {"scene.bounds /props", "1.0 2.0 3.0 0.5"}, {"scene.getnodes", "4"},
+		{"scene.outline /props", "/props (Node)\n  ball (Shape)"}, {"scene.bounds /props", "1.0 2.0 3.0 0.5"}, {"scene.getnodes", "5"},
 		{"anim.playing Run", "/game/hero"}, {"anim.stopall", ""}, {"anim.playing", ""},
 	} {
 		if got, err := session.Eval("/sys/servers/" + c[0]); got != c[1] || err != nil {
