@@ -31,7 +31,7 @@ Ripple rippleAt(vec2 p) {
 		r.slope += along * (swing * w.w * shown);
 		r.lost += 0.5 * w.w * w.w * (1.0 - shown * shown);
 		r.crest += 0.25 * swing * shown;
-		p += vec2(along.y, -along.x) * (0.55 * swing * scale);
+		p += vec2(along.y, -along.x) * (0.3 * swing * scale);
 	}
 	return r;
 }
