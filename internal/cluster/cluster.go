@@ -122,7 +122,7 @@ func (g *Grid) aim(camera *geom.Affine, p *mgl32.Mat4) {
 	}
 }
 
-// take keeps the lights in view, and returns the depths between which they lie.
+// take keeps the lights in view, and returns the depths between which most of their light lies.
 func (g *Grid) take(frustum *geom.Frustum, spheres []geom.Sphere, base int) (near, far float32) {
 	g.lights = g.lights[:0]
 	near, far = math.MaxFloat32, -math.MaxFloat32
@@ -136,13 +136,15 @@ func (g *Grid) take(frustum *geom.Frustum, spheres []geom.Sphere, base int) (nea
 		l.radius += 1e-4 * max(l.depth, -l.depth)
 		if g.Orthographic || l.depth+l.radius > 0 {
 			g.lights = append(g.lights, l)
-			near, far = min(near, l.depth-l.radius), max(far, l.depth+l.radius)
+			// One light of a vast range must not stretch the slices for all.
+			reach := min(l.radius, 4*max(l.depth, -l.depth)+1)
+			near, far = min(near, l.depth-reach), max(far, l.depth+reach)
 		}
 	}
 	return near, far
 }
 
-// cut fits the slices to the lights. The last begins beyond them all, so that what lies there pays nothing.
+// cut fits the slices to the lights. The last begins beyond them, so that what lies there pays little.
 func (g *Grid) cut(near, far float32) {
 	lo, hi := float64(near), float64(far)
 	if !g.Orthographic {
@@ -157,8 +159,9 @@ func (g *Grid) cut(near, far float32) {
 		}
 		g.depths[i] = float32(d)
 	}
-	if !g.Orthographic {
-		g.depths[0] *= 1e-6
+	// The first and the last take all that is left.
+	if g.depths[0], g.depths[Slices] = g.depths[0]*1e-6, math.MaxFloat32; g.Orthographic {
+		g.depths[0] = -math.MaxFloat32
 	}
 }
 

@@ -149,6 +149,10 @@ func TestCellsListFewLightsAndABuildAllocatesNothing(t *testing.T) {
 	if beyond := s.grid.at(geom.V3(0, 0, -500)); len(beyond) > 0 {
 		t.Errorf("beyond all lights a cell lists %v", beyond)
 	}
+	s.lamps = append(s.lamps, geom.Sphere{Radius: 1e9})
+	if s.build(); !slices.Equal(s.grid.at(geom.V3(0, 0, -500)), []uint32{1024}) {
+		t.Errorf("there a cell lists %v, want only the light of vast range", s.grid.at(geom.V3(0, 0, -500)))
+	}
 }
 
 func BenchmarkBuild(b *testing.B) {

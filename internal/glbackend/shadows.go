@@ -3,6 +3,7 @@
 package glbackend
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -37,17 +38,19 @@ type atlas struct {
 // begin makes the atlas the cleared target, with at least a size.
 func (a *atlas) begin(unit uint32, format int32, size [2]int) error {
 	gl.ActiveTexture(gl.TEXTURE0 + unit)
-	// It keeps its size while lamps come and go, but not when the resolution falls by much.
-	if size[0] > a.size[0] || size[1] > a.size[1] || 16*size[0]*size[1] < a.size[0]*a.size[1] {
-		if size[0] > a.size[0] || size[1] > a.size[1] {
-			size = [2]int{max(size[0], a.size[0]), max(size[1], a.size[1])}
-		}
-		if err := a.make(format, size); err != nil {
+	// It only grows while lamps come and go, and shrinks once it has long been too large.
+	if 2*size[0]*size[1] < a.size[0]*a.size[1] {
+		a.rest()
+	} else {
+		a.idle = 0
+	}
+	if size[0] > a.size[0] || size[1] > a.size[1] {
+		size = [2]int{max(size[0], a.size[0]), max(size[1], a.size[1])}
+		if err := a.allocate(format, size); err != nil {
 			a.free()
 			return fmt.Errorf("%dx%d texels of shadow maps: %w; lower the resolution of /sys/servers/shadow", size[0], size[1], err)
 		}
 	}
-	a.idle = 0
 	gl.BindTexture(gl.TEXTURE_2D, 0)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, a.names[1])
 	gl.Disable(gl.SCISSOR_TEST)
@@ -56,7 +59,7 @@ func (a *atlas) begin(unit uint32, format int32, size [2]int) error {
 	return nil
 }
 
-func (a *atlas) make(format int32, size [2]int) error {
+func (a *atlas) allocate(format int32, size [2]int) error {
 	a.free()
 	a.names, a.size = make([]uint32, 2), size
 	gl.GenTextures(1, &a.names[0])
@@ -91,7 +94,7 @@ func (a *atlas) free() {
 	*a = atlas{}
 }
 
-// rest counts a frame without a use for the atlas.
+// rest counts a frame that has little or no use for the atlas.
 func (a *atlas) rest() {
 	if a.idle++; a.idle > idleFrames {
 		a.free()
@@ -105,12 +108,10 @@ func (a *atlas) show(unit uint32) (x, y float32) {
 	return 1 / float32(a.size[0]), 1 / float32(a.size[1])
 }
 
+// drawShadows draws the maps. After an error the frame can still be drawn, without those that failed.
 func (r *Renderer) drawShadows(l *drawlist.List) error {
 	r.lighting.block.edit().shadowFilter = vec4{l.ShadowRadius, l.ShadowBias}
-	if err := r.drawCascades(l); err != nil {
-		return err
-	}
-	return r.drawFaces(l)
+	return cmp.Or(r.drawCascades(l), r.drawFaces(l))
 }
 
 func (r *Renderer) drawCascades(l *drawlist.List) error {
@@ -124,13 +125,12 @@ func (r *Renderer) drawCascades(l *drawlist.List) error {
 	}
 	gl.Enable(gl.DEPTH_CLAMP)
 	defer gl.Disable(gl.DEPTH_CLAMP)
+	var err error
 	for _, c := range l.Cascades {
-		if err := r.drawDepth(l, c.View); err != nil {
-			return err
-		}
+		err = cmp.Or(err, r.drawDepth(l, c.View))
 	}
 	b.atlasTexel[0], b.atlasTexel[1] = a.show(cascadeUnit)
-	return nil
+	return err
 }
 
 func (r *Renderer) drawFaces(l *drawlist.List) error {
@@ -142,6 +142,7 @@ func (r *Renderer) drawFaces(l *drawlist.List) error {
 	if err := a.begin(shadowUnit, gl.DEPTH_COMPONENT24, l.FaceAtlas); err != nil {
 		return err
 	}
+	var err error
 	for i := range l.Faces {
 		f := &l.Faces[i]
 		half, depthAtInfinity := float32(f.Side)/2, f.Far/(f.Far-f.Near)
@@ -149,12 +150,10 @@ func (r *Renderer) drawFaces(l *drawlist.List) error {
 			withW(f.Right, depthAtInfinity), withW(f.Up, -depthAtInfinity*f.Near), withW(f.Forward, f.ShadowStrength),
 			vec4{float32(f.X) + half, float32(f.Y) + half, half / f.Tangent, half - l.ShadowRadius - 1},
 		}
-		if err := r.drawDepth(l, f.View); err != nil {
-			return err
-		}
+		err = cmp.Or(err, r.drawDepth(l, f.View))
 	}
 	b.atlasTexel[2], b.atlasTexel[3] = a.show(shadowUnit)
-	return nil
+	return err
 }
 
 func (r *Renderer) drawDepth(l *drawlist.List, v *drawlist.View) error {
@@ -169,10 +168,10 @@ func (r *Renderer) drawDepth(l *drawlist.List, v *drawlist.View) error {
 
 // bindShadows puts a view's cascades in the block, and returns the switches for its shadows.
 func (r *Renderer) bindShadows(l *drawlist.List, v *drawlist.View) (f feature) {
-	if len(l.Faces) > 0 {
+	if len(l.Faces) > 0 && r.lighting.faces.names != nil {
 		f |= lampShadows
 	}
-	if len(l.Cascades) == 0 || v.FirstCascade == v.EndCascade {
+	if len(l.Cascades) == 0 || v.FirstCascade == v.EndCascade || r.lighting.cascades.names == nil {
 		return f
 	}
 	b := r.lighting.block.edit()

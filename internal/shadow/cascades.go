@@ -81,7 +81,7 @@ func (f *Fit) span(lens *drawlist.Lens, scene Scene, distance float32) (start, e
 	end = max(usualReach, 1000*lens.Near)
 	if lens.Orthographic {
 		_, half := window(lens)
-		start, end = lens.Near, max(usualReach, 4*half.Len())
+		start, end = lens.Near, max(usualReach, 4*half.Len(), 2*lens.Near)
 	}
 	if b := scene.Bounds; b.Radius > 0 {
 		eye := lens.Camera.Translation()

@@ -126,7 +126,7 @@ func TestLightsAndShadows(t *testing.T) {
 		{"the sun's shadow", sunShadow}, {"a caster far behind the camera", farCaster}, {"no acne", noAcne},
 		{"a shadow starts at its caster", contact}, {"a small move", smallMove}, {"two cameras", twoCameras},
 		{"the fade and the blend", fadeAndBlend}, {"a masked caster", maskedCaster}, {"a skinned caster", skinnedCaster},
-		{"a point light", pointShadows}, {"a spot light", spotShadow}, {"300 lights", manyLamps},
+		{"a point light", pointShadows}, {"a spot light", spotShadow}, {"300 lights", manyLamps}, {"a mirror", inAMirror},
 	} {
 		if testing.Short() && i > 1 {
 			break
@@ -320,4 +320,20 @@ func manyLamps(y *yard) {
 			return lampOn(x+3.8-0.4*float64(column), z+3.8-0.4*float64(row), 0.1, intensity(column, row), 0.22)
 		})
 	}
+}
+
+// inAMirror looks up at a mirror, which shows the floor behind the camera as if from 4 m.
+func inAMirror(y *yard) {
+	y.World.Set(y.camera, scene.At(0, 0.5, 0).Rotated(geom.V3(1, 0, 0), math.Pi/2))
+	y.put(scene.At(0, 2.25, 0).Rotated(geom.V3(1, 0, 0), math.Pi/2), render.Mirror{Size: geom.V2(4, 4), Color: geom.RGB(1, 1, 1)})
+	y.sun(9, 2, 0) // in under the mirror
+	y.roof(geom.V3(8, 2, 1), 2)
+	for i := range 5 {
+		y.put(scene.At(float32(i-2), 0.3, -3), render.Light{Kind: render.Point, Intensity: 0.03, Range: 0.55})
+	}
+	y.expect(y.shoot(), func(x, z float64) float64 {
+		z = -z
+		lamp := lampOn(x-max(-2, min(2, math.Round(x))), z+3, 0.3, 0.03, 0.55)
+		return shaded(0.5+lamp, max(math.Abs(x+1)-1, 4*(math.Abs(z-1)-1)), 0.4)
+	})
 }
