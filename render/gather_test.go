@@ -128,6 +128,32 @@ func TestAStillSceneUploadsNoInstancesWhileTheCameraMoves(t *testing.T) {
 	}
 }
 
+func TestAMovingCrowdLeavesOtherShapesAlone(t *testing.T) {
+	g := newGame(t)
+	d := newGPU(g)
+	g.World.Spawn(scene.At(0, 0, 100), render.Camera{})
+	group, other := g.World.Spawn(scene.At(0, 0, 0)), g.World.Spawn(scene.At(0, 0, 0))
+	for _, e := range scatter(g, 300, 1) {
+		must(t, g.World.SetParent(e, group))
+	}
+	must(t, g.World.SetParent(g.World.Spawn(render.Shape{Size: geom.V3(7, 1, 1)}), other))
+	for range 500 {
+		g.World.Spawn(render.Shape{}, spinning{})
+	}
+	crowd := ecs.NewQuery1[scene.Transform](g.World, ecs.With[spinning]())
+	for frame := range 8 {
+		for _, place := range crowd.Each() {
+			place.Position.X++
+		}
+		at := geom.V3(float32(frame%2), 0, 0)
+		g.World.Set(other, scene.At(at.X, 0, 0))
+		g.frame(t)
+		if got := g.gfx.Stats().InstanceBytes; frame > 3 && got != 501*48 || !slices.Contains(d.views[0].things, thing{at, 7, 12}) {
+			t.Errorf("frame %d sent %d bytes for 501 moves, or lost the child that follows its parent", frame, got)
+		}
+	}
+}
+
 func TestAMovingCrowdOutOfViewIsNotUploaded(t *testing.T) {
 	g := newGame(t)
 	g.World.Spawn(scene.At(0, 0, -15), render.Camera{})

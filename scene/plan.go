@@ -19,6 +19,7 @@ type plan struct {
 	ends     []int            // of each level
 	anchors  []ecs.Entity     // the parents of the first level
 	copies   []geom.Affine    // their matrices
+	current  bool             // the children were last worked out from the copies
 
 	first   int // of the level that is running
 	compose func(lo, hi int)
@@ -39,7 +40,7 @@ func (g *propagator[M]) runPlan(revision uint64) {
 	for i, e := range p.anchors {
 		p.copies[i] = *g.matrixOrIdentity(e)
 	}
-	p.first = 0
+	p.first, p.current = 0, true
 	for _, end := range p.ends {
 		g.scheduler.For(end-p.first, grain, p.compose)
 		p.first = end

@@ -80,10 +80,34 @@ func (g *propagator[M]) run(since ecs.Version, back float32) {
 		g.budget += all * buildCost
 	}
 	g.lastRevision = revision
-	if kids*visitCost > g.budget || !g.walkMoved() {
+	// A crowd of moving roots must not cost the children of others a run of the
+	// plan, which would also count them all as changed.
+	if p := &g.plan; p.current && p.revision == revision && len(p.anchors) < roots {
+		if g.budget = all; kids*visitCost > g.budget || !g.walkAnchors() || !g.walkKids() {
+			g.runPlan(revision)
+		}
+		return
+	}
+	if g.plan.current = false; kids*visitCost > g.budget || !g.walkMoved() {
 		g.runPlan(revision)
 	}
 }
+
+// walkAnchors is the first half of walkMoved for a plan that is current.
+func (g *propagator[M]) walkAnchors() bool {
+	p := &g.plan
+	for i, e := range p.anchors {
+		if m := g.matrixOrIdentity(e); *as32(m) != *as32(&p.copies[i]) {
+			if p.copies[i] = *m; !g.walkChildren(e, m) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// as32 gives a matrix's bits, in which a NaN equals itself and the zeros differ.
+func as32(m *geom.Affine) *[12]uint32 { return (*[12]uint32)(unsafe.Pointer(m)) }
 
 // collect lists the changed runs of a query, and returns their number of rows.
 func collect(runs *[]ecs.Chunk, q *ecs.Query, since ecs.Version) (rows int) {
@@ -146,6 +170,10 @@ func (g *propagator[M]) walkMoved() bool {
 			}
 		}
 	}
+	return g.walkKids()
+}
+
+func (g *propagator[M]) walkKids() bool {
 	for _, c := range g.movedKids {
 		for _, e := range c.Entities() {
 			if !g.walk(e, g.matrixOrIdentity(g.world.Parent(e))) {
