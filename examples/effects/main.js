@@ -6,8 +6,8 @@ const gfx = lookup("/sys/servers/gfx");
 input.bind("curve", ["t"]);
 input.bind("bloom", ["b"]);
 
-create("Camera", "/game/camera", { position: [7, 4, 9] }).lookAt([0, 0.5, 0]);
-create("Sky", "/game/sky", { hour: 17.5 });
+create("Camera", "/game/camera", { position: [8, 6, 8] }).lookAt([0, 0.5, 0]);
+create("Sky", "/game/sky", { hour: 16.8 });
 create("Shape", "/game/floor", { shape: "plane", size: [60, 1, 60], color: "#6b7280" });
 create("Shape", "/game/beacon", { shape: "sphere", position: [0, 1, 0] }).add("Material", { emission: "#ff8a3d", emissionStrength: 12 });
 for (let i = 0; i < 12; i++) {
