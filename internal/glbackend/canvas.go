@@ -135,7 +135,7 @@ func (r *Renderer) bringDepth(c *canvas, clearTo *float32) error {
 	r.post.depthOn, r.post.depthCopy = c, 0
 	switch {
 	case clearTo == nil && from == c:
-	case clearTo == nil && from != nil && from.width == c.width && from.height == c.height && (c.samples == 0 || c.samples == from.samples):
+	case clearTo == nil && from != nil && from.width == c.width && from.height == c.height && c.samples == from.samples:
 		from.copyTo(c.fbo, c.x, c.y, gl.DEPTH_BUFFER_BIT)
 		c.enter()
 	case clearTo == nil && from != nil:
@@ -150,7 +150,7 @@ func (r *Renderer) bringDepth(c *canvas, clearTo *float32) error {
 	return nil
 }
 
-// stretchDepth draws one canvas's depth on another, to which a blit cannot take it.
+// stretchDepth draws one canvas's depth on another, whose pixels or samples lie elsewhere.
 func (r *Renderer) stretchDepth(from, to *canvas) error {
 	texture, err := r.depthOf(from)
 	if err == nil {

@@ -310,6 +310,48 @@ func TestASmallerSceneTargetStillHidesLines(t *testing.T) {
 	p.want("behind", 2, 0, 0, 0, 1)
 }
 
+func TestALineOnASlopeShowsUnderMSAA(t *testing.T) {
+	s := newPathStage(t)
+	s.post.Samples = 4
+	for _, slope := range []float32{-40, 40} {
+		s.shoot(func(l *drawlist.List) {
+			const y = -1.0 / 16
+			s.put(s.quad, flat(0, 0, 1), &geom.Affine{{8, 0, 0, 0}, {0, 1, 0, y}, {0, slope, 1, 0}})
+			l.Lines = append(l.Lines, debugdraw.Segment{From: geom.V3(-4, y, 0), To: geom.V3(4, y, 0), Color: geom.RGB(1, 0, 0)})
+		}).want("the line", 0, 0, 1, 0, 0)
+	}
+}
+
+func TestGlassSeesTheSameSceneOnEveryPath(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles glass twice")
+	}
+	s := newPathStage(t)
+	scene := s.everything()
+	for _, c := range []struct {
+		path    string
+		samples int
+	}{{renderpath.Default, 0}, {renderpath.Default, 4}, {renderpath.Cheap, 0}} {
+		s.path, s.post = renderpath.Shipped(c.path), drawlist.Post{ToneMap: drawlist.Neutral, Exposure: 2, Samples: c.samples}
+		const passes = 2 * 0.96 // glass reflects 4%
+		s.frame(scene).wantNeutral(c.path, 2, 2, 0.5*passes, 0.25*passes, 0.1*passes)
+	}
+}
+
+func TestBillboardsAreLightAndFadeInFog(t *testing.T) {
+	s := newPathStage(t)
+	white := &drawlist.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}
+	for _, density := range []float32{0, 0.01} {
+		p := s.shoot(func(l *drawlist.List) {
+			l.Fog = drawlist.Fog{Density: density}
+			s.square(glowing(0, 0, 0), 0, 0, -1, 8)
+			s.Billboards(1, white, true)[0] = drawlist.Billboard{Size: 2, Color: [4]float32{2, 1, 0.5, 1}}
+		})
+		left := math.Exp(-100 * float64(density))
+		p.wantNeutral("100 m away", 0, 0, 2*left, left, 0.5*left)
+	}
+}
+
 func TestNebulasPathsDrawAScene(t *testing.T) {
 	s := newPathStage(t)
 	for _, name := range []string{"dx7", "dx9"} {

@@ -12,8 +12,7 @@ vec4 effect(vec2 uv) {
 #ifdef ENCODED
 	c = mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
 #if defined(TONE_NEUTRAL) || defined(TONE_ACES) || defined(TONE_AGX)
-	float peak = clamp(peakOf(c), kneeStart, 0.98);
-	c *= unsqueezed(peak) / peak;
+	c = unsqueezed(min(c, 0.98));
 	float least = min(min(c.r, 0.04), min(c.g, c.b));
 	c += sqrt(least / 6.25) - least;
 #endif

@@ -12,7 +12,7 @@ vec4 tap(vec2 uv) {
 	vec3 c = clamp(texel.rgb, 0, 60000) * mix(1, exposure, clamp(texel.a, 0, 1));
 	float peak = max(peakOf(c), 1e-4), over = clamp(peak - bloomThreshold, 0, 64);
 	over *= over / (over + 0.5);
-	return vec4(c * (over / peak), 1) / (1 + 0.25 * over);
+	return vec4(c * (over / peak), 1) / (1 + 0.125 * over);
 }
 
 // Nine bilinear taps cover 6x6 texels. At a quarter of the size, every texel then counts the same.

@@ -12,9 +12,7 @@ vec4 effect(vec2 uv) {
 	for (int i = 0; i < count; i++) {
 		vec4 c = texelFetch(image, ivec2(uv * resolution), i);
 #ifndef ENCODED
-		c.rgb = clamp(c.rgb, 0, 60000) * mix(1, exposure, clamp(c.a, 0, 1));
-		float peak = max(peakOf(c.rgb), kneeStart);
-		c.rgb *= squeezed(peak) / peak;
+		c.rgb = squeezed(clamp(c.rgb, 0, 60000) * mix(1, exposure, clamp(c.a, 0, 1)));
 #endif
 		sum += c;
 	}
@@ -22,7 +20,6 @@ vec4 effect(vec2 uv) {
 #ifdef ENCODED
 	return vec4(mix(12.92 * sum.rgb, 1.055 * pow(max(sum.rgb, 1e-6), vec3(1 / 2.4)) - 0.055, step(0.0031308, sum.rgb)), sum.a);
 #else
-	float peak = max(peakOf(sum.rgb), kneeStart);
-	return vec4(sum.rgb * unsqueezed(peak) / (peak * mix(1, exposure, clamp(sum.a, 0, 1))), sum.a);
+	return vec4(min(unsqueezed(sum.rgb) / mix(1, exposure, clamp(sum.a, 0, 1)), 60000), sum.a);
 #endif
 }

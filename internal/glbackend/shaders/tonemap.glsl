@@ -4,23 +4,24 @@ float peakOf(vec3 c) {
 	return max(c.r, max(c.g, c.b));
 }
 
-// squeezed is the shoulder of PBR Neutral: it leaves a peak alone up to the knee, and keeps any other below 1.
-float squeezed(float peak) {
-	return min(peak, kneeStart) + kneeRoom - kneeRoom * kneeRoom / (max(peak - kneeStart, 0) + kneeRoom);
+// squeezed is the shoulder of PBR Neutral. It leaves light alone up to the knee, keeps any other below 1, and
+// whitens what it compresses.
+vec3 squeezed(vec3 c) {
+	float peak = max(peakOf(c), kneeStart), shown = 1 - kneeRoom * kneeRoom / (peak - kneeStart + kneeRoom);
+	return mix(vec3(shown), c * (shown / peak), 1 / (0.15 * (peak - shown) + 1));
 }
 
-float unsqueezed(float peak) {
-	return min(peak, kneeStart) - kneeRoom + kneeRoom * kneeRoom / clamp(1 - peak, 1e-5, kneeRoom);
+vec3 unsqueezed(vec3 c) {
+	float shown = max(peakOf(c), kneeStart), peak = kneeStart - kneeRoom + kneeRoom * kneeRoom / max(1 - shown, 1e-5);
+	return max(shown + (c - shown) * (0.15 * (peak - shown) + 1), 0) * (peak / shown);
 }
 
 // toneMapped takes light that is not negative to a linear colour that a display can show.
 vec3 toneMapped(vec3 c) {
 #if defined(TONE_NEUTRAL)
-	// Khronos PBR Neutral takes out the 4% that a dielectric reflects, and whitens what it has to compress.
+	// Khronos PBR Neutral takes out the 4% that a dielectric reflects.
 	float least = min(min(c.r, 0.08), min(c.g, c.b));
-	c -= least - 6.25 * least * least;
-	float peak = max(peakOf(c), kneeStart), shown = 1 - kneeRoom * kneeRoom / (peak - kneeStart + kneeRoom);
-	return mix(vec3(shown), c * (shown / peak), 1 / (0.15 * (peak - shown) + 1));
+	return squeezed(c - (least - 6.25 * least * least));
 #elif defined(TONE_ACES)
 	// Stephen Hill's fit of the reference rendering and sRGB output transforms, brightened by 1/0.6 as
 	// the Khronos viewer has it.
