@@ -64,6 +64,8 @@ type Material struct {
 	Shader asset.ID        `doc:"A GLSL file with a function vertex, a function fragment, or both."`
 	Params registry.Values `doc:"The values of the shader's uniforms, by name: numbers, vectors, colours and images."`
 	Amount float32         `doc:"The shader's AMOUNT: a number that, unlike a param, can be tweened."`
+
+	Sequence string `doc:"The sequence of the render path that draws it. If the path has none of this name, it is drawn as any other."`
 }
 
 // SetParam sets one of Params to a number, a bool, a vector, a colour or an

@@ -173,7 +173,7 @@ func (r *resolver) convert(m *Material) (out drawlist.Material, inputs drawlist.
 		NormalScale: m.NormalScale, OcclusionStrength: 1,
 		Transmission: m.Transmission, IOR: m.IOR, Thickness: m.Thickness,
 		AttenuationColor: radiance(m.AttenuationColor, 1), AttenuationDistance: m.AttenuationDistance,
-		Cutoff: m.AlphaCutoff, DoubleSided: m.DoubleSided, Unlit: m.Unshaded, Replaces: m.Replace,
+		Cutoff: m.AlphaCutoff, DoubleSided: m.DoubleSided, Unlit: m.Unshaded, Replaces: m.Replace, Sequence: m.Sequence,
 	}
 	out.NormalTexture, out.OcclusionTexture = load(m.NormalMap, true), load(m.OcclusionMap, true)
 	if out.MetalRoughTexture = load(m.MetalRoughMap, true); out.MetalRoughTexture != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -51,4 +52,14 @@ func FuzzManifest(f *testing.F) {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})
+}
+
+func TestARefusedRenderPathNamesItsLine(t *testing.T) {
+	m, err := parseManifest("game.toml", []byte("[render]\npath = \"cheep\"\n"))
+	if err == nil {
+		err = m.ChooseRenderPath(errors.New)
+	}
+	if err == nil || err.Error() != "game.toml:2: render.path: cheep" {
+		t.Errorf("got %v", err)
+	}
 }
