@@ -29,9 +29,10 @@ left = ["a", "left"]
 
 func TestOrdinaryVariationsOfAManifestReadAlike(t *testing.T) {
 	want := Manifest{
-		ID: "keep", Title: "Le Château", Entry: "start.ts", Window: struct{ Width, Height int }{800, 600},
+		ID: "keep", Title: "Le Château", Entry: "start.ts",
 		Assigns: map[string]string{"art": "../art"}, controls: map[string][]string{"fire": {"space"}, "left": {"a", "left"}},
 	}
+	want.Window.Width, want.Window.Height = 800, 600
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(wholeManifest)
 	if err != nil {
 		t.Fatal(err)

@@ -36,7 +36,29 @@ func (r *Renderer) Draw(l *drawlist.List) (err error) {
 		r.drawCameras(l)
 	}
 	r.target.enter()
-	return r.drawOverlay(l)
+	r.check(r.drawOverlay(l))
+	if err := r.drawScreen(l); err != nil {
+		r.post.giveUp()
+		return err
+	}
+	return nil
+}
+
+// drawScreen runs the passes that follow the 2D.
+func (r *Renderer) drawScreen(l *drawlist.List) error {
+	v := &r.post.screen
+	v.Lens, v.Purpose, v.Viewport = l.Lens, drawlist.Screen, image.Rect(0, 0, l.Surface.Width, l.Surface.Height)
+	frame, err := r.startCanvases(l, v)
+	if err != nil {
+		return err
+	}
+	frame.drawn = true
+	for _, pass := range r.post.path.Screen {
+		if err := r.runPass(l, v, pass); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // check reports an error, if there is one. A frame that stopped at a bad mesh would never reach its tone mapping.

@@ -29,6 +29,7 @@ type post struct {
 	pool            targetPool
 	vao, pictureFBO uint32
 	cameras         []*drawlist.View
+	screen          drawlist.View // stands for the whole frame
 	picked          picked
 	sorter          drawlist.Sorter
 

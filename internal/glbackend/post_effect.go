@@ -33,7 +33,7 @@ type effectUniform struct {
 // compile makes the programs of a path's own shaders. The engine's wait until a pass runs.
 func (r *Renderer) compile(path *renderpath.Path) (map[*renderpath.Shader]*effect, error) {
 	made := map[*renderpath.Shader]*effect{}
-	for _, pass := range path.Passes {
+	for _, pass := range slices.Concat(path.Passes, path.Screen) {
 		s := pass.Shader
 		if s == nil || s.Code == nil {
 			continue

@@ -17,6 +17,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/format/renderpath"
+	"github.com/carina-engine/carina/internal/overlay"
 	"github.com/carina-engine/carina/internal/shapes"
 	"github.com/carina-engine/carina/internal/testenv"
 )
@@ -248,6 +249,21 @@ func TestEffectsReadVariablesDepthAndTime(t *testing.T) {
 		s.post.Variables = map[string][4]float32{"gain": {}}
 		s.shoot(scene).want("one turned off", 2, 2, 0, 0.2, 0.75)
 	}
+}
+
+func TestTheScreenSectionFollowsThe2D(t *testing.T) {
+	s := newPathStage(t)
+	s.path = pathFiles{
+		"path.xml":  `<RenderPath extends="cheap"><Section name="screen"><Pass name="swap" shader="swap.glsl"/></Section></RenderPath>`,
+		"swap.glsl": `vec4 effect(vec2 uv) { return texture(source, uv).bgra; }`,
+	}.parse(t)
+	var painter overlay.Painter
+	p := s.shoot(func(l *drawlist.List) {
+		l.Clear = [4]float32{0, 0.5, 1, 1}
+		painter.Paint(l, []overlay.Item{{Kind: overlay.Box, B: geom.V2(32, 32), Color: geom.RGB(1, 0, 0)}})
+	})
+	p.want("a red rectangle", -2, 2, 0, 0, 1)
+	p.want("the background", 2, -2, 1, 0.5, 0)
 }
 
 func TestABadShaderIsReportedOnceAndTheLastGoodPathGoesOn(t *testing.T) {

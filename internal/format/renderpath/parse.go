@@ -71,7 +71,7 @@ func (p *parser) file(f File, depth int) {
 		p.extend(root, base, depth)
 	}
 	// Declarations come first, wherever they stand, so that the order of a file does not matter.
-	var variables, passes []*element
+	var variables, passes, screen []*element
 	for _, e := range root.children {
 		switch e.tag {
 		case "Shaders":
@@ -88,8 +88,11 @@ func (p *parser) file(f File, depth int) {
 			if name := cmp.Or(e.get("name"), Default); name == Default {
 				e.allow("name", "Pass")
 				passes = append(passes, e.children...)
+			} else if name == "screen" {
+				e.allow("name", "Pass")
+				screen = append(screen, e.children...)
 			} else if doc.strict {
-				e.fail("the section must be named default, not %q", name)
+				e.fail("a section must be named default or screen, not %q", name)
 			}
 		case "Pass":
 			passes = append(passes, e)
@@ -108,7 +111,8 @@ func (p *parser) file(f File, depth int) {
 		}
 		p.path.Variables[name] = v
 	}
-	p.passes(passes, base != "")
+	p.passes(&p.path.Passes, passes, base != "")
+	p.passes(&p.path.Screen, screen, base != "")
 	if len(p.path.Passes) == 0 {
 		root.fail(`there is no pass; to add to the engine's, write extends="default"`)
 	}

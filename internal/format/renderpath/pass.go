@@ -13,17 +13,20 @@ import (
 
 // passes adds a file's passes. In a file that extends another, a pass replaces the one of its name, or goes
 // before or after the one it names, or else before the GUI.
-func (p *parser) passes(elements []*element, extending bool) {
+func (p *parser) passes(section *[]*Pass, elements []*element, extending bool) {
 	lastAfter := map[string]*Pass{}
 	for _, e := range elements {
-		if len(p.path.Passes) == maxDeclared {
+		if len(*section) == maxDeclared {
 			e.fail("there are more than %d passes", maxDeclared)
 		}
 		if p.err != nil {
 			return
 		}
-		pass, all := p.pass(e), p.path.Passes
+		pass, all := p.pass(e), *section
 		find := func(name string) int { return slices.IndexFunc(all, func(q *Pass) bool { return q.Name == name }) }
+		if section == &p.path.Screen && (len(pass.Phases) > 0 || pass.GUI || pass.Shadows) {
+			e.fail("the screen section has no camera, so its passes can only be full-screen ones")
+		}
 		before, after := e.get("before"), e.get("after")
 		at, same := len(all), find(pass.Name)
 		switch anchor := cmp.Or(before, after); {
@@ -57,7 +60,7 @@ func (p *parser) passes(elements []*element, extending bool) {
 			}
 		}
 		pass.Target = cmp.Or(pass.Target, frame)
-		p.path.Passes = slices.Insert(all, at, pass)
+		*section = slices.Insert(all, at, pass)
 	}
 }
 

@@ -11,8 +11,9 @@ import (
 
 // Path is a render path with every name resolved. It does not change once it is parsed.
 type Path struct {
-	File      string // for error messages
-	Passes    []*Pass
+	File      string  // for error messages
+	Passes    []*Pass // of each camera
+	Screen    []*Pass // full-screen passes over the finished frame, with its 2D
 	Targets   map[string]*Target
 	Variables map[string]Variable
 	Images    []string // the IDs of the image files that passes read

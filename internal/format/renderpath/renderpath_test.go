@@ -100,7 +100,8 @@ func TestAddedPassesKeepTheirPlaces(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	`<Pass name="a" shadr="e.glsl"/>`:                              `a.xml:2: <Pass>: unknown attribute "shadr"`,
+	`<Pass name="a" shadr="e.glsl"/>`:                                 `a.xml:2: <Pass>: unknown attribute "shadr"`,
+	`<Section name="screen"><Pass name="a"><Phase/></Pass></Section>`: "has no camera",
 	`<Pas name="a"/>`:                                              `a.xml:2: <Pas>: unknown element "Pas"`,
 	`<Pass name="a" shader="gone.glsl"/>`:                          "a.xml:2: <Pass>: gone.glsl: file does not exist",
 	`<Pass name="a" shader="bad.glsl"/>`:                           "bad.glsl:2: gone.glsl",
