@@ -145,6 +145,7 @@ func (p *Plugin) begin(t systems.Tick) {
 func (p *Plugin) present(t systems.Tick) {
 	p.showIcon()
 	if l := p.list; p.builder.Active() {
+		p.framed.canvas.Push(Placement{Space: WindowSpace}) // the game may have left another space or a clip
 		p.drawDebug(t)
 		l.Lines = append(append(l.Lines, p.ticked.lines.Segments()...), p.framed.lines.Segments()...)
 		p.painter.Paint(l, p.ticked.canvas.items, p.framed.canvas.items)
