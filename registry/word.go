@@ -70,6 +70,8 @@ func (g *gatherer) take(typ reflect.Type, last bool) (any, error) {
 		count, item = typ.Len(), typ.Elem()
 	case kind == reflect.Slice && last:
 		count, item = -1, typ.Elem()
+	case kind == reflect.Slice && len(g.args) > 0 && isNumbers(typ.Elem()):
+		return g.numbers(typ)
 	case kind == reflect.Interface && last && len(g.args) > 1:
 		count, item = -1, typ
 	case typ == valuesType:
@@ -88,6 +90,18 @@ func (g *gatherer) take(typ reflect.Type, last bool) (any, error) {
 		list = append(list, value)
 	}
 	return list, nil
+}
+
+func isNumbers(typ reflect.Type) bool { return isNumber(typ.Kind()) || vectorLanes(typ) != nil }
+
+// numbers takes a list that other parameters follow from one word, such as {0 0 10 5}.
+func (g *gatherer) numbers(typ reflect.Type) (any, error) {
+	inner := gatherer{r: g.r, from: g.from}
+	for word := range strings.FieldsSeq(fmt.Sprint(g.args[0])) {
+		inner.args = append(inner.args, Word(word))
+	}
+	g.args = g.args[1:]
+	return inner.take(typ, true)
 }
 
 // structure takes pairs of a field's name and its value.

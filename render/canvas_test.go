@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/glbackend"
+	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/systems"
 )
@@ -185,6 +186,30 @@ func TestCanvasPictures(t *testing.T) {
 		})
 		if n := testing.AllocsPerRun(5, func() { _ = e.RunFrames(1) }); n != 0 || e.gfx.Stats().DrawCalls > 2 {
 			t.Errorf("%v allocations, %+v", n, e.gfx.Stats())
+		}
+	})
+
+	t.Run("the console gives points as one word", func(t *testing.T) {
+		img := e.draw(t, func(*render.Canvas) {
+			for _, f := range e.Registry.Functions() {
+				if f.Name == "draw.polygon" {
+					_, err := registry.FunctionCommand(f, false).Run(ecs.Entity{}, ecs.Entity{}, registry.Word("2 2 12 2 12 7 2 7"), registry.Word("#ff0000"))
+					must(t, err)
+				}
+			}
+		})
+		if area, _, _ := inked(img); area != 50 {
+			t.Errorf("an area of %v", area)
+		}
+	})
+
+	t.Run("a camera's picture keeps its colours", func(t *testing.T) {
+		e.gfx.SetClearColor(geom.RGB(0.2, 0.4, 0.6))
+		must(t, e.gfx.SetRenderPath("cheap"))
+		defer e.World.Destroy(e.World.Spawn(render.Camera{Target: "map", Resolution: geom.V2(16, 16)}))
+		img := e.draw(t, func(c *render.Canvas) { c.Image("camera:map", 4, 4, render.ImageStyle{}) })
+		if _, box, _ := inked(img); box != image.Rect(4, 4, 20, 20) || img.RGBAAt(10, 10) != (color.RGBA{51, 102, 153, 255}) {
+			t.Errorf("%v in %v", img.RGBAAt(10, 10), box)
 		}
 	})
 

@@ -85,24 +85,32 @@ func (b *batcher) gather(t systems.Tick, v *view) ([]drawlist.Quad, []entry) {
 
 func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
 
+// reaches reports whether the box around a quad overlaps another, by twice the distance between their centres.
+func reaches(q *drawlist.Quad, low, high geom.Vec2) bool {
+	apart, size := q.Origin.Mul(2).Add(q.Across).Add(q.Down).Sub(low).Sub(high), high.Sub(low)
+	return abs(apart.X) < size.X+abs(q.Across.X)+abs(q.Down.X) && abs(apart.Y) < size.Y+abs(q.Across.Y)+abs(q.Down.Y)
+}
+
 func (b *batcher) place(k *block) {
 	v := &b.view
 	world, snap := v.world, v.snap
-	// Twice the centre and the whole size of the view, against which the same of a sprite are held.
-	centerX, centerY := float32(v.bounds.Min.X+v.bounds.Max.X), float32(v.bounds.Min.Y+v.bounds.Max.Y)
-	width, height := float32(v.bounds.Dx()), float32(v.bounds.Dy())
+	low, high := geom.V2(float32(v.bounds.Min.X), float32(v.bounds.Min.Y)), geom.V2(float32(v.bounds.Max.X), float32(v.bounds.Max.Y))
 	quads, entries, drawn := b.quads[k.first:][:len(k.looks)], b.entries[k.first:][:len(k.looks)], k.drawn[:len(k.looks)]
 	n, last, sorted := 0, uint64(0), true
 	for i := range k.looks {
 		l, m := &k.looks[i], &drawn[i].Affine
+		if l.color == [4]uint8{} {
+			continue
+		}
 		x, y := world.Vector(geom.V2(m[0][0], m[1][0])), world.Vector(geom.V2(m[0][1], m[1][1]))
 		at, corner := world.Vector(geom.V2(m[0][3], m[1][3])), x.Mul(l.corner.X).Add(y.Mul(l.corner.Y))
 		if snap { // each by itself, so that a sprite which the camera follows stands still
 			at, corner = v.snapped(at), v.snapped(corner)
 		}
-		origin, across, down := world.Origin.Add(at).Add(corner), x.Mul(l.size.X), y.Mul(l.size.Y)
-		if !(abs(2*origin.X+across.X+down.X-centerX) < width+abs(across.X)+abs(down.X)) ||
-			!(abs(2*origin.Y+across.Y+down.Y-centerY) < height+abs(across.Y)+abs(down.Y)) || l.color == [4]uint8{} {
+		q := &quads[n]
+		origin := world.Origin.Add(at).Add(corner)
+		q.Origin, q.Across, q.Down = origin, x.Mul(l.size.X), y.Mul(l.size.Y)
+		if !(origin.X > low.X && origin.X < high.X && origin.Y > low.Y && origin.Y < high.Y) && !reaches(q, low, high) {
 			continue
 		}
 		key := l.key
@@ -111,8 +119,8 @@ func (b *batcher) place(k *block) {
 			key |= uint64(bits^(uint32(int32(bits)>>31)|1<<31)) << 16 // an integer that orders as the float does
 		}
 		sorted, last = sorted && key >= last, key
-		q := &quads[n]
-		q.Origin, q.Across, q.Down, q.Color, q.Flags, q.Region = origin, across, down, l.color, l.flags, l.region
+		q.Color, q.Flags = l.color, l.flags
+		q.Region = l.region
 		entries[n] = entry{key, uint32(k.first + n), l.sheet}
 		n++
 	}

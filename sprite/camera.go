@@ -31,7 +31,7 @@ func (Fit) Names() []string { return []string{"letterbox", "whole", "expand"} }
 //
 // A game with a Camera2D and no 3D camera draws no 3D scene at all.
 type Camera2D struct {
-	Size       geom.Vec2  `doc:"The design size: the units across and down that every window shows. With zeros a unit is a window pixel." min:"0"`
+	Size       geom.Vec2  `doc:"The design size: the units across and down that every window shows. With zeros a unit is a window pixel." min:"0" carina:",uniform"`
 	Fit        Fit        `doc:"How the design size meets a window of another shape."`
 	Zoom       float32    `doc:"Magnifies the world; 0 means 1." min:"0"`
 	Snap       bool       `doc:"Puts sprites and tiles on whole pixels of the screen, so that pixel art does not shimmer."`

@@ -4,7 +4,7 @@
 export type Properties<T> = {
   -readonly [K in keyof T as T[K] extends (...args: never[]) => unknown ? never : K]?: K extends keyof Components
     ? Properties<T[K]>
-    : Given<T[K]> | (K extends "scale" | "size" ? number : never);
+    : Given<T[K]> | (K extends "scale" | "size" | "frameSize" | "tileSize" ? number : never);
 };
 
 // biome-ignore lint/suspicious/noExplicitAny: a component that is not declared has members of any type.
