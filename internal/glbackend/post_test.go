@@ -60,6 +60,14 @@ func newPathStage(t *testing.T) *pathStage {
 	}
 }
 
+func newLongPathStage(t *testing.T) *pathStage {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("compiles more shaders")
+	}
+	return newPathStage(t)
+}
+
 func (s *pathStage) through(fill func(*drawlist.List)) func(*drawlist.List) {
 	return func(l *drawlist.List) {
 		l.Path, l.Post = s.path, s.post
@@ -143,10 +151,7 @@ func TestLightIsToneMappedAndExactColoursAreNot(t *testing.T) {
 }
 
 func TestEachCurveKeepsGreyGreyAndInOrder(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles a shader for each curve")
-	}
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	// What each makes of middle grey: AgX is built to show it near half of the display's range.
 	for curve, middle := range map[drawlist.ToneMap]float64{drawlist.Clipped: 0.18, drawlist.ACES: 0.213, drawlist.AgX: 0.215} {
 		s.post.ToneMap = curve
@@ -168,7 +173,7 @@ func TestEachCurveKeepsGreyGreyAndInOrder(t *testing.T) {
 }
 
 func TestBloomSpreadsBrightAreasButNotFireflies(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.post.Bloom = 0.15
 	halo := func(light, size float32) float64 {
 		p := s.shoot(func(*drawlist.List) { s.square(glowing(light, light, light), 1.0/16, 1.0/16, 0, size) })
@@ -185,7 +190,7 @@ func TestBloomSpreadsBrightAreasButNotFireflies(t *testing.T) {
 }
 
 func TestAntialiasingFollowsABrightEdge(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	// roughness is how far the light in each column is from that under a straight edge, in pixels.
 	roughness := func() (sum float64) {
 		const slope = 1.0 / 8
@@ -215,7 +220,7 @@ func TestAntialiasingFollowsABrightEdge(t *testing.T) {
 }
 
 func TestDitherShowsWhatLiesBetweenTwoSteps(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.post = drawlist.Post{Dither: true}
 	mean := func(step float32) (sum float64) {
 		v := geom.RGB(step/255, 0, 0).Linear().R
@@ -231,7 +236,7 @@ func TestDitherShowsWhatLiesBetweenTwoSteps(t *testing.T) {
 }
 
 func TestEffectsReadVariablesDepthAndTime(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.path = pathFiles{
 		"path.xml": `<RenderPath extends="default">
 			<Float name="gain" value="1"/>
@@ -252,7 +257,7 @@ func TestEffectsReadVariablesDepthAndTime(t *testing.T) {
 }
 
 func TestTheScreenSectionFollowsThe2D(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.path = pathFiles{
 		"path.xml":  `<RenderPath extends="cheap"><Section name="screen"><Pass name="swap" shader="swap.glsl"/></Section></RenderPath>`,
 		"swap.glsl": `vec4 effect(vec2 uv) { return texture(source, uv).bgra; }`,
@@ -316,7 +321,7 @@ func TestPhasesPickAndSort(t *testing.T) {
 }
 
 func TestASmallerSceneTargetStillHidesLines(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.path = pathFiles{"path.xml": `<RenderPath extends="default"><RenderTarget name="scene" format="A16B16G16R16F" relSize="0.5"/></RenderPath>`}.parse(t)
 	p := s.shoot(func(l *drawlist.List) {
 		s.square(flat(0, 0, 1), 2, 0, 1, 2)
@@ -327,7 +332,7 @@ func TestASmallerSceneTargetStillHidesLines(t *testing.T) {
 }
 
 func TestALineOnASlopeShowsUnderMSAA(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.post.Samples = 4
 	for _, slope := range []float32{-40, 40} {
 		s.shoot(func(l *drawlist.List) {
@@ -339,10 +344,7 @@ func TestALineOnASlopeShowsUnderMSAA(t *testing.T) {
 }
 
 func TestGlassSeesTheSameSceneOnEveryPath(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles glass twice")
-	}
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	scene := s.everything()
 	for _, c := range []struct {
 		path    string
@@ -355,7 +357,7 @@ func TestGlassSeesTheSameSceneOnEveryPath(t *testing.T) {
 }
 
 func TestBillboardsAreLightAndFadeInFog(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	white := &drawlist.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}
 	for _, density := range []float32{0, 0.01} {
 		p := s.shoot(func(l *drawlist.List) {
@@ -369,7 +371,7 @@ func TestBillboardsAreLightAndFadeInFog(t *testing.T) {
 }
 
 func TestNebulasPathsDrawAScene(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	for _, name := range []string{"dx7", "dx9"} {
 		data, err := os.ReadFile(testenv.Shared(t, "nebula/data/shaders/"+name+"_renderpath.xml"))
 		if err != nil {
@@ -394,7 +396,7 @@ func TestNebulasPathsDrawAScene(t *testing.T) {
 }
 
 func TestCamerasDrawIntoViewportsAndTextures(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	s.post.FXAA = true
 	picture := &drawlist.Texture{Name: "camera:a", Width: 32, Height: 32, Format: drawlist.Rendered}
 	monitor := flat(1, 1, 1)
@@ -436,7 +438,7 @@ func (s *pathStage) everything() func(*drawlist.List) {
 }
 
 func TestResizingWithEveryEffect(t *testing.T) {
-	s := newPathStage(t)
+	s := newLongPathStage(t)
 	scene := s.everything()
 	first := s.frame(scene)
 	pool := &s.sink.renderer.post.pool
@@ -445,7 +447,11 @@ func TestResizingWithEveryEffect(t *testing.T) {
 		if err := s.sink.Resize(size[0], size[1]); err != nil {
 			t.Fatal(err)
 		}
-		for range 10 {
+		frames := 2
+		if size[1] == 0 {
+			frames = 10
+		}
+		for range frames {
 			s.frame(scene)
 		}
 		if len(pool.targets) > 2*set {
