@@ -159,6 +159,7 @@ func BenchmarkBuild(b *testing.B) {
 	for _, n := range []int{64, 1024, 4096} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			s := newStreet(n)
+			s.build()
 			b.ReportAllocs()
 			for b.Loop() {
 				s.build()
