@@ -60,7 +60,9 @@ func (r *Renderer) drawProbeFace(l *drawlist.List, v *drawlist.View) error {
 	if err := r.drawReflection(l, v); err != nil || v.Face < cubeFaces-1 {
 		return err
 	}
-	p.source.makeMipmaps()
+	if err := r.makeMipmaps(&p.source); err != nil {
+		return err
+	}
 	return r.prefilter(&p.source, &p.filtered, v.Slot*cubeFaces, cubeFaces)
 }
 

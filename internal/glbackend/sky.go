@@ -93,8 +93,7 @@ func (r *Renderer) captureSky(d *drawlist.Dome) error {
 		e.sky.source.attach(face, 0)
 		e.cubes.coverFace(p, face)
 	}
-	e.sky.source.makeMipmaps()
-	return nil
+	return r.makeMipmaps(&e.sky.source)
 }
 
 // drawSky fills what the opaque surfaces have left empty.

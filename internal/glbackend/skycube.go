@@ -55,11 +55,6 @@ func (c *cube) attach(face int, level int32) {
 	gl.Viewport(0, 0, c.side>>level, c.side>>level)
 }
 
-func (c *cube) makeMipmaps() {
-	bindName(environmentUnit, c.target, c.id)
-	gl.GenerateMipmap(c.target)
-}
-
 // levelsTo counts the levels from one side down to another, both powers of two.
 func levelsTo(side, last int32) int32 { return int32(bits.Len32(uint32(side / last))) }
 
@@ -147,5 +142,28 @@ func (r *Renderer) prefilter(source, into *cube, firstFace, faces int) error {
 			t.coverFace(p, face)
 		}
 	}
+	return nil
+}
+
+// makeMipmaps averages each level of a cube map into the next. glGenerateMipmap would do, but on llvmpipe its
+// first use takes several times as long as all the rest of the sky.
+func (r *Renderer) makeMipmaps(c *cube) error {
+	t := &r.environment.cubes
+	p, err := r.use(variant{name: "skyfilter"})
+	if err != nil {
+		return err
+	}
+	t.begin()
+	bindName(environmentUnit, c.target, c.id)
+	gl.Uniform1i(p.at("tapCount"), 1)
+	for level := range c.levels - 1 {
+		gl.TexParameteri(c.target, gl.TEXTURE_MAX_LEVEL, level) // what is drawn on must not be readable
+		gl.Uniform4f(p.at("taps"), 0, 0, 1, float32(level))
+		for face := range cubeFaces {
+			c.attach(face, level+1)
+			t.coverFace(p, face)
+		}
+	}
+	gl.TexParameteri(c.target, gl.TEXTURE_MAX_LEVEL, c.levels-1)
 	return nil
 }
