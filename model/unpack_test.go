@@ -146,6 +146,24 @@ func TestObjectsMoveAndHideTheirMeshes(t *testing.T) {
 	}
 }
 
+func TestPickingFollowsTheObjects(t *testing.T) {
+	g := newGame(t)
+	g.add("a.glb", branches("door"))
+	g.createModel("/a", "a.glb")
+	g.position("/a/door").X = 20
+	g.frames(1)
+	hits := func(x float32) bool {
+		_, ok := g.render.Pick(geom.Ray{Origin: geom.V3(x+0.2, 0.2, 5), Direction: geom.V3(0, 0, -1)})
+		return ok
+	}
+	if hits(1) || !hits(20) {
+		t.Error("the door is not picked where it is")
+	}
+	if g.hide("/a/door", true); hits(20) {
+		t.Error("a hidden door is picked")
+	}
+}
+
 func TestAMovingNodeIsSmoothAndAllocatesNothing(t *testing.T) {
 	g := newGame(t)
 	g.add("a.glb", branches("door"))
