@@ -144,7 +144,7 @@ func (s *Source) add(line string, from origin) {
 // include expands a reference in a user's file, or in one of the engine's if that is nil.
 func (s *Source) include(in *File, reference string, quoted bool, at origin) error {
 	switch {
-	case in != nil && quoted:
+	case in != nil && quoted && in.includes[reference] != nil:
 		return s.expand(in.includes[reference], true, at)
 	case in == nil && reference == "user":
 		if s.user == nil {

@@ -68,6 +68,7 @@ func TestMistakesAreFoundWithoutAGPU(t *testing.T) {
 		"":                                       "a:1: a material's shader needs void vertex() or void fragment()",
 		"\n#version 330":                         "a:2: leave out #version",
 		"\n#include \"gone\"":                    "a:2: gone: file does not exist",
+		`int i; #include "b"`:                    "a:1: #include must start its line",
 		"#include gone":                          `a:1: write #include "file"`,
 		"#include \"b\"":                         "b:2: this { is never closed",
 		"\n\n/* open":                            "a:3: this comment has no end",

@@ -128,7 +128,9 @@ func (r *reader) read(f *File) error {
 		t := &all[i]
 		if r.words[t.text] = true; t.directive {
 			if word, rest := directive(t.text); word == "include" {
-				if name, own, _ := included(rest); own {
+				if name, own, _ := included(rest); own && f.includes[name] == nil {
+					return fault(f.Name, t.line, "#include must start its line")
+				} else if own {
 					if err := r.read(f.includes[name]); err != nil {
 						return err
 					}
