@@ -136,19 +136,25 @@ func TestLoadingAndUnloadingLeaksNoObjects(t *testing.T) {
 	cycle := func(i int) {
 		mesh, m := shapes.Quad(false), flat(1, 1, 1)
 		m.Texture = smallTexture(drawlist.SRGBA, 1, 255, 0, 0, 255)
-		// Linking takes as long as a hundred of the other cycles.
-		if i%100 == 0 {
+		// A mesh's program takes long to make, so most cycles link a small one.
+		small := &drawlist.Shader{File: &glsl.File{Name: "small.glsl"}}
+		_ = s.sink.Do(func(r *Renderer) error {
+			r.useWith(variant{name: "line"}, small)
+			return nil
+		})
+		if i%250 == 0 {
 			m.Shader = surfaceShader(t, "void fragment() { ALBEDO.g = 1; }")
-		} else if i%100 == 50 {
+		} else if i%250 == 50 {
 			m.Shader = surfaceShader(t, "void fragment() { ALBEDO.g = missing; }")
 		}
 		err := s.submit(func(*drawlist.List) {
 			s.put(mesh, m, at(0, 0, 0))
+			s.ReleaseShader(small)
 			s.ReleaseMesh(mesh)
 			s.ReleaseTexture(m.Texture)
 			s.ReleaseShader(m.Shader)
 		})
-		if (err != nil) != (i%100 == 50) {
+		if (err != nil) != (i%250 == 50) {
 			t.Fatalf("cycle %d: %v", i, err)
 		}
 	}

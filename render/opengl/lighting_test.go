@@ -126,6 +126,7 @@ func TestLightsAndShadows(t *testing.T) {
 		{"the sun's shadow", sunShadow}, {"a caster far behind the camera", farCaster}, {"no acne", noAcne},
 		{"a shadow starts at its caster", contact}, {"a small move", smallMove}, {"two cameras", twoCameras},
 		{"the fade and the blend", fadeAndBlend}, {"a masked caster", maskedCaster}, {"a skinned caster", skinnedCaster},
+		{"a caster with a user's shader", usersCaster},
 		{"a point light", pointShadows}, {"a spot light", spotShadow}, {"300 lights", manyLamps}, {"a mirror", inAMirror},
 	} {
 		if testing.Short() && i > 1 {
