@@ -193,7 +193,7 @@ func advance(base reg.Register, size int) { asm.ADDQ(operand.U32(lanes*size), ba
 // prefetch asks for the block of items that is some way past base. A kernel runs
 // too many instructions for each line for the CPU to see that far by itself.
 func prefetch(base reg.Register, size int) {
-	const line, blocksAhead = 64, 6
+	const line, blocksAhead = 64, 16
 	for at := 0; at < lanes*size; at += line {
 		asm.PREFETCHT0(operand.Mem{Base: base, Disp: blocksAhead*lanes*size + at})
 	}

@@ -92,6 +92,7 @@ func cull(k constants) {
 	asm.LEAQ(pack, table)
 	asm.XORQ(count, count)
 	eachBlock(func() {
+		prefetch(spheres, 2*sphereSize)
 		var center [2][]value
 		var limit, nearest [2]value
 		for set := range 2 {
