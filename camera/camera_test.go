@@ -35,7 +35,7 @@ type screen struct {
 }
 
 func (s *screen) Surface() drawlist.Surface     { return s.size }
-func (s *screen) Submit(l *drawlist.List) error { s.matrix = l.View.ViewProjection; return nil }
+func (s *screen) Submit(l *drawlist.List) error { s.matrix = l.ViewProjection; return nil }
 func (*screen) Picture() (*image.RGBA, error)   { return nil, errors.ErrUnsupported }
 func (*screen) Name() string                    { return "test" }
 

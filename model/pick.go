@@ -43,7 +43,7 @@ func (p *Plugin) castAt(s *pick.Search, e ecs.Entity, f *prefab.Prefab, only int
 	posture := f.NewPosture()
 	f.Place(&p.pose, posture)
 	for i := range f.Parts {
-		if part := &f.Parts[i]; part.Is(only) && (now.clip != nil || s.Reaches(part.Bounds.Transform(place))) {
+		if part := &f.Parts[i]; part.Is(only) && part.Level == 0 && (now.clip != nil || s.Reaches(part.Bounds.Transform(place))) {
 			s.Mesh(e, part.Batch.Mesh, f.Deformed(part, posture, p.pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
 		}
 	}

@@ -277,8 +277,9 @@ func (u *unpacker) ask(model ecs.Entity, f *prefab.Prefab, joint int, heir ecs.E
 		state := u.all.Get(model)
 		state.Entries = slices.Delete(state.Entries, i, i+1)
 	}
-	parent, err := model, error(nil)
+	parent := model
 	if above := f.Rig.Parents[joint]; above != rig.NoParent {
+		var err error
 		if parent, err = u.ask(model, f, int(above), ecs.Entity{}); err != nil {
 			return ecs.Entity{}, err
 		}

@@ -222,20 +222,18 @@ func (c *catalog) resolve(rows ecs.Chunk, i int) (slot, error) {
 		material.Alpha = drawlist.Blend
 	}
 	c.styles[st] = slot(len(c.batches))
-	for key := st.meshKey; key.level == 0 || key.round() && int(key.level) < len(details()); key.level++ {
+	for key := st.meshKey; key.level == 0 || key.round() && int(key.level) < len(details); key.level++ {
 		c.batches = append(c.batches, &drawlist.Batch{Mesh: c.mesh(key), Material: material, Override: st.override})
 		c.round, c.anyRound = append(c.round, key.round()), c.anyRound || key.round()
 	}
 	return c.styles[st], err
 }
 
-func details() [3]shapes.Detail {
-	return [...]shapes.Detail{shapes.Fine, shapes.Coarse, shapes.Coarsest}
-}
+var details = [...]shapes.Detail{shapes.Fine, shapes.Coarse, shapes.Coarsest}
 
 func (c *catalog) mesh(key meshKey) *drawlist.Mesh {
 	if c.meshes[key] == nil {
-		d := details()[key.level]
+		d := details[key.level]
 		capsule := func(wire bool) *drawlist.Mesh {
 			return d.Capsule(float32(0.5*math.Exp2(-float64(key.dome)/domeStepsPerOctave)), wire)
 		}

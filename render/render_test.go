@@ -48,7 +48,7 @@ func TestTheLensIgnoresScaleAndMirroring(t *testing.T) {
 	camera := g.World.Spawn(scene.At(0, 0, 1), render.Camera{FOV: math.Pi / 2})
 	must(t, g.World.SetParent(camera, g.World.Spawn(scene.Transform{Scale: geom.V3(-2, 3, 4)})))
 	// From z = 4, a view of 90 degrees and twice as wide as high ends at x = 8 and y = 4.
-	clip := g.frame(t).View.ViewProjection.Mul4x1(geom.V3(8, 2, 0).Mgl().Vec4(1))
+	clip := g.frame(t).ViewProjection.Mul4x1(geom.V3(8, 2, 0).Mgl().Vec4(1))
 	if got := geom.V2(clip[0], clip[1]).Mul(1 / clip[3]); got.Distance(geom.V2(1, 0.5)) > 1e-5 {
 		t.Errorf("the point is at %v, want the right edge, half way up", got)
 	}

@@ -122,7 +122,7 @@ func TestPerspectiveStandsInForAnyCamera(t *testing.T) {
 	sees := func(corner geom.Vec3, boxes int, perspective string) {
 		t.Helper()
 		plain.frame(t)
-		clip := g.frame(t).View.ViewProjection.Mul4x1(mgl32.Vec4{corner.X, corner.Y, corner.Z, 1})
+		clip := g.frame(t).ViewProjection.Mul4x1(mgl32.Vec4{corner.X, corner.Y, corner.Z, 1})
 		if !clip.Vec2().Mul(1/clip.W()).ApproxEqualThreshold(mgl32.Vec2{1, 1}, 1e-4) || g.gfx.Stats().Instances != boxes {
 			t.Errorf("%v is at %v, with %+v", corner, clip, g.gfx.Stats())
 		}

@@ -130,13 +130,13 @@ func TestCullingKeepsWhatShowsAndDropsWhatIsFarOff(t *testing.T) {
 			place := scene.Transform{Position: vec(-25, 25), Rotation: geom.Euler(turn.X, turn.Y, turn.Z), Scale: vec(-2, 2)}
 			g.World.Set(e, place)
 			l := g.frame(t)
-			toClip := l.View.ViewProjection.Mul4(geom.TRS(place).Affine().Mul(seen.Instance(0).Matrix).Mat4())
+			toClip := l.ViewProjection.Mul4(geom.TRS(place).Affine().Mul(seen.Instance(0).Matrix).Mat4())
 			shows := slices.ContainsFunc(seen.Mesh.Positions, func(p geom.Vec3) bool {
 				c := toClip.Mul4x1(p.Mgl().Vec4(1))
 				return max(c[0], -c[0], c[1], -c[1], c[2], -c[2]) < 0.9999*c[3]
 			})
 			const reach = 7 // half the diagonal of the largest shape
-			p := l.View.Camera.Inverse().Point(place.Position)
+			p := l.Camera.Inverse().Point(place.Position)
 			farOff := p.Z > reach || -p.Z > 20+reach || max(p.Y, -p.Y)*0.866+p.Z*0.5 > reach
 			if drawn := len(l.Opaque) > 0; shows && !drawn || farOff && drawn {
 				t.Fatalf("at %+v: shows %v, far off %v, drawn %v", place, shows, farOff, drawn)

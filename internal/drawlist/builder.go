@@ -80,7 +80,7 @@ func (b *Builder) Spray(s Spray) []Billboard {
 		sprays[last].Count += n
 	} else {
 		s.First = first
-		b.list.Sprays = append(sprays, s)
+		b.list.Sprays = append(b.list.Sprays, s)
 	}
 	return items
 }

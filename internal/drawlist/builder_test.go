@@ -83,7 +83,7 @@ func TestAFrameIsGroupedAndSorted(t *testing.T) {
 	}
 	var stats Stats
 	frame := func() {
-		b.Begin().View.Camera = geom.Identity()
+		b.Begin().Camera = geom.Identity()
 		draw(&solid, 0, 1)
 		draw(&near, -1, 1)
 		draw(&solid, 0, -1)

@@ -282,7 +282,7 @@ func TestABadShaderIsReportedOnceAndTheLastGoodPathGoesOn(t *testing.T) {
 	for want, shader := range map[string]string{
 		"a.glsl:3: ": "// one\nvec4 effect(vec2 uv) {\n\treturn oops;\n}",
 		"a.glsl: ":   "float other() { return 1.0; }",
-		"path.xml:2: pass a: a.glsl: uniform levle needs": "uniform float levle; vec4 effect(vec2 uv) { return vec4(levle); }",
+		"path.xml:2: pass a: a.glsl: uniform lvl needs": "uniform float lvl; vec4 effect(vec2 uv) { return vec4(lvl); }",
 		"uniform lut needs a <Texture>":                   "uniform sampler2D lut; vec4 effect(vec2 uv) { return texture(lut, uv); }",
 		"uniform m must be a float":                       "uniform mat4 m; vec4 effect(vec2 uv) { return m[0]; }",
 	} {

@@ -142,9 +142,10 @@ func TestLoadingAndUnloadingLeaksNoObjects(t *testing.T) {
 			r.useWith(variant{name: "line"}, small)
 			return nil
 		})
-		if i%250 == 0 {
+		switch i % 250 {
+		case 0:
 			m.Shader = surfaceShader(t, "void fragment() { ALBEDO.g = 1; }")
-		} else if i%250 == 50 {
+		case 50:
 			m.Shader = surfaceShader(t, "void fragment() { ALBEDO.g = missing; }")
 		}
 		err := s.submit(func(*drawlist.List) {

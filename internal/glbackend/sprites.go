@@ -19,7 +19,7 @@ type spriting struct {
 
 // drawLayers draws the background of a 2D game, and the sprites and tiles.
 func (r *Renderer) drawLayers(l *drawlist.List) error {
-	b := l.Flat.Bounds
+	b := l.Bounds
 	if l.Alone && (b.Dx() != l.Surface.Width || b.Dy() != l.Surface.Height) {
 		gl.ClearColor(0, 0, 0, 1)
 		gl.Clear(gl.COLOR_BUFFER_BIT)
@@ -29,7 +29,7 @@ func (r *Renderer) drawLayers(l *drawlist.List) error {
 		defer gl.Disable(gl.SCISSOR_TEST)
 		gl.Scissor(int32(b.Min.X), int32(l.Surface.Height-b.Max.Y), int32(b.Dx()), int32(b.Dy()))
 	}
-	if c := l.Flat.Background; l.Alone {
+	if c := l.Background; l.Alone {
 		gl.ClearColor(float32(c[0])/0xff, float32(c[1])/0xff, float32(c[2])/0xff, 1)
 		gl.Clear(gl.COLOR_BUFFER_BIT)
 	}

@@ -156,7 +156,7 @@ func (r *reader) read(f *File) error {
 		case "(", "{", "[":
 			open = append(open, t)
 		case ")", "}", "]":
-			if len(open) == 0 || !strings.Contains("() {} []", open[len(open)-1].text+t.text) {
+			if len(open) == 0 || !slices.Contains([]string{"()", "{}", "[]"}, open[len(open)-1].text+t.text) {
 				return fault(f.Name, t.line, "unexpected %s", t.text)
 			}
 			open = open[:len(open)-1]
@@ -187,9 +187,10 @@ func (r *reader) declare(f *File, statement []*token, whole span, function bool)
 	}
 	if function {
 		name := statement[len(statement)-3]
-		if name.text == "main" {
+		switch name.text {
+		case "main":
 			return fault(f.Name, name.line, "a material's shader has void vertex() or void fragment() in place of main")
-		} else if name.text == "vertex" || name.text == "fragment" {
+		case "vertex", "fragment":
 			r.spans[name.text] = whole
 		}
 		r.globals[name.text] = true
@@ -203,7 +204,7 @@ func (r *reader) declare(f *File, statement []*token, whole span, function bool)
 		switch {
 		case t.text == ",":
 			naming = true
-		case naming && isName(t.text) && strings.Contains("=,;:[({", next):
+		case naming && isName(t.text) && strings.ContainsAny(next, "=,;:[({") && len(next) == 1:
 			if r.globals[t.text], naming = true, false; kind == "" {
 				kind = statement[i-1].text
 			}

@@ -105,7 +105,7 @@ func (p *Painter) EndFrame() {
 func (p *Painter) enter(space Space) {
 	l := p.list
 	p.state = state{drawlist.Placement{Axis: geom.V2(l.Surface.Scale, 0)}, [4]uint16{0, 0, uint16(l.Surface.Width), uint16(l.Surface.Height)}}
-	if b := l.Flat.Bounds; space != Window && !b.Empty() {
+	if b := l.Bounds; space != Window && !b.Empty() {
 		p.place, p.clip = l.Design, [4]uint16{uint16(b.Min.X), uint16(b.Min.Y), uint16(b.Max.X), uint16(b.Max.Y)}
 		if space == World {
 			p.place = l.World

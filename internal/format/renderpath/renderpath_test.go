@@ -163,8 +163,8 @@ func TestEncodingsReadAlike(t *testing.T) {
 }
 
 func TestNebulasSlipsAreWarnings(t *testing.T) {
-	p, err := parse("<RenderPath name='x'><Section name='default'><Pass name='a'>\\\n<Phase techniqe='t'/></Pass></Section></RenderPath>")
-	if err != nil || len(p.Warnings) != 1 || !strings.HasPrefix(p.Warnings[0], `a.xml:2: <Phase>: ignoring the unknown attribute "techniqe"`) {
+	p, err := parse("<RenderPath name='x'><Section name='default'><Pass name='a'>\\\n<Phase tekknik='t'/></Pass></Section></RenderPath>")
+	if err != nil || len(p.Warnings) != 1 || !strings.HasPrefix(p.Warnings[0], `a.xml:2: <Phase>: ignoring the unknown attribute "tekknik"`) {
 		t.Fatalf("got %+v, %v", p, err)
 	}
 }
