@@ -105,6 +105,7 @@ func TestNebulasExampleChangesARunningDisplay(t *testing.T) {
 				testenv.NewDesktop(t)
 			}
 			g := newDeviceGame(t, mode)
+			g.say("/sys/servers/gfx.setantialiasing none") // the square's edges are counted in whole pixels
 			g.Spawn("/eye", camera.Orbit(geom.V3(0, 0, 10), geom.Vec3{}))
 			g.Spawn("/square", render.Shape{Kind: render.Quad, Size: geom.V3(2, 2, 0), Color: geom.RGB(1, 0, 0), Unlit: true})
 			g.must(g.RunFrames(1))

@@ -14,7 +14,8 @@ func TestScreenshotsAreComparedAndUpdated(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it draws")
 	}
-	folder(t, "main.js", `import { draw, onFrame, setting } from "carina";
+	folder(t, "main.js", `import { draw, lookup, onFrame, setting } from "carina";
+lookup("/sys/servers/gfx").setClearColor(0, 0, 0);
 const width = setting("width", 10), shade = setting("shade", 0.5);
 onFrame(() => draw.rect(0, 0, width, 10, [shade, shade, shade]));`,
 		"ui/a.test.js", `import { screenshot, test } from "carina:test";
