@@ -9,7 +9,7 @@ const gfx = lookup("/sys/servers/gfx");
 gfx.clearColor = [0.03, 0.04, 0.1];
 gfx.ambientSky = [0.8, 0.8, 0.9];
 gfx.ambientGround = [0.45, 0.4, 0.55];
-create("Light", "/game/moon", { position: [2, 5, 4], color: [0.7, 0.65, 0.6] }).lookAt([0, 0, 0]);
+create("Light", "/game/moon", { position: [2, 5, 4], color: [0.7, 0.65, 0.6], shadows: "off" }).lookAt([0, 0, 0]);
 
 onTick(() => {
   if (input.pressed("quit")) quit();
