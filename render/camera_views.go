@@ -11,12 +11,16 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/internal/textures"
 	"github.com/carina-engine/carina/scene"
 )
 
 // mostCameras is how many viewports and targets a frame draws.
 const mostCameras = 16
+
+// blankFrames is how long a game may show a camera's texture before it makes the camera.
+const blankFrames = 60
 
 // cameras finds each frame's views.
 type cameras struct {
@@ -27,6 +31,7 @@ type cameras struct {
 	forced Perspective // zero unless it stands in for the main camera's own
 
 	textures map[string]asset.ID // by target
+	blank    map[string]int      // by texture, the frames that showed it with no camera to fill it
 
 	chosen  []shot // scratch space
 	shots   []shot // of the last frame, in the order of drawing
@@ -47,7 +52,7 @@ func (cs *cameras) open(a *app.App) {
 	w.Require(ecs.IDOf[Camera](w), ecs.IDOf[scene.Transform](w), ecs.IDOf[scene.Eye](w))
 	ecs.OnAdd(w, func(_ ecs.Entity, c *Camera, _ *ecs.Commands) { *c = c.withDefaults() })
 	cs.app, cs.lenses, cs.drawn = a, ecs.NewMap[Camera](w), ecs.NewMap[scene.Drawn](w)
-	cs.textures = map[string]asset.ID{}
+	cs.textures, cs.blank = map[string]asset.ID{}, map[string]int{}
 	cs.query = ecs.NewQuery1[Camera](w, ecs.ReadOnly[Camera](), ecs.IncludeLocal())
 }
 
@@ -141,6 +146,35 @@ func (cs *cameras) textureOf(target string) asset.ID {
 		cs.textures[target] = asset.ID("camera:" + target)
 	}
 	return cs.textures[target]
+}
+
+// noteBlank warns, once for each, of textures that stay black because no camera has their target.
+func (cs *cameras) noteBlank(blank []*drawlist.Texture) {
+	for _, t := range blank {
+		if cs.blank[t.Name] >= blankFrames || cs.fills(t.Name) {
+			continue
+		}
+		if cs.blank[t.Name]++; cs.blank[t.Name] < blankFrames {
+			continue
+		}
+		var names []string
+		for _, c := range cs.query.Each() {
+			if c.Target != "" {
+				names = append(names, string(cs.textureOf(c.Target)))
+			}
+		}
+		cs.app.Log.Warn(fmt.Sprintf("the texture %q is black, because no Camera has that target%s", t.Name, suggest.Hint(t.Name, names)))
+	}
+}
+
+// fills reports whether a camera, even a disabled one, has a texture as its target.
+func (cs *cameras) fills(texture string) bool {
+	for _, c := range cs.query.Each() {
+		if c.Target != "" && string(cs.textureOf(c.Target)) == texture {
+			return true
+		}
+	}
+	return false
 }
 
 // lensOf returns the lens of a shot that fills a rectangle of some size.

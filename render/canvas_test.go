@@ -213,6 +213,20 @@ func TestCanvasPictures(t *testing.T) {
 		}
 	})
 
+	t.Run("a camera's texture without a camera is named once", func(t *testing.T) {
+		defer e.World.Destroy(e.World.Spawn(render.Camera{Target: "monitor", Disabled: true}))
+		e.draw(t, func(c *render.Canvas) {
+			c.Image("camera:monitor", 0, 0, render.ImageStyle{})
+			c.Image("camera:moniter", 0, 0, render.ImageStyle{})
+		})
+		early := e.log.String()
+		must(t, e.RunFrames(130))
+		const want = `"camera:moniter" is black, because no Camera has that target; did you mean "camera:monitor"?`
+		if log := e.log.String(); strings.Contains(early, "black") || strings.Count(log, "black") != 1 || !strings.Contains(log, want) {
+			t.Errorf("the log has %q", log)
+		}
+	})
+
 	t.Run("bad files and styles are named", func(t *testing.T) {
 		must(t, e.Err())
 		e.draw(t, func(c *render.Canvas) {

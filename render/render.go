@@ -158,6 +158,9 @@ func (p *Plugin) present(t systems.Tick) {
 		ShadowCalls: stats.ShadowCalls, ShadowInstances: stats.ShadowInstances,
 	}
 	p.app.Fail(err)
+	if p.list != nil {
+		p.cameras.noteBlank(p.list.Blank)
+	}
 }
 
 func (p *Plugin) layer() *layer {

@@ -106,7 +106,7 @@ func (b *Builder) Begin() *List {
 		b.list.Surface = b.sink.Surface()
 	}
 	b.active = !b.list.Surface.Empty()
-	b.list.Views = nil
+	b.list.Views, b.list.Blank = nil, emptied(b.list.Blank)
 	b.list.View = b.AddView(Screen)
 	return &b.list
 }

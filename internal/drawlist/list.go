@@ -49,4 +49,8 @@ type List struct {
 	FreeMeshes   []*Mesh
 	FreeTextures []*Texture
 	FreeShaders  []*Shader
+
+	// Blank is the sink's answer, kept until the next frame begins: the Rendered textures that were read
+	// though no view has drawn on them.
+	Blank []*Texture
 }

@@ -65,7 +65,7 @@ func (f feature) defines() string {
 		depthOnly:    "DEPTH_ONLY",
 		lit:          "LIT",
 		normals:      "NORMALS",
-		specular:     "SPECULAR",
+		specular:     "GLOSSY",
 		moreLights:   "MORE_LIGHTS",
 		clustered:    "CLUSTERED",
 		sunShadow:    "SUN_SHADOW",

@@ -101,7 +101,11 @@ func (r *Renderer) useMaterial(c *drawlist.Call, f feature) (*program, error) {
 		r.bindMirror(p, reflection)
 	}
 	held := &p.material
-	if values := valuesOf(mat); values != held.values {
+	values := valuesOf(mat)
+	if r.liftsMatte {
+		values[5][3] = 1
+	}
+	if values != held.values {
 		held.values = values
 		gl.Uniform4fv(p.at("material"), int32(len(values)), &held.values[0][0])
 	}

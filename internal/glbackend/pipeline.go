@@ -16,6 +16,7 @@ import (
 // Draw draws a list into the renderer's own framebuffer. An empty surface leaves the last frame there.
 func (r *Renderer) Draw(l *drawlist.List) (err error) {
 	defer r.release(l, &err)
+	r.liftsMatte = l.Post.ToneMap == drawlist.Neutral
 	s := l.Surface
 	if s.Empty() {
 		return nil

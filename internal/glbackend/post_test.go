@@ -283,8 +283,8 @@ func TestABadShaderIsReportedOnceAndTheLastGoodPathGoesOn(t *testing.T) {
 		"a.glsl:3: ": "// one\nvec4 effect(vec2 uv) {\n\treturn oops;\n}",
 		"a.glsl: ":   "float other() { return 1.0; }",
 		"path.xml:2: pass a: a.glsl: uniform lvl needs": "uniform float lvl; vec4 effect(vec2 uv) { return vec4(lvl); }",
-		"uniform lut needs a <Texture>":                   "uniform sampler2D lut; vec4 effect(vec2 uv) { return texture(lut, uv); }",
-		"uniform m must be a float":                       "uniform mat4 m; vec4 effect(vec2 uv) { return m[0]; }",
+		"uniform lut needs a <Texture>":                 "uniform sampler2D lut; vec4 effect(vec2 uv) { return texture(lut, uv); }",
+		"uniform m must be a float":                     "uniform mat4 m; vec4 effect(vec2 uv) { return m[0]; }",
 	} {
 		s.path = with(shader)
 		if err := s.submit(s.through(nothing)); err == nil || !strings.Contains(err.Error(), want) {
@@ -498,5 +498,21 @@ func TestATargetThatDoesNotFitIsNamedAndTheSceneIsStillDrawn(t *testing.T) {
 	s.sink.renderer.failUpload, s.post.Samples = nil, 0
 	if s.shoot(scene); len(s.sink.renderer.post.pool.targets) != 1 {
 		t.Error("the path was not tried again with fewer samples")
+	}
+}
+
+func TestALitMatteColourShowsAsItself(t *testing.T) {
+	s := newPathStage(t)
+	colors := [][3]float32{{}, {0.0144, 0.0144, 0.0144}, {0.051, 0.03, 0.0144}, {0.6, 0.3, 0.1}, {0.5, 0, 0}}
+	for _, s.post.ToneMap = range []drawlist.ToneMap{drawlist.Neutral, drawlist.Clipped} {
+		p := s.shoot(func(l *drawlist.List) {
+			l.Lights = append(l.Lights, sun(0, 0, 1))
+			for i, c := range colors {
+				s.square(matte(c[0], c[1], c[2]), float32(i-2), 0, 0, 1)
+			}
+		})
+		for i, c := range colors {
+			p.want("in a light of 1", float64(i-2), 0, float64(c[0]), float64(c[1]), float64(c[2]))
+		}
 	}
 }

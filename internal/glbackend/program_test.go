@@ -64,6 +64,22 @@ func TestAUsersShaderIsLitAndTakesParams(t *testing.T) {
 	p.want("discarded", 2, 0, 0, 0, 0)
 }
 
+func TestAUsersShaderSetsSpecular(t *testing.T) {
+	s, quad, m := compilesMany(t), shapes.Quad(false), matte(0, 0, 0)
+	m.Gloss, m.Shader = 0.5, surfaceShader(t, "void fragment() { SPECULAR *= AMOUNT; }")
+	p := s.frame(func(l *drawlist.List) {
+		l.Lights = append(l.Lights, sun(0, 0, 1))
+		for i := range 3 {
+			m.Inputs = &drawlist.Inputs{Amount: float32(i)}
+			s.put(quad, m, at(float32(i), 0, 0))
+		}
+	})
+	for i, f0 := range []float64{0, 0.04, 0.16} {
+		peak := f0 / 4 / (0.25 * 0.25) // GGX head on, with an alpha of 1/4
+		p.want("the peak of a highlight", float64(i), 0, peak, peak, peak)
+	}
+}
+
 func TestABadShaderIsReportedOnceAndTheLastGoodOneStays(t *testing.T) {
 	s, quad, m := compilesMany(t), shapes.Quad(false), flat(0, 0, 1)
 	draw := func(*drawlist.List) { s.put(quad, m, at(0, 0, 0)) }

@@ -30,7 +30,9 @@ type Renderer struct {
 	drawn      drawState
 	texturing  texturing
 	failUpload func() error
-	faults     error // of this frame, which went on
+	faults     error               // of this frame, which went on
+	blank      []*drawlist.Texture // for this frame's List.Blank
+	liftsMatte bool                // this frame's tone curve has a toe that matte surfaces make up for
 
 	view         *drawlist.View // that is being drawn
 	viewFeatures feature        // what its lights and surroundings ask of shaders
@@ -104,6 +106,7 @@ func (r *Renderer) release(l *drawlist.List, err *error) {
 	if r.faults != nil {
 		*err, r.faults = errors.Join(*err, r.faults), nil
 	}
+	l.Blank, r.blank = append(l.Blank, r.blank...), r.blank[:0]
 	for _, s := range l.FreeShaders {
 		r.freeShader(s)
 	}

@@ -4,6 +4,7 @@ package glbackend
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -73,6 +74,9 @@ func (r *Renderer) bindRendered(unit uint32, src *drawlist.Texture) error {
 		shown = src.Shows
 	}
 	t := r.textures[shown]
+	if t == nil && !slices.Contains(r.blank, shown) {
+		r.blank = append(r.blank, shown)
+	}
 	if t == nil || t.id == 0 || r.view != nil && r.view.Target == shown {
 		return r.bind(unit, r.texturing.black)
 	}

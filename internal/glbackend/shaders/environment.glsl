@@ -47,7 +47,7 @@ void addProbes(vec3 position, vec3 normal, vec3 ray, float roughness, inout vec3
 		if (weight <= 0.0) {
 			continue;
 		}
-#ifdef SPECULAR
+#ifdef GLOSSY
 		// The picture is read where the ray meets the box, as seen from its centre.
 		vec3 d = ray * toWorld;
 		p = clamp(p, -extent.xyz, extent.xyz);
@@ -102,7 +102,7 @@ vec3 reflectance(vec3 f0, float roughness, float facing) {
 // ambientLight is what a surface sends to the eye of its surroundings.
 vec3 ambientLight(Surface s) {
 	vec3 irradiance = skyIrradiance(s.normal), radiance = vec3(0);
-#ifdef SPECULAR
+#ifdef GLOSSY
 	float facing = dot(s.normal, s.toEye), alpha = s.roughness * s.roughness;
 	vec3 ray = normalize(mix(2.0 * facing * s.normal - s.toEye, s.normal, alpha * alpha));
 	radiance = skyRadiance(ray, s.roughness);

@@ -13,6 +13,7 @@ uniform vec4 material[7];
 #define BASE_TRANSMISSION material[5].x
 #define BASE_IOR material[5].y
 #define BASE_F0 material[5].z
+#define MATTE_LIFT material[5].w
 #define TIME material[6].x
 #define AMOUNT material[6].y
 #define CAMERA_POSITION eye.xyz

@@ -16,7 +16,7 @@ out vec4 pixel;
 vec3 WORLD_POSITION, VIEW, ALBEDO, EMISSION, NORMAL, NORMAL_MAP;
 vec2 UV, UV2, SCREEN_UV;
 vec4 COLOR;
-float ALPHA, METALLIC, ROUGHNESS, AO, TRANSMISSION, DEPTH;
+float ALPHA, METALLIC, ROUGHNESS, SPECULAR, AO, TRANSMISSION, DEPTH;
 #define FRONT_FACING gl_FrontFacing
 
 #include "user"
@@ -112,12 +112,19 @@ float wobbleOf(vec3 n) {
 
 vec3 shade(vec3 flatNormal, float wobble) {
 	Surface s = Surface(WORLD_POSITION, NORMAL, flatNormal, VIEW, ALBEDO, vec3(0.04), 1, AO);
-#ifndef SPECULAR
+#ifndef GLOSSY
+	// PBR Neutral takes out a reflection that a matte surface lacks. It scatters just what that toe will take.
+	float least = clamp(min(ALBEDO.r, min(ALBEDO.g, ALBEDO.b)), 0, 0.04);
+	s.diffuse = min(ALBEDO + MATTE_LIFT * (0.4 * sqrt(least) - least), max(ALBEDO, 1));
 	return ambientLight(s) + directLight(s);
 #else
+#ifdef USER_FRAGMENT
+	dielectricF0 = min(0.16 * SPECULAR * SPECULAR, 1);
+#else
 	dielectricF0 = BASE_F0;
+#endif
 	s.diffuse *= 1 - METALLIC;
-	s.f0 = mix(vec3(BASE_F0), ALBEDO, METALLIC);
+	s.f0 = mix(vec3(dielectricF0), ALBEDO, METALLIC);
 	s.roughness = ROUGHNESS;
 	vec3 light = vec3(0);
 #ifdef TRANSMISSIVE
@@ -126,7 +133,7 @@ vec3 shade(vec3 flatNormal, float wobble) {
 	thickness *= texture(thicknessMap, mapUV(6)).g;
 #endif
 	// A rough surface shows the eye few facets edge on.
-	float entering = (1 - BASE_F0) * (1 - (1 - ROUGHNESS) * grazing(abs(dot(NORMAL, VIEW))));
+	float entering = (1 - dielectricF0) * (1 - (1 - ROUGHNESS) * grazing(abs(dot(NORMAL, VIEW))));
 	light = s.diffuse * TRANSMISSION * entering * transmitted(s, thickness, BASE_IOR, ABSORPTION);
 	s.diffuse *= 1 - TRANSMISSION;
 #endif
@@ -158,6 +165,7 @@ void main() {
 	COLOR = vColor;
 	SCREEN_UV = sceneUV(WORLD_POSITION);
 	DEPTH = dot(vToEye, back.xyz);
+	SPECULAR = sqrt(BASE_F0 / 0.16);
 	user_fragment();
 	NORMAL = unitOr(NORMAL, flatNormal);
 	ALBEDO = max(ALBEDO, 0);

@@ -23,7 +23,7 @@ float grazing(float cosine) {
 // a white matte surface that faces it shows, so this is pi times the BRDF of the glTF specification's appendix B.
 vec3 reflected(Surface s, vec3 l) {
 	float nl = max(dot(s.normal, l), 0);
-#ifdef SPECULAR
+#ifdef GLOSSY
 	// A light has no size, so a perfect mirror would never show it. The floor gives it about the sun's.
 	float alpha = max(s.roughness * s.roughness, 0.0064), alpha2 = alpha * alpha;
 	vec3 h = l + s.toEye;
