@@ -22,7 +22,7 @@ type Sprite struct {
 	Region    [4]float32 `doc:"The part of the image to use, in texels: x, y, width and height. A zero width or height reaches to the edge." min:"0"`
 	FrameSize geom.Vec2  `doc:"Divides the region into frames of this many texels; 0 leaves a side undivided." min:"0" carina:",uniform"`
 	Frame     int32      `doc:"The frame to show, counted from 0 in reading order." min:"0"`
-	Size      geom.Vec2  `doc:"The width and height in units; 0 is the frame's own." min:"0" carina:",uniform"`
+	Size      geom.Vec2  `doc:"The width and height in units; 0 both ways is the frame's own." min:"0" carina:",uniform"`
 	Pivot     geom.Vec2  `doc:"The point that lies at the position, in sizes from the centre: [0, 0.5] is the middle of the bottom edge."`
 	Color     geom.Color `doc:"Multiplies the image."`
 	Order     int16      `doc:"Higher orders are drawn over lower ones."`
@@ -138,7 +138,7 @@ func (s *Sprite) resolve(l *look, sheet sheetEntry, texture *drawlist.Texture) e
 		*l = look{}
 		return err
 	}
-	size = geom.V2(cmp.Or(s.Size.X, size.X), cmp.Or(s.Size.Y, size.Y))
+	size = cmp.Or(s.Size, size)
 	if s.FlipX {
 		size.X = -size.X
 	}

@@ -61,6 +61,17 @@ func TestManySpritesTakeACallForEachTextureAndAllocateNothing(t *testing.T) {
 	}
 }
 
+func TestOnlyASizeOfZeroBothWaysIsTheDefault(t *testing.T) {
+	g := newGame(t, 100, 100)
+	for size, want := range map[geom.Vec2]geom.Vec2{{}: {X: 42, Y: 42}, {Y: 8}: {X: 50, Y: 46}, {X: 8}: {X: 46, Y: 50}} {
+		e := g.World.Spawn(scene.At(50, 50, 0), sprite.Sprite{Texture: "art:four.png", Size: size})
+		if got := g.frame(t).Sprites; len(got) != 1 || got[0].Origin != want {
+			t.Errorf("size %v: got %v, want a corner at %v", size, got, want)
+		}
+		g.World.Destroy(e)
+	}
+}
+
 func TestSpritesSlideBetweenTicks(t *testing.T) {
 	g := newGame(t, 100, 100)
 	e := g.World.Spawn(sprite.Sprite{Pivot: geom.V2(-0.5, -0.5)})
