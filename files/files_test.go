@@ -134,6 +134,9 @@ func TestShapesAndParticlesFollowTheirFiles(t *testing.T) {
 	g.shows(1, 2, 1)
 	g.do("resource", "reload")
 	g.shows(3, 2, 3)
+	if log := g.log.String(); !strings.Contains(log, "reloading ") || !strings.Contains(log, "a.png") {
+		t.Errorf("the log has %q", log)
+	}
 
 	g.write("textures/a.png", []byte("half a picture"))
 	g.do("resource", "reload")

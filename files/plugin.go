@@ -51,7 +51,8 @@ func (p *Plugin) Open(a *app.App) error {
 	a.Systems.Add(systems.FrameInput, "files.update", func(systems.Tick) {
 		p.advance(!p.interactive)
 		for _, id := range a.Assets.Update() {
-			a.Log.Info("reloaded " + a.Assets.Describe(id))
+			// It is not done yet: a shader is compiled, and may fail, when it is next drawn.
+			a.Log.Info("reloading " + a.Assets.Describe(id))
 		}
 	})
 	a.Systems.Add(systems.TickInput, "files.loaded", func(systems.Tick) { p.announce() })
