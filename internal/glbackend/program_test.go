@@ -66,7 +66,7 @@ func TestAUsersShaderIsLitAndTakesParams(t *testing.T) {
 
 func TestAUsersShaderSetsSpecular(t *testing.T) {
 	s, quad, m := compilesMany(t), shapes.Quad(false), matte(0, 0, 0)
-	m.Gloss, m.Shader = 0.5, surfaceShader(t, "void fragment() { SPECULAR *= AMOUNT; }")
+	m.Gloss, m.Shader = 0.5, surfaceShader(t, "const float TAU = 1.0; // its own\nvoid fragment() { SPECULAR *= AMOUNT * TAU * sin(PI / 2); }")
 	p := s.frame(func(l *drawlist.List) {
 		l.Lights = append(l.Lights, sun(0, 0, 1))
 		for i := range 3 {

@@ -17,6 +17,7 @@ uniform vec4 material[7];
 #define TIME material[6].x
 #define AMOUNT material[6].y
 #define CAMERA_POSITION eye.xyz
+const float PI = 3.14159265, TAU = 2 * PI;
 
 #ifdef VERTEX_STAGE
 #define varying out
