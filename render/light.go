@@ -40,9 +40,10 @@ func (LightShadows) Names() []string { return []string{"auto", "on", "off"} }
 //
 // A frame has up to 8 directional lights, of which one casts shadows, and 4,096
 // point and spot lights in view. Without a directional light, the sky's sun
-// shines.
+// shines. A directional light that has never been turned shines from where the
+// sky's sun is.
 type Light struct {
-	Kind       LightKind    `doc:"A directional light shines along its forward direction, a point light all around, and a spot light in a cone."`
+	Kind       LightKind    `doc:"A directional light shines along its forward direction, or from the sky's sun until it is aimed; a point light all around, and a spot light in a cone."`
 	Color      geom.Color   `doc:"The light's colour."`
 	Intensity  float32      `doc:"At 1, a white surface that faces the light shows its colour; for a point or spot light, from 1 m away." min:"0"`
 	Range      float32      `doc:"The distance in metres at which a point or spot light has faded to nothing." min:"0"`
@@ -111,6 +112,15 @@ func (l *Light) placed(place *geom.Affine) (drawlist.Light, geom.Sphere) {
 		reach.Center = reach.Center.Add(out.Axis.Mul(along))
 	}
 	return out, reach
+}
+
+// aimed reports whether a directional light has been given a direction. One on the +Z axis counts, since looking at
+// the origin leaves it unturned.
+func aimed(place *geom.Affine) bool {
+	right, up, back := place.Axes()
+	at := place.Translation()
+	turned := back.X != 0 || back.Y != 0 || back.Z <= 0 || right.Y != 0 || up.Y < 0
+	return turned || at.X == 0 && at.Y == 0 && at.Z > 0
 }
 
 func white() geom.Color { return geom.RGB(1, 1, 1) }

@@ -29,6 +29,7 @@ type lights struct {
 
 	tick        systems.Tick // a field, since as an argument it would move to the heap
 	views       []*drawlist.View
+	unaimed     geom.Vec3
 	suns, lamps []shining
 	lampCount   int // in the scene, in view or not
 	reaches     []geom.Sphere
@@ -56,7 +57,7 @@ func (ls *lights) open(a *app.App) {
 
 // settle lights the frame's views, and adds those of the shadows. Headless it only reports bad values.
 func (ls *lights) settle(t systems.Tick, l *drawlist.List) {
-	ls.tick, ls.views, ls.shadows.maps = t, l.Views, 0
+	ls.tick, ls.views, ls.unaimed, ls.shadows.maps = t, l.Views, l.Unaimed, 0
 	ls.gather()
 	if !ls.builder.Active() {
 		return
@@ -96,6 +97,8 @@ func (ls *lights) consider(e ecs.Entity, l *Light, place *geom.Affine) {
 			return
 		}
 		into = &ls.lamps
+	} else if !aimed(place) {
+		s.Vector = ls.unaimed
 	}
 	s.Color = l.radiance()
 	brightness := max(s.Color[0], s.Color[1], s.Color[2])

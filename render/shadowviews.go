@@ -90,10 +90,12 @@ func (s *shadows) measure() shadow.Scene {
 		return shadow.Scene{}
 	}
 	all, centers := geom.EmptyBox(), geom.EmptyBox()
+	sum, count := geom.Vec3{}, float32(0)
 	for c := range s.bounds.Chunks() {
 		for _, b := range s.bounds.Columns(c) {
 			if r := geom.V3(b.Radius, b.Radius, b.Radius); b.Radius > 0 {
 				all, centers = all.Union(geom.Box{Min: b.Center.Sub(r), Max: b.Center.Add(r)}), centers.Extend(b.Center)
+				sum, count = sum.Add(b.Center), count+1
 			}
 		}
 	}
@@ -108,7 +110,7 @@ func (s *shadows) measure() shadow.Scene {
 	if !isAmount(around.Radius) {
 		return shadow.Scene{}
 	}
-	return shadow.Scene{Bounds: around, Centers: centers}
+	return shadow.Scene{Bounds: around, Centers: centers, Mean: sum.Mul(1 / max(count, 1))}
 }
 
 func (s *shadows) castLamps(l *drawlist.List, set ShadowSettings, lamps []shining, listed []drawlist.Light, seconds float32) {

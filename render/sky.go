@@ -14,23 +14,26 @@ import (
 // Sky is the background, the light that comes from all around, and what shiny
 // surfaces reflect. A scene without one has Sky{}, until a clear colour is set.
 // When one is added, a zero Hour becomes 10.5 (midnight is 24), a zero Energy 1
-// and a zero Ground a warm grey.
+// and a zero Ground a blue-grey.
 //
 // A procedural sky brings its own sunlight, and moonlight at night. If the scene
-// has a directional [Light], that is the sun, and the sky follows it.
+// has a directional [Light], that is the sun. A sky whose Hour is the default
+// follows it, and dims with it.
 type Sky struct {
-	Hour        float32    `doc:"The time of day. The sun rises in +X at 6, is highest at 12 and sets in -X at 18; 24 is midnight."`
+	Hour        float32    `doc:"The time of day. The sun rises in +X at 6, is highest at 12 and sets in -X at 18; 24 is midnight, and it wraps. Only at its default does the sky follow a directional light."`
 	Clouds      float32    `doc:"From 0, clear, to 1, overcast." min:"0" max:"1"`
 	Ground      geom.Color `doc:"The colour of the land below the horizon."`
 	Panorama    asset.ID   `doc:"A Radiance .hdr file or an ordinary image of all directions, shown in place of the procedural sky."`
 	Heading     float32    `doc:"Turns the sky about the vertical, in radians."`
 	Energy      float32    `doc:"Multiplies the sky's brightness, and the light that it gives." min:"0"`
-	IgnoreLight bool       `doc:"Keep to the hour, even if the scene has a directional light."`
+	IgnoreLight bool       `doc:"Neither follow a directional light nor dim with it, even at the default hour."`
 	Hidden      bool       `doc:"Light the scene, but show the clear colour behind it."`
 }
 
+const defaultHour = 10.5
+
 func (s Sky) withDefaults() Sky {
-	s.Hour, s.Energy, s.Ground = cmp.Or(s.Hour, 10.5), cmp.Or(s.Energy, 1), cmp.Or(s.Ground, geom.RGB(0.5, 0.47, 0.43))
+	s.Hour, s.Energy, s.Ground = cmp.Or(s.Hour, defaultHour), cmp.Or(s.Energy, 1), cmp.Or(s.Ground, geom.RGB(0.44, 0.51, 0.56))
 	return s
 }
 
@@ -119,14 +122,17 @@ func (d *dome) settle(l *drawlist.List, s *Sky, panorama *drawlist.Panorama, tim
 		return
 	}
 	w := sky.Weather{Sun: sky.SunAt(s.Hour, s.Heading), Ground: linearRGB(s.Ground), Clouds: s.Clouds}
-	if l.HasSun && !s.IgnoreLight && l.Sun.Vector.LenSq() > 0.5 {
-		w.Sun = l.Sun.Vector
+	l.Unaimed, _ = w.Light()
+	if l.HasSun && !s.IgnoreLight && s.Hour == defaultHour {
+		if d.Energy *= daylight(l.Sun.Color); l.Sun.Vector.LenSq() > 0.5 {
+			w.Sun = l.Sun.Vector
+		}
 	}
 	if w != d.weather {
 		d.weather, d.atmosphere = w, w.Atmosphere()
 		d.irradiance = sky.IrradianceOf(&d.atmosphere)
 	}
-	d.Atmosphere, d.Irradiance = d.atmosphere, sky.Turned(d.irradiance, 0, s.Energy)
+	d.Atmosphere, d.Irradiance = d.atmosphere, sky.Turned(d.irradiance, 0, d.Energy)
 	if s.Clouds > 0 {
 		d.Atmosphere.CloudOffset = float32(math.Mod(time/cloudPeriod, 1))
 	}
@@ -134,6 +140,12 @@ func (d *dome) settle(l *drawlist.List, s *Sky, panorama *drawlist.Panorama, tim
 		toward, color := w.Light()
 		l.Sun.Vector, l.Sun.Color = toward, color.Mul(s.Energy).Mgl()
 	}
+}
+
+// daylight returns the share of its brightness that a sky keeps under a sun of some radiance.
+func daylight(sun [3]float32) float32 {
+	const fullAt, night = 0.5, 0.15
+	return min(night+(1-night)*max(sun[0], sun[1], sun[2])/fullAt, 1)
 }
 
 // settle gives a frame, which has its sky, its fog.

@@ -47,12 +47,66 @@ func TestTheSkyBringsASunOrFollowsOne(t *testing.T) {
 		t.Errorf("the moon is %v, but should be high, dim and cool", key)
 	}
 	g.World.Spawn(scene.At(3, 4, 0).LookingAt(geom.Vec3{}), render.Light{})
+	if g.frame(t).Dome.Atmosphere.Night != 1 {
+		t.Error("a light overruled the hour that the game chose")
+	}
+	skies.Get(e).Hour = 10.5
 	if sun := g.frame(t).Dome.Atmosphere.Sun; sun.Distance(geom.V3(0.6, 0.8, 0)) > 1e-5 {
 		t.Errorf("the sky has its sun at %v, and not where the light is", sun)
 	}
 	skies.Get(e).IgnoreLight = true
-	if g.frame(t).Dome.Atmosphere.Night != 1 {
+	if g.frame(t).Dome.Atmosphere.Sun.Z < 0.4 {
 		t.Error("the sky did not keep to its hour")
+	}
+	skies.Get(e).Hour = 1
+	early := g.frame(t).Dome.Atmosphere.Sun
+	if skies.Get(e).Hour = 25; g.frame(t).Dome.Atmosphere.Sun.Distance(early) > 1e-5 {
+		t.Error("the hour does not wrap")
+	}
+}
+
+func TestALightThatWasNeverAimedShinesFromTheSkysSun(t *testing.T) {
+	for _, hour := range []float32{10.5, 16, 24} {
+		for _, at := range []scene.Transform{scene.At(0, 0, 0), scene.At(3, 8, 5)} {
+			g := newGame(t)
+			g.World.Spawn(render.Sky{Hour: hour})
+			want, sun := g.frame(t).Key.Vector, g.last.Dome.Atmosphere.Sun
+			g.World.Spawn(at, render.Light{})
+			if l := g.frame(t); l.Key.Vector != want || l.Dome.Atmosphere.Sun != sun {
+				t.Errorf("at %v the light is in %v and the sun in %v, want %v and %v", hour, l.Key.Vector, l.Dome.Atmosphere.Sun, want, sun)
+			}
+		}
+	}
+	g := newGame(t)
+	g.gfx.SetClearColor(geom.RGB(0, 0, 0))
+	g.World.Spawn(render.Light{})
+	if way := g.frame(t).Key.Vector; way.Y < 0.7 {
+		t.Errorf("without a sky the light is in %v", way)
+	}
+	g.World.Spawn(scene.At(0, 0, 5).LookingAt(geom.Vec3{}), render.Light{Intensity: 2})
+	if way := g.frame(t).Key.Vector; way != geom.V3(0, 0, 1) {
+		t.Errorf("a light aimed along -Z is in %v", way)
+	}
+}
+
+func TestTheDefaultSkyDimsWithItsSun(t *testing.T) {
+	g := newGame(t)
+	e, lights := g.World.Spawn(render.Light{}), ecs.NewMap[render.Light](g.World)
+	day := g.frame(t).Dome.Irradiance[0].Y
+	for intensity, want := range map[float32]float32{3: 1, 0.5: 1, 0.25: 0.575, 0: 0.15} {
+		lights.Get(e).Intensity = intensity
+		if d := g.frame(t).Dome; geom.V2(d.Energy-want, d.Irradiance[0].Y/day-want).Len() > 1e-3 {
+			t.Errorf("at an intensity of %v the sky has %v and gives %v, want %v", intensity, d.Energy, d.Irradiance[0].Y/day, want)
+		}
+	}
+}
+
+func TestOneNumberSizesWater(t *testing.T) {
+	g := newHeadless(t)
+	e, err := g.Registry.Spawn("Water", map[string]any{"size": 7.0})
+	must(t, err)
+	if size := ecs.NewMap[render.Water](g.World).Get(e).Size; size != geom.V2(7, 7) {
+		t.Errorf("the size is %v", size)
 	}
 }
 

@@ -112,6 +112,9 @@ func (s *surroundings) settle(l *drawlist.List, t systems.Tick) {
 		if !owner.IsZero() || !s.cleared {
 			s.dome.settle(l, &chosen, s.panorama, t.Time)
 		}
+		if l.HasSun && l.Sun.Vector == (geom.Vec3{}) {
+			l.Sun.Vector = l.Unaimed
+		}
 	}
 	for e, f := range s.fogs.Each() {
 		if sound[Fog](s.app, e, f.check()) {
@@ -127,11 +130,11 @@ func (s *surroundings) settle(l *drawlist.List, t systems.Tick) {
 	}
 }
 
-// findSun sets the frame's sun as if there were no sky.
+// findSun sets the frame's sun as if there were no sky. One that has not been aimed is left without a direction.
 func (s *surroundings) findSun(l *drawlist.List) {
-	l.Sun, l.HasSun = drawlist.Light{}, false
+	l.Sun, l.HasSun, l.Unaimed = drawlist.Light{}, false, geom.V3(0.3, 0.8, 0.52).Normalize()
 	if s.lights.Count() == 0 {
-		l.Sun.Vector, l.Sun.Color = geom.V3(0.3, 0.8, 0.52).Normalize(), [3]float32{0.9, 0.86, 0.78}
+		l.Sun.Vector, l.Sun.Color = l.Unaimed, [3]float32{0.9, 0.86, 0.78}
 	}
 	brightest := float32(0)
 	for c := range s.lights.Chunks() {
@@ -144,6 +147,9 @@ func (s *surroundings) findSun(l *drawlist.List) {
 			_, _, z := places[i].Axes()
 			if color := radiance(all[i].Color, all[i].Intensity); max(color[0], color[1], color[2]) > brightest && z.IsFinite() {
 				brightest, l.Sun.Vector, l.Sun.Color = max(color[0], color[1], color[2]), z.Normalize(), color
+				if !aimed(&places[i].Affine) {
+					l.Sun.Vector = geom.Vec3{}
+				}
 			}
 		}
 	}

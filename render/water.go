@@ -12,7 +12,7 @@ import (
 // light, and do not move the surface. When one is added, each zero field takes
 // its default: 100 by 100 m of blue-green water, clear to 4 m, with gentle waves.
 type Water struct {
-	Size       geom.Vec2  `doc:"The width and length in metres." min:"0"`
+	Size       geom.Vec2  `doc:"The width and length in metres; one number sets both." carina:",uniform" min:"0"`
 	Color      geom.Color `doc:"The colour of deep water."`
 	Clarity    float32    `doc:"The depth in metres at which the bottom is hard to see." min:"0"`
 	Waves      float32    `doc:"How steep the waves are: 0 is still, 1 a breeze and 3 a gale." min:"0"`

@@ -60,12 +60,12 @@ Tab plays the next animation, and Escape ends.`,
 
 type viewer struct {
 	*carina.Game
-	file, first string
-	scene       asset.ID // the file within its game, if it is a *.scene.json
-	model       ecs.Entity
-	clips       []anim.Clip
-	playing     int
-	caption     string
+	file, first  string
+	scene        asset.ID // the file within its game, if it is a *.scene.json
+	model, floor ecs.Entity
+	clips        []anim.Clip
+	playing      int
+	caption      string
 }
 
 // adoptHome lets a scene find its game's files, without running the game.
@@ -95,7 +95,11 @@ func (v *viewer) open() error {
 	if err != nil {
 		return err
 	}
-	v.Spawn("/game/camera", camera.Framing(box.Sphere()))
+	if v.model.IsZero() || !(box.Sphere().Radius > 0) {
+		v.Spawn("/game/camera", camera.Framing(box.Sphere()))
+	} else {
+		v.stage(box)
+	}
 	if isNebula(v.file) { // whose lights were placed for no sky
 		v.Render.SetClearColor(geom.RGB(0.2, 0.22, 0.26))
 	}

@@ -11,7 +11,9 @@ import (
 	"testing"
 
 	"github.com/carina-engine/carina"
+	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/testenv"
+	"github.com/carina-engine/carina/render"
 )
 
 // TestMain lets the test binary stand in for the command, for what is decided
@@ -51,7 +53,7 @@ func TestViewDrawsTheTexturedAnimatedFox(t *testing.T) {
 			}
 		}
 	}
-	if orange < 320*240/50 {
+	if orange < 320*240/25 {
 		t.Errorf("only %d pixels are orange", orange)
 	}
 	if shot == string(screenshot(t, "view", fox, "--offscreen", "--frames", "60")) {
@@ -77,6 +79,12 @@ func TestRealInputWorksTheViewer(t *testing.T) {
 
 	desktop.Do("mousemove 100 100 mousedown 1 mousemove 130 100 mousemove 160 100 mouseup 1")
 	desktop.Await("the camera has orbited", frame, func() bool { return v.Cameras.Mayas.Read(eye).Yaw < start.Yaw-0.1 })
+	shapes := ecs.NewMap[render.Shape](v.World)
+	if shapes.Read(v.floor).Hidden {
+		t.Error("the floor is hidden from above")
+	}
+	v.Cameras.Mayas.Get(eye).Pitch = -1
+	desktop.Await("the floor is hidden from below", frame, func() bool { return shapes.Read(v.floor).Hidden })
 	desktop.Do("key Tab")
 	desktop.Await("the next clip plays", frame, func() bool { return v.Anim.Animators.Read(v.model).Clip == "Run" })
 	desktop.Do("key Escape")

@@ -23,6 +23,8 @@ type Environment struct {
 	// which may be black.
 	Sun    Light
 	HasSun bool
+	// Unaimed is the way to a directional light that has not been aimed.
+	Unaimed geom.Vec3
 
 	Dome   *Dome
 	Fog    Fog

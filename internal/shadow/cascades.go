@@ -18,12 +18,15 @@ const (
 	growth = 3
 	// usualReach is how far shadows go, in metres, where nothing argues for more or less.
 	usualReach = 100
+	// thrift is how much coarser one map for the whole scene may be, since it saves the others.
+	thrift = 1.25
 )
 
 // Scene is where a frame's things are. The zero value says that this is not known.
 type Scene struct {
 	Bounds  geom.Sphere // around them all
 	Centers geom.Box    // around their middles, which unlike Bounds is flat for a flat level
+	Mean    geom.Vec3   // of their middles
 }
 
 // Fit chooses one camera's cascades, frame after frame.
@@ -52,23 +55,21 @@ func (f *Fit) Spheres(lens *drawlist.Lens, scene Scene, n int, distance float32)
 	if scene.Bounds.Radius > 0 {
 		all.Radius = f.scene.cover(scene.Bounds.Radius / Whole)
 	}
+	if lens.Orthographic {
+		return f.slabs(lens, focus(lens, scene.Mean), all, n, distance)
+	}
 	start, end := f.span(lens, scene, distance)
 	spheres, from := f.spheres[:0], start
 	for i := 1; i <= n; i++ {
 		var s geom.Sphere
 		to := start + (end-start)/float32(math.Pow(growth, float64(n-i)))
-		switch {
-		case lens.Orthographic:
-			to = start + (end-start)*float32(i)/float32(n)
-			s = slab(lens, from, to)
-		case i == n:
+		if i == n {
 			// Around the eye, so that shadows fade at one distance, and mirrors have those behind it.
 			s = geom.Sphere{Center: lens.Camera.Translation(), Radius: end}
-		default:
+		} else {
 			s = shell(lens, from, to)
 		}
-		// One map for the whole scene is worth a little coarseness, since it saves the others.
-		if all.Radius <= s.Radius*1.25 {
+		if all.Radius <= s.Radius*thrift {
 			return append(spheres, all)
 		}
 		spheres, from = append(spheres, s), to
@@ -76,20 +77,57 @@ func (f *Fit) Spheres(lens *drawlist.Lens, scene Scene, n int, distance float32)
 	return spheres
 }
 
-// span returns the distances from the eye between which there are shadows.
+// slabs is Spheres for an orthographic lens, in which what is near looks no larger. So the spheres nest around a
+// depth, and have sizes that owe nothing to where the eye is.
+func (f *Fit) slabs(lens *drawlist.Lens, depth float32, all geom.Sphere, n int, distance float32) []geom.Sphere {
+	_, half := window(lens)
+	length := min(max(usualReach, 8*half.Len()), lens.Far-lens.Near)
+	start := max(min(depth-length/2, lens.Far-length), lens.Near)
+	if distance > 0 {
+		start = min(lens.Near, distance/2)
+		length = min(distance, lens.Far) - start
+	}
+	spheres, finest := f.spheres[:0], 1.5*half.Len()
+	if finest >= length {
+		n = 1
+	}
+	for i := range n {
+		part := length
+		if i < n-1 {
+			part = finest * float32(math.Pow(float64(length/finest), float64(i)/float64(n-1)))
+		}
+		from := max(min(depth-part/2, start+length-part), start)
+		s := slab(lens, from, part)
+		if all.Radius <= s.Radius*thrift {
+			return append(spheres, all)
+		}
+		spheres = append(spheres, s)
+	}
+	return spheres
+}
+
+// focus returns the depth at which an orthographic lens most likely sees things: where it meets the level of their
+// mean or, if it looks along that level, the depth of the mean itself.
+func focus(lens *drawlist.Lens, mean geom.Vec3) float32 {
+	middle, _ := window(lens)
+	_, _, back := lens.Camera.Axes()
+	offset := lens.Camera.Point(geom.V3(middle.X, middle.Y, 0)).Sub(mean)
+	if max(back.Y, -back.Y) > 0.15 {
+		return offset.Y / back.Y
+	}
+	return offset.Dot(back)
+}
+
+// span returns the distances from a perspective eye between which there are shadows.
 func (f *Fit) span(lens *drawlist.Lens, scene Scene, distance float32) (start, end float32) {
 	end = max(usualReach, 1000*lens.Near)
-	if lens.Orthographic {
-		_, half := window(lens)
-		start, end = lens.Near, max(usualReach, 4*half.Len(), 2*lens.Near)
-	}
 	if b := scene.Bounds; b.Radius > 0 {
 		eye := lens.Camera.Translation()
 		gap := eye.Distance(eye.Max(scene.Centers.Min).Min(scene.Centers.Max))
 		end *= max(f.end.cover(max(4*gap/end, 0.5)), 1)
 		// A camera well outside the scene need not spend cascades on the air before it.
 		size := float32(f.scene)
-		if free := 1 / f.start.cover(1/max(eye.Distance(b.Center)-b.Radius, size/32)); free > size/10 && !lens.Orthographic {
+		if free := 1 / f.start.cover(1/max(eye.Distance(b.Center)-b.Radius, size/32)); free > size/10 {
 			start = free
 		}
 	}
@@ -111,11 +149,8 @@ func window(lens *drawlist.Lens) (middle, half geom.Vec2) {
 	return middle, half.Max(half.Neg())
 }
 
-// corner returns how much longer the view's longest edge is than its depth.
+// corner returns how much longer a perspective view's longest edge is than its depth.
 func corner(lens *drawlist.Lens) float32 {
-	if lens.Orthographic {
-		return 1
-	}
 	middle, half := window(lens)
 	return geom.Sqrt(1 + middle.Max(middle.Neg()).Add(half).LenSq())
 }
@@ -128,12 +163,12 @@ func shell(lens *drawlist.Lens, from, to float32) geom.Sphere {
 	return geom.Sphere{Center: lens.Camera.Point(geom.V3(0, 0, -depth)), Radius: geom.Sqrt(to*to - 2*to*depth*cos + depth*depth)}
 }
 
-// slab bounds what an orthographic lens sees between two depths, with no part left to fade.
-func slab(lens *drawlist.Lens, from, to float32) geom.Sphere {
+// slab bounds what an orthographic lens sees from a depth on for a length, with no part left to fade.
+func slab(lens *drawlist.Lens, from, length float32) geom.Sphere {
 	middle, half := window(lens)
 	return geom.Sphere{
-		Center: lens.Camera.Point(geom.V3(middle.X, middle.Y, -(from+to)/2)),
-		Radius: geom.V3(half.X, half.Y, (to-from)/2).Len() / Whole,
+		Center: lens.Camera.Point(geom.V3(middle.X, middle.Y, -from-length/2)),
+		Radius: geom.V3(half.X, half.Y, length/2).Len() / Whole,
 	}
 }
 

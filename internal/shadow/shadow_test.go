@@ -86,7 +86,7 @@ func TestTexelsStayPutAsTheCameraMovesAndTurns(t *testing.T) {
 		d, fit := roll(t), new(Fit)
 		lens, toLight := d.lens(), d.way()
 		eye := lens.Camera.Translation()
-		level := Scene{geom.Sphere{Radius: 900}, geom.Box{Min: geom.V3(-500, -500, -500), Max: geom.V3(500, 500, 500)}}
+		level := Scene{Bounds: geom.Sphere{Radius: 900}, Centers: geom.Box{Min: geom.V3(-500, -500, -500), Max: geom.V3(500, 500, 500)}}
 		before := slices.Clone(fit.Spheres(&lens, level, 4, 0))
 		lens.Camera, level.Bounds.Radius = d.pose(eye.Add(d.way().Mul(d.between(0, 5)))), 870
 		for i, s := range fit.Spheres(&lens, level, 4, 0) {
@@ -172,6 +172,22 @@ func TestShadowsChangeHandsByFading(t *testing.T) {
 	for i, strength := range []float32{0.75, 0.5, 0.25, 0, 0.25, 0.5, 0.75, 1, 1} {
 		if c := grant(1, 2); c.Strength != strength || (c.Key == "far") != (i >= 3) {
 			t.Errorf("frame %d of the change: %+v, want a strength of %v", i, c, strength)
+		}
+	}
+}
+
+func TestAnOrthographicCameraKeepsItsSharpnessAsItBacksAway(t *testing.T) {
+	target := geom.V3(40, 2, -7)
+	level := Scene{Bounds: geom.Sphere{Radius: 300}, Mean: geom.V3(0, 2, -7)}
+	for _, back := range []geom.Vec3{geom.V3(1, 1, 1).Normalize(), {Y: 1}, {Z: 1}} {
+		for _, away := range []float32{10, 50, 170, 900} {
+			axes := basis(back)
+			lens := drawlist.Lens{Camera: place(axes[0], axes[1], back, target.Add(back.Mul(away))), Near: 0.1, Far: 1000, Orthographic: true}
+			lens.Projection = mgl32.Ortho(-4, 4, -3, 3, lens.Near, lens.Far)
+			// The view's corners are 5 m from its middle.
+			if s := new(Fit).Spheres(&lens, level, 3, 0)[0]; s.Center.Distance(target) > 0.01 || s.Radius > 7.5 {
+				t.Errorf("from %v m along %v the finest cascade is %v", away, back, s)
+			}
 		}
 	}
 }

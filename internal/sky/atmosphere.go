@@ -92,7 +92,7 @@ func Radiance(a *drawlist.Atmosphere, d geom.Vec3) geom.Vec3 {
 	low3 := low * low * low
 	above := a.Zenith.Lerp(a.Haze, low3).Lerp(horizon, low3*low3*low3).Add(a.Glow.Mul(0.012 / (1.012 - cos)))
 	down := max(-d.Y, 0)
-	return above.Lerp(a.Ground, 1.03*down/(down+0.03))
+	return above.Lerp(a.Ground, 1.12*down/(down+0.12))
 }
 
 // IrradianceOf returns an atmosphere's diffuse light. It is paler than the sky, as if walls and clouds had

@@ -110,6 +110,21 @@ func TestReflections(t *testing.T) {
 		s.want(img, 41, 40, encoded(0.98*math.Exp(-1.5)), encoded(0.02), 0)
 	})
 
+	run("foam", func(s stage) {
+		s.gfx.SetAmbient(geom.RGB(1, 1, 1), geom.RGB(1, 1, 1))
+		defer s.gfx.SetAmbient(geom.Color{}, geom.Color{})
+		s.World.Spawn(scene.At(0, 0, 0).Rotated(geom.V3(1, 0, 0), math.Pi/2), render.Water{Color: geom.RGB(0, 0, 1), Foam: 0.15, Resolution: 1})
+		s.World.Spawn(scene.At(-4, 0, -0.55), glowing(0, 0, 0, geom.V3(8, 20, 1)))
+		s.World.Spawn(scene.At(4, 0, -0.66), glowing(0, 0, 0, geom.V3(8, 20, 1)))
+		img, reddest := s.shoot(), [2]uint8{}
+		for i := range 30 * side {
+			reddest[0], reddest[1] = max(reddest[0], img.RGBAAt(i%30, i/30).R), max(reddest[1], img.RGBAAt(50+i%30, i/30).R)
+		}
+		if reddest[0] < 128 || reddest[1] > 50 {
+			s.t.Errorf("foam has a red of %v at depths of 0.05 and 0.16 m, and should end at 0.15", reddest)
+		}
+	})
+
 	run("panorama", func(s stage) {
 		file := append([]byte("#?RADIANCE\n\n-Y 1 +X 16\n"), bytes.Repeat([]byte{128, 0, 0, 131}, 8)...) // 4 on the left
 		file = append(file, bytes.Repeat([]byte{0, 0, 128, 130}, 8)...)                                  // 2 on the right

@@ -70,7 +70,7 @@ void main() {
 #ifdef CLOUDS
 	color = clouded(color, d, cosine);
 #endif
-	color = mix(color, ground, 1.03 * down / (down + 0.03));
+	color = mix(color, ground, 1.12 * down / (down + 0.12));
 #endif
 	color *= exposed.z;
 #ifdef FOG

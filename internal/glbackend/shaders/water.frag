@@ -87,7 +87,7 @@ void main() {
 #endif
 
 	// The water's own colour and its foam scatter light, and what they leave comes from the bottom.
-	float shallow = clamp(1.0 - depth / max(foamDepth, 1e-5) * (0.8 + 0.5 * clamp(ripple.crest, -1.0, 1.0)), 0.0, 1.0);
+	float shallow = clamp(1.0 - depth / max(foamDepth, 1e-5) * (1.3 + 0.3 * clamp(ripple.crest, -1.0, 1.0)), 0.0, 1.0);
 	float foam = shallow * (0.3 + 0.6 * max(1.0 - 2.5 * abs(ripple.crest), 0.0)) * smoothstep(0.0, 0.15 * foamDepth + 1e-5, depth);
 	vec3 through = exp(-absorption * way);
 	vec3 body = waterColor * (1.0 - through) * ((1.0 - fresnel) * (1.0 - foam));
