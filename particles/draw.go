@@ -65,9 +65,10 @@ type painter struct {
 // stroke is a page in view.
 type stroke struct {
 	page    *page
-	order   int     // among the pages of all pools
-	depth   float32 // of its pool, along the view
-	hidden  uint64  // a bit for each view that leaves its pool out
+	order   int         // among the pages of all pools
+	depth   float32     // of its pool, along the view
+	hidden  uint64      // a bit for each view that leaves its pool out
+	bounds  geom.Sphere // of its pool
 	sprites []simd.Sprite
 }
 
@@ -97,7 +98,7 @@ func (p *painter) draw(t systems.Tick) {
 	total := int64(1)
 	for i := range p.strokes {
 		s := &p.strokes[i]
-		billboards := p.builder.Spray(drawlist.Spray{Count: s.page.n, Texture: s.page.pool.texture, Additive: s.page.pool.settings.Additive, Hidden: s.hidden})
+		billboards := p.builder.Spray(drawlist.Spray{Count: s.page.n, Texture: s.page.pool.texture, Additive: s.page.pool.settings.Additive, Hidden: s.hidden, Bounds: s.bounds})
 		// The two types have one layout.
 		s.sprites = unsafe.Slice((*simd.Sprite)(unsafe.Pointer(&billboards[0])), len(billboards))
 		total += int64(s.page.n)
@@ -155,7 +156,9 @@ func (p *painter) cull(pl *pool) {
 	}
 	_, _, backward := p.builder.View().Camera.Axes()
 	for i := first; i < len(p.strokes); i++ {
-		p.strokes[i].depth = -all.Center().Dot(backward)
+		s := &p.strokes[i]
+		s.depth, s.bounds = -all.Center().Dot(backward), all.Sphere()
+		s.bounds.Radius += margin
 	}
 }
 

@@ -17,8 +17,8 @@ type Batch struct {
 
 	overridden *Material
 	seen       []seen // by view
-	center     geom.Vec3
-	measured   *Mesh // that center is of
+	box        geom.Box
+	measured   *Mesh // that box is of
 }
 
 // material returns what the batch is drawn with in this frame.
@@ -47,6 +47,7 @@ type Call struct {
 	Rows     []uint32  // of Table, one for each instance
 	Mirrored bool      // every instance has a negative determinant, so front faces wind clockwise
 	Center   geom.Vec3 // of the mesh: the point that is sorted by
+	Half     geom.Vec3 // of the size of the mesh's box
 }
 
 // Len returns the number of instances.
@@ -109,20 +110,21 @@ func (v *View) add(batch *Batch, table *Table, rows []uint32, mirrored bool) {
 		pass = &v.blended.calls
 	}
 	if batch.measured != batch.Mesh && batch.Mesh != nil {
-		batch.center, batch.measured = centerOf(batch.Mesh.Positions), batch.Mesh
+		batch.box, batch.measured = boxOf(batch.Mesh.Positions), batch.Mesh
 	}
-	*pass = append(*pass, Call{Mesh: batch.Mesh, Material: m, Table: table, Rows: rows, Mirrored: mirrored, Center: batch.center})
+	center := batch.box.Center()
+	*pass = append(*pass, Call{Mesh: batch.Mesh, Material: m, Table: table, Rows: rows, Mirrored: mirrored, Center: center, Half: batch.box.Max.Sub(center)})
 }
 
-func centerOf(points []geom.Vec3) geom.Vec3 {
+func boxOf(points []geom.Vec3) geom.Box {
 	if len(points) == 0 {
-		return geom.Vec3{}
+		return geom.Box{}
 	}
 	box := geom.Box{Min: points[0], Max: points[0]}
 	for _, p := range points {
 		box.Min, box.Max = box.Min.Min(p), box.Max.Max(p)
 	}
-	return box.Center()
+	return box
 }
 
 // seeThrough is a pass before it is sorted.

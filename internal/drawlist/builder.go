@@ -63,7 +63,7 @@ func (b *Builder) Skins(n int) (offset uint32, matrices []geom.Affine) {
 }
 
 // Billboards reserves n billboards, to be filled before the frame ends. A nil texture gives soft discs.
-// Consecutive calls with the same look share a draw call.
+// Consecutive calls with the same look share a draw call. They are sorted as if at the origin.
 func (b *Builder) Billboards(n int, texture *Texture, additive bool) []Billboard {
 	return b.Spray(Spray{Count: n, Texture: texture, Additive: additive})
 }
@@ -75,12 +75,17 @@ func (b *Builder) Spray(s Spray) []Billboard {
 		return nil
 	}
 	first, items := b.billboards.reserve(n)
-	sprays := b.list.Sprays
-	if last := len(sprays) - 1; last >= 0 && sprays[last].Texture == s.Texture && sprays[last].Additive == s.Additive && sprays[last].Hidden == s.Hidden {
-		sprays[last].Count += n
+	s.First = first
+	l := &b.list
+	if last := len(l.Sprays) - 1; last >= 0 && l.Sprays[last].looksLike(&s) {
+		l.Sprays[last].Count += n
 	} else {
-		s.First = first
-		b.list.Sprays = append(b.list.Sprays, s)
+		l.Sprays = append(l.Sprays, s)
+	}
+	if last := len(l.Clouds) - 1; last >= 0 && l.Clouds[last].looksLike(&s) && l.Clouds[last].Bounds == s.Bounds {
+		l.Clouds[last].Count += n
+	} else {
+		l.Clouds = append(l.Clouds, s)
 	}
 	return items
 }
@@ -158,7 +163,7 @@ func (b *Builder) reset() {
 	l := &b.list
 	b.active, l.Sprays, l.Lines = false, emptied(l.Sprays), l.Lines[:0]
 	l.FreeMeshes, l.FreeTextures = emptied(l.FreeMeshes), emptied(l.FreeTextures)
-	l.FreeShaders = emptied(l.FreeShaders)
+	l.FreeShaders, l.Clouds = emptied(l.FreeShaders), emptied(l.Clouds)
 	l.Lighting.reset()
 	l.Flat.reset()
 	b.tables.reset()

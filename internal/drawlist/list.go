@@ -44,6 +44,7 @@ type List struct {
 	Skins      []geom.Affine
 	Lines      []debugdraw.Segment
 	Sprays     []Spray
+	Clouds     []Spray // Sprays, cut wherever the bounds change
 	Billboards []Billboard
 
 	FreeMeshes   []*Mesh

@@ -9,7 +9,7 @@ type Alpha uint8
 const (
 	Opaque Alpha = iota // ignored
 	Mask                // holes where it is below the cutoff
-	Blend               // see-through; drawn after all else, from far to near
+	Blend               // see-through; drawn after what is solid, from far to near
 )
 
 // The maps of a material, as Material.Textures and Material.Mappings order them.

@@ -14,16 +14,19 @@ const (
 )
 
 // drawSprays draws the billboards, a buffer texture's worth at a time.
-func (r *Renderer) drawSprays(l *drawlist.List) error {
+func (r *Renderer) drawSprays(sprays []drawlist.Spray, billboards []drawlist.Billboard) error {
+	if len(billboards) > 0 && r.skinEnd > 0 { // the two share a unit
+		defer bindTexels(r.names.skinTexture, r.skins.current())
+	}
 	r.setBlended(true)
 	gl.Disable(gl.CULL_FACE)
 	room := r.maxTexels / texelsPerBillboard
-	for page := 0; page < len(l.Billboards); page += room {
-		items := l.Billboards[page:min(page+room, len(l.Billboards))]
+	for page := 0; page < len(billboards); page += room {
+		items := billboards[page:min(page+room, len(billboards))]
 		gl.BindVertexArray(r.names.billboardVAO)
 		r.growQuads(len(items))
 		bindTexels(r.names.billboardTexture, send(&r.billboards, items))
-		for _, s := range l.Sprays {
+		for _, s := range sprays {
 			first, end := max(s.First-page, 0), min(s.First+s.Count-page, len(items))
 			if first >= end || s.Hidden>>r.view.Index()&1 != 0 {
 				continue

@@ -11,10 +11,11 @@ import (
 
 // picked is the calls that a phase has gathered and not yet drawn.
 type picked struct {
-	calls []drawlist.Call
-	glass bool // some need the scene behind them
-	lists int  // how many runs of a view's lists they came from
-	solid bool // some are opaque, and so came unsorted
+	calls  []drawlist.Call
+	glass  bool // some need the scene behind them
+	lists  int  // how many runs of a view's lists they came from
+	sprays bool // the particles are to be sorted among them
+	solid  bool // some are opaque, and so came unsorted
 }
 
 // scenePass is a pass of phases as it is drawn.
@@ -34,6 +35,9 @@ func (r *Renderer) runPhases(l *drawlist.List, v *drawlist.View, pass *renderpat
 		for _, s := range phase.Sequences {
 			r.pick(v, s)
 			sky, particles := s.Class == renderpath.Sky, s.Class == renderpath.Particles && len(l.Billboards) > 0
+			if particles && phase.Sort == renderpath.BackToFront {
+				r.post.picked.sprays, particles = true, false
+			}
 			if !sky && !particles {
 				continue
 			}
@@ -43,7 +47,7 @@ func (r *Renderer) runPhases(l *drawlist.List, v *drawlist.View, pass *renderpat
 			if r.setBlended(false); sky {
 				r.check(r.drawSky(l, v))
 			} else {
-				r.check(r.drawSprays(l))
+				r.check(r.drawSprays(l.Sprays, l.Billboards))
 			}
 		}
 		if err := p.flush(phase.Sort, false); err != nil {
@@ -78,7 +82,7 @@ func (p *scenePass) flush(sort renderpath.Sort, more bool) error {
 	got := p.post.picked
 	p.post.picked = picked{calls: got.calls[:0]}
 	defer clear(got.calls)
-	if len(got.calls) == 0 && !more {
+	if len(got.calls) == 0 && !got.sprays && !more {
 		return nil
 	}
 	if !p.started {
@@ -91,13 +95,53 @@ func (p *scenePass) flush(sort renderpath.Sort, more bool) error {
 			p.viewFeatures |= p.output.features
 		}
 	}
+	if sort == renderpath.BackToFront {
+		return p.drawSeeThrough(p.list, p.sorted(got, sort), got.sprays, p.copyScene)
+	}
 	if got.glass {
-		if err := p.copyBehind(p.list, p.canvas); err != nil {
+		if err := p.copyScene(); err != nil {
 			return err
 		}
-		p.paint(p.list, p.canvas)
 	}
 	p.drawRuns(p.list, p.sorted(got, sort))
+	return nil
+}
+
+func (p *scenePass) copyScene() error {
+	err := p.copyBehind(p.list, p.canvas)
+	if err == nil {
+		p.paint(p.list, p.canvas)
+	}
+	return err
+}
+
+// drawSeeThrough draws calls, of which each kind comes from far to near, and perhaps the particles among them.
+func (r *Renderer) drawSeeThrough(l *drawlist.List, calls []drawlist.Call, sprays bool, copyScene func() error) error {
+	if !drawlist.Mixed(calls, sprays) {
+		if len(calls) > 0 && calls[0].Material.IsGlass() {
+			if err := copyScene(); err != nil {
+				return err
+			}
+		}
+		if r.drawRuns(l, calls); sprays {
+			r.check(r.drawSprays(l.Sprays, l.Billboards))
+		}
+		return nil
+	}
+	var clouds []drawlist.Spray
+	if sprays {
+		clouds = l.Clouds
+	}
+	for _, step := range r.post.layerer.Plan(r.view, calls, clouds, l.Billboards) {
+		if step.Copy {
+			if err := copyScene(); err != nil {
+				return err
+			}
+		}
+		if r.drawRuns(l, step.Calls); len(step.Billboards) > 0 {
+			r.check(r.drawSprays([]drawlist.Spray{step.Spray}, step.Billboards))
+		}
+	}
 	return nil
 }
 

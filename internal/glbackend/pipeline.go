@@ -195,12 +195,8 @@ func (r *Renderer) drawScene(l *drawlist.List, v *drawlist.View) error {
 	r.enter(l, v)
 	r.drawRuns(l, v.Opaque)
 	r.check(r.drawSky(l, v))
-	if len(v.Glass) > 0 {
-		if err := r.copyBound(v); err != nil {
-			return err
-		}
-		r.drawRuns(l, v.Glass)
-	}
-	r.drawRuns(l, v.Blended)
-	return r.drawSprays(l)
+	calls := append(append(r.post.seeThrough[:0], v.Glass...), v.Blended...)
+	r.post.seeThrough = calls
+	defer clear(calls)
+	return r.drawSeeThrough(l, calls, len(l.Billboards) > 0, func() error { return r.copyBound(v) })
 }

@@ -32,6 +32,8 @@ type post struct {
 	screen          drawlist.View // stands for the whole frame
 	picked          picked
 	sorter          drawlist.Sorter
+	layerer         drawlist.Layerer
+	seeThrough      []drawlist.Call // of a reflection
 
 	// These are of the camera that is being drawn.
 	canvases   []canvas

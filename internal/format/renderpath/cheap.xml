@@ -8,9 +8,11 @@
                 <Sequence shader="masked"/>
             </Phase>
             <Phase name="sky"><Sequence shader="sky"/></Phase>
-            <Phase name="glass" sort="BackToFront"><Sequence shader="glass"/></Phase>
-            <Phase name="alpha" sort="BackToFront"><Sequence shader="alpha"/></Phase>
-            <Phase name="particles"><Sequence shader="particles"/></Phase>
+            <Phase name="seeThrough" sort="BackToFront">
+                <Sequence shader="glass"/>
+                <Sequence shader="alpha"/>
+                <Sequence shader="particles"/>
+            </Phase>
         </Pass>
         <Pass name="gui" drawGui="Yes"/>
     </Section>

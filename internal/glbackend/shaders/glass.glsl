@@ -10,7 +10,7 @@ vec3 blurredScene(vec2 at, float level) {
 		mix(textureLod(sceneColor, vec2(low.x, high.y), level).rgb, textureLod(sceneColor, high, level).rgb, share.x), share.y);
 }
 
-// sceneColorAt is the opaque scene at a place on the screen, blurred as by glass of a roughness.
+// sceneColorAt is the scene at a place on the screen, blurred as by glass of a roughness.
 vec3 sceneColorAt(vec2 at, float roughness) {
 	// The blur's radius, as a share of the view's height, grows as the microfacets' slopes do.
 	float level = log2(1 + 0.25 * roughness * roughness * float(textureSize(sceneColor, 0).y));

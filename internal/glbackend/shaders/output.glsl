@@ -6,7 +6,7 @@ layout(std140) uniform Output {
 	float outputExposure;
 };
 
-// The opaque scene behind glass, in linear light, and its depth.
+// The scene behind glass, in linear light, and the depth of what is not blended in it.
 uniform sampler2D sceneColor, sceneDepth;
 
 // sceneUV is where a place in the world lies in sceneColor and sceneDepth.
