@@ -48,3 +48,14 @@ test("bar", { flags: ["--size=40x20"] }, () => screenshot("bar"));`)
 		t.Errorf("a pass left %v", left)
 	}
 }
+
+func TestTheExamplesMatchTheirGoldenPictures(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws")
+	}
+	for _, name := range []string{"materials", "lights", "sky"} {
+		if status, out, log := command("test", "../../examples/"+name); status != 0 {
+			t.Errorf("%s: status %d:\n%s%s", name, status, out, log)
+		}
+	}
+}

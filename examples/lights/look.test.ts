@@ -1,0 +1,4 @@
+import { screenshot, test } from "carina:test";
+
+// Drivers differ at edges, so a few pixels may.
+test("it looks as it did", { flags: ["--size=192x108"] }, () => screenshot("lights", { share: 0.02 }));
