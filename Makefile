@@ -29,8 +29,14 @@ cross: ## build without cgo, and what has assembly for arm64 too
 unit: test-packages ## run the tests; those with a window start a virtual display
 	sh scripts/with-gl41.sh go test -vet=off ./...
 
-race: test-packages ## run the short tests under the race detector
-	sh scripts/with-gl41.sh go test -vet=off -race -short ./...
+# These share memory between goroutines, or run on the workers. The detector slows whole games and
+# software drawing too much for every check; RACE=./... takes them in too.
+RACE = ./anim ./app ./asset ./audio/device ./audio/internal/... ./debugdraw ./ecs ./files ./input ./internal/cluster \
+	./internal/journal ./internal/tcl ./level ./model ./particles ./remote/... ./render ./replay ./save ./scene ./scriptjs \
+	./sprite ./systems
+
+race: test-packages ## run the short tests of concurrent code under the race detector
+	sh scripts/with-gl41.sh go test -vet=off -race -short $(RACE)
 
 debug: test-packages ## run the core's tests with its extra checks on
 	sh scripts/with-gl41.sh go test -vet=off -tags carina_debug ./ecs/... ./systems/... .

@@ -24,6 +24,7 @@ onTick((dt) => {
 });
 
 const gfx = lookup("/sys/servers/gfx");
+gfx.exposure = 1.35;
 const ownPath = gfx.renderPath;
 let help = setting("help", true);
 
