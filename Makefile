@@ -21,9 +21,9 @@ lint: test-packages ## check Go code: gofmt and golangci-lint, with vet and the 
 lint-js: test-packages ## check scripts: Biome and TypeScript
 	@sh scripts/lint-js.sh
 
-cross: ## build without cgo, and what has assembly for arm64 too
+cross: ## build without cgo, and the vector kernels for arm64 too
 	CGO_ENABLED=0 go build ./...
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build ./internal/simd ./render
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build ./internal/simd
 
 # The tests leave vet to the linter, since each run would analyse every dependency again.
 unit: test-packages ## run the tests; those with a window start a virtual display

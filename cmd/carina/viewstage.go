@@ -43,7 +43,6 @@ func closeUp(box geom.Box) camera.Maya {
 		x, y := c.Dot(right)*3/4, c.Dot(up)
 		distance = max(distance, c.Dot(back)+max(x, -x, y, -y)*cos/sin)
 	}
-	// The camera fits this to the window, and adds a tenth of its own.
-	m.Radius = distance * sin / 1.1
+	m.Radius = distance * sin // the camera fits this to the window, with a margin
 	return m
 }
