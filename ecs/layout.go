@@ -27,20 +27,23 @@ func (w *World) AppendLayout(b []byte) []byte {
 		b = appendWord(appendWord(b, int(index)), int(p.records[index].gen))
 	}
 	for _, t := range w.simulated().matches() {
-		if len(t.entities) == 0 {
-			continue
+		if len(t.entities) > 0 {
+			b = w.appendTable(b, t.ids, t.entities)
 		}
-		b = appendWord(appendWord(b, len(t.entities)), len(t.ids))
-		for _, id := range t.ids {
-			b = appendName(b, w.components[id].Name)
-		}
-		b = append(b, asBytes(t.entities)...)
 	}
 	b = appendWord(b, 0)
 	for _, rel := range w.relations {
 		b = rel.appendLinks(b)
 	}
 	return appendWord(b, 0)
+}
+
+func (w *World) appendTable(b []byte, ids []ID, entities []Entity) []byte {
+	b = appendWord(appendWord(b, len(entities)), len(ids))
+	for _, id := range ids {
+		b = appendName(b, w.components[id].Name)
+	}
+	return append(b, asBytes(entities)...)
 }
 
 func (w *World) simulated() *Query {

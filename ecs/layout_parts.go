@@ -118,11 +118,7 @@ func (w *World) JoinLayout(l *Layout) ([]byte, error) {
 		b = appendWord(appendWord(b, int(v.Index)), int(v.Generation))
 	}
 	for _, t := range l.Tables {
-		b = appendWord(appendWord(b, len(t.Entities)), len(t.Components))
-		for _, id := range t.Components {
-			b = appendName(b, w.components[id].Name)
-		}
-		b = append(b, asBytes(t.Entities)...)
+		b = w.appendTable(b, t.Components, t.Entities)
 	}
 	b = appendWord(b, 0)
 	for i, links := range l.Links {

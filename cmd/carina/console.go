@@ -1,10 +1,7 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"os/signal"
 	"slices"
 	"strings"
@@ -111,12 +108,6 @@ func openConsole(c *cobra.Command, game string, flags []string) error {
 			signal.Notify(g.signals, syscall.SIGTERM)
 			defer signal.Stop(g.signals)
 		}
-		program := g.command(context.Background(), flags)
-		program.Stdin, program.Stdout, program.Stderr = os.Stdin, c.OutOrStdout(), c.ErrOrStderr()
-		err := supervise(program, g.signals)
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-			return cli.Status(exit.ExitCode())
-		}
-		return err
+		return g.run(c, flags)
 	})
 }

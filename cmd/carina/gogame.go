@@ -72,15 +72,18 @@ func (g goGame) command(ctx context.Context, flags []string) *exec.Cmd {
 }
 
 func runGoGame(c *cobra.Command, dir string, flags []string) error {
-	return withGoGame(c, dir, func(g goGame) error {
-		game := g.command(context.Background(), flags)
-		game.Stdin, game.Stdout, game.Stderr = os.Stdin, c.OutOrStdout(), c.ErrOrStderr()
-		err := supervise(game, g.signals)
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-			return cli.Status(exit.ExitCode())
-		}
-		return err
-	})
+	return withGoGame(c, dir, func(g goGame) error { return g.run(c, flags) })
+}
+
+// run gives the game this process's input and outputs, and passes on its exit status.
+func (g goGame) run(c *cobra.Command, flags []string) error {
+	game := g.command(context.Background(), flags)
+	game.Stdin, game.Stdout, game.Stderr = os.Stdin, c.OutOrStdout(), c.ErrOrStderr()
+	err := supervise(game, g.signals)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return cli.Status(exit.ExitCode())
+	}
+	return err
 }
 
 // launch implements [scripttest.Launch]. The game has the job's "user:" from its

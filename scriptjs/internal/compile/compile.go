@@ -100,7 +100,7 @@ func (c *Compiler) closureOf(fn *goja.Object) *closure {
 	if err != nil {
 		return nil
 	}
-	children(tree.Body[0], func(n ast.Node) {
+	Children(tree.Body[0], func(n ast.Node) {
 		switch n := n.(type) {
 		case *ast.FunctionLiteral:
 			f.self, f.params, f.body, f.hoisted, f.suspends = nameOf(n.Name), n.ParameterList, n.Body, n.DeclarationList, n.Async || n.Generator

@@ -82,5 +82,5 @@ func (k *keeper) walk(n ast.Node) {
 			return
 		}
 	}
-	children(n, k.walk)
+	Children(n, k.walk)
 }

@@ -39,8 +39,8 @@ func Expose(tree *ast.Program) {
 
 type exposer struct{ file *file.File }
 
-// children calls fn with each node directly below n.
-func children(n ast.Node, fn func(ast.Node)) { nodesIn(reflect.ValueOf(n).Elem(), fn) }
+// Children calls fn with each node directly below n. goja has no walker of its trees.
+func Children(n ast.Node, fn func(ast.Node)) { nodesIn(reflect.ValueOf(n).Elem(), fn) }
 
 func nodesIn(v reflect.Value, fn func(ast.Node)) {
 	switch v.Kind() {
@@ -96,7 +96,7 @@ func (x exposer) visit(n ast.Node, busy bool) {
 		}
 		return
 	}
-	children(n, func(child ast.Node) { x.visit(child, busy) })
+	Children(n, func(child ast.Node) { x.visit(child, busy) })
 	// A variable that is given another function is likely to be a helper.
 	if assign, ok := n.(*ast.AssignExpression); !busy || ok && nameOf(assign.Left) != "" {
 		x.tagWithin(n)
@@ -220,11 +220,11 @@ func (x exposer) list(fn ast.Node) listing {
 			mark(n.Idx0())
 		}
 		if !isFunction(n) {
-			children(n, walk)
+			Children(n, walk)
 		}
 	}
 	mark(start)
-	children(fn, walk)
+	Children(fn, walk)
 	slices.SortStableFunc(l.Lines, func(a, b [2]int) int { return a[0] - b[0] })
 	l.Lines = slices.CompactFunc(l.Lines, func(a, b [2]int) bool { return a[1] == b[1] })
 	return l

@@ -3,6 +3,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// ROWS takes the arguments that the movers share.
+#define ROWS MOVQ p+8(FP), SI; MOVQ stride+16(FP), DX; MOVQ n+24(FP), CX; LEAQ (DX)(DX*2), BX
+
 #define SPLAT(bits, x, y) MOVQ $bits, R10; VMOVQ R10, x; VPBROADCASTQ x, y
 
 // Each operation takes four lanes of a in Y0, and leaves its result there.
@@ -105,10 +108,7 @@ TEXT ·computeAVX2(SB), NOSPLIT, $0-48
 // func load32AVX2(dst *block, p unsafe.Pointer, stride uintptr, n int)
 TEXT ·load32AVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), DI
-	MOVQ p+8(FP), SI
-	MOVQ stride+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ (DX)(DX*2), BX
+	ROWS
 
 loop:
 	VMOVSS    (SI), X0
@@ -122,10 +122,7 @@ loop:
 // func load64AVX2(dst *block, p unsafe.Pointer, stride uintptr, n int)
 TEXT ·load64AVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), DI
-	MOVQ p+8(FP), SI
-	MOVQ stride+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ (DX)(DX*2), BX
+	ROWS
 
 loop:
 	VMOVSD      (SI), X0
@@ -139,10 +136,7 @@ loop:
 // func store32AVX2(src *block, p unsafe.Pointer, stride uintptr, n int)
 TEXT ·store32AVX2(SB), NOSPLIT, $0-32
 	MOVQ src+0(FP), DI
-	MOVQ p+8(FP), SI
-	MOVQ stride+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ (DX)(DX*2), BX
+	ROWS
 	SPLAT(0x7FF8000000000000, X15, Y15)
 
 loop:
@@ -157,10 +151,7 @@ loop:
 // func store64AVX2(src *block, p unsafe.Pointer, stride uintptr, n int)
 TEXT ·store64AVX2(SB), NOSPLIT, $0-32
 	MOVQ src+0(FP), DI
-	MOVQ p+8(FP), SI
-	MOVQ stride+16(FP), DX
-	MOVQ n+24(FP), CX
-	LEAQ (DX)(DX*2), BX
+	ROWS
 	SPLAT(0x7FF8000000000000, X15, Y15)
 
 loop:

@@ -21,7 +21,7 @@ func (t *translator) declare(target ast.Node, constant bool) {
 	case *ast.PropertyShort:
 		t.declare(&target.Name, constant)
 	default:
-		children(target, func(n ast.Node) { t.declare(n, constant) })
+		Children(target, func(n ast.Node) { t.declare(n, constant) })
 	}
 }
 

@@ -2,9 +2,10 @@ package loader
 
 import (
 	"bytes"
-	"reflect"
 
 	"github.com/dop251/goja/ast"
+
+	"github.com/carina-engine/carina/scriptjs/internal/compile"
 )
 
 // PropsName is the name of a global function and of a static method. A class
@@ -20,7 +21,9 @@ func markProps(tree *ast.Program, code []byte) {
 		return
 	}
 	classes := map[*ast.ClassLiteral]bool{}
-	findClasses(reflect.ValueOf(tree.Body), classes)
+	for _, s := range tree.Body {
+		findClasses(s, classes)
+	}
 	for class := range classes {
 		for _, element := range class.Body {
 			if f, ok := element.(*ast.FieldDefinition); ok && isProps(f) {
@@ -44,26 +47,9 @@ func isProps(f *ast.FieldDefinition) bool {
 	return ok && key.Value == "props" && !f.Static && !f.Computed && f.Initializer != nil
 }
 
-// findClasses uses reflection, since goja has no walker of its trees.
-func findClasses(v reflect.Value, classes map[*ast.ClassLiteral]bool) {
-	switch v.Kind() {
-	case reflect.Interface, reflect.Pointer:
-		if v.IsNil() {
-			return
-		} else if class, ok := reflect.TypeAssert[*ast.ClassLiteral](v); ok {
-			classes[class] = true
-		}
-		findClasses(v.Elem(), classes)
-	case reflect.Slice:
-		for i := range v.Len() {
-			findClasses(v.Index(i), classes)
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			if f := v.Type().Field(i); f.IsExported() && f.Name != "DeclarationList" {
-				findClasses(v.Field(i), classes)
-			}
-		}
-	default:
+func findClasses(n ast.Node, classes map[*ast.ClassLiteral]bool) {
+	if class, ok := n.(*ast.ClassLiteral); ok {
+		classes[class] = true
 	}
+	compile.Children(n, func(child ast.Node) { findClasses(child, classes) })
 }
