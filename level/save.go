@@ -12,6 +12,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/wholefile"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 )
 
@@ -144,35 +145,11 @@ func (p *Plugin) write(to asset.ID, text []byte) error {
 	} else if !filepath.IsAbs(name) {
 		return fmt.Errorf("cannot save to %s: it is not in a folder on disk", to)
 	}
-	if err := replace(name, text); err != nil {
+	if err = os.MkdirAll(filepath.Dir(name), 0o755); err == nil {
+		err = wholefile.Replace(name, text)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot save to %s: %w", to, err)
 	}
 	return nil
-}
-
-// replace writes a file whole or not at all. It keeps the permissions, and any link
-// that leads to the file.
-func replace(name string, text []byte) error {
-	mode := os.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	if info, err := os.Stat(name); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(name), ".*.tmp")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(text)
-	if err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), name)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name()) // the first error is the one to tell
-	}
-	return err
 }

@@ -3,14 +3,13 @@ package nebula
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/wholefile"
 )
 
 // Save writes what [Plugin.Encode] returns to a file under "user:".
@@ -67,10 +66,7 @@ func (p *Plugin) saveAnywhere(e ecs.Entity, file string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := replaceFile(file, data); err != nil {
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause // without the temporary file's name
-		}
+	if err := wholefile.Replace(file, data); err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, err)
 	}
 	return nil
@@ -84,29 +80,4 @@ func (p *Plugin) diskPath(file string) (string, error) {
 	}
 	dir, err := p.app.Assets.Path(asset.ID(assign + ":"))
 	return filepath.Join(dir, filepath.FromSlash(rest)), err
-}
-
-// replaceFile leaves the old file as it was unless the new one is complete.
-func replaceFile(name string, data []byte) error {
-	mode := fs.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	if info, err := os.Stat(name); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() {
-			return errors.New("it is a folder or a device")
-		}
-	}
-	f, err := os.CreateTemp(filepath.Dir(name), ".saveas-*")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), name)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name()) // the first error is the one to tell
-	}
-	return err
 }
