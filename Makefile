@@ -12,6 +12,10 @@ run: run-packages ## play the sample game, or draw it to a PNG if there is no di
 bench: run-packages ## measure the engine against its floors; ARGS adds flags
 	go run ./cmd/carina bench $(ARGS)
 
+# The checks spend most of a first run compiling, and the compiler much of that collecting garbage.
+lint lint-js cross unit race debug: export GOGC = 400
+lint lint-js cross unit race debug: export GOMEMLIMIT = 3GiB
+
 test: lint lint-js cross unit race debug ## run all the checks below
 	@echo "All checks passed."
 
@@ -36,7 +40,7 @@ RACE = ./anim ./app ./asset ./audio/device ./audio/internal/... ./debugdraw ./ec
 	./sprite ./systems
 
 race: test-packages ## run the short tests of concurrent code under the race detector
-	sh scripts/with-gl41.sh go test -vet=off -race -short $(RACE)
+	sh scripts/with-gl41.sh go test -vet=off -race -gcflags=all=-dwarf=false -short $(RACE)
 
 debug: test-packages ## run the core's tests with its extra checks on
 	sh scripts/with-gl41.sh go test -vet=off -tags carina_debug ./ecs/... ./systems/... .

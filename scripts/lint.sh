@@ -17,7 +17,8 @@ if ! is_pinned "$linter"; then
 fi
 if ! is_pinned "$linter"; then
 	echo "Building golangci-lint $version into $tools. This takes a few minutes, once."
-	GOBIN=$tools CGO_ENABLED=0 go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+	GOBIN=$tools CGO_ENABLED=0 go install -gcflags=all=-dwarf=false -ldflags=-w \
+		"github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 fi
 
 echo "gofmt"

@@ -28,7 +28,7 @@ lacks_node() { [ "$goal" = test ] && ! { have node && have npm; }; }
 debian() {
 	wanted="make gcc libc6-dev pkg-config libgl-dev libx11-dev libxrandr-dev libxinerama-dev
 		libxcursor-dev libxi-dev libxxf86vm-dev libasound2-dev libgl1 libegl1 libgl1-mesa-dri"
-	if [ "$goal" = test ]; then wanted="$wanted xvfb xauth xdotool"; fi
+	if [ "$goal" = test ]; then wanted="$wanted xvfb xauth xdotool ffmpeg vorbis-tools flac lame"; fi
 	if lacks_node; then wanted="$wanted nodejs npm"; fi
 
 	missing=
