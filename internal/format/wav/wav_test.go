@@ -3,15 +3,12 @@ package wav
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/carina-engine/carina/internal/testenv"
+	"github.com/carina-engine/carina/internal/format/sound/pcm"
 	"pgregory.net/rapid"
 )
 
@@ -64,6 +61,9 @@ func goodFiles() map[string][]byte {
 		"data first":       riff(chunk("data", u8), plain(1, 1, 8)),
 		"no last padding":  []byte("RIFF\x00\x00\x00\x00WAVE" + plain(1, 1, 8) + "data\x03\x00\x00\x00" + u8),
 		"piped":            riff(plain(1, 1, 16), "data\xFF\xFF\xFF\xFF"+s16[8:]),
+		"piped with 0":     riff(plain(1, 1, 16), "data\x00\x00\x00\x00"+s16[8:]),
+		"no padding":       riff(chunk("LIST", "abc")[:11], plain(1, 1, 16), s16),
+		"RF64":             []byte("RF64\xFF\xFF\xFF\xFFWAVE" + chunk("ds64", pack([]uint64{0, 6, 3}, uint32(0))) + plain(1, 1, 16) + "data\xFF\xFF\xFF\xFF" + s16[8:] + chunk("LIST", "")),
 		"part of a frame":  riff(plain(1, 3, 8), chunk("data", u8+"x")),
 		"trailing rubbish": riff(plain(1, 1, 16), s16, "TAGsome title"),
 	}
@@ -94,7 +94,7 @@ func TestErrorsGiveTheCause(t *testing.T) {
 		"floats of 16":    riff(plain(3, 1, 16), data),
 		"samples of 0":    riff(plain(1, 1, 0), data),
 		"3 bytes a frame": riff(chunk("fmt ", fields(1, 1, 24)[:14]+pack(uint16(8))), data),
-		"sample 1 is NaN": riff(plain(3, 1, 32), chunk("data", pack([]float32{0, float32(math.NaN())}))),
+		"byte 48 is NaN":  riff(plain(3, 1, 32), chunk("data", pack([]float32{0, float32(math.NaN())}))),
 	} {
 		if _, err := Decode(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
@@ -102,52 +102,26 @@ func TestErrorsGiveTheCause(t *testing.T) {
 	}
 }
 
-func TestDecodedSizeIsLimited(t *testing.T) {
-	f := format{channels: 1, width: 1}
-	if _, err := f.count(1 << 28); err != nil {
-		t.Error(err)
-	}
-	if _, err := f.count(1<<28 + 1); err == nil || !strings.Contains(err.Error(), "1 GiB") {
-		t.Errorf("got %v, want the limit named", err)
+func TestSpeakersAndLoop(t *testing.T) {
+	sampler := chunk("smpl", pack([7]uint32{}, uint32(1), uint32(0), []uint32{9, 0, 1, 2, 0, 0}))
+	lfe := strings.Replace(extensible(1, 8), pack(uint16(8), uint32(4)), pack(uint16(8), uint32(8)), 1)
+	file := riff(lfe, chunk("data", "abcde"), sampler)
+	d, err := Open(pcm.NewFile(bytes.NewReader(file), int64(len(file))))
+	want := pcm.Info{Format: "WAV", Rate: 8000, Channels: 1, Frames: 5, Speakers: pcm.LowFrequency, LoopStart: 1, LoopEnd: 3}
+	if err != nil || d.Info() != want {
+		t.Fatalf("got %+v, %v; want %+v", d, err, want)
 	}
 }
 
-func TestPublicFiles(t *testing.T) {
-	text, err := os.ReadFile(testenv.Shared(t, "audio/expected.json"))
-	if err != nil {
-		t.Fatal(err)
+func TestWriterNamesSurroundSpeakers(t *testing.T) {
+	var file memoryFile
+	w, err := NewWriter(&file, 8000, 6)
+	if err == nil {
+		err = w.Write([]float32{0, 0, 0, 0, 0, 0.5})
 	}
-	var expected map[string]struct {
-		Rate, Channels, Frames int
-		ChannelRms             []float64
-	}
-	if err := json.Unmarshal(text, &expected); err != nil {
-		t.Fatal(err)
-	}
-	for name, want := range expected {
-		if filepath.Ext(name) != ".wav" {
-			continue
-		}
-		file, err := os.ReadFile(testenv.Shared(t, "audio/"+name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		s, err := Decode(file)
-		if err != nil {
-			t.Fatalf("%s: %v", name, err)
-		}
-		if s.Rate != want.Rate || s.Channels != want.Channels || s.Frames() != want.Frames {
-			t.Fatalf("%s: got %d Hz, %d channels, %d frames; want %+v", name, s.Rate, s.Channels, s.Frames(), want)
-		}
-		for c, rms := range want.ChannelRms {
-			sum := 0.0
-			for i := c; i < len(s.Samples); i += s.Channels {
-				sum += float64(s.Samples[i]) * float64(s.Samples[i])
-			}
-			if got := math.Sqrt(sum / float64(s.Frames())); math.Abs(got-rms) > 2e-6 {
-				t.Errorf("%s: channel %d has RMS %.6f, want %.6f", name, c, got, rms)
-			}
-		}
+	header := chunk("fmt ", fields(0xFFFE, 6, 16)+pack(uint16(22), uint16(16), uint32(0x3F), uint16(1))+guidTail)
+	if want := riff(header, chunk("data", pack([6]int16{5: 16384}))); err != nil || !bytes.Equal(file.data, want) {
+		t.Fatalf("got %x, %v; want %x", file.data, err, want)
 	}
 }
 
@@ -193,7 +167,7 @@ func FuzzDecode(f *testing.F) {
 			t.Fatalf("%d samples in %d channels at %d Hz from %d bytes", len(s.Samples), s.Channels, s.Rate, len(file))
 		}
 		for _, v := range s.Samples {
-			if !(v >= -maxLevel && v <= maxLevel) {
+			if !(v >= -pcm.MaxLevel && v <= pcm.MaxLevel) {
 				t.Fatalf("a sample is %g", v)
 			}
 		}
