@@ -78,6 +78,9 @@ func TestFiguresFitTheGame(t *testing.T) {
 		clips     []string
 	}{
 		{"hero.glb", 1, 1.8, 2500, []string{"Idle", "Run"}},
+		{"../../../examples/crowd/meshes/knight.glb", 1, 1.8, 1600, []string{
+			"Idle", "Walk", "Run", "WalkBack", "StrafeLeft", "StrafeRight", "Jump", "Wave", "Attack", "Cheer", "March",
+		}},
 		{"creature.glb", 2, 1, 400, []string{"Walk"}},
 	} {
 		f := must(gltf.Decode(committed(want.file), nil))

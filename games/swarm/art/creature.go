@@ -52,7 +52,7 @@ func creature() ([]byte, error) {
 		c.front[i] = c.leg("front"+s.suffix, s.x*0.105, 0.11, furry, pale)
 		c.hind[i] = c.leg("hind"+s.suffix, s.x*0.11, -0.18, furry, pale)
 	}
-	c.clips = []clip{{"Walk", 0.7, c.walk}}
+	c.clips = []clip{{name: "Walk", seconds: 0.7, pose: c.walk}}
 	return c.glb()
 }
 

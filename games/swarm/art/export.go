@@ -33,6 +33,9 @@ func (f *figure) glb() ([]byte, error) {
 		skin.InverseBind = append(skin.InverseBind, unbind.Affine().Mat4())
 	}
 	node.Name, node.Parent, node.Translation, node.Mesh, node.Skin = f.name, gltf.None, [3]float32{}, 0, 0
+	for _, m := range f.morphs {
+		node.Weights, file.Meshes[0].TargetNames = append(node.Weights, 0), append(file.Meshes[0].TargetNames, m.name)
+	}
 	file.Nodes = append(file.Nodes, node)
 	for _, c := range f.clips {
 		file.Animations = append(file.Animations, f.animation(c))
@@ -61,6 +64,13 @@ func (f *figure) primitive() gltf.Primitive {
 			p.Joints, p.Weights = append(p.Joints, a, b, 0, 0), append(p.Weights, 0.5, 0.5, 0, 0)
 		}
 	}
+	for _, m := range f.morphs {
+		offsets := make([]float32, len(p.Positions))
+		for i, o := range m.offsets {
+			copy(offsets[3*(m.first+i):], []float32{o.X, o.Y, o.Z})
+		}
+		p.Targets = append(p.Targets, gltf.Target{Positions: offsets})
+	}
 	return p
 }
 
@@ -73,6 +83,7 @@ func (f *figure) animation(c clip) gltf.Animation {
 		times = append(times, c.seconds*float32(step)/steps)
 		pose := make([]motion, len(f.joints))
 		c.pose(2*math.Pi*float32(step%steps)/steps, pose)
+		pose[0].move = pose[0].move.Add(c.travel.Mul(float32(step) / steps))
 		for i, m := range pose {
 			tracks[i] = append(tracks[i], m)
 		}

@@ -16,6 +16,7 @@ type figure struct {
 	known    map[vertex]uint32
 	atlas    *atlas
 	clips    []clip
+	morphs   []morph
 }
 
 func newFigure(name string, atlasSide int) *figure {
@@ -136,6 +137,22 @@ func (f *figure) triangle(corners ...vertex) {
 	}
 }
 
+// morph is a morph target: the offsets of a run of vertices.
+type morph struct {
+	name    string
+	first   int
+	offsets []geom.Vec3
+}
+
+// morph returns a target that moves the vertices from first to the newest.
+func (f *figure) morph(name string, first int, offset func(position geom.Vec3) geom.Vec3) morph {
+	m := morph{name: name, first: first}
+	for _, v := range f.vertices[first:] {
+		m.offsets = append(m.offsets, offset(v.position))
+	}
+	return m
+}
+
 // motion is how far a joint is from rest. A positive turn about X tips what is
 // above the joint forward, and swings what hangs below it back.
 type motion struct {
@@ -149,6 +166,7 @@ type clip struct {
 	name    string
 	seconds float32
 	pose    func(phase float32, joints []motion)
+	travel  geom.Vec3 // how far the first joint goes in a cycle
 }
 
 func sin(x float32) float32 { return float32(math.Sin(float64(x))) }

@@ -41,7 +41,7 @@ func hero() ([]byte, error) {
 		a.buildArm(i, s)
 		a.buildLeg(i, s)
 	}
-	a.clips = []clip{{"Idle", 3, a.idle}, {"Run", 0.6, a.run}}
+	a.clips = []clip{{name: "Idle", seconds: 3, pose: a.idle}, {name: "Run", seconds: 0.6, pose: a.run}}
 	return a.glb()
 }
 

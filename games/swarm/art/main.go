@@ -1,6 +1,6 @@
-// Art makes the sample game's models, ground texture and sound, so that the
-// repository needs nobody else's. Run it with go generate, or give it the
-// folder to write to.
+// Art makes the sample game's models, ground texture and sound, and the
+// examples' knight, so that the repository needs nobody else's. Run it with go
+// generate, which gives it the game's folder of assets.
 package main
 
 import (
@@ -13,7 +13,7 @@ import (
 
 // piece is one generated file.
 type piece struct {
-	name  string
+	name  string // from the folder of assets
 	build func() ([]byte, error)
 }
 
@@ -23,6 +23,8 @@ func pieces() []piece {
 		{"creature.glb", creature},
 		{"ground.png", ground},
 		{"chime.wav", chime},
+		{"../../../examples/character/meshes/knight.glb", knight},
+		{"../../../examples/crowd/meshes/knight.glb", knight},
 	}
 }
 

@@ -172,6 +172,9 @@ func (e *encoder) nodes(nodes []Node) {
 
 func (e *encoder) mesh(m *Mesh) {
 	j := jsonMesh{Name: m.Name}
+	if m.TargetNames != nil {
+		j.Extras, _ = json.Marshal(meshExtras{m.TargetNames}) // strings cannot fail
+	}
 	attribute := func(to map[string]*float64, name, kind string, values []float32) {
 		if values != nil {
 			to[name] = e.floats(kind, values, glArrayBuffer, name == "POSITION")

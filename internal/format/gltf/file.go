@@ -83,6 +83,8 @@ type Light struct {
 type Mesh struct {
 	Name       string
 	Primitives []Primitive
+	// TargetNames is nil, or has a name for each morph target.
+	TargetNames []string
 }
 
 // Mode says what a primitive's indices describe. Strips, fans and loops are

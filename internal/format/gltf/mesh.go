@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -38,7 +39,12 @@ func (d *decoder) mesh(j *jsonMesh) (Mesh, error) {
 	}
 	use.cost += 4*int64(use.targets) + 32*int64(use.joints)
 	d.uses = append(d.uses, use)
-	return Mesh{Name: j.Name, Primitives: primitives}, nil
+	// Extras may hold anything, so names that do not fit are no error.
+	var extras meshExtras
+	if use.targets == 0 || json.Unmarshal(j.Extras, &extras) != nil || len(extras.TargetNames) != use.targets {
+		extras.TargetNames = nil
+	}
+	return Mesh{Name: j.Name, Primitives: primitives, TargetNames: extras.TargetNames}, nil
 }
 
 func (d *decoder) primitive(j *jsonPrimitive) (p Primitive, err error) {

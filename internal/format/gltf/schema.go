@@ -86,6 +86,12 @@ type jsonMesh struct {
 	Name       string          `json:"name,omitempty"`
 	Primitives []jsonPrimitive `json:"primitives"`
 	Weights    []float32       `json:"weights,omitempty"`
+	Extras     json.RawMessage `json:"extras,omitempty"`
+}
+
+// meshExtras is what exporters have agreed to put in a mesh's extras.
+type meshExtras struct {
+	TargetNames []string `json:"targetNames"`
 }
 
 type jsonPrimitive struct {
