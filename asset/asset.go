@@ -9,6 +9,7 @@
 //	To                            use
 //	say where files are           Server.AssignDir, Server.AssignFS, Server.AssignAlias
 //	read and write bytes          Server.Read, Server.Write, Server.Remove, Server.List
+//	read a large file in parts    Server.Open, LoadReader
 //	make a thing of a file, once  Load, LoadFile
 //	load ahead                    Server.AddKind, Server.Preload
 //	follow changes to files       Server.Watch, Server.Refresh, Server.Generation, Server.Follow

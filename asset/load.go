@@ -21,6 +21,7 @@ type entry struct {
 	decode func(*File) (any, error)
 	done   chan struct{} // closed when the attempt ends
 
+	inParts bool // decode takes a Reader, not the bytes
 	settled bool // it has a value
 	value   any
 	sources []source // its own file first
@@ -51,6 +52,7 @@ type File struct {
 	Reload bool
 
 	server  *Server
+	reader  *Reader // in place of Data, for LoadReader
 	mu      sync.Mutex
 	sources []source
 }
@@ -145,7 +147,13 @@ func (s *Server) attempt(e *entry, again bool) (value any, sources []source, err
 		}
 		sources = f.sources
 	}()
-	if f.Data, err = f.Read(e.id); err != nil {
+	if e.inParts {
+		f.sources = make([]source, 1)
+		if f.reader, f.sources[0], err = s.reader(e.id); err != nil {
+			return nil, nil, err
+		}
+		defer func() { _ = f.reader.Close() }() // it was only read
+	} else if f.Data, err = f.Read(e.id); err != nil {
 		return nil, nil, err
 	}
 	if value, err = e.decode(f); err != nil {

@@ -57,16 +57,20 @@ func checkSize(size int64) error {
 	return nil
 }
 
-func (h *handle) read() ([]byte, error) {
+func (h *handle) readable() error {
 	if !h.info.Mode().IsRegular() { // opening a pipe would block
-		return nil, errors.New("is a folder or a device, not a file")
+		return errors.New("is a folder or a device, not a file")
 	}
 	if h.pack != nil {
 		if err := h.pack.check(h.info); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := checkSize(h.info.Size()); err != nil {
+	return checkSize(h.info.Size())
+}
+
+func (h *handle) read() ([]byte, error) {
+	if err := h.readable(); err != nil {
 		return nil, err
 	}
 	f, err := h.files.Open(h.name)
