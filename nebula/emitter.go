@@ -29,7 +29,7 @@ func emitterOf(s settings, v view, birth birthplace) particles.Emitter {
 	degrees, fall := s.get(spreadAngle, "").at(0), -pull(weight)
 	if v == particle2View {
 		degrees, fall = atBirth(spreadMax), geom.Clamp(s.get(gravity, "").at(0), -1e4, 1e4)*pull(mass)
-		e.Variation = geom.Clamp(s.get(variation, "").at(0), 0, 1)
+		e.SpeedVariation = geom.Clamp(s.get(variation, "").at(0), 0, 1)
 	}
 	e.Spread = geom.Clamp(geom.Radians(degrees)+birth.Spread, 0, math.Pi)
 	e.Gravity.Y = geom.Clamp(fall, -1e8, 1e8)
@@ -97,8 +97,8 @@ func followEmitter(s settings, v view, birth birthplace, e particles.Emitter) se
 			s = s.withNumbers(spreadAngle, "", degrees)
 		}
 	}
-	if e.Variation != was.Variation && v == particle2View {
-		s = s.withNumbers(variation, "", e.Variation)
+	if e.SpeedVariation != was.SpeedVariation && v == particle2View {
+		s = s.withNumbers(variation, "", e.SpeedVariation)
 	}
 	if !alike(e.Size, was.Size) || !alike(e.EndSize, was.EndSize) {
 		straighten(sizeField(v), e.Size/2, e.EndSize/2)

@@ -88,6 +88,13 @@ func alikeValues(a, b reflect.Value) bool {
 			}
 		}
 		return true
+	case reflect.Slice:
+		for i := range min(a.Len(), b.Len()) {
+			if !alikeValues(a.Index(i), b.Index(i)) {
+				return false
+			}
+		}
+		return a.Len() == b.Len()
 	default:
 		return a.Equal(b)
 	}

@@ -141,7 +141,7 @@ func (p *Plugin) set(e ecs.Entity, f *field, v setting) error {
 }
 
 func (p *Plugin) store(e ecs.Entity, c *class, before, after parts) {
-	if before == after {
+	if reflect.DeepEqual(before, after) {
 		return
 	}
 	if p.veil.lift(e) {
@@ -168,7 +168,7 @@ func (p *Plugin) store(e ecs.Entity, c *class, before, after parts) {
 func copyChanges[T any](dst *T, before, after T) {
 	d, b, a := reflect.ValueOf(dst).Elem(), reflect.ValueOf(before), reflect.ValueOf(after)
 	for i := range d.NumField() {
-		if !b.Field(i).Equal(a.Field(i)) {
+		if !reflect.DeepEqual(b.Field(i).Interface(), a.Field(i).Interface()) {
 			d.Field(i).Set(a.Field(i))
 		}
 	}

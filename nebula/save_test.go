@@ -52,7 +52,7 @@ func TestOwnObjectsAreSavedAsNebulas(t *testing.T) {
 		l := render.Light{Kind: render.LightKind(rapid.IntRange(0, 1).Draw(t, "kind")), Color: color(), Intensity: number(0.1, 50), Range: number(0.1, 99)}
 		e := particles.Emitter{
 			Rate: number(0, 500), Lifetime: number(0.1, 9), Velocity: geom.V3(0, number(-9, 9), 0), Gravity: geom.V3(0, number(-9, 9), 0),
-			Spread: number(0, 3), Variation: number(0, 1), Size: number(0.1, 2), EndSize: number(0, 2), Color: color(), EndColor: color(), Additive: flag(),
+			Spread: number(0, 3), SpeedVariation: number(0, 1), Size: number(0.1, 2), EndSize: number(0, 2), Color: color(), EndColor: color(), Additive: flag(),
 		}
 		node := "/own/" + registry.SafeName(rapid.OneOf(rapid.String(), rapid.StringMatching(`[ "$\[\]{};#.\\a　-]{1,5}`)).Draw(t, "name"))
 		for i, c := range []any{place, m, l, e} {

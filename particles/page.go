@@ -35,7 +35,7 @@ func (pg *page) emit(from *nozzle, number uint64, age float32) {
 	p := pg.pool
 	e := &p.settings
 	luck := scramble(p.seed + number)
-	life := e.Lifetime * (1 - e.Variation*fraction(luck))
+	life := e.Lifetime * (1 - e.LifetimeVariation*fraction(luck))
 	if age >= life {
 		return
 	}
@@ -51,7 +51,7 @@ func (pg *page) emit(from *nozzle, number uint64, age float32) {
 			at = at.Add(side.Mul(2*fraction(place>>(16*i)) - 1))
 		}
 	}
-	v = v.Mul(p.speed * (1 - e.Variation*fraction(luck>>48)))
+	v = v.Mul(p.speed * (1 - e.SpeedVariation*fraction(luck>>48)))
 	keep, travel, fall := simd.Drift(e.Drag, age)
 	at, v = at.Add(v.Mul(travel)).Add(e.Gravity.Mul(fall)), v.Mul(keep).Add(e.Gravity.Mul(travel))
 

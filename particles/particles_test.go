@@ -99,7 +99,7 @@ func TestSpreadAndVariationAreEven(t *testing.T) {
 		const n = 20_000
 		g, axis := newGame(t), geom.V3(2, -1, 2).Normalize()
 		defer g.Close()
-		e := g.World.Spawn(Emitter{Lifetime: 2, Velocity: axis.Mul(4), Spread: float32(spread), Variation: 0.5})
+		e := g.World.Spawn(Emitter{Lifetime: 2, Velocity: axis.Mul(4), Spread: float32(spread), LifetimeVariation: 0.5, SpeedVariation: 0.5})
 		g.ok(g.Burst(e, n))
 		g.ok(g.RunFrames(1))
 		var direction geom.Vec3
@@ -214,7 +214,7 @@ func TestBadSettingsFromGoAreReportedOnce(t *testing.T) {
 }
 
 func fountain(rate float32) Emitter {
-	return Emitter{Rate: rate, Velocity: geom.V3(0, 5, 0), Spread: 1, Variation: 0.5, Gravity: geom.V3(0, -9.8, 0), Drag: 0.3}
+	return Emitter{Rate: rate, Velocity: geom.V3(0, 5, 0), Spread: 1, LifetimeVariation: 0.5, SpeedVariation: 0.5, Gravity: geom.V3(0, -9.8, 0), Drag: 0.3}
 }
 
 func TestWorkersAndKernelsChangeNothing(t *testing.T) {

@@ -2,6 +2,7 @@ package particles
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
@@ -100,7 +101,7 @@ func (p *Plugin) poolFor(e ecs.Entity, emitter *Emitter) *pool {
 	if !ok {
 		pl = p.startPool(e)
 	}
-	if !ok || pl.given != *emitter {
+	if !ok || !reflect.DeepEqual(&pl.given, emitter) {
 		p.configure(pl, emitter)
 	}
 	return pl

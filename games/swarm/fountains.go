@@ -26,7 +26,7 @@ func addFountains(g *carina.Game, sparks int) {
 			render.Shape{Kind: render.Cylinder, Size: geom.V3(1.2, 0.8, 1.2), Color: color},
 			audio.Sound{Source: "assets/chime.wav", Spatial: true, Radius: 12, Pitch: 1 + float32(i)/fountains},
 			particles.Emitter{
-				Rate: float32(sparks) / fountains / meanLife, Lifetime: lifetime, Variation: variation,
+				Rate: float32(sparks) / fountains / meanLife, Lifetime: lifetime, LifetimeVariation: variation, SpeedVariation: variation,
 				Velocity: geom.V3(0, 8, 0), Spread: 0.24, Gravity: geom.V3(0, -6, 0), Drag: 0.1,
 				Size: 0.1, EndSize: 0.16, Color: spark, Additive: true,
 			})

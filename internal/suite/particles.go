@@ -39,7 +39,7 @@ func newSparkler() (*sparkler, error) {
 		return nil, err
 	}
 	s.emitter = s.World.Spawn(particles.Emitter{
-		Lifetime: sparkLifetime, Variation: 1, Velocity: geom.V3(0, 10, 0), Spread: 1, Gravity: geom.V3(0, sparkGravity, 0), Drag: sparkDrag,
+		Lifetime: sparkLifetime, LifetimeVariation: 1, SpeedVariation: 1, Velocity: geom.V3(0, 10, 0), Spread: 1, Gravity: geom.V3(0, sparkGravity, 0), Drag: sparkDrag,
 	})
 	return s, s.Open()
 }
