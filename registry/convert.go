@@ -153,7 +153,7 @@ func storeList(dst reflect.Value, value any, l limits, depth int) error {
 	}
 	for i := range list.Len() {
 		if err := store(dst.Index(i), list.Index(i).Interface(), l, depth+1); err != nil {
-			return within("item "+strconv.Itoa(i), err)
+			return within(i, err)
 		}
 	}
 	return nil
@@ -172,7 +172,7 @@ func storeStruct(dst reflect.Value, value any, depth int) error {
 	for _, name := range slices.Sorted(maps.Keys(props)) {
 		f, ok := fields[name]
 		if !ok {
-			return fmt.Errorf("there is no property %q%s", name, hint(name, fields))
+			return &partError{fmt.Errorf("there is no property %q%s", name, hint(name, fields)), name}
 		}
 		if err := store(f.in(dst.Addr().UnsafePointer()), props[name], f.limits, depth+1); err != nil {
 			return within(name, err)
@@ -182,12 +182,23 @@ func storeStruct(dst reflect.Value, value any, depth int) error {
 }
 
 // within says in which part of a value an error lies.
-func within(part string, err error) error {
+func within(part any, err error) error {
 	if errors.Is(err, errNesting) {
 		return err
+	} else if _, index := part.(int); index {
+		return &partError{fmt.Errorf("item %d: %w", part, err), part}
 	}
-	return fmt.Errorf("%s: %w", part, err)
+	return &partError{fmt.Errorf("%s: %w", part, err), part}
 }
+
+// partError lets the reader of a file find the line of the part.
+type partError struct {
+	error
+	part any // a name or an index
+}
+
+func (e *partError) Part() any     { return e.part }
+func (e *partError) Unwrap() error { return e.error }
 
 func mismatch(typ reflect.Type, value any) error {
 	return fmt.Errorf("expected %s, got %s", expected(typ), describe(value))

@@ -19,17 +19,30 @@ type listener struct {
 	path   string // that it had when this was added
 }
 
+// tap is a function that all signals of some entities call.
+type tap struct {
+	hears func(ecs.Entity) bool
+	call  func(ecs.Entity, string, []any) error
+}
+
 // Tap adds a function that gets every signal of every entity, after its
-// connections and before its listeners.
-func (r *Registry) Tap(call func(e ecs.Entity, signal string, args []any) error) {
-	r.emission.taps = append(r.emission.taps, call)
+// connections and before its listeners. hears says which entities it acts on,
+// for [Registry.Heard].
+func (r *Registry) Tap(hears func(ecs.Entity) bool, call func(e ecs.Entity, signal string, args []any) error) {
+	r.emission.taps = append(r.emission.taps, tap{hears, call})
+}
+
+// Heard reports whether anything might receive a signal of e. Unlike Emit it
+// does not allocate, so a system that signals for a crowd asks it first.
+func (r *Registry) Heard(e ecs.Entity) bool {
+	return len(r.listeners[e]) > 0 || r.wirings.Has(e) || slices.ContainsFunc(r.emission.taps, func(t tap) bool { return t.hears(e) })
 }
 
 // emission tracks the signals that are being delivered.
 type emission struct {
 	depth, deliveries int
 	loop              error // once set, all of them end
-	taps              []func(ecs.Entity, string, []any) error
+	taps              []tap
 }
 
 // Listen calls a function at each signal of e, after its connections, until e
@@ -159,7 +172,7 @@ func (r *Registry) Emit(e ecs.Entity, signal string, args ...any) error {
 	}
 	for _, tap := range m.taps {
 		if proceed() {
-			failures = append(failures, tap(e, s.Name, r.untyped(args)))
+			failures = append(failures, tap.call(e, s.Name, r.untyped(args)))
 		}
 	}
 	for _, l := range r.listeners[e] {

@@ -70,6 +70,8 @@ func isData(typ reflect.Type) bool {
 	switch kind := typ.Kind(); kind {
 	case reflect.Array, reflect.Slice:
 		return typ.Elem() != typ && isData(typ.Elem())
+	case reflect.Pointer: // tells an option that is left out from one that is 0
+		return isNumber(typ.Elem().Kind())
 	case reflect.Bool, reflect.String, reflect.Struct:
 		return true
 	default:

@@ -88,7 +88,7 @@ func newBehaviours(p *Plugin) *behaviours {
 		delete(b.leaving, e)
 	})
 	b.register()
-	p.app.Registry.Tap(b.deliver)
+	p.app.Registry.Tap(b.components.Has, b.deliver)
 	// Before anything else in a tick can look for them or send them a signal.
 	p.app.Systems.Add(systems.TickInput, "scriptjs.resume", func(systems.Tick) { b.wake() })
 	return b

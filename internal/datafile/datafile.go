@@ -105,13 +105,26 @@ func (p *placed) Error() string {
 	return strings.TrimPrefix(place.String(), ".") + ": " + p.err.Error()
 }
 
-// Locate puts the line before an error that [At] made. A nil File, which stands
-// for a value that came from no file, leaves it as it is.
+// partError is how an error of registry.Convert names one step of its place.
+type partError interface {
+	error
+	Part() any
+}
+
+// Locate puts the line before an error that [At] or registry.Convert made. A nil
+// File, which stands for a value that came from no file, leaves it as it is.
 func (f *File) Locate(err error) error {
-	if p, ok := errors.AsType[*placed](err); ok && f != nil {
-		return fmt.Errorf("line %d: %w", Line(f.source, p.path...), err)
+	var path []any
+	if p, ok := errors.AsType[*placed](err); ok {
+		path = slices.Clone(p.path)
 	}
-	return err
+	for part, ok := errors.AsType[partError](err); ok; part, ok = errors.AsType[partError](errors.Unwrap(part)) {
+		path = append(path, part.Part())
+	}
+	if f == nil || path == nil {
+		return err
+	}
+	return fmt.Errorf("line %d: %w", Line(f.source, path...), err)
 }
 
 // Table returns a value that must be a table with none but the known keys.
