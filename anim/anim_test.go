@@ -60,8 +60,11 @@ func (s *studio) want(what string, got, want float64) {
 	}
 }
 
-func (s *studio) time(e ecs.Entity) float64  { return s.Animators.Read(e).Time }
-func (s *studio) shown(e ecs.Entity) float64 { return float64(s.heads.Read(e).Shown) }
+func (s *studio) time(e ecs.Entity) float64 { return s.Animators.Read(e).Time }
+func (s *studio) shown(e ecs.Entity) float64 {
+	_, time := s.heads.Read(e).Frame.Lead()
+	return float64(time)
+}
 
 // Frames of any length show the clip at speed times the game's time.
 func TestFramesShowTheTimeBetweenTicks(t *testing.T) {
@@ -146,8 +149,9 @@ func TestOddNumbersStayWithinTheClip(t *testing.T) {
 	}
 	s.ok(s.Step(20 * time.Millisecond))
 	for a, h := range ecs.NewQuery2[Animator, rig.Playhead](s.World).Each() {
-		if end := h.Clip.Duration; !(a.Time >= 0 && a.Time <= float64(end) && h.Shown >= 0 && h.Shown <= end) {
-			t.Errorf("%+v shows %v s", *a, h.Shown)
+		_, shown := h.Frame.Lead()
+		if end := h.Clip.Duration; !(a.Time >= 0 && a.Time <= float64(end) && shown >= 0 && shown <= end) {
+			t.Errorf("%+v shows %v s", *a, shown)
 		}
 	}
 }

@@ -27,7 +27,6 @@ type Plugin struct {
 
 	app      *app.App
 	heads    ecs.Map[rig.Playhead]
-	bounds   ecs.Map[scene.Bounds]
 	finder   *rig.Finder[ecs.Entity]
 	reported map[missingClip]bool
 }
@@ -48,7 +47,7 @@ func (p *Plugin) Open(a *app.App) error {
 	snapshot.Local[rig.Finder[ecs.Entity]](a.Snapshots)
 	w.Require(ecs.IDOf[Animator](w), ecs.IDOf[rig.Playhead](w))
 	*p = Plugin{
-		Animators: ecs.NewMap[Animator](w), app: a, heads: ecs.NewMap[rig.Playhead](w), bounds: ecs.NewMap[scene.Bounds](w),
+		Animators: ecs.NewMap[Animator](w), app: a, heads: ecs.NewMap[rig.Playhead](w),
 		finder: ecs.Resource[rig.Finder[ecs.Entity]](w), reported: map[missingClip]bool{},
 	}
 	ecs.OnAdd(w, func(e ecs.Entity, animator *Animator, _ *ecs.Commands) {
@@ -57,6 +56,7 @@ func (p *Plugin) Open(a *app.App) error {
 		}
 		*p.heads.Get(e) = rig.Playhead{} // a clone brings its original's
 	})
+	p.finder.Now = p.now
 	p.register(a.Registry)
 	p.registerService(a.Registry)
 
@@ -91,18 +91,18 @@ func (p *Plugin) interpolate(t systems.Tick, c ecs.Chunk) {
 		if h.FoundIn != h.Rig || h.Key != a.Clip {
 			p.bind(t.Commands, c.Entities()[i], a, h)
 		}
-		if h.Clip == nil {
+		if h.Frame.Reset(); h.Clip == nil {
 			continue
 		}
 		time := a.Time
 		if time == h.Time {
 			time -= back * h.Step
 		}
-		h.Shown = float32(h.Clip.Fit(time, a.Mode == Once))
+		h.Frame.Sample(h.Clip, float32(h.Clip.Fit(time, a.Mode == Once)), 1)
 	}
 }
 
-// bind looks a's clip up in the entity's rig, and bounds all that it does.
+// bind looks a's clip up in the entity's rig.
 func (p *Plugin) bind(cmd *ecs.Commands, e ecs.Entity, a *Animator, h *rig.Playhead) {
 	r, name := h.Rig, a.Clip
 	// A clip that was playing is no mistake if the model has changed under it.
@@ -117,9 +117,22 @@ func (p *Plugin) bind(cmd *ecs.Commands, e ecs.Entity, a *Animator, h *rig.Playh
 			cmd.Run(func() { p.report(e, missingClip{r, name}, err) })
 		}
 	}
-	if bounds := p.bounds.Get(e); bounds != nil {
-		bounds.Sphere = r.Reach(h.Clip)
+}
+
+// now is [rig.Finder.Now].
+func (p *Plugin) now(e ecs.Entity, r *rig.Rig) *rig.Mix {
+	a := p.Animators.Read(e)
+	if a == nil || a.Clip == "" {
+		return nil
 	}
+	clip, err := r.Find(a.Clip)
+	if err != nil {
+		return nil
+	}
+	m := &p.heads.Get(e).Tick
+	m.Reset()
+	m.Sample(clip, float32(clip.Fit(a.Time, a.Mode == Once)), 1)
+	return m
 }
 
 func (p *Plugin) report(e ecs.Entity, clip missingClip, err error) {

@@ -3,10 +3,10 @@ package model
 import (
 	"cmp"
 
-	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/rig"
+	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/model/internal/prefab"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -15,23 +15,35 @@ import (
 
 // driver returns the system that moves the objects of nodes as the clips say.
 func (u *unpacker) driver() func(systems.Tick) {
-	q := ecs.NewQuery3[unpacked, rig.Playhead, anim.Animator](u.app.World, ecs.With[Model](), ecs.IncludeLocal(),
-		ecs.ReadOnly[unpacked](), ecs.ReadOnly[rig.Playhead](), ecs.ReadOnly[anim.Animator]())
+	q := ecs.NewQuery2[unpacked, rig.Playhead](u.app.World, ecs.With[Model](), ecs.IncludeLocal(), ecs.ReadOnly[unpacked](), ecs.ReadOnly[rig.Playhead]())
 	return func(systems.Tick) {
 		for c := range q.Chunks() {
-			states, heads, animators := q.Columns(c)
+			states, heads := q.Columns(c)
 			for i, e := range c.Entities() {
-				if clip := heads[i].Clip; (clip != nil || states[i].Driven) && states[i].Owner == e {
-					u.drive(e, clip, float32(animators[i].Time))
+				if heads[i].Rig != nil && states[i].Owner == e {
+					u.drive(e, heads[i].Rig)
 				}
 			}
 		}
 	}
 }
 
+// poseNow returns a pose that lasts until the next call. The arrangement may be nil.
+func (u *unpacker) poseNow(f *prefab.Prefab, a *prefab.Arrangement, mix *rig.Mix) *rig.Pose {
+	if a != nil {
+		f = &a.Prefab
+	}
+	u.pose.Mix(simd.Kernels{}, &f.Rig, mix)
+	return &u.pose
+}
+
 // drive leaves to the game what the clip does not move, and puts at rest what the
 // last one did.
-func (u *unpacker) drive(model ecs.Entity, clip *rig.Clip, time float32) {
+func (u *unpacker) drive(model ecs.Entity, r *rig.Rig) {
+	clip, time := u.loader.finder.Now(model, r).Lead()
+	if clip == nil && !u.all.Read(model).Driven {
+		return
+	}
 	state := u.all.Get(model)
 	state.Driven = false
 	for i := range state.Entries {
@@ -96,7 +108,7 @@ func (a *arranger) update(systems.Tick) {
 		}
 	}
 	for e, own := range a.own {
-		if h, b := a.loader.heads.Read(e), a.loader.bounds.Read(e); h == nil || b == nil || own.moving || h.Clip != own.clip || b.Sphere != own.bounds {
+		if h, b := a.loader.heads.Read(e), a.loader.bounds.Read(e); h == nil || b == nil || own.moving || lead(h) != own.clip || b.Sphere != own.bounds {
 			a.stale[e] = true
 		}
 	}
@@ -120,7 +132,7 @@ func (a *arranger) arrange(e ecs.Entity) {
 		delete(a.own, e)
 		return
 	}
-	shared, clip := cmp.Or(k.file.original, k.file), l.heads.Read(e).Clip
+	shared, clip := cmp.Or(k.file.original, k.file), lead(l.heads.Read(e))
 	moving := a.findChanges(e, shared.Prefab, true)
 	if len(a.changes) == 0 {
 		if delete(a.own, e); own != nil {
@@ -199,4 +211,9 @@ func (a *arranger) now(model ecs.Entity, f *prefab.Prefab) *prefab.Arrangement {
 	}
 	a.scratch.Set(f, a.changes)
 	return &a.scratch
+}
+
+func lead(h *rig.Playhead) *rig.Clip {
+	clip, _ := h.Frame.Lead()
+	return clip
 }

@@ -9,24 +9,34 @@ import (
 	"github.com/carina-engine/carina/systems"
 )
 
-// sharedBounds covers the entities that draw both a model and a shape, each of
-// which would otherwise bound only itself.
-type sharedBounds struct {
-	both *ecs.Query3[scene.Bounds, render.Shape, rig.Playhead]
+// bounder keeps each model's bounds around all that its mix can do.
+type bounder struct {
+	models *ecs.Query2[scene.Bounds, rig.Playhead]
+	bounds ecs.Map[scene.Bounds]
+	shapes ecs.Map[render.Shape]
 }
 
-func newSharedBounds(w *ecs.World) sharedBounds {
-	return sharedBounds{ecs.NewQuery3[scene.Bounds, render.Shape, rig.Playhead](w,
-		ecs.With[Model](), ecs.IncludeLocal(), ecs.ReadOnly[render.Shape](), ecs.ReadOnly[rig.Playhead]())}
+func newBounder(w *ecs.World) bounder {
+	return bounder{ecs.NewQuery2[scene.Bounds, rig.Playhead](w, ecs.With[Model](), ecs.IncludeLocal(), ecs.ReadOnly[scene.Bounds](), ecs.ReadOnly[rig.Playhead]()),
+		ecs.NewMap[scene.Bounds](w), ecs.NewMap[render.Shape](w)}
 }
 
-func (s sharedBounds) update(systems.Tick) {
-	for c := range s.both.Chunks() {
-		bounds, shapes, heads := s.both.Columns(c)
-		for i, h := range heads {
-			bounds[i].Sphere = geom.Sphere{Radius: shapes[i].Size.Len() / 2}
-			if h.Rig != nil {
-				bounds[i].Sphere = bounds[i].Union(h.Rig.Reach(h.Clip))
+func (b bounder) update(systems.Tick) {
+	for c := range b.models.Chunks() {
+		bounds, heads := b.models.Columns(c)
+		shapes := b.shapes.ReadColumn(c)
+		for i := range heads {
+			h := &heads[i]
+			if h.Rig == nil {
+				continue
+			}
+			clip, _ := h.Frame.Lead()
+			s := h.Rig.Reach(clip)
+			if shapes != nil {
+				s = geom.Sphere{Radius: shapes[i].Size.Len() / 2}.Union(s)
+			}
+			if s != bounds[i].Sphere {
+				b.bounds.Get(c.Entities()[i]).Sphere = s
 			}
 		}
 	}

@@ -77,7 +77,7 @@ func match(old []entry, f *prefab.Prefab) []*entry {
 	for i := range old {
 		old[i].Joint = gone
 	}
-	for _, key := range [...]func(string) (int, bool){f.Names.At, func(p string) (int, bool) { return f.Names.Only(path.Base(p)) }} {
+	for _, key := range [...]func(string) (int, bool){f.Rig.Names.At, func(p string) (int, bool) { return f.Rig.Names.Only(path.Base(p)) }} {
 		for i := range old {
 			if joint, ok := key(old[i].Path); ok && old[i].Joint == gone && heirs[joint] == nil && f.Nodes[joint].InScene {
 				heirs[joint], old[i].Joint = &old[i], int32(joint)
@@ -110,7 +110,7 @@ func (u *unpacker) retire(model ecs.Entity, old []entry) (kept []entry) {
 // make gives a joint an object. A child that has its name already becomes that
 // object, and keeps what the game or a scene has given it.
 func (u *unpacker) make(model ecs.Entity, f *prefab.Prefab, joint int, parent ecs.Entity, wish options) (entry, error) {
-	r, name, node := u.app.Registry, f.Names.Name(joint), &f.Nodes[joint]
+	r, name, node := u.app.Registry, f.Rig.Names.Name(joint), &f.Nodes[joint]
 	e := entry{Entity: r.Child(parent, name), Rest: geom.TRS(scene.At(0, 0, 0))}
 	if u.nodes.Has(e.Entity) {
 		e.Rest, e.Fixtures, e.Extras = f.Rig.Rest[joint], node.Fixtures, node.Extras
@@ -136,7 +136,7 @@ func (u *unpacker) make(model ecs.Entity, f *prefab.Prefab, joint int, parent ec
 // its transform that the game has set.
 func (u *unpacker) fit(model ecs.Entity, e *entry, f *prefab.Prefab, joint int, wish options) {
 	was := e.Rest
-	if e.Path, e.Joint, e.Rest = f.Names.Path(joint), int32(joint), f.Rig.Rest[joint]; u.object(model, e) == nil {
+	if e.Path, e.Joint, e.Rest = f.Rig.Names.Path(joint), int32(joint), f.Rig.Rest[joint]; u.object(model, e) == nil {
 		return
 	}
 	u.nodes.Get(e.Entity).joint = e.Joint

@@ -60,6 +60,7 @@ type actor struct {
 	figure
 	clip    *rig.Clip
 	time    float32
+	mix     *rig.Mix
 	posture prefab.Posture
 	doubt   bool        // a view holds only a part of what the clip can reach
 	bounds  geom.Sphere // of this pose, if in doubt
@@ -142,7 +143,7 @@ func (s *stage) gather(c ecs.Chunk) {
 			if k.file == nil || k.of.Hidden || rules != nil && !gauge.Shows((*drawlist.Visibility)(&rules[i]), matrix) {
 				continue
 			}
-			n, at, clip := 0, level{file: k.file}, heads[i].Clip
+			n, at, clip := 0, level{file: k.file}, lead(&heads[i])
 			if len(k.file.levels) > 0 {
 				if n = k.file.levelFor(gauge, matrix, clip); n > 0 {
 					at = k.file.levels[n-1]
@@ -158,7 +159,10 @@ func (s *stage) gather(c ecs.Chunk) {
 				if overrides != nil {
 					m.override = overrides[i].Material
 				}
-				s.admit(m, clip, heads[i].Shown)
+				_, time := heads[i].Frame.Lead()
+				if s.admit(m, clip, time); clip != nil && n == 0 {
+					s.actors[m.actor].mix = &heads[i].Frame
+				}
 			}
 			if clip == nil {
 				s.show(v, &m.figure, len(at.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
@@ -214,7 +218,11 @@ func (s *stage) poseActors(lo, hi int) {
 	for i := lo; i < hi; i++ {
 		a := &s.actors[i]
 		r := &a.file.Rig
-		pose.Set(s.kernels, r, a.clip, a.time)
+		if a.mix != nil {
+			pose.Mix(s.kernels, r, a.mix)
+		} else {
+			pose.Set(s.kernels, r, a.clip, a.time)
+		}
 		if a.doubt {
 			a.bounds = r.Bounds(pose).Transform(a.matrix)
 		}

@@ -62,6 +62,7 @@ type loader struct {
 	looks   ecs.Map[look]
 	heads   ecs.Map[rig.Playhead]
 	bounds  ecs.Map[scene.Bounds]
+	finder  *rig.Finder[ecs.Entity]
 	changed *ecs.Query
 	seen    ecs.Version
 
@@ -80,6 +81,7 @@ func newLoader(a *app.App) *loader {
 	w := a.World
 	l := &loader{
 		app: a, models: ecs.NewMap[Model](w), looks: ecs.NewMap[look](w), heads: ecs.NewMap[rig.Playhead](w), bounds: ecs.NewMap[scene.Bounds](w),
+		finder:   ecs.Resource[rig.Finder[ecs.Entity]](w),
 		changed:  ecs.NewQuery(w, ecs.Watch[Model](), ecs.IncludeLocal()),
 		variants: map[variantKey]*variant{}, found: map[Model]*variant{}, logged: map[fault]bool{}, checked: prefab.Check(),
 	}
@@ -130,6 +132,14 @@ func (l *loader) rigOf(e ecs.Entity) (*rig.Rig, error) {
 	return &f.Rig, nil
 }
 
+func (l *loader) rigIn(source string) (*rig.Rig, error) {
+	f, err := load(l.app.Assets, asset.ID(source))
+	if err != nil {
+		return nil, err
+	}
+	return &f.Rig, nil
+}
+
 func (l *loader) update(systems.Tick) {
 	if now := l.app.Assets.Generation(); now != l.generation {
 		l.generation = now
@@ -171,7 +181,7 @@ func (l *loader) refresh() {
 	}
 }
 
-// attach gives e the variant of a model. Its animator then works out the bounds.
+// attach gives e the variant of a model.
 func (l *loader) attach(e ecs.Entity, k *look, m *Model) {
 	v, ok := l.found[m.shared()]
 	if !ok {

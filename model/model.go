@@ -12,7 +12,6 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
-	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
@@ -45,18 +44,13 @@ func New(source asset.ID) Model { return Model{Source: source, Tint: geom.RGB(1,
 type Plugin struct {
 	loader *loader
 	scene  *scene.Plugin
-	anim   *anim.Plugin
 	nodes  *arranger
-
-	// The pose that NodePosition last worked out, and what it is of.
-	pose  rig.Pose
-	posed moment
 }
 
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) error {
 	scenes, noScene := app.Find[*scene.Plugin](a)
-	animation, noAnim := app.Find[*anim.Plugin](a)
+	_, noAnim := app.Find[*anim.Plugin](a)
 	if err := cmp.Or(noScene, noAnim); err != nil {
 		return fmt.Errorf("model: %w", err)
 	}
@@ -65,9 +59,9 @@ func (p *Plugin) Open(a *app.App) error {
 	snapshot.Local[drawlist.Builder](a.Snapshots)
 	w.Require(ecs.IDOf[Model](w), ecs.IDOf[anim.Animator](w), ecs.IDOf[scene.Bounds](w), ecs.IDOf[look](w))
 	l, s := newLoader(a), newStage(a)
-	*p = Plugin{loader: l, scene: scenes, anim: animation, nodes: newArranger(newUnpacker(a, l), scenes)}
+	*p = Plugin{loader: l, scene: scenes, nodes: newArranger(newUnpacker(a, l), scenes)}
 	p.openPicking()
-	ecs.Resource[rig.Finder[ecs.Entity]](w).Find = l.rigOf
+	l.finder.Find, l.finder.Load = l.rigOf, l.rigIn
 	ecs.OnAdd(w, func(e ecs.Entity, m *Model, _ *ecs.Commands) {
 		if m.Tint == (geom.Color{}) {
 			m.Tint = geom.RGB(1, 1, 1)
@@ -92,7 +86,7 @@ func (p *Plugin) Open(a *app.App) error {
 	a.Systems.Add(systems.TickAnimation, "model.drive", p.nodes.driver(), systems.After(anim.AdvanceSystem))
 	a.Systems.Add(systems.FrameInterpolate, "model.arrange", p.nodes.update, systems.After(scene.InterpolateSystem))
 	a.Systems.Add(systems.FrameInterpolate, "model.refresh", l.update, systems.Before(anim.InterpolateSystem))
-	a.Systems.Add(systems.FrameInterpolate, "model.bounds", newSharedBounds(w).update,
+	a.Systems.Add(systems.FrameInterpolate, "model.bounds", newBounder(w).update,
 		systems.After(anim.InterpolateSystem), systems.Before(scene.InterpolateSystem))
 	a.Systems.Add(systems.FramePoses, "model.pose", s.pose)
 	a.Systems.Add(systems.Frame3D, "model.draw", s.draw)

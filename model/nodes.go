@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/internal/rig"
-	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/model/internal/prefab"
 )
 
@@ -23,7 +20,7 @@ func (p *Plugin) Nodes(e ecs.Entity) ([]string, error) {
 	if f == nil {
 		return nil, err
 	}
-	paths, err := f.Names.Paths()
+	paths, err := f.Rig.Names.Paths()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Rig.Source, err)
 	}
@@ -40,20 +37,8 @@ func (p *Plugin) NodePosition(e ecs.Entity, node string) (geom.Vec3, error) {
 	if err != nil {
 		return geom.Vec3{}, err
 	}
-	now := momentOf(&f.Rig, p.anim.Animators.Read(e))
-	p.poseAt(now, p.nodes.now(e, f))
-	return p.scene.WorldOf(e).Point(p.pose.Joints[joint].Point(geom.Vec3{})), nil
-}
-
-// poseAt sets p.pose. The arrangement may be nil.
-func (p *Plugin) poseAt(now moment, a *prefab.Arrangement) {
-	if a != nil {
-		p.pose.Set(simd.Kernels{}, &a.Rig, now.clip, now.time)
-		p.posed = moment{}
-	} else if now != p.posed {
-		p.pose.Set(simd.Kernels{}, now.rig, now.clip, now.time)
-		p.posed = now
-	}
+	pose := p.nodes.poseNow(f, p.nodes.now(e, f), p.loader.finder.Now(e, &f.Rig))
+	return p.scene.WorldOf(e).Point(pose.Joints[joint].Translation()), nil
 }
 
 func (p *Plugin) findNode(e ecs.Entity, node string) (*prefab.Prefab, int, error) {
@@ -64,11 +49,8 @@ func (p *Plugin) findNode(e ecs.Entity, node string) (*prefab.Prefab, int, error
 	if f == nil {
 		return nil, 0, errors.New("there is no model to find a node in; give the object a Model with a source")
 	}
-	joint, err := f.Names.Find(node)
-	if err != nil {
-		return nil, 0, fmt.Errorf("%s %w", f.Rig.Source, err)
-	}
-	return f, joint, nil
+	joint, err := f.Rig.Joint(node)
+	return f, joint, err
 }
 
 // Node returns the object of a node of e's file, named as for [Plugin.NodePosition].
@@ -87,8 +69,8 @@ func (p *Plugin) Node(e ecs.Entity, node string) (ecs.Entity, error) {
 		before = len(state.Entries)
 	}
 	object, err := p.nodes.ask(e, f, joint, ecs.Entity{})
-	if now := momentOf(&f.Rig, p.anim.Animators.Read(e)); len(p.nodes.of(e).Entries) > before {
-		p.nodes.drive(e, now.clip, now.time)
+	if len(p.nodes.of(e).Entries) > before {
+		p.nodes.drive(e, &f.Rig)
 	}
 	return object, err
 }
@@ -107,23 +89,4 @@ func (p *Plugin) Extras(node ecs.Entity) map[string]any {
 		}
 	}
 	return map[string]any{}
-}
-
-// moment is all that decides a pose.
-type moment struct {
-	rig  *rig.Rig
-	clip *rig.Clip // nil at rest
-	time float32
-}
-
-func momentOf(r *rig.Rig, a *anim.Animator) moment {
-	if a == nil || a.Clip == "" {
-		return moment{rig: r}
-	}
-	clip, err := r.Find(a.Clip)
-	if err != nil {
-		return moment{rig: r} // as it is drawn; the animator reports the mistake
-	}
-	// A clock that was set since the last tick may be outside its clip.
-	return moment{r, clip, float32(clip.Fit(a.Time, a.Mode == anim.Once))}
 }

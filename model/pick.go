@@ -31,20 +31,21 @@ func (p *Plugin) openPicking() {
 }
 
 func (p *Plugin) castAt(s *pick.Search, e ecs.Entity, f *prefab.Prefab, only int, place geom.Affine) {
-	now := momentOf(&f.Rig, p.anim.Animators.Read(e))
-	reach, arranged := f.Rig.Reach(now.clip), p.nodes.now(e, f)
+	mix := p.loader.finder.Now(e, &f.Rig)
+	clip, _ := mix.Lead()
+	reach, arranged := f.Rig.Reach(clip), p.nodes.now(e, f)
 	if arranged != nil {
-		f, reach = &arranged.Prefab, arranged.Reach(now.clip)
+		f, reach = &arranged.Prefab, arranged.Reach(clip)
 	}
 	if !s.Reaches(reach.Transform(place)) {
 		return
 	}
-	p.poseAt(now, arranged)
+	pose := p.nodes.poseNow(f, arranged, mix)
 	posture := f.NewPosture()
-	f.Place(&p.pose, posture)
+	f.Place(pose, posture)
 	for i := range f.Parts {
-		if part := &f.Parts[i]; part.Is(only) && part.Level == 0 && (now.clip != nil || s.Reaches(part.Bounds.Transform(place))) {
-			s.Mesh(e, part.Batch.Mesh, f.Deformed(part, posture, p.pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
+		if part := &f.Parts[i]; part.Is(only) && part.Level == 0 && (clip != nil || s.Reaches(part.Bounds.Transform(place))) {
+			s.Mesh(e, part.Batch.Mesh, f.Deformed(part, posture, pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
 		}
 	}
 }

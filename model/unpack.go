@@ -79,6 +79,7 @@ type unpacker struct {
 	nodes      ecs.Map[Node]
 	all        ecs.Map[unpacked]
 	mould      *registry.Mould
+	pose       rig.Pose
 
 	changed    *ecs.Query
 	seen       ecs.Version
@@ -256,7 +257,7 @@ func (u *unpacker) welcome(e, parent ecs.Entity) {
 	if f == nil || !u.isCurrent(model, f, u.wish(model, f)) {
 		return // the next tick sees to it
 	}
-	if joint, ok := f.Names.Child(above, r.Name(e)); ok && f.Nodes[joint].InScene {
+	if joint, ok := f.Rig.Names.Child(above, r.Name(e)); ok && f.Nodes[joint].InScene {
 		_, err := u.ask(model, f, joint, e)
 		u.app.Fail(err)
 	}

@@ -44,6 +44,7 @@ type Clip struct {
 	Key      string  // unique: Name where that will do, or else like "#2"
 	Duration float32 // the time of the last key
 
+	tracks    []Track // as given
 	timelines []timeline
 	byJoint   map[int][]trackAt
 
@@ -66,8 +67,8 @@ type track struct {
 	values   []float32
 }
 
-func newClip(name string, tracks []Track) *Clip {
-	c := &Clip{Name: name, byJoint: map[int][]trackAt{}}
+func (r *Rig) newClip(name string, tracks []Track) *Clip {
+	c := &Clip{Name: name, tracks: tracks, byJoint: map[int][]trackAt{}}
 	// Times are told apart by their ends and length, and then compared.
 	type outline struct {
 		keys        int

@@ -25,14 +25,17 @@ type Rig struct {
 	Extents []Extent    // by joint: what it carries, in its own space
 	Weights []float32   // the morph weights of all joints, at rest
 	AtRest  geom.Sphere // holds the model at rest
+	Names   Names
+	Faces   []Face // the joints that have morph targets
 
-	clips  []*Clip
-	byName map[string]*Clip
+	adopted *adoptions
+	clips   []*Clip
+	byName  map[string]*Clip
 }
 
 // AddClip appends a clip made of the given tracks, whose slices it keeps.
 func (r *Rig) AddClip(name string, tracks []Track) {
-	c := newClip(name, tracks)
+	c := r.newClip(name, tracks)
 	c.Key = name
 	if name == "" || r.byName[name] != nil {
 		c.Key = "#" + strconv.Itoa(len(r.clips))

@@ -39,7 +39,7 @@ func Build(name string, file *gltf.File) (*Prefab, error) {
 	b.buildSkeleton()
 	b.buildClips()
 	b.findMorphs()
-	b.Names = newNames(file.Nodes, b.joints)
+	b.nameJoints()
 	for _, mesh := range file.Meshes {
 		b.numbers = append(b.numbers, b.Primitives+1)
 		b.Primitives += len(mesh.Primitives)
@@ -89,6 +89,9 @@ func (b *builder) buildSkeleton() {
 		rest := geom.TRS{Position: geom.Vec3Of(n.Translation), Rotation: geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}, Scale: geom.Vec3Of(n.Scale)}
 		if n.Matrix != nil {
 			rest = geom.AffineOf(*n.Matrix).TRS()
+		}
+		if len(n.Weights) > 0 {
+			r.Faces = append(r.Faces, rig.Face{Joint: joint, First: len(r.Weights), Count: len(n.Weights)})
 		}
 		r.Parents, r.Rest, r.Weights = append(r.Parents, int32(parent)), append(r.Rest, rest), append(r.Weights, n.Weights...)
 	}

@@ -56,9 +56,9 @@ func FuzzBuild(f *testing.F) {
 		if err != nil {
 			return
 		}
-		paths, _ := p.Names.Paths()
+		paths, _ := p.Rig.Names.Paths()
 		for _, path := range paths {
-			if joint, err := p.Names.Find(path); err != nil || p.Names.Path(joint) != path {
+			if joint, err := p.Rig.Joint(path); err != nil || p.Rig.Names.Path(joint) != path {
 				t.Fatalf("%q leads to joint %d: %v", path, joint, err)
 			}
 		}

@@ -31,13 +31,13 @@ func (b *builder) buildLevels() {
 		group  int // from 1
 		number uint64
 	}
-	groups, numbers, members := map[step]int{}, [][]uint64{nil}, make([]member, len(b.joints))
+	groups, numbers, members := map[family]int{}, [][]uint64{nil}, make([]member, len(b.joints))
 	for joint, i := range b.file.ParentsFirst() {
 		n, parent := &b.file.Nodes[i], int(b.Rig.Parents[joint])
 		if parent != rig.NoParent && members[parent].group != 0 {
 			members[joint] = members[parent]
 		} else if stem, number, ok := levelOf(n.Name); ok && n.InScene {
-			key := step{parent, stem}
+			key := family{parent, stem}
 			if groups[key] == 0 {
 				groups[key], numbers = len(numbers), append(numbers, nil)
 			}
@@ -59,4 +59,10 @@ func (b *builder) buildLevels() {
 	for i := range b.Parts {
 		b.Parts[i].Group = extents[b.Parts[i].group].Sphere
 	}
+}
+
+// family is what the levels of one thing have in common.
+type family struct {
+	parent int
+	name   string
 }

@@ -37,7 +37,7 @@ func (b *builder) buildNodes() error {
 	}
 	for joint, i := range b.file.ParentsFirst() {
 		in, n, parent := &nodes[i], &b.Nodes[joint], b.Rig.Parents[joint]
-		if lengths[joint] = int64(len(b.Names.Name(joint))) + 1; parent != rig.NoParent {
+		if lengths[joint] = int64(len(b.Rig.Names.Name(joint))) + 1; parent != rig.NoParent {
 			skeletal[joint], lengths[joint] = skeletal[joint] || skeletal[parent], lengths[joint]+lengths[parent]
 		}
 		*n = Node{InScene: in.InScene, Light: lightOf(in.Light, scale), Camera: cameraOf(in.Camera), Extras: in.Extras}
@@ -54,7 +54,7 @@ func (b *builder) buildNodes() error {
 				return err
 			}
 		}
-		_, _ = fmt.Fprintln(version, b.Names.Name(joint), parent, b.Rig.Rest[joint], wanted, in.InScene, n.Fixtures, n.Extras)
+		_, _ = fmt.Fprintln(version, b.Rig.Names.Name(joint), parent, b.Rig.Rest[joint], wanted, in.InScene, n.Fixtures, n.Extras)
 	}
 	b.Version = version.Sum64()
 	return nil

@@ -21,7 +21,6 @@ type Prefab struct {
 	Triangles int
 	// Primitives counts those of all the file's meshes, whether drawn or not.
 	Primitives int
-	Names      Names
 	Nodes      []Node // by joint
 	WantsNodes bool   // some node is Wanted
 	HasExtras  bool   // some node has
