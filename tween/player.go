@@ -7,6 +7,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/drive"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -30,8 +31,8 @@ type player struct {
 
 // slot has at most one track. It holds names, which outlast a Member.
 type slot struct {
-	e                 ecs.Entity
-	component, member string
+	e                       ecs.Entity
+	component, member, lane string
 }
 
 // outcome is the result of a call of Start.
@@ -53,19 +54,15 @@ func (p *player) start(e ecs.Entity, goals []goal, seconds float64, options Opti
 	p.waiting[o.number] = o
 	for _, g := range goals {
 		t := track{
-			Tween: o.number, Entity: e, Component: g.member.Owner.Name, Member: g.member.Name, To: g.to, Ease: easeNames[options.Ease],
+			Tween: o.number, Entity: e, Component: g.Member.Owner.Name, Member: g.Member.Name, Lane: g.lane, To: g.to, Ease: easeNames[options.Ease],
 			Time: -options.Delay, Seconds: seconds, Plays: float64(options.Repeat) + 1, Loop: options.Loop, Yoyo: options.Yoyo,
 		}
-		if i, taken := p.index[t.slot()]; taken {
-			if p.Tracks[i].Tween == o.number { // the member was named twice
-				p.Tracks[i] = t
-				continue
-			}
-			p.end(i, false)
-		}
 		o.running++
+		for _, i := range p.overlapping(e, g.Member, g.lane) {
+			p.end(i, p.Tracks[i].Tween == o.number) // the member may be named twice
+		}
 		p.index[t.slot()] = len(p.Tracks)
-		p.Tracks, p.bindings = append(p.Tracks, t), append(p.bindings, bind(g.member, options.Ease))
+		p.Tracks, p.bindings = append(p.Tracks, t), append(p.bindings, binding{g.Target, options.Ease})
 	}
 	// A paused game may replace tweens without ever advancing them.
 	if len(p.Tracks) > 2*len(p.index)+64 && !p.advancing {
@@ -74,28 +71,48 @@ func (p *player) start(e ecs.Entity, goals []goal, seconds float64, options Opti
 	return &o.Future
 }
 
+// overlapping returns the tracks that move a lane of a member, or with "" any of it.
+func (p *player) overlapping(e ecs.Entity, m *registry.Member, lane string) (found []int) {
+	lanes := []string{lane}
+	if lane == "" {
+		lanes = m.Lanes()
+	}
+	for _, lane := range append([]string{""}, lanes...) {
+		if i, ok := p.index[slot{e, m.Owner.Name, m.Name, lane}]; ok {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
 // find returns the tracks of some members or components of e, or of all.
 func (p *player) find(e ecs.Entity, names []string) (found []int, err error) {
 	r := p.app.Registry
-	var members []*registry.Member
+	add := func(m *registry.Member, lane string) {
+		for _, i := range p.overlapping(e, m, lane) {
+			if !slices.Contains(found, i) {
+				found = append(found, i)
+			}
+		}
+	}
 	types := r.TypesOf(e)
 	for _, t := range types {
 		if len(names) == 0 || slices.Contains(names, t.Name) {
-			members = append(members, t.Members()...)
+			for _, m := range t.Members() {
+				add(m, "")
+			}
 		}
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(types, func(t *registry.Type) bool { return t.Name == name }) {
-			m, err := r.Member(e, name)
+			m, lane, err := drive.Find(r, e, name)
+			if err == nil {
+				_, err = drive.New(p.app.World, m, lane)
+			}
 			if err != nil {
 				return nil, err
 			}
-			members = append(members, m)
-		}
-	}
-	for _, m := range members {
-		if i, ok := p.index[slot{e, m.Owner.Name, m.Name}]; ok && !slices.Contains(found, i) {
-			found = append(found, i)
+			add(m, lane)
 		}
 	}
 	return found, nil
@@ -150,7 +167,7 @@ func (p *player) advance(dt float64) {
 
 func (p *player) step(i int, dt float64) {
 	t, b := &p.Tracks[i], &p.bindings[i]
-	e, m := t.Entity, b.member
+	e, m := t.Entity, b.Member
 	if m == nil || !p.app.World.Has(e, m.Owner.ID) {
 		p.end(i, false)
 		return
@@ -165,7 +182,7 @@ func (p *player) step(i int, dt float64) {
 		return
 	}
 	if !t.Begun {
-		from, err := m.Numbers(e)
+		from, err := b.Read(e)
 		if t, b = &p.Tracks[i], &p.bindings[i]; err != nil {
 			p.app.Fail(err)
 			p.end(i, false)
@@ -175,7 +192,7 @@ func (p *player) step(i int, dt float64) {
 	}
 	progress, over := t.progress()
 	// A value on the way that is refused, as an overshoot may be, is left out.
-	err := m.SetNumbers(e, b.between(&t.From, &t.To, progress))
+	err := b.Write(e, b.between(&t.From, &t.To, progress))
 	if over && p.Tracks[i].Tween != 0 {
 		p.app.Fail(err)
 		p.end(i, err == nil)
@@ -195,7 +212,9 @@ func (p *player) restored() {
 		var b binding
 		if typ, err := p.app.Registry.Type(t.Component); err == nil && typ.Has(t.Member) {
 			m, _ := typ.Member(t.Member)
-			b = bind(m, Ease(max(slices.Index(easeNames, t.Ease), 0))) //nolint:gosec // there are few names
+			if target, err := drive.New(p.app.World, m, t.Lane); err == nil && target.Kind != drive.Other {
+				b = binding{target, Ease(max(slices.Index(easeNames, t.Ease), 0))} //nolint:gosec // there are few names
+			}
 		}
 		p.bindings = append(p.bindings, b)
 		if _, twice := p.index[t.slot()]; twice || t.Tween == 0 {

@@ -15,13 +15,15 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/drive"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
 
 // To holds the values to reach, by the members' names. Under a component's name
-// is a further To, for members of that component.
+// is a further To, for members of that component. One lane of a vector or a colour
+// is named as in "position.y".
 type To = map[string]any
 
 // Options say how a tween plays. The zero value plays once, at a steady pace.
@@ -100,7 +102,7 @@ func (p *Plugin) Start(e ecs.Entity, to To, seconds float64, options Options) (*
 		return p.shadows.start(e, goals, seconds, options), nil
 	}
 	for _, g := range goals {
-		if i, ok := p.shadows.index[slot{e, g.member.Owner.Name, g.member.Name}]; ok {
+		for _, i := range p.shadows.overlapping(e, g.Member, g.lane) {
 			p.shadows.end(i, false)
 		}
 	}
@@ -123,17 +125,17 @@ func (o Options) check(seconds float64) error {
 	return nil
 }
 
-// goal is a member with the numbers that it is to reach.
+// goal is a member, or a lane of one, with the numbers that it is to reach.
 type goal struct {
-	member *registry.Member
-	to     [4]float64
+	drive.Target
+	lane string
+	to   drive.Numbers
 }
 
 // goals reads members of e, or of one of its components.
 func (p *Plugin) goals(e ecs.Entity, within *registry.Type, to To) (goals []goal, err error) {
 	r := p.app.Registry
 	for _, name := range slices.Sorted(maps.Keys(to)) {
-		var g goal
 		if inner, ok := to[name].(To); ok && within == nil {
 			types := r.TypesOf(e)
 			if i := slices.IndexFunc(types, func(t *registry.Type) bool { return t.Name == name }); i >= 0 {
@@ -145,18 +147,28 @@ func (p *Plugin) goals(e ecs.Entity, within *registry.Type, to To) (goals []goal
 				continue
 			}
 		}
+		full := name
 		if within != nil {
-			g.member, err = within.Member(name)
-		} else {
-			g.member, err = r.Member(e, name)
+			full = within.Name + "." + name
 		}
-		if err == nil {
-			g.to, err = g.member.NumbersOf(e, to[name])
-		}
+		m, lane, err := drive.Find(r, e, full)
 		if err != nil {
 			return nil, err
 		}
-		goals = append(goals, g)
+		values := To{lane: to[name]}
+		if some, ok := to[name].(To); ok && lane == "" && len(some) > 0 && len(some) < min(len(m.Lanes()), 3) {
+			values = some
+		}
+		for _, lane := range slices.Sorted(maps.Keys(values)) {
+			g := goal{lane: lane}
+			if g.Target, err = drive.New(p.app.World, m, lane); err == nil {
+				g.to, err = g.Convert(e, values[lane])
+			}
+			if err != nil {
+				return nil, err
+			}
+			goals = append(goals, g)
+		}
 	}
 	return goals, nil
 }

@@ -2,11 +2,9 @@ package tween
 
 import (
 	"math"
-	"reflect"
 
 	"github.com/carina-engine/carina/ecs"
-	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/internal/drive"
 )
 
 // slack covers the rounding by which a sum of ticks falls short of a duration.
@@ -22,9 +20,10 @@ type track struct {
 	From, To          [4]float64
 	Component, Member string
 	Ease              string
+	Lane              string // "" for the whole member
 }
 
-func (t *track) slot() slot { return slot{t.Entity, t.Component, t.Member} }
+func (t *track) slot() slot { return slot{t.Entity, t.Component, t.Member, t.Lane} }
 
 // progress returns where the track is between From (0) and To (1), before easing.
 func (t *track) progress() (x float64, over bool) {
@@ -48,51 +47,19 @@ func (t *track) progress() (x float64, over bool) {
 
 // binding is what a track's names stand for.
 type binding struct {
-	member          *registry.Member // nil if a save names one that is gone
-	ease            Ease
-	rotation, whole bool
-	least, most     float64
+	drive.Target // its Member is nil if a save names one that is gone
+	ease         Ease
 }
 
-func bind(m *registry.Member, ease Ease) binding {
-	b := binding{member: m, ease: ease, least: m.Min, most: m.Max}
-	switch lanes := m.Lanes(); {
-	case m.Kind == registry.Method:
-		return binding{}
-	case len(lanes) == 4 && lanes[0] == "r":
-		b.least = max(b.least, 0)
-	case len(lanes) == 4:
-		b.rotation = true
-	case lanes == nil:
-		b.whole = m.Type.Kind() != reflect.Float32 && m.Type.Kind() != reflect.Float64
-	}
-	return b
-}
-
-func (b *binding) between(from, to *[4]float64, progress float64) (v [4]float64) {
+func (b *binding) between(from, to *drive.Numbers, progress float64) drive.Numbers {
 	x := b.ease.At(progress)
-	switch {
-	case x == 0:
+	switch x {
+	case 0:
 		return *from
-	case x == 1:
+	case 1:
 		return *to
-	case b.rotation:
-		q := quat(from).Slerp(quat(to), float32(x))
-		return [4]float64{float64(q.X), float64(q.Y), float64(q.Z), float64(q.W)}
 	}
-	for i := range v {
-		if v[i] = from[i] + float64((to[i]-from[i])*x); v[i] < b.least {
-			v[i] = b.least
-		} else if v[i] > b.most {
-			v[i] = b.most
-		}
-	}
-	if b.whole {
-		v[0] = math.Round(v[0])
-	}
+	v := b.Kind.Mix(from, to, x)
+	b.Fit(&v)
 	return v
-}
-
-func quat(v *[4]float64) geom.Quat {
-	return geom.Quat{X: float32(v[0]), Y: float32(v[1]), Z: float32(v[2]), W: float32(v[3])}
 }
