@@ -154,7 +154,7 @@ linters:
             - *not-front-ends
             - *not-devices
             - *not-composites
-            - &not-features "!${config-path}/{input,render,tween,anim,particles,sprite,audio,physics,files,prefs,locale,variables}/**"
+            - &not-features "!${config-path}/{input,render,tween,keyframes,internal/drive,anim,particles,sprite,audio,physics,files,prefs,locale,variables}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/input", desc: &features "it is in the feature layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/render", desc: *features}
@@ -165,6 +165,7 @@ linters:
             - {pkg: "github.com/carina-engine/carina/physics", desc: *features}
             - {pkg: "github.com/carina-engine/carina/files", desc: *features}
             - {pkg: "github.com/carina-engine/carina/tween", desc: *features}
+            - {pkg: "github.com/carina-engine/carina/keyframes", desc: *features}
             - {pkg: "github.com/carina-engine/carina/prefs", desc: *features}
             - {pkg: "github.com/carina-engine/carina/locale", desc: *features}
             - {pkg: "github.com/carina-engine/carina/variables", desc: *features}

@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/files"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/keyframes"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/locale"
 	"github.com/carina-engine/carina/model"
@@ -57,6 +58,7 @@ type Game struct {
 	Nebula    *nebula.Plugin
 	Files     *files.Plugin
 	Tweens    *tween.Plugin
+	Keyframes *keyframes.Plugin
 	Saves     *save.Plugin
 	Levels    *level.Plugin
 	Replay    *replay.Plugin
@@ -84,7 +86,8 @@ func New(config Config) *Game {
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
-		Tweens: &tween.Plugin{}, Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
+		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{},
+		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
 	g.Systems.SetTickRate(cmp.Or(config.TickRate, 60))
@@ -95,7 +98,7 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		g.Models, g.Cameras, g.Tweens, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Tweens, g.Keyframes, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
 	if err == nil {

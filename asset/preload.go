@@ -12,7 +12,7 @@ import (
 )
 
 // AddKind tells Preload how to load the files with some extensions, such as
-// ".png". load calls [Load], and must be safe on any goroutine.
+// ".png" or ".keys.toml". load calls [Load], and must be safe on any goroutine.
 func (s *Server) AddKind(load func(id ID) error, extensions ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -24,7 +24,12 @@ func (s *Server) AddKind(load func(id ID) error, extensions ...string) {
 func (s *Server) kind(id ID) func(ID) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.kinds[strings.ToLower(path.Ext(string(id)))]
+	name := strings.ToLower(string(id))
+	last := path.Ext(name)
+	if load := s.kinds[path.Ext(strings.TrimSuffix(name, last))+last]; load != nil {
+		return load
+	}
+	return s.kinds[last]
 }
 
 // Loading is the work of one [Server.Preload].

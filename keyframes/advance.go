@@ -38,19 +38,26 @@ func (p *Plugin) advance(systems.Tick) {
 			p.step(e, t, dt)
 		}
 	}
-	r := p.app.Registry
 	for _, n := range p.notices {
-		switch {
-		case !p.Timelines.Has(n.e):
-		case n.event != "":
-			p.app.Fail(r.Emit(n.e, "event", n.event))
-		default:
-			p.release(n.e, true)
-			p.app.Fail(r.Emit(n.e, "finished"))
+		if t := p.Timelines.Read(n.e); t != nil && p.app.Registry.Heard(n.e) {
+			p.app.Fail(p.emit(n, string(t.Source)))
 		}
 	}
 	p.notices = p.notices[:0]
 	p.settle()
+}
+
+func (p *Plugin) emit(n notice, source string) error {
+	r, signal, args := p.app.Registry, "event", []any{n.event}
+	if n.event == "" {
+		signal, args = "finished", []any{source}
+	}
+	// The object may have another component's signal of that name, with fewer arguments.
+	all := r.Signals(n.e)
+	if i := slices.IndexFunc(all, func(s registry.Signal) bool { return s.Name == signal }); len(all[i].Params) == 0 {
+		args = nil
+	}
+	return r.Emit(n.e, signal, args...)
 }
 
 func (p *Plugin) step(e ecs.Entity, t *Timeline, dt float64) {
@@ -72,6 +79,7 @@ func (p *Plugin) step(e ecs.Entity, t *Timeline, dt float64) {
 	finished := c.isOver(t) && (s.Finished || !t.Paused)
 	if finished && !s.Finished {
 		p.notices = append(p.notices, notice{e: e})
+		p.release(e, true)
 	}
 	s.Finished = finished
 	p.show(e, t, b, wrapped)

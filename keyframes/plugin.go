@@ -99,12 +99,12 @@ func (p *Plugin) Animate(e ecs.Entity, t Timeline) (*registry.Future[bool], erro
 	if _, err := p.linkAll(e, &t, c, false); err != nil {
 		return nil, err
 	}
-	if t.Speed, t.State = cmp.Or(t.Speed, 1), (state{}); t.Speed < 0 && t.Time == 0 {
+	if t.State = (state{}); t.Speed < 0 && t.Time == 0 {
 		t.Time = c.duration
 	}
 	p.release(e, false)
 	p.Timelines.Set(e, t)
-	*p.bindings.Get(e) = binding{}
+	*p.Timelines.Get(e), *p.bindings.Get(e) = t, binding{} // a zero speed stays
 	return p.result(e), nil
 }
 

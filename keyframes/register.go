@@ -10,23 +10,18 @@ import (
 
 // options is the optional argument of a script's animate and play.
 type options struct {
-	Speed float32 `doc:"Seconds of the clip in a second of the game; below 0 it plays backwards."`
-	Mode  string  `doc:"What happens at the clip's end: once, loop or pingPong."`
+	Speed *float32 `doc:"Seconds of the clip in a second of the game; below 0 it plays backwards."`
+	Mode  *Mode    `doc:"What happens at the clip's end."`
 }
 
 // apply sets what was given.
-func (o options) apply(t *Timeline) error {
-	if o.Mode != "" {
-		mode, err := registry.Convert[Mode](o.Mode)
-		if err != nil {
-			return err
-		}
-		t.Mode = mode
+func (o options) apply(t *Timeline) {
+	if o.Mode != nil {
+		t.Mode = *o.Mode
 	}
-	if o.Speed != 0 {
-		t.Speed = o.Speed
+	if o.Speed != nil {
+		t.Speed = *o.Speed
 	}
-	return nil
 }
 
 func (p *Plugin) register(r *registry.Registry) {
@@ -41,21 +36,23 @@ func (p *Plugin) register(r *registry.Registry) {
 		Property("finished", `Whether the clip has played to its end in the mode "once".`, p.Finished, nil).
 		Method("play(options?)", "Goes on from where it is, or starts again at the end."+result,
 			func(e ecs.Entity, o options) (*registry.Future[bool], error) {
-				if err := o.apply(p.Timelines.Get(e)); err != nil {
+				t, _, err := p.bound(e)
+				if err != nil {
 					return nil, err
 				}
+				o.apply(t)
 				return p.Play(e)
 			}).
 		Method("stop()", "Pauses where it is, and ends the waits for it.", p.Stop).
 		Method("seek(seconds)", "Goes to a time and sets the members at once, passing over the events on the way.", p.Seek).
 		Signal("event(name)", "The time has passed one of the clip's events.").
-		Signal("finished()", `The clip has played to its end in the mode "once".`).
+		Signal("finished(clip)", `The clip, named by its source, has played to its end in the mode "once".`).
 		Effects("play").Class("Node")
 
 	registry.EveryObject(r).
 		Method("animate(keys, options?)", "Plays a .keys.toml file, or an object with its tracks, as the object's Timeline: once, unless a mode is given."+result,
 			func(e ecs.Entity, keys any, o options) (_ *registry.Future[bool], err error) {
-				var t Timeline
+				t := Timeline{Speed: 1}
 				switch keys := keys.(type) {
 				case string:
 					t.Source = asset.ID(keys)
@@ -64,12 +61,10 @@ func (p *Plugin) register(r *registry.Registry) {
 				default:
 					err = errors.New("expected the name of a " + extension + " file, or an object with tracks")
 				}
-				if err == nil {
-					err = o.apply(&t)
-				}
 				if err != nil {
 					return nil, err
 				}
+				o.apply(&t)
 				return p.Animate(e, t)
 			}).
 		Effects("animate")

@@ -292,3 +292,26 @@ func BenchmarkFrameOf10000Tracks(b *testing.B) {
 		g.ticks(1)
 	}
 }
+
+func TestLanesMoveAlone(t *testing.T) {
+	g := newGame(t)
+	e, transforms := g.lamp(), ecs.NewMap[scene.Transform](g.World)
+	up := g.start(e, tween.To{"position.y": 4}, 1, tween.Options{})
+	g.start(e, tween.To{"position": tween.To{"x": 2}, "Lamp": tween.To{"tint.a": 1}}, 0.5, tween.Options{})
+	g.ticks(15)
+	transforms.Get(e).Position.Z = 7
+	var saved snapshot.Snapshot
+	g.must(g.Snapshots.Take(&saved))
+	g.must(g.Snapshots.Restore(&saved))
+	g.ticks(15)
+	g.expect(transforms.Read(e).Position, geom.V3(2, 2, 7))
+	g.expect(g.read(e).Tint, geom.Color{A: 1})
+	g.start(e, tween.To{"position": geom.Vec3{}}, 1, tween.Options{})
+	g.ticks(1)
+	g.expect(state(up), false)
+	for name, want := range map[string]string{"position.w": `no lane "w"`, "rotation.x": "use a lane of euler", "power.x": "no lanes"} {
+		if _, err := g.Start(e, tween.To{name: 1}, 1, tween.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
