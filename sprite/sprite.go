@@ -70,7 +70,10 @@ func (l *looks) open(w *ecs.World) {
 // sheet returns a file's texture, or with an error a blank one.
 func (p *Plugin) sheet(id asset.ID) (*drawlist.Texture, error) {
 	t, err := p.files.Image(id)
-	if t.Format == drawlist.Rendered {
+	if t.Streamed {
+		t, _ = p.files.Image("")
+		err = fmt.Errorf("%s is a film's picture, which draw.image can show but sprites and tiles cannot", id)
+	} else if t.Format == drawlist.Rendered {
 		t, _ = p.files.Image("")
 		err = fmt.Errorf("%s is a camera's picture, which draw.image can show but sprites and tiles cannot", id)
 	}

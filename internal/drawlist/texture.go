@@ -38,6 +38,7 @@ type Texture struct {
 	WrapU, WrapV  Wrap
 	Nearest       bool // magnify without smoothing
 	NoMipmaps     bool
+	Streamed      bool     // its pixels and its size change from frame to frame
 	Shows         *Texture // of a Rendered one: the Target that it reads in its own way; nil for itself
 	Version       uint32   // raise it after changing any other field, and the sink uploads again
 }

@@ -23,7 +23,8 @@ const (
 type texture struct {
 	id      uint32 // 0 if it could not be made
 	version uint32
-	stale   bool // it was drawn on since its mipmaps were made
+	size    [2]int // of a streamed one
+	stale   bool   // it was drawn on since its mipmaps were made
 }
 
 // texturing is what all of a renderer's textures share.
@@ -122,17 +123,21 @@ func (r *Renderer) texture(src *drawlist.Texture) (*texture, error) {
 		gl.GenTextures(1, &t.id)
 	}
 	gl.BindTexture(gl.TEXTURE_2D, t.id)
-	upload(src.Fitted(r.maxSide))
+	fitted := src.Fitted(r.maxSide)
+	size := [2]int{fitted.Width, fitted.Height}
+	upload(fitted, src.Streamed && t.size == size)
+	t.size = size
 	r.setSampling(src)
 	if err := r.uploadError(); err != nil {
 		gl.DeleteTextures(1, &t.id)
-		t.id = 0
+		t.id, t.size = 0, [2]int{}
 		r.report(fmt.Errorf("texture %s (%dx%d): %w", src.Name, src.Width, src.Height, err))
 	}
 	return t, nil
 }
 
-func upload(src *drawlist.Texture) {
+// upload fills the bound texture, in the storage that it has if that fits.
+func upload(src *drawlist.Texture, fits bool) {
 	var internal, layout, channel uint32 = gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE
 	switch src.Format {
 	case drawlist.Coverage:
@@ -147,7 +152,11 @@ func upload(src *drawlist.Texture) {
 	if len(src.Pixels) == 0 {
 		pixels = nil
 	}
-	gl.TexImage2D(gl.TEXTURE_2D, 0, int32(internal), int32(src.Width), int32(src.Height), 0, layout, channel, pixels)
+	if fits {
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, int32(src.Width), int32(src.Height), layout, channel, pixels)
+	} else {
+		gl.TexImage2D(gl.TEXTURE_2D, 0, int32(internal), int32(src.Width), int32(src.Height), 0, layout, channel, pixels)
+	}
 	if src.Mipmapped() {
 		gl.GenerateMipmap(gl.TEXTURE_2D)
 	}

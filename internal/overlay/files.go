@@ -104,6 +104,9 @@ func (f *Files) sheet(source *textures.Image) *drawlist.Texture {
 	if source.Clamp.Format == drawlist.Rendered {
 		return &source.Clamp
 	}
+	if source.Clamp.Streamed {
+		return source.As(textures.Sampling{Data: true, Clamp: true})
+	}
 	s := f.sheets[source]
 	if s == nil {
 		s = &sheet{Texture: source.Clamp}

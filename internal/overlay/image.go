@@ -11,8 +11,8 @@ import (
 // CheckImage loads an Image item's file, and tests its region and border.
 func (p *Painter) CheckImage(it *Item) error {
 	texture, err := p.Files.Image(it.File)
-	// The size of a camera's picture is known only once it is drawn.
-	if err == nil && texture.Format != drawlist.Rendered {
+	// The size of a camera's or a film's picture is known only once it is drawn.
+	if err == nil && texture.Format != drawlist.Rendered && !texture.Streamed {
 		_, err = slicing(texture, it)
 	}
 	return err

@@ -86,10 +86,13 @@ func Register(assets *asset.Server, builder *drawlist.Builder) {
 }
 
 // Load returns nil for the empty id. "camera:NAME" is what the camera with that
-// target sees, and black while there is none.
+// target sees and "video:NAME" what such a Video shows; both are black while there is none.
 func Load(assets *asset.Server, id asset.ID) (*Image, error) {
 	if id == "" {
 		return nil, nil
+	}
+	if isFilm(id) {
+		return loadFilm(assets, id)
 	}
 	if strings.HasPrefix(string(id), cameraAssign+":") {
 		return asset.LoadFile(assets, id, func(f *asset.File) (*Image, error) {
