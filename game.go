@@ -33,6 +33,7 @@ import (
 	"github.com/carina-engine/carina/systems"
 	"github.com/carina-engine/carina/tween"
 	"github.com/carina-engine/carina/variables"
+	"github.com/carina-engine/carina/video"
 )
 
 // Game is an [app.App] with the engine's plugins. Its devices open with it, on
@@ -48,6 +49,7 @@ type Game struct {
 	Particles *particles.Plugin
 	Sprites   *sprite.Plugin
 	Audio     *audio.Plugin
+	Video     *video.Plugin
 	Cameras   *camera.Plugin
 	Scripts   *scriptjs.Plugin
 	Prefs     *prefs.Plugin
@@ -87,7 +89,7 @@ func New(config Config) *Game {
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
 		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{},
-		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Replay: &replay.Plugin{},
+		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Video: &video.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
 	g.Systems.SetTickRate(cmp.Or(config.TickRate, 60))
@@ -98,7 +100,7 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		g.Models, g.Cameras, g.Tweens, g.Keyframes, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
 	if err == nil {

@@ -32,7 +32,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		Method("pause()", "Holds the picture.", func(e ecs.Entity) { p.Videos.Get(e).Pause() }).
 		Method("seek(seconds)", "Shows the film from there, whether it plays or not.", func(e ecs.Entity, seconds float64) { p.Videos.Get(e).Seek(seconds) }).
 		Method("stop()", "Goes back to the start, blacks the texture and ends the decoding.", func(e ecs.Entity) { p.Videos.Get(e).Stop() }).
-		Signal("ended()", "The film has reached its end, or cannot be played.").
+		Signal("finished()", "The film has reached its end, or cannot be played.").
 		Class("Node")
 
 	registry.ServiceAs(r, "video", "VideoServer", service{}).Doc("The full-screen film.").
@@ -47,7 +47,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		Property("paused", "Whether the film is held.", func(ecs.Entity) bool { return p.Paused() }, func(_ ecs.Entity, on bool) { p.SetPaused(on) }).
 		Property("time", "How many seconds into the film it is.", func(ecs.Entity) float64 { return p.Time() }, nil).
 		Property("duration", "The film's length in seconds; 0 until it has been opened.", func(ecs.Entity) float64 { return p.Duration() }, nil).
-		Signal("ended(played)", "A film has ended; played is the result of play.").
+		Signal("finished(played)", "A film has ended; played is the result of play.").
 		Module("video")
 	r.AliasClass("VideoServer", "nVideoServer", "nDShowServer")
 	p.screen.service, _ = r.Lookup("/sys/servers/video")

@@ -171,7 +171,7 @@ func (p *Plugin) applyScreenEnd(data []byte) {
 		}
 		result.Settle(played, nil)
 	}
-	p.app.Fail(p.app.Registry.Emit(s.service, "ended", played))
+	p.app.Fail(p.app.Registry.Emit(s.service, "finished", played))
 }
 
 func (p *Plugin) presentScreen(dt float64) {

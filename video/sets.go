@@ -149,7 +149,7 @@ func (p *Plugin) tick(systems.Tick) {
 
 func (p *Plugin) signalEnd(e ecs.Entity) {
 	if p.app.World.Alive(e) && p.Videos.Has(e) { // an earlier handler may have removed it
-		p.app.Fail(p.app.Registry.Emit(e, "ended"))
+		p.app.Fail(p.app.Registry.Emit(e, "finished"))
 	}
 }
 
@@ -218,7 +218,7 @@ func (p *Plugin) present(t systems.Tick) {
 
 // localEndKind is the command that signals the end of a local Video, by its
 // path, since the simulation may be listening.
-const localEndKind = "video.ended"
+const localEndKind = "video.finished"
 
 func (p *Plugin) applyLocalEnd(path []byte) {
 	if e, ok := p.app.Registry.Lookup(string(path)); ok {

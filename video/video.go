@@ -4,7 +4,7 @@
 //	To                                use
 //	show a cut-scene                  [Plugin.Play]
 //	show a film on a surface          [Video], and "video:NAME" as the texture
-//	act when that one ends            its signal "ended"
+//	act when that one ends            its signal "finished"
 //
 // Pictures follow the sound. A film's length, progress and end reach the
 // simulation as recorded input, so a replay agrees with or without ffmpeg.

@@ -1,0 +1,125 @@
+package video_test
+
+import (
+	"errors"
+	"image"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/audio"
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/textures"
+	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/replay"
+	"github.com/carina-engine/carina/scene"
+	"github.com/carina-engine/carina/video"
+	"github.com/carina-engine/carina/video/internal/testfilm"
+)
+
+const (
+	films          = "../examples/video/films"
+	film  asset.ID = "count.webm"
+)
+
+type game struct {
+	*app.App
+	t       *testing.T
+	input   input.Plugin
+	audio   audio.Plugin
+	video   video.Plugin
+	replay  replay.Plugin
+	log     strings.Builder
+	overlay []drawlist.Vertex2D
+}
+
+func needFFmpeg(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts processes")
+	}
+	testfilm.Need(t)
+}
+
+// newGame returns a headless game that runs as with --frames.
+func newGame(t *testing.T) *game {
+	t.Helper()
+	g := &game{App: app.New(), t: t}
+	g.Log = app.NewLog(&g.log)
+	t.Cleanup(func() { g.must(g.Close()) })
+	g.must(g.Use(&scene.Plugin{}, &g.input, &render.Plugin{}, &g.audio, &g.video, &g.replay))
+	g.must(g.Assets.AssignDir("home", films))
+	journal.Of(g.World).Exact = true
+	return g
+}
+
+func (g *game) drawn() *game {
+	ecs.Resource[drawlist.Builder](g.World).Attach(g)
+	return g
+}
+
+func (g *game) inRealTime() *game {
+	journal.Of(g.World).Exact = false
+	return g
+}
+
+func (g *game) Name() string                  { return "a mock" }
+func (g *game) Surface() drawlist.Surface     { return drawlist.Surface{Width: 160, Height: 160, Scale: 1} }
+func (g *game) Picture() (*image.RGBA, error) { return nil, errors.ErrUnsupported }
+
+func (g *game) Submit(l *drawlist.List) error {
+	g.overlay = append(g.overlay[:0], l.Overlay...)
+	return nil
+}
+
+func (g *game) must(err error) {
+	g.t.Helper()
+	if err != nil {
+		g.t.Fatal(err)
+	}
+}
+
+func (g *game) run(frames int) {
+	g.t.Helper()
+	g.must(g.RunFrames(frames))
+}
+
+// spawn also returns the ticks in which the film signals its end.
+func (g *game) spawn(path string, v video.Video) (e ecs.Entity, ends *[]uint64) {
+	g.t.Helper()
+	e, err := g.Registry.Place(path, v)
+	g.must(err)
+	ends = new([]uint64)
+	_, err = g.Registry.Listen(e, "finished", func([]any) error {
+		*ends = append(*ends, g.Systems.Clock().Tick)
+		return nil
+	})
+	g.must(err)
+	return e, ends
+}
+
+// shown returns the number of the picture in a texture, or -1 if that is black.
+func (g *game) shown(target string) int {
+	img, err := textures.Load(g.Assets, asset.ID("video:"+target))
+	g.must(err)
+	return testfilm.Number(img.Repeat.Pixels)
+}
+
+func (g *game) hash() uint64 {
+	hash, err := g.Snapshots.Hash()
+	g.must(err)
+	return hash
+}
+
+func filmBytes(t *testing.T) []byte {
+	data, err := os.ReadFile(films + "/" + string(film))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
