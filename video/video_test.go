@@ -175,6 +175,17 @@ func TestMistakesNameTheFileAndEndTheFilm(t *testing.T) {
 	}
 }
 
+func TestOneFilmTooManyIsRefused(t *testing.T) {
+	t.Setenv("PATH", "")
+	g := newGame(t)
+	for i := range 17 {
+		g.spawn(fmt.Sprint("/tv", i), video.Video{Source: film, Playing: true})
+	}
+	if g.run(1); !strings.Contains(fmt.Sprint(g.Err()), "count.webm: the limit of 16 open films") {
+		t.Errorf("got %v", g.Err())
+	}
+}
+
 // A real-time run ends its films at ticks that depend on the machine.
 func TestAReplayAgreesWithoutFFmpeg(t *testing.T) {
 	needFFmpeg(t)

@@ -91,9 +91,9 @@ func TestColoursSizesAndShapes(t *testing.T) {
 		full                bool
 		options             string
 	}{
-		{"709 of an odd size", 33, 17, 33, 0.2126, 0.0722, false, "-colorspace bt709 -color_range tv"},
-		{"601 in full range with wide pixels", 32, 16, 48, 0.299, 0.114, true, "-colorspace smpte170m -color_range pc -vf setsar=3/2"},
-		{"HD that does not say", 1280, 2, 1280, 0.2126, 0.0722, false, ""},
+		{"709 of an odd size", 33, 17, 33, 0.2126, 0.0722, false, "-vf setparams=colorspace=bt709 -colorspace bt709 -color_range tv"},
+		{"601 in full range with wide pixels", 32, 16, 48, 0.299, 0.114, true, "-vf setparams=colorspace=smpte170m,setsar=3/2 -colorspace smpte170m -color_range pc"},
+		{"HD that does not say", 1288, 720, 1288, 0.2126, 0.0722, false, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			v, chroma := ycbcr(want, c.kr, c.kb, c.full), (c.width+1)/2*((c.height+1)/2)
@@ -108,8 +108,9 @@ func TestColoursSizesAndShapes(t *testing.T) {
 			if f.Width != c.wide || f.Height != c.height || len(pixels) != 4*c.wide*c.height || f.HasSound {
 				t.Fatalf("%+v with %d bytes", f, len(pixels))
 			}
+			opaque := append(want[:], 255)
 			for i, got := range pixels {
-				if math.Abs(float64(got)-append(want[:], 255)[i%4]) > 2 {
+				if math.Abs(float64(got)-opaque[i%4]) > 2 {
 					t.Fatalf("pixel %d is %v, not %v", i/4, pixels[i&^3:][:4], want)
 				}
 			}
@@ -140,7 +141,7 @@ func TestATurnedFilmStandsUpright(t *testing.T) {
 func TestAVariableRateKeepsItsTimes(t *testing.T) {
 	tools(t)
 	path := filepath.Join(t.TempDir(), "live.mkv")
-	testfilm.Run(t, nil, "-i", example, "-an", "-vf", "select='lte(n,10)+gte(n,70)',setpts=PTS-STARTPTS+5/TB", "-vsync", "passthrough", "-c:v", "mpeg4", "-live", "1", path)
+	testfilm.Run(t, nil, "-i", example, "-an", "-vf", "select='lte(n,10)+gte(n,70)',setpts=PTS-STARTPTS+5/TB", "-enc_time_base", "1/1000", "-c:v", "mpeg4", "-live", "1", path)
 	f := probe(t, path)
 	if math.Abs(f.Duration-3) > 0.002 {
 		t.Errorf("it lasts %v", f.Duration)

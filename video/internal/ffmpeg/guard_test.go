@@ -41,7 +41,8 @@ func TestAListInDisguiseOpensNothing(t *testing.T) {
 		}
 	}
 	// The file may be swapped after the probe.
-	swapped := &Film{Width: 320, Height: 180, Duration: 3, tools: found, path: filepath.Join(dir, "list.mp4"), filters: "format=rgba", passthrough: "-vsync"}
+	swapped := probe(t, filepath.Join(dir, "other.webm"))
+	swapped.path = filepath.Join(dir, "list.mp4")
 	if pixels, err := watch(t, swapped, 0)(0); pixels != nil || err == nil || !strings.Contains(err.Error(), "is not a film") {
 		t.Errorf("got %d bytes and %v", len(pixels), err)
 	}
@@ -104,6 +105,25 @@ func TestLatePicturesAreDroppedInTheSameBuffers(t *testing.T) {
 	}
 	if len(used) > buffers {
 		t.Errorf("%d buffers", len(used))
+	}
+}
+
+func TestASlowDecoderSkipsAhead(t *testing.T) {
+	f := mock(t, `case "$*" in *"-ss "*) echo 'frame:0 pts:50000000 pts_time:50' >&2; printf late; exit;; esac
+		while :; do `+onePicture+`sleep 0.02; done`)
+	f.tools.Patience = time.Second
+	ps := f.Pictures()
+	defer ps.Close()
+	ps.Seek(t.Context(), 0, false)
+	for deadline := time.Now().Add(20 * time.Second); ; {
+		if time.Now().After(deadline) {
+			t.Fatal("it never skipped")
+		}
+		p, _, err := ps.Take(50, 1)
+		if must(t, err); p != nil && string(p.Pixels) == "late" {
+			return
+		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 

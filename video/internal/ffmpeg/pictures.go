@@ -19,9 +19,8 @@ const (
 	shortRunUp, longRunUp = 0.25, 10
 	// The next lap's process starts this long before it is needed.
 	warmUp = 1
-	// A decoder that is this far behind skips ahead, but no more often than rest allows.
+	// A decoder that is this far behind skips ahead, once it has had a fifth of our patience.
 	mostLag = 1
-	rest    = 2 * time.Second
 )
 
 // Picture is one of a film's frames.
@@ -237,7 +236,7 @@ func (ps *Pictures) decode(ctx context.Context, to float64, loop bool) (err erro
 		case skipTo > 0:
 			l = lap{ahead: l.ahead}
 			l.start, l.from = f.Lap(skipTo, loop)
-		case loop:
+		case loop && (l.count > 1 || l.from > 0): // a still needs no second lap
 			l = lap{process: l.ahead, start: l.start + f.Duration}
 		default:
 			return nil
@@ -269,7 +268,7 @@ func (ps *Pictures) play(ctx context.Context, l *lap, loop bool, poll *time.Tick
 		if err != nil {
 			break
 		}
-		if l.count++; clock > at+mostLag && time.Since(began) > rest {
+		if l.count++; clock > at+mostLag && time.Since(began) > f.tools.Patience/5 {
 			return clock + mostLag/2.0, nil
 		}
 		if loop && l.ahead == nil && l.latest > f.Duration-warmUp {
@@ -281,7 +280,7 @@ func (ps *Pictures) play(ctx context.Context, l *lap, loop bool, poll *time.Tick
 		return 0, err
 	case l.count == 0 && unsure:
 		return 0, errOvershot
-	// After a seek a sound film may draw complaints too, about pictures that refer to earlier ones.
+	// After a seek an intact film may draw complaints too, about pictures that refer to earlier ones.
 	case l.complaint() != "" && (l.from <= shortRunUp || l.latest < f.Duration-1):
 		return 0, fmt.Errorf("is damaged: %s", l.complaint())
 	case l.count == 0:

@@ -169,7 +169,13 @@ func (f *Film) convertFrom(s stream) error {
 	if slices.Contains([]string{"tt", "bb", "tb", "bt"}, s.Fields) {
 		f.filters = "yadif=deint=interlaced,"
 	}
-	f.filters += fmt.Sprintf("scale=%d:%d:in_color_matrix=%s:in_range=%s:flags=bilinear+accurate_rnd+full_chroma_int+bitexact,", f.Width, f.Height, matrix, levels)
+	// The vector code is six times as fast. It does not smooth the colour, which
+	// shows in a small film, and it leaves out a row's odd pixels.
+	flags := "bilinear+accurate_rnd+full_chroma_int"
+	if min(f.Width, f.Height) >= 720 && f.Width%8 == 0 && f.Height%2 == 0 {
+		flags = "bilinear"
+	}
+	f.filters += fmt.Sprintf("scale=%d:%d:in_color_matrix=%s:in_range=%s:flags=%s,", f.Width, f.Height, matrix, levels, flags)
 	if withAlpha.MatchString(s.Layout) {
 		f.filters += "format=rgb24," // a film is opaque
 	}

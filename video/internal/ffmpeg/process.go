@@ -172,10 +172,16 @@ func (p *process) listen(log io.Reader) {
 			case p.stamps <- stamp:
 			case <-p.ctx.Done():
 			}
-		} else if len(p.complaints) < 2 && !bytes.HasSuffix(line, []byte("carina=1")) && len(bytes.TrimSpace(line)) > 0 {
+		} else if len(p.complaints) < 2 && !harmless(line) {
 			p.complaints = append(p.complaints, string(line))
 		}
 	}
+}
+
+// harmless passes over our own mark, and over two pictures at one time, which raw output does not mind.
+func harmless(line []byte) bool {
+	return bytes.HasSuffix(line, []byte("carina=1")) || len(bytes.TrimSpace(line)) == 0 ||
+		bytes.Contains(line, []byte("non monotonically increasing dts")) || bytes.Contains(line, []byte("Last message repeated"))
 }
 
 const noStamp = -1 << 63
