@@ -21,8 +21,15 @@ func (p *Plugin) registerService(r *registry.Registry) {
 		}).
 		Method("stopAll()", "Puts every one at rest.", func(ecs.Entity) {
 			for e := range all.Each() {
-				p.Stop(e)
+				p.stopAll(e)
 			}
 		})
 	r.AliasClass("AnimationServer", "nAnimationServer")
+}
+
+func (p *Plugin) stopAll(e ecs.Entity) {
+	_ = p.Stop(e) // one without a model is at rest
+	for _, l := range p.states.Read(e).Layers {
+		_ = p.Stop(e, OnLayer(l.Name))
+	}
 }

@@ -30,6 +30,11 @@ type setter struct {
 	value  reflect.Value
 }
 
+func (s setter) apply(e ecs.Entity) error {
+	_, err := s.member.invoke(e, s.member.set, []reflect.Value{s.value})
+	return err
+}
+
 // value returns the draft of a component, starting one if needed.
 func (d *draft) value(t *Type) reflect.Value {
 	i := slices.Index(d.types, t)
@@ -124,8 +129,15 @@ func (d *draft) complete(e ecs.Entity) error {
 			m.field.in(p).SetZero()
 		}
 	}
+	// A property may need one whose name comes later, so a refusal is not yet final.
+	var refused []setter
 	for _, s := range d.setters {
-		if _, err := s.member.invoke(e, s.member.set, []reflect.Value{s.value}); err != nil {
+		if s.apply(e) != nil {
+			refused = append(refused, s)
+		}
+	}
+	for _, s := range slices.Backward(refused) {
+		if err := s.apply(e); err != nil {
 			return err
 		}
 	}
