@@ -1,7 +1,6 @@
 package anim
 
 import (
-	"bytes"
 	"math"
 	"strings"
 	"testing"
@@ -9,64 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/rig"
-	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
-	"github.com/carina-engine/carina/systems"
 )
 
-// studio is an App in which every animator has one rig, with the clips Walk
-// (1 s), Jump (0.5 s) and Pose (no length).
-type studio struct {
-	*app.App
-	*Plugin
-	t   rapid.TB
-	log bytes.Buffer
-}
-
-func newStudio(t rapid.TB) *studio {
-	s := &studio{App: app.New(), Plugin: &Plugin{}, t: t}
-	s.Log = app.NewLog(&s.log)
-	s.ok(s.Use(&scene.Plugin{}, s.Plugin))
-	r := &rig.Rig{Source: "hero.glb"}
-	for i, name := range []string{"Walk", "Jump", "Pose"} {
-		r.AddClip(name, []rig.Track{{Times: []float32{1 - float32(i)/2}, Values: make([]float32, 3)}})
-	}
-	s.finder.Find = func(ecs.Entity) (*rig.Rig, error) { return r, nil }
-	all := ecs.NewQuery1[rig.Playhead](s.World)
-	attach := func(systems.Tick) {
-		for _, h := range all.Each() {
-			h.Rig = r
-		}
-	}
-	s.OnTick("attach", attach)
-	s.OnFrame("reattach", attach)
-	return s
-}
-
-func (s *studio) ok(err error) {
-	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-func (s *studio) want(what string, got, want float64) {
-	s.t.Helper()
-	if !(math.Abs(got-want) <= 1e-5) {
-		s.t.Fatalf("%s is %v, want %v", what, got, want)
-	}
-}
-
-func (s *studio) time(e ecs.Entity) float64 { return s.Animators.Read(e).Time }
-func (s *studio) shown(e ecs.Entity) float64 {
-	_, time := s.heads.Read(e).Frame.Lead()
-	return float64(time)
-}
-
-// Frames of any length show the clip at speed times the game's time.
 func TestFramesShowTheTimeBetweenTicks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := newStudio(t)
@@ -118,9 +64,9 @@ func TestPlay(t *testing.T) {
 	s.ok(s.RunFrames(15))
 	s.want("a clip played backwards", s.time(e), 0.5)
 
-	s.Stop(e)
+	s.ok(s.Stop(e))
 	s.ok(s.RunFrames(1))
-	if s.heads.Read(e).Clip != nil || s.Finished(e) {
+	if !s.heads.Read(e).Frame.AtRest() || s.Finished(e) {
 		t.Error("a stopped animator still has a clip")
 	}
 }
@@ -141,7 +87,7 @@ func TestOddNumbersStayWithinTheClip(t *testing.T) {
 	odd := []float64{math.NaN(), math.Inf(1), math.Inf(-1), -1e-30, 1e30, 1}
 	for _, clip := range []string{"Walk", "Pose"} {
 		for _, x := range odd {
-			for _, mode := range []Mode{Loop, Once} {
+			for _, mode := range []Mode{Loop, Once, PingPong} {
 				s.World.Spawn(Animator{Clip: clip, Time: x, Mode: mode})
 				s.World.Spawn(Animator{Clip: clip, Speed: float32(x), Mode: mode})
 			}
@@ -149,8 +95,8 @@ func TestOddNumbersStayWithinTheClip(t *testing.T) {
 	}
 	s.ok(s.Step(20 * time.Millisecond))
 	for a, h := range ecs.NewQuery2[Animator, rig.Playhead](s.World).Each() {
-		_, shown := h.Frame.Lead()
-		if end := h.Clip.Duration; !(a.Time >= 0 && a.Time <= float64(end) && shown >= 0 && shown <= end) {
+		clip, shown := h.Frame.Lead()
+		if end := clip.Duration; !(a.Time >= 0 && a.Time <= float64(end) && shown >= 0 && shown <= end) {
 			t.Errorf("%+v shows %v s", *a, shown)
 		}
 	}
@@ -159,7 +105,7 @@ func TestOddNumbersStayWithinTheClip(t *testing.T) {
 func TestAnUnknownClipNamesTheNearest(t *testing.T) {
 	s := newStudio(t)
 	defer s.Close()
-	const want = `hero.glb has no clip "Wlak": its clips are "Walk", "Jump", "Pose"; did you mean "Walk"?`
+	const want = `hero.glb has no clip "Wlak": its clips are "Walk", "Jump", "Pose", "Run", "Turn"; did you mean "Walk"?`
 	e, err := s.Registry.Place("/hero", Playing("Jump"))
 	s.ok(err)
 	if err := s.Play(e, "Wlak", Loop); err == nil || err.Error() != want || s.Animators.Read(e).Clip != "Jump" {

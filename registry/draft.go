@@ -136,7 +136,7 @@ func (d *draft) complete(e ecs.Entity) error {
 			refused = append(refused, s)
 		}
 	}
-	for _, s := range slices.Backward(refused) {
+	for _, s := range refused {
 		if err := s.apply(e); err != nil {
 			return err
 		}

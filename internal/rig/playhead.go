@@ -7,19 +7,6 @@ type Playhead struct {
 	// Frame is what this frame shows, between the last two ticks. It is of Rig
 	// once the animator's frame system has run.
 	Frame Mix
-	// Tick is the simulation's pose. Models read it only through [Finder.Now], so
-	// the animator need not fill it for those that nobody asks about.
-	Tick Mix
-
-	Clip *Clip // nil at rest
-
-	// What Clip was looked up by, so that it is looked up, and can fail, once.
-	FoundIn *Rig
-	Key     string
-
-	// The last tick moved the clock by Step, to Time. Frames show a part of
-	// that step, unless the clock has been set since.
-	Time, Step float64
 }
 
 // Finder is the resource through which models and animators call each other,
