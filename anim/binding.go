@@ -18,6 +18,7 @@ import (
 type binding struct {
 	rig    *rig.Rig
 	source asset.ID
+	title  string // the source, for messages
 	plan   *plan
 	err    error // the first mistake
 
@@ -30,25 +31,28 @@ type binding struct {
 	limbs  memo[chain, rig.Limb]
 }
 
-func newBinding(r *rig.Rig, source asset.ID, p *plan, load func(string) (*rig.Rig, error)) *binding {
-	b := &binding{rig: r, source: source, plan: p, names: names{owner: r.Source, kind: "clip"}}
+func (l *library) newBinding(r *rig.Rig, source asset.ID, p *plan) *binding {
+	b := &binding{rig: r, source: source, title: string(source), plan: p, names: names{owner: r.Source, kind: "clip"}}
+	if p.file != nil {
+		b.title = l.app.Assets.Describe(source)
+	}
 	for _, c := range r.Clips() {
 		b.addClip(c.Key, c)
 	}
 	for i, id := range p.libraries {
-		b.note(b.addLibrary(id, load), "libraries", i)
+		b.note(b.addLibrary(id, l.finder.Load), "libraries", i)
 	}
 	b.bindRoot()
 	b.bindBlends()
-	for _, l := range p.layers {
-		for i, s := range l.states {
+	for _, layer := range p.layers {
+		for i, s := range layer.states {
 			if s.clip != "" {
 				_, err := b.find(s.clip)
-				b.note(datafile.At(err, "states", i, "clip"), l.place...)
+				b.note(datafile.At(err, "states", i, "clip"), layer.place...)
 			}
 		}
-		mask, err := l.maskOf(r)
-		b.note(err, l.place...)
+		mask, err := layer.maskOf(r)
+		b.note(err, layer.place...)
 		b.masks = append(b.masks, mask)
 	}
 	return b
@@ -56,7 +60,7 @@ func newBinding(r *rig.Rig, source asset.ID, p *plan, load func(string) (*rig.Ri
 
 func (b *binding) note(err error, place ...any) {
 	if b.err == nil && err != nil {
-		b.err = fmt.Errorf("%s: %w", b.source, b.plan.file.Locate(datafile.At(err, place...)))
+		b.err = fmt.Errorf("%s: %w", b.title, b.plan.file.Locate(datafile.At(err, place...)))
 	}
 }
 

@@ -69,7 +69,7 @@ func TestASaveInMidFadeGoesOnAlike(t *testing.T) {
 		loaded, err := b.Snapshots.Unmarshal(data)
 		b.ok(err)
 		b.ok(b.Snapshots.Restore(loaded))
-		if !a.now(e, a.rig).Equal(b.now(e, a.rig)) {
+		if !slices.Equal(a.pose(e).Joints, b.pose(e).Joints) {
 			t.Fatal("the loaded pose differs")
 		}
 		after := append(orders.Draw(t, "after"), 4)

@@ -107,9 +107,9 @@ func (l *library) bind(r *rig.Rig, graph asset.ID) *binding {
 	}
 	var b *binding
 	if made, err := l.plan(graph); err == nil {
-		b = newBinding(r, graph, made, l.finder.Load)
+		b = l.newBinding(r, graph, made)
 	} else {
-		b = newBinding(r, graph, l.none, nil)
+		b = l.newBinding(r, graph, l.none)
 		b.err = err
 	}
 	if old := l.old[key]; b.err != nil && old != nil && old.err == nil {

@@ -140,7 +140,7 @@ func TestMistakesInAFileNameTheirLines(t *testing.T) {
 	} {
 		s := newStudio(t)
 		s.filed(dir)(strings.Replace(graphFile, c.old, c.new, 1))
-		s.refused(s.SetGraph(s.World.Spawn(Animator{}), "anims:a.toml"), fmt.Sprintf("anims:a.toml: line %d: ", c.line), c.want)
+		s.refused(s.SetGraph(s.World.Spawn(Animator{}), "anims:a.toml"), fmt.Sprintf("a.toml: line %d: ", c.line), c.want)
 		s.Close()
 	}
 }

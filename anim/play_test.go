@@ -228,6 +228,7 @@ func TestGoalsFollowTheirTargets(t *testing.T) {
 	if knee := s.pose(e).Joints[shin].Translation(); knee.Z < 0.5 {
 		t.Errorf("the knee is at %v, away from its pole", knee)
 	}
+	s.ticks(1)
 	s.scene.Transforms.Get(ball).Position.X = 8
 	s.ok(s.Step(time.Second / 240))
 	s.near("the foot a quarter into the tick", s.poseOf(&s.heads.Read(e).Frame).Joints[foot].Translation(), 0.5, -1, 0)
