@@ -23,6 +23,13 @@ type cache struct {
 	time, step float64
 }
 
+// forget lets go of a model that the entity no longer has.
+func (k *cache) forget() {
+	if k.binding != nil {
+		*k = cache{}
+	}
+}
+
 // character is one entity's animator while it is worked on.
 type character struct {
 	*Animator

@@ -25,8 +25,15 @@ type library struct {
 	// edition grows when the bindings are to be made again.
 	edition, generation uint64
 
-	mutex         sync.Mutex
-	bindings, old map[pairing]*binding
+	mutex    sync.Mutex
+	bindings map[pairing]*binding
+	fitted   map[fitting]*plan // the last that had no mistake
+}
+
+// fitting is a pairing that keeps no model in memory.
+type fitting struct {
+	model string
+	graph asset.ID
 }
 
 type pairing struct {
@@ -35,17 +42,8 @@ type pairing struct {
 }
 
 func newLibrary(a *app.App, finder *rig.Finder[ecs.Entity]) *library {
-	l := &library{app: a, finder: finder, defined: map[asset.ID]*plan{}, edition: 1, bindings: map[pairing]*binding{}}
+	l := &library{app: a, finder: finder, defined: map[asset.ID]*plan{}, edition: 1, bindings: map[pairing]*binding{}, fitted: map[fitting]*plan{}}
 	l.none, _ = newPlan(Graph{}) // which has no mistake
-	a.Assets.AddHolder(func(keep func(asset.ID)) {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		for _, b := range l.bindings {
-			for _, id := range b.plan.libraries {
-				keep(id)
-			}
-		}
-	})
 	return l
 }
 
@@ -76,9 +74,8 @@ func (l *library) refresh() {
 }
 
 func (l *library) renew() {
-	if l.edition++; len(l.bindings) > 0 {
-		l.old, l.bindings = l.bindings, map[pairing]*binding{}
-	}
+	l.edition++
+	clear(l.bindings)
 }
 
 func (l *library) plan(graph asset.ID) (*plan, error) {
@@ -112,9 +109,13 @@ func (l *library) bind(r *rig.Rig, graph asset.ID) *binding {
 		b = l.newBinding(r, graph, l.none)
 		b.err = err
 	}
-	if old := l.old[key]; b.err != nil && old != nil && old.err == nil {
-		l.app.Log.Warn(b.err.Error() + "; the graph stays as it was")
-		b = old
+	if fit := (fitting{r.Source, graph}); b.err == nil {
+		l.fitted[fit] = b.plan
+	} else if last := l.fitted[fit]; last != nil {
+		if old := l.newBinding(r, graph, last); old.err == nil {
+			l.app.Log.Warn(b.err.Error() + "; the graph stays as it was")
+			b = old
+		}
 	}
 	l.bindings[key] = b
 	return b

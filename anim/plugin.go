@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/scene"
@@ -47,6 +48,7 @@ type Plugin struct {
 	reported map[string]bool // each mistake once, however large the crowd that makes it
 	hasGoals atomic.Bool
 	posed    rig.Mix
+	edition  uint64 // of the library, when posed was last cleared
 }
 
 // notice is an Event on its way from a worker.
@@ -72,13 +74,17 @@ func (p *Plugin) Open(a *app.App) error {
 	p.library, p.finder.Now = newLibrary(a, p.finder), p.now
 	ecs.OnAdd(w, p.added)
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Animator, _ *ecs.Commands) { *p.states.Get(e) = state{} })
+	each := ecs.NewQuery1[Animator](w, ecs.ReadOnly[Animator](), ecs.IncludeLocal())
+	a.Assets.AddHolder(func(keep func(asset.ID)) { p.holdLibraries(each, keep) })
 	p.register(a.Registry)
 	p.registerService(a.Registry)
 
 	all := ecs.NewQuery(w, ecs.With[Animator](), ecs.IncludeLocal())
 	fresh := func(system func(systems.Tick)) func(systems.Tick) {
 		return func(t systems.Tick) {
-			p.library.refresh()
+			if p.library.refresh(); p.edition != p.library.edition {
+				p.edition, p.posed = p.library.edition, rig.Mix{} // which may hold clips that are gone
+			}
 			system(t)
 		}
 	}
@@ -104,11 +110,28 @@ func (p *Plugin) added(e ecs.Entity, a *Animator, _ *ecs.Commands) {
 	*p.states.Get(e), *p.caches.Get(e), *p.heads.Get(e) = own, cache{}, rig.Playhead{}
 }
 
+// holdLibraries keeps an unload from taking the files that graphs in use name.
+func (p *Plugin) holdLibraries(animators *ecs.Query1[Animator], keep func(asset.ID)) {
+	var last asset.ID
+	for _, a := range animators.Each() {
+		if a.Graph == last {
+			continue
+		}
+		last = a.Graph
+		if made, err := p.library.plan(last); err == nil {
+			for _, id := range made.libraries {
+				keep(id)
+			}
+		}
+	}
+}
+
 func (p *Plugin) advance(t systems.Tick, rows ecs.Chunk) {
 	animators, states, caches, heads := p.Animators.Column(rows), p.states.Column(rows), p.caches.Column(rows), p.heads.ReadColumn(rows)
 	for i, e := range rows.Entities() {
 		a, k, r := &animators[i], &caches[i], heads[i].Rig
 		if r == nil {
+			k.forget()
 			continue
 		} else if p.stale(a, k, r) {
 			p.bind(t.Commands, e, a, k, r)
@@ -136,6 +159,7 @@ func (p *Plugin) interpolate(t systems.Tick, rows ecs.Chunk) {
 	for i, e := range rows.Entities() {
 		a, k, h := &animators[i], &caches[i], &heads[i]
 		if h.Frame.Reset(); h.Rig == nil {
+			k.forget()
 			continue
 		} else if p.stale(a, k, h.Rig) {
 			p.bind(t.Commands, e, a, k, h.Rig)

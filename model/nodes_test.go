@@ -108,7 +108,7 @@ func TestANodeFollowsTheClockWithoutBeingDrawn(t *testing.T) {
 	expect(0.25)
 	g.anim.Animators.Get(e).Mode = anim.Once
 	expect(1)
-	g.anim.Stop(e)
+	g.ok(g.anim.Stop(e))
 	expect(0)
 	g.ok(g.anim.Play(e, "Slide", anim.Loop))
 	if n := testing.AllocsPerRun(10, func() { g.frames(1); _, _ = g.model.NodePosition(e, "tip") }); n != 0 {

@@ -15,7 +15,7 @@ func TestPickingFollowsThePose(t *testing.T) {
 	hero := g.World.Spawn(scene.Transform{Position: geom.V3(1, -1, 0), Rotation: geom.Euler(0.3, 1, 0)}, model.New("art:hero.glb"))
 	for _, clip := range []string{"", "Run"} {
 		if clip != "" {
-			g.ok(g.anim.Play(hero, clip, 0))
+			g.ok(g.anim.Play(hero, clip))
 		}
 		g.frames(7)
 		var top geom.Vec3
