@@ -11,6 +11,7 @@ import (
 
 // birthplace sums up the vertices from which a particle node emits.
 type birthplace struct {
+	Found          bool      // the mesh has such a group
 	Center, Extent geom.Vec3 // of their box
 	Direction      geom.Vec3 // their mean normal; zero for up
 	Spread         float32   // the greatest angle between that and a normal
@@ -50,7 +51,7 @@ func birthplaces(data []byte) ([]birthplace, error) {
 			box, sum = box.Extend(vectorAt(points, v)), sum.Add(vectorAt(normals, v).Normalize())
 		}
 		if !box.IsEmpty() && box.Size().Len() < 1e8 && box.Center().Len() < 1e8 {
-			b.Center, b.Extent = box.Center(), box.Size().Mul(0.5)
+			b.Found, b.Center, b.Extent = true, box.Center(), box.Size().Mul(0.5)
 		}
 		// The normals of a closed shape cancel out, and what is left is noise.
 		if b.Direction = geom.V3(0, 1, 0); sum.Len() > 0.1*float32(g.Vertices) {

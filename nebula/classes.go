@@ -19,6 +19,7 @@ type (
 	particleNode2     struct{}
 	animatorNode      struct{}
 	transformAnimator struct{}
+	curveAnimator     struct{}
 	uvAnimator        struct{}
 	shaderAnimator    struct{}
 	vectorAnimator    struct{}
@@ -41,7 +42,6 @@ type class struct {
 }
 
 func (p *Plugin) registerClasses() {
-	const played = " Its keys are kept as data, and not played."
 	node := define[sceneNode](p, "NebulaNode", class{
 		name: "nscenenode", own: sceneFields, doc: "The base of Nebula's scene classes.",
 	})
@@ -63,32 +63,35 @@ func (p *Plugin) registerClasses() {
 	})
 	define[particleNode](p, "NebulaParticles", class{
 		name: "nparticleshapenode", base: p.shape, own: particleFields, uses: []string{"Emitter"}, view: particleView,
-		doc: "Nebula's first particle system, approximated by an Emitter.",
+		doc: "Nebula's first particle system, played by an Emitter.",
 	})
 	p.emitter = define[particleNode2](p, "NebulaParticles2", class{
 		name: "nparticleshapenode2", base: p.shape, own: particle2Fields, uses: []string{"Emitter"}, view: particle2View,
-		doc: "Nebula's second particle system, approximated by an Emitter.",
+		doc: "Nebula's second particle system, played by an Emitter.",
 	})
 	anim := define[animatorNode](p, "NebulaAnimator", class{
-		name: "nanimator", base: node, own: animatorFields, doc: "The base of Nebula's animators.",
+		name: "nanimator", base: node, own: []*field{channel, loopType}, doc: "The base of Nebula's animators.",
 	})
 	define[transformAnimator](p, "NebulaTransformKeys", class{
-		name: "ntransformanimator", base: anim, own: transformKeys, doc: "Nebula's animator of a transform." + played,
+		name: "ntransformanimator", base: anim, own: []*field{posKeys, eulerKeys, quatKeys, scaleKeys}, doc: "Nebula's animator of a transform.",
+	})
+	define[curveAnimator](p, "NebulaTransformCurves", class{
+		name: "ntransformcurveanimator", base: anim, own: []*field{animation, animationGroup}, doc: "Nebula's animator of a transform, from a file of curves.",
 	})
 	define[uvAnimator](p, "NebulaUVKeys", class{
-		name: "nuvanimator", base: anim, own: uvKeys, doc: "Nebula's animator of texture coordinates." + played,
+		name: "nuvanimator", base: anim, own: []*field{uvPosKeys, uvEulerKeys, uvScaleKeys}, doc: "Nebula's animator of texture coordinates.",
 	})
 	param := define[shaderAnimator](p, "NebulaShaderAnimator", class{
 		name: "nshaderanimator", base: anim, own: []*field{paramName}, doc: "The base of Nebula's animators of a shader's parameter.",
 	})
 	define[vectorAnimator](p, "NebulaVectorKeys", class{
-		name: "nvectoranimator", base: param, own: []*field{keys("key", "fffff", "four numbers")}, doc: "Nebula's animator of a vector." + played,
+		name: "nvectoranimator", base: param, own: []*field{vectorKeys}, doc: "Nebula's animator of a vector.",
 	})
 	define[floatAnimator](p, "NebulaFloatKeys", class{
-		name: "nfloatanimator", base: param, own: []*field{keys("key", "ff", "a number")}, doc: "Nebula's animator of a number." + played,
+		name: "nfloatanimator", base: param, own: []*field{floatKeys}, doc: "Nebula's animator of a number.",
 	})
 	define[intAnimator](p, "NebulaIntKeys", class{
-		name: "nintanimator", base: param, own: []*field{keys("key", "fi", "an integer")}, doc: "Nebula's animator of an integer." + played,
+		name: "nintanimator", base: param, own: []*field{intKeys}, doc: "Nebula's animator of an integer.",
 	})
 	p.registerExtras()
 }

@@ -68,11 +68,13 @@ var (
 	intParam     = parameter("int", "i", "an integer such as CullMode")
 	floatParam   = parameter("float", "f", "a number such as LightRange")
 	vectorParam  = parameter("vector", "ffff", "four numbers such as MatDiffuse")
+	uvPos        = &field{name: "uvPos", letters: "ff", key: 'i', doc: "a texture layer's offset; layer 0 is the one drawn"}
+	uvScale      = &field{name: "uvScale", letters: "ff", key: 'i', numbers: widen(1, 1), doc: "a texture layer's scale; layer 0 is the one drawn"}
 
 	shaderFields = []*field{
-		{name: "uvPos", letters: "ff", key: 'i', doc: "a texture layer's offset, which is only kept for saving"},
+		uvPos,
 		{name: "uvEuler", letters: "fff", key: 'i', doc: "a texture layer's turn, which is only kept for saving"},
-		{name: "uvScale", letters: "ff", key: 'i', numbers: widen(1, 1), doc: "a texture layer's scale, which is only kept for saving"},
+		uvScale,
 		textureParam, intParam, parameter("bool", "b", "a boolean"), floatParam, vectorParam,
 	}
 )
@@ -109,20 +111,24 @@ var (
 )
 
 var (
-	animatorFields = []*field{
-		{name: "channel", letters: "s", always: true, text: "time", doc: "The variable that drives the animator."},
-		{name: "loopType", letters: "s", always: true, text: "loop", choices: []string{"loop", "clamp"}, doc: "What follows the last key: loop or clamp."},
-	}
-	transformKeys = []*field{
-		keys("posKey", "ffff", "a position"), keys("eulerKey", "ffff", "three angles in degrees"),
-		keys("quatKey", "fffff", "a quaternion"), keys("scaleKey", "ffff", "three size factors"),
-	}
-	uvKeys = []*field{
-		{name: "posKey", letters: "fff", key: 'i', list: true, doc: "a texture layer's key: the time, then an offset"},
-		{name: "eulerKey", letters: "ffff", key: 'i', list: true, doc: "a texture layer's key: the time, then three angles"},
-		{name: "scaleKey", letters: "fff", key: 'i', list: true, doc: "a texture layer's key: the time, then two size factors"},
-	}
-	paramName = &field{name: "paramName", letters: "s", doc: "The shader's parameter that the keys are for."}
+	channel  = &field{name: "channel", letters: "s", always: true, text: "time", doc: "What drives the animator: time, or a variable's name."}
+	loopType = &field{name: "loopType", letters: "s", always: true, text: "loop", choices: []string{"loop", "clamp"}, doc: "What follows the last key: loop or clamp."}
+
+	posKeys    = keys("posKey", "ffff", "a position")
+	eulerKeys  = keys("eulerKey", "ffff", "three angles in degrees")
+	quatKeys   = keys("quatKey", "fffff", "a quaternion")
+	scaleKeys  = keys("scaleKey", "ffff", "three size factors")
+	vectorKeys = keys("key", "fffff", "four numbers")
+	floatKeys  = keys("key", "ff", "a number")
+	intKeys    = keys("key", "fi", "an integer")
+
+	uvPosKeys   = &field{name: "posKey", letters: "fff", key: 'i', list: true, doc: "a texture layer's key: the time, then an offset"}
+	uvEulerKeys = &field{name: "eulerKey", letters: "ffff", key: 'i', list: true, doc: "a texture layer's key: the time, then three angles"}
+	uvScaleKeys = &field{name: "scaleKey", letters: "fff", key: 'i', list: true, doc: "a texture layer's key: the time, then two size factors"}
+
+	animation      = &field{name: "animation", letters: "s", always: true, doc: "The nanim2 or nax2 file with the curves."}
+	animationGroup = &field{name: "animationGroup", letters: "i", always: true, doc: "Which of the file's groups is played, counted from 0."}
+	paramName      = &field{name: "paramName", letters: "s", doc: "The shader's parameter that the keys are for."}
 )
 
 func keys(name, letters, what string) *field {
@@ -133,9 +139,9 @@ var (
 	frequency      = curve("emissionFrequency", "Particles a second.", 0, 0)
 	lifetime       = curve("particleLifetime", "Seconds that a particle lives.", 1, 1)
 	startVelocity  = curve("particleStartVelocity", "A particle's speed at birth.", 0, 0)
-	spin           = curve("particleRotationVelocity", "How fast a particle spins."+keptOnly, 0, 0)
+	spin           = curve("particleRotationVelocity", "How fast a particle spins.", 0, 0)
 	particleScale  = curve("particleScale", "Half a particle's width.", 0.05, 0.05)
-	particleSize   = curve("particleSize", "Half a particle's width.", 0.05, 0.05)
+	particleSize   = curve("particleSize", "Half a particle's diagonal.", 0.05, 0.05)
 	weight         = curve("particleWeight", "A particle's downward acceleration.", 0, 0)
 	mass           = curve("particleMass", "Multiplies the gravity.", 0, 0)
 	alpha          = curve("particleAlpha", "A particle's opacity.", 1, 0)
@@ -150,11 +156,23 @@ var (
 	spreadAngle = scalar("spreadAngle", "f", 0, "The greatest angle in degrees from the mesh's normal.")
 	gravity     = scalar("gravity", "f", -9.81, "The upward acceleration of a particle of mass 1.")
 	variation   = scalar("particleVelocityRandomize", "f", 0, "The greatest share of its speed that a particle loses by chance.")
-	invisible   = &field{name: "invisible", letters: "b", doc: "Whether the particles are left undrawn." + keptOnly}
-	duration    = scalar("emissionDuration", "f", 10, "Seconds that emission lasts."+keptOnly)
-	loop        = scalar("loop", "b", 1, "Whether emission starts again."+keptOnly)
+	invisible   = &field{name: "invisible", letters: "b", doc: "Whether the particles are switched off."}
+	duration    = scalar("emissionDuration", "f", 10, "Seconds that emission lasts.")
+	loop        = scalar("loop", "b", 1, "Whether emission starts again.")
 	reach       = scalar("activityDistance", "f", 10, "How near the camera must be."+keptOnly)
 	oldestFirst = scalar("renderOldestFirst", "b", 1, "The order of drawing."+keptOnly)
+
+	startRotation  = scalar("startRotation", "f", 0, "A particle's turn at birth.")
+	leastRotation  = scalar("startRotationMin", "f", 0, "A particle's least turn at birth.")
+	mostRotation   = scalar("startRotationMax", "f", 0, "A particle's greatest turn at birth.")
+	stretch        = scalar("particleStretch", "f", 0, "Seconds of its path that a particle covers.")
+	tileTexture    = scalar("tileTexture", "i", 0, "How many pictures the texture holds.")
+	stretchToStart = scalar("stretchToStart", "b", 0, "Whether a particle reaches back to its birthplace.")
+	spinRandomize  = scalar("particleRotationRandomize", "f", 0, "How much spins differ.")
+	sizeRandomize  = scalar("particleSizeRandomize", "f", 0, "How much sizes differ.")
+	precalcTime    = scalar("precalcTime", "f", 0, "Seconds that have passed at the start.")
+	eitherWay      = scalar("randomRotDir", "b", 0, "Whether particles spin either way.")
+	startDelay     = scalar("startDelay", "f", 0, "Seconds before emission starts.")
 
 	particleFields = []*field{
 		frequency, lifetime, startVelocity, spin, particleScale, weight, rgb, alpha,
@@ -162,7 +180,7 @@ var (
 		curve("particleSideVelocity2", "Another sideways speed."+keptOnly, 0, 0),
 		airResistance, velocityFactor, duration, loop, reach, spreadAngle,
 		scalar("birthDelay", "f", 0, "The longest wait before a birth."+keptOnly),
-		scalar("startRotation", "f", 0, "A particle's turn at birth."+keptOnly),
+		startRotation,
 		oldestFirst,
 	}
 	particle2Fields = []*field{
@@ -170,20 +188,20 @@ var (
 		spreadMax, startVelocity, spin, particleSize, alpha, mass,
 		curve("timeManipulator", "How fast time passes."+keptOnly, 1, 1),
 		velocityFactor, airResistance, rgb, duration, loop, reach, oldestFirst,
-		scalar("startRotationMin", "f", 0, "A particle's least turn at birth."+keptOnly),
-		scalar("startRotationMax", "f", 0, "A particle's greatest turn at birth."+keptOnly),
+		leastRotation,
+		mostRotation,
 		gravity,
-		scalar("particleStretch", "f", 0, "Seconds of its path that a particle covers."+keptOnly),
-		scalar("tileTexture", "i", 0, "How many pictures the texture holds."+keptOnly),
-		scalar("stretchToStart", "b", 0, "Whether a particle reaches back to its birthplace."+keptOnly),
+		stretch,
+		tileTexture,
+		stretchToStart,
 		variation,
-		scalar("particleRotationRandomize", "f", 0, "How much spins differ."+keptOnly),
-		scalar("particleSizeRandomize", "f", 0, "How much sizes differ."+keptOnly),
-		scalar("precalcTime", "f", 0, "Seconds that have passed at the start."+keptOnly),
-		scalar("randomRotDir", "b", 0, "Whether particles spin either way."+keptOnly),
+		spinRandomize,
+		sizeRandomize,
+		precalcTime,
+		eitherWay,
 		scalar("stretchDetail", "i", 1, "The pieces of a stretched particle."+keptOnly),
 		scalar("viewAngleFade", "b", 0, "Whether particles fade when seen end on."+keptOnly),
-		scalar("startDelay", "f", 0, "Seconds before emission starts."+keptOnly),
+		startDelay,
 		scalar("emitOnSurface", "b", 0, "Whether births are on faces and not at vertices."+keptOnly),
 		invisible,
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/scriptjs"
+	"github.com/carina-engine/carina/variables"
 )
 
 const header = "# $parser:ntclserver$ $class:ntransformnode$\n"
@@ -54,7 +55,7 @@ func newFixture(t reporter) *fixture {
 	}
 	c := &console.Plugin{}
 	f.must(f.Assets.AssignFS("home", f.files))
-	f.must(f.Use(&scene.Plugin{}, &input.Plugin{}, &render.Plugin{}, &anim.Plugin{}, &particles.Plugin{}, &model.Plugin{}, f.scripts, c, f.nebula))
+	f.must(f.Use(&scene.Plugin{}, &input.Plugin{}, &render.Plugin{}, &anim.Plugin{}, &particles.Plugin{}, &model.Plugin{}, &variables.Plugin{}, f.scripts, c, f.nebula))
 	t.Cleanup(func() { f.must(f.Close()) })
 	f.session = c.NewSession()
 	f.session.User = true

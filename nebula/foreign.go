@@ -31,7 +31,7 @@ var (
 		"nattachmentnode", "nblendshapeanimator", "nblendshapenode", "ncameranode", "ncharacter3node", "ncharacter3skinanimator",
 		"nclippingcameranode", "nlodnode", "nmultilayerednode", "noverlookcameranode", "nreflectioncameranode", "nshadownode",
 		"nshadowskinshapenode", "nskinanimator", "nskinshapenode", "nskynode", "nskystate", "nsubdivshapenode", "nswingshapenode",
-		"nterrainnode", "ntextshapenode", "ntextureanimator", "ntransformcurveanimator",
+		"nterrainnode", "ntextshapenode", "ntextureanimator",
 	}
 	identifier = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 	question   = regexp.MustCompile(`^(get|is|has)`)

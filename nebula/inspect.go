@@ -48,7 +48,12 @@ func (p *Plugin) Bounds(root ecs.Entity) geom.Box {
 			all = all.Union(p.shapeBox(e, m).Transform(world))
 		}
 		if em := p.veil.emitters.Read(e); em != nil && em.Rate > 0 {
-			all = all.Union(plume(em, world))
+			spray := *em
+			if st := p.states.Read(e); st != nil && st.Birth.Found {
+				b := st.Birth
+				spray.Offset, spray.Extent, spray.Velocity, spray.Spread = b.Center, b.Extent, b.Direction.Mul(em.Outward), em.Spread+b.Spread
+			}
+			all = all.Union(plume(&spray, world))
 		}
 	}
 	return all

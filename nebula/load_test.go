@@ -1,6 +1,7 @@
 package nebula_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -29,15 +30,27 @@ func TestGetBuildsTheEnginesComponents(t *testing.T) {
 	f.same("the saved text", f.read("testdata/yard.n2"), f.encode(f.find("/usr/yard")))
 }
 
-func TestEnvelopesBecomeMeansAndLines(t *testing.T) {
+func TestEnvelopesBecomeAnEmitter(t *testing.T) {
 	f := newFixture(t)
 	f.load("smoke.n2")
 	e := component[particles.Emitter](f, "/usr/smoke")
-	f.same("rate", float32(1750), float32(int(e.Rate*100+0.5)))
-	f.same("the mesh's box", []geom.Vec3{{X: 1, Y: 2}, {X: 1, Y: 2}}, []geom.Vec3{e.Offset, e.Extent})
-	f.same("the rest", []any{float32(2), geom.V3(0, 0, 2), geom.V3(0, -3, 0), float32(radians(30)), float32(2), float32(6), true},
-		[]any{e.Lifetime, e.Velocity, e.Gravity, e.Spread, e.Size, e.EndSize, e.Additive})
+	f.same("the rate", []any{float32(20), particles.Curve{{Y: 0.5}, {X: 0.25, Y: 1}, {X: 0.75, Y: 1}, {X: 1, Y: 0.5}}, float32(10), true},
+		[]any{e.Rate, e.RateOverTime, e.Duration, e.Loop})
+	f.same("the birthplace", []any{particles.Mesh, "leaf.n3d2", 1}, []any{e.Shape, string(e.Surface), e.SurfacePart})
+	f.same("the mean lifetime and speed", []float32{2, 2}, []float32{e.Lifetime * (1 - e.LifetimeVariation/2), e.Outward * (1 - e.SpeedVariation/2)})
+	f.same("the rest", []any{geom.V3(0, -3, 0), float32(radians(30)), float32(math.Sqrt2), float32(3 * math.Sqrt2), true},
+		[]any{e.Gravity, e.Spread, e.Size, e.EndSize, e.Additive})
+
+	f.eval(`sel /usr/smoke; .setparticlealpha 0 1 0.5 0 0.1 0.6 0 0 0; .setparticlergb 1 1 0 1 0 0 0 0 1 0 0 0 0.25 0.5
+		.setparticlesize 1 1 1 1 0.2 0.8 1 0.5 1; .settiletexture 4; .setstartdelay 30; .setparticlerotationvelocity 2 2 2 2 0.2 0.8 0 0 0`)
+	e = component[particles.Emitter](f, "/usr/smoke")
+	f.same("the curves", []float32{0.75, 0, 0.75, 40, 2}, []float32{e.AlphaOverLife.At(0.35), e.RateOverTime.At(0.7), e.RateOverTime.At(0.75 + 0.125/4), e.Duration, e.Spin})
+	f.same("a colour", particles.Stop{At: 0.5, Color: geom.RGB(0, 0, 1)}, e.ColorOverLife[2])
+	if half := e.Size * e.SizeOverLife.At(0.5) / math.Sqrt2; math.Abs(float64(half)-0.5) > 1e-3 || e.Rows != 4 || !e.RandomFrame {
+		t.Errorf("the size at the wave's trough is %v, with %d rows", half, e.Rows)
+	}
 	f.must(f.RunFrames(2))
+	f.reload(f.find("/usr/smoke"))
 	f.warned()
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/render"
 )
 
 // unheld lists what e has that its saved commands would not bring back.
@@ -53,12 +55,24 @@ func (p *Plugin) heldBy(e ecs.Entity, c *class) (held []string) {
 	if a := ecs.NewMap[anim.Animator](p.app.World).Read(e); a != nil && a.Clip == "" {
 		held = append(held, "Animator")
 	}
+	if m := p.player.materials.Read(e); m != nil && onlyMaps(*m) {
+		held = append(held, "Material")
+	}
 	if c.view == lightView {
 		held = append(held, "Light")
 	} else if c.view.emits() {
 		held = append(held, "Emitter")
 	}
 	return held
+}
+
+// onlyMaps reports whether m is what a shape gets to move its texture.
+func onlyMaps(m render.Material) bool {
+	white := geom.RGB(1, 1, 1)
+	return reflect.DeepEqual(m, render.Material{
+		Roughness: mappingOnly.Roughness, UVOffset: m.UVOffset, UVScale: m.UVScale,
+		Albedo: white, AttenuationColor: white, NormalScale: 1, EmissionStrength: 1, IOR: 1.5, AlphaCutoff: 0.5,
+	})
 }
 
 // differences names the fields in which two values of type parts differ.

@@ -26,6 +26,7 @@ const (
 
 const (
 	diffuseMap = "DiffMap0"
+	firstLayer = "0"
 	maxGroup   = 1 << 20
 )
 
@@ -102,15 +103,19 @@ func lightOf(s settings) render.Light {
 		l.Range = max(s.get(floatParam, "LightRange").at(0), 0)
 	}
 	if s.get(lightType, "").Text != "Directional" {
-		// Nebula's light fades evenly over its range, and ours with the square of
-		// the distance. This shows its full colour a quarter of the way out.
-		quarter := min(l.Range, 1e9) / 4
-		l.Kind, l.Intensity = render.Point, quarter*quarter
+		l.Kind, l.Intensity = render.Point, intensityOver(l.Range)
 	}
 	if s.has(floatAttr, intensityAttr) {
 		l.Intensity = max(s.get(floatAttr, intensityAttr).at(0), 0)
 	}
 	return l
+}
+
+// intensityOver shows a point light's full colour a quarter of the way out. Nebula's
+// light fades evenly over its range, and ours with the square of the distance.
+func intensityOver(reach float32) float32 {
+	quarter := min(reach, 1e9) / 4
+	return quarter * quarter
 }
 
 // followLight returns settings that stand for l.

@@ -27,7 +27,9 @@ func addMembers[T any](p *Plugin, b registry.Builder[T], f *field) {
 		case err != nil:
 		case f.list:
 			st := p.states.Get(e)
-			st.Items = append(st.Items, v)
+			if st.Items = append(st.Items, v); f == animator {
+				p.player.animated.Set(e, animated{})
+			}
 		default:
 			err = p.set(e, f, v)
 		}

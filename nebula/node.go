@@ -110,7 +110,7 @@ func (p *Plugin) get(e ecs.Entity, f *field, key string) setting {
 		q := rotationOf(s)
 		s = s.withNumbers(quat, "", q.X, q.Y, q.Z, q.W)
 	}
-	return s.get(f, key)
+	return p.player.overlay(e, f, s.get(f, key))
 }
 
 // set carries out a command. Of the components it changes only the fields that
@@ -136,6 +136,8 @@ func (p *Plugin) set(e ecs.Entity, f *field, v setting) error {
 	p.store(e, c, before, after)
 	if f == active {
 		p.veil.setActive(e, v.flag())
+	} else if (f == uvPos || f == uvScale) && v.Key == firstLayer {
+		p.player.setMapping(e, f, v.Numbers)
 	}
 	return nil
 }

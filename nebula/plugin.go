@@ -31,6 +31,7 @@ type Plugin struct {
 	scene   *scene.Plugin
 	console *console.Plugin
 	veil    *veil
+	player  *player
 
 	states     ecs.Map[state]
 	foreigns   ecs.Map[foreign]
@@ -61,6 +62,7 @@ func (p *Plugin) Open(a *app.App) error {
 	ecs.OnAdd(w, func(_ ecs.Entity, st *state, _ *ecs.Commands) { st.Items = slices.Clip(st.Items) })
 	ecs.OnAdd(w, func(_ ecs.Entity, f *foreign, _ *ecs.Commands) { f.Commands = slices.Clip(f.Commands) })
 	p.registerClasses()
+	p.player = newPlayer(p)
 	p.registerForeign()
 	p.registerSaving()
 	c.AddLoader(p.loader)

@@ -19,7 +19,7 @@ func transformOf(s settings) scene.Transform {
 }
 
 func pivotShift(s settings, t scene.Transform) geom.Vec3 {
-	rp, sp := s.get(rotatePivot, "").vector(), s.get(scalePivot, "").vector()
+	rp, sp := s.point(rotatePivot), s.point(scalePivot)
 	return t.Rotation.Rotate(sp.Sub(sp.Scale(t.Scale)).Sub(rp)).Add(rp)
 }
 
@@ -32,7 +32,12 @@ func rotationOf(s settings) geom.Quat {
 		}
 		return q
 	}
-	degrees, q := s.get(euler, "").Numbers, geom.QuatIdentity()
+	return turnBy(s.get(euler, "").Numbers)
+}
+
+// turnBy turns by degrees about X, then Y, then Z.
+func turnBy(degrees []float64) geom.Quat {
+	q := geom.QuatIdentity()
 	for i, axis := range []geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
 		if degrees[i] != 0 {
 			q = geom.AxisAngle(axis, float32(math.Mod(degrees[i], 720)*math.Pi/180)).Mul(q)
