@@ -21,6 +21,7 @@ const screenTexture asset.ID = textures.FilmPrefix + "(full screen)"
 // Options says how [Plugin.Play] plays. The zero value is a cut-scene that can be skipped.
 type Options struct {
 	Loop        bool    `doc:"Starts over at its end, until it is skipped or stopped."`
+	PauseGame   bool    `doc:"Pauses the game until the film ends."`
 	Unskippable bool    `doc:"Ignores the action video.skip."`
 	Muted       bool    `doc:"Plays no sound."`
 	Volume      float32 `doc:"The factor on its sound's amplitude; 0 means 1." min:"0" max:"1000"`
@@ -33,6 +34,7 @@ type screen struct {
 	player  *player
 	options Options
 	paused  bool
+	pausing bool // it has paused the game
 	watched bool // a frame has shown it, so a key that is pressed did not start it
 	curtain bool // hides the game from a film's end until a tick has answered that
 	texture texture
@@ -74,6 +76,10 @@ func (p *Plugin) Play(source asset.ID, options Options) (*registry.Future[bool],
 	}
 	s.player, s.options, s.paused, s.watched = p.newPlayer(source), options, false, false
 	s.player.setLoop(options.Loop)
+	// A replay sets its own pace.
+	if s.pausing = options.PauseGame && !p.app.Systems.Paused() && !p.journal.Playing(); s.pausing {
+		p.app.Systems.SetPaused(true)
+	}
 	if s.result, s.number = new(registry.Future[bool]), 0; p.journal.Simulating() {
 		s.started++
 		s.number, s.waiting[s.started] = s.started, s.result
@@ -152,7 +158,9 @@ func (p *Plugin) endScreen(played bool) {
 	if s.player == nil {
 		return
 	}
-	s.release()
+	if s.release(); s.pausing && !p.app.Quitting() {
+		p.app.Systems.SetPaused(false)
+	}
 	p.journal.Post(screenEndKind, binary.AppendUvarint([]byte{byte(one(played))}, s.number))
 	if result := s.result; s.number == 0 {
 		p.journal.Later(func() { result.Settle(played, nil) })

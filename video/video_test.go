@@ -127,18 +127,19 @@ func TestACutSceneIsLetterboxedAndSkipped(t *testing.T) {
 		t.Errorf("done: %v, played: %v, with %d vertices", result.Done(), played, len(g.overlay))
 	}
 
-	result, err = g.video.Play(film, video.Options{Unskippable: true})
+	g.Systems.SetPaused(false)
+	result, err = g.video.Play(film, video.Options{Unskippable: true, PauseGame: true})
 	g.must(err)
 	g.video.Seek(2.5)
 	g.video.SetPaused(true)
 	g.run(60)
-	if tap(); result.Done() || g.video.Time() != 2.5 {
-		t.Errorf("it is at %v", g.video.Time())
+	if tap(); result.Done() || g.video.Time() != 2.5 || g.Systems.Clock().Tick > 0 {
+		t.Errorf("it is at %v, in tick %d", g.video.Time(), g.Systems.Clock().Tick)
 	}
 	g.video.SetPaused(false)
 	g.run(34)
-	if played, _ := result.Result(); !played || g.Err() != nil {
-		t.Errorf("it was not played through; %v", g.Err())
+	if played, _ := result.Result(); !played || g.Systems.Paused() || g.Err() != nil {
+		t.Errorf("it was not played through, or left the game paused; %v", g.Err())
 	}
 }
 
