@@ -91,7 +91,7 @@ func (v *Video) prepare() {
 	if v.follow(); v.Playing && v.ended {
 		v.Seek(0)
 	}
-	v.cued = v.cued || v.Playing
+	v.cued = v.cued && v.Source != "" || v.Playing
 }
 
 func (v *Video) end() { v.Playing, v.cued, v.ended, v.time = false, false, true, v.duration }
