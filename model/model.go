@@ -62,6 +62,7 @@ func (p *Plugin) Open(a *app.App) error {
 	*p = Plugin{loader: l, scene: scenes, nodes: newArranger(newUnpacker(a, l), scenes)}
 	p.openPicking()
 	l.finder.Find, l.finder.Load = l.rigOf, l.rigIn
+	l.shareMeshes()
 	ecs.OnAdd(w, func(e ecs.Entity, m *Model, _ *ecs.Commands) {
 		if m.Tint == (geom.Color{}) {
 			m.Tint = geom.RGB(1, 1, 1)

@@ -42,6 +42,13 @@ func short(key string, v geom.Vec3) error {
 	return nil
 }
 
+func few(key string, n, most int) error {
+	if n > most {
+		return faultf(key, "%s: %d items are over the limit of %d", key, n, most)
+	}
+	return nil
+}
+
 // check reports the first setting that particles cannot be made from.
 func (e *Emitter) check() error {
 	if err := cmp.Or(e.checkNumbers(), e.checkLists(), e.checkBursts()); err != nil {
@@ -95,9 +102,6 @@ func (e *Emitter) checkNumbers() error {
 
 func (c Curve) check(key string, least float32) error {
 	const most = 1e6
-	if len(c) > maxPoints {
-		return faultf(key, "%s has %d points, over the limit of %d", key, len(c), maxPoints)
-	}
 	var before float32
 	for i, p := range c {
 		if !(p.X >= before && p.X <= 1) {
@@ -107,15 +111,15 @@ func (c Curve) check(key string, least float32) error {
 			return faultf(key, "%s: point %d has the value %v, but must be from %v to %v", key, i, p.Y, least, most)
 		}
 	}
-	return nil
+	return few(key, len(c), maxPoints)
 }
 
 func (e *Emitter) checkLists() error {
 	err := cmp.Or(
 		e.RateOverTime.check("rateOverTime", 0), e.SpeedOverLife.check("speedOverLife", -1e6), e.SizeOverLife.check("sizeOverLife", 0),
 		e.AlphaOverLife.check("alphaOverLife", 0), e.SpinOverLife.check("spinOverLife", -1e6),
-		within("colorOverLife's length", float32(len(e.ColorOverLife)), 0, maxPoints),
-		within("attractors' number", float32(len(e.Attractors)), 0, maxItems), within("planes' number", float32(len(e.Planes)), 0, maxItems),
+		few("colorOverLife", len(e.ColorOverLife), maxPoints),
+		few("attractors", len(e.Attractors), maxItems), few("planes", len(e.Planes), maxItems),
 	)
 	var before float32
 	for i, s := range e.ColorOverLife {
@@ -136,7 +140,7 @@ func (e *Emitter) checkLists() error {
 }
 
 func (e *Emitter) checkBursts() error {
-	err := within("bursts' number", float32(len(e.Bursts)), 0, maxItems)
+	err := few("bursts", len(e.Bursts), maxItems)
 	for i, b := range e.Bursts {
 		err = cmp.Or(err, inItem("bursts", i, within("time", b.At, 0, huge), within("count", float32(b.Count), 0, MaxCapacity),
 			within("repeat", float32(b.Repeat), 0, maxRepeat), within("time between repeats", b.Every, 0, huge)))

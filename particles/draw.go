@@ -5,123 +5,174 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/simd"
-	"github.com/carina-engine/carina/internal/textures"
 	"github.com/carina-engine/carina/render"
-	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
-
-// loadTexture returns nil for no file.
-func loadTexture(assets *asset.Server, id asset.ID) (*drawlist.Texture, error) {
-	img, err := textures.Load(assets, id)
-	if img == nil {
-		return nil, err
-	}
-	return &img.Clamp, nil
-}
-
-// holdTextures names the textures of particles that have outlived their emitter,
-// with all the others.
-func (p *Plugin) holdTextures(keep func(asset.ID)) {
-	for _, pl := range p.pools {
-		if pl.live+pl.burst() > 0 {
-			keep(pl.settings.Texture)
-		}
-	}
-}
-
-// followAssets gives each pool its file's newest texture.
-func (p *Plugin) followAssets() {
-	now := p.app.Assets.Generation()
-	if now == p.assets {
-		return
-	}
-	p.assets = now
-	for _, pl := range p.pools {
-		var err error
-		if pl.texture, err = loadTexture(p.app.Assets, pl.settings.Texture); err != nil {
-			p.fail(pl, err)
-		}
-	}
-}
 
 // painter turns the pages that are in view into billboards.
 type painter struct {
 	*Plugin
-	builder   *drawlist.Builder
-	rules     ecs.Map[render.Visibility]
-	drawn     ecs.Map[scene.Drawn]
-	gauges    []drawlist.Gauge // by view
-	frusta    []*geom.Frustum  // of the views that show a pool
-	strokes   []stroke
-	fillPages func(lo, hi int)
+	rules   ecs.Map[render.Visibility]
+	gauges  []drawlist.Gauge // by view
+	frusta  []*geom.Frustum  // of the views that show a pool
+	showing []*drawlist.View // that show a page of meshes
+	flat    bool             // there is no 3D scene
+	back    geom.Vec3        // the way in which things come nearer
+
+	clouds  []cloud
+	strokes []stroke
+	sorts   []sorting
+	// Room for the billboards that are yet to be sorted.
+	unsorted []drawlist.Billboard
+	keys     []uint32
+	packed   [pageSize]drawlist.PackedBillboard // of a page of meshes
+
+	fillPages, sortClouds func(lo, hi int)
+}
+
+// cloud is what is in view of a pool.
+type cloud struct {
+	pool       *pool
+	first, end int // its strokes
+	count      int
+	depth      float32 // along the view
+	hidden     uint64  // a bit for each view that leaves it out
+	bounds     geom.Sphere
+}
+
+func (c *cloud) sorted() bool {
+	return !c.pool.settings.Additive && !c.pool.settings.Unsorted && c.count > 1
 }
 
 // stroke is a page in view.
 type stroke struct {
-	page    *page
-	order   int         // among the pages of all pools
-	depth   float32     // of its pool, along the view
-	hidden  uint64      // a bit for each view that leaves its pool out
-	bounds  geom.Sphere // of its pool
-	sprites []simd.Sprite
+	page *page
+	out  []drawlist.Billboard
 }
 
 func newPainter(plugin *Plugin) *painter {
-	p := &painter{Plugin: plugin, builder: ecs.Resource[drawlist.Builder](plugin.app.World)}
-	p.rules, p.drawn = ecs.NewMap[render.Visibility](plugin.app.World), ecs.NewMap[scene.Drawn](plugin.app.World)
+	p := &painter{Plugin: plugin, rules: ecs.NewMap[render.Visibility](plugin.app.World)}
 	p.fillPages = func(lo, hi int) {
 		for _, s := range p.strokes[lo:hi] {
-			p.kernels.Sprites(s.sprites, s.page.blocks, &s.page.pool.start, &s.page.pool.end)
+			p.fill(s.page, s.out)
+		}
+	}
+	p.sortClouds = func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			p.sorts[i].run()
 		}
 	}
 	return p
 }
 
+// recast views billboards as another type of the same layout.
+func recast[T simd.Sprite | drawlist.PackedBillboard](b []drawlist.Billboard) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b))
+}
+
+func (p *painter) fill(pg *page, out []drawlist.Billboard) {
+	pl := pg.pool
+	if pl.style.Packed {
+		pg.pack(recast[drawlist.PackedBillboard](out))
+	} else {
+		p.kernels.Sprites(recast[simd.Sprite](out), pg.blocks, &pl.first, &pl.last)
+	}
+	if pl.settings.LocalSpace {
+		for i := range out {
+			out[i].Position = pl.toWorld.Point(out[i].Position)
+		}
+	}
+	if p.flat { // the youngest lie on top
+		for i := range out {
+			out[i].Position.Z = -pg.blocks[i/lanes].Age[i%lanes]
+		}
+	}
+}
+
 func (p *painter) draw(t systems.Tick) {
-	if !p.builder.Active() {
+	if !p.builder.Active() || p.stats.Live == 0 {
 		return
 	}
-	p.gauges = p.gauges[:0]
+	flat, _ := p.builder.Flat()
+	_, _, p.back = p.builder.View().Camera.Axes()
+	p.flat, p.gauges = flat.Alone, p.gauges[:0]
 	for _, v := range p.builder.Views() {
 		p.gauges = append(p.gauges, p.builder.Gauge(v))
 	}
 	for _, pl := range p.pools {
-		p.cull(pl)
-	}
-	slices.SortFunc(p.strokes, paintedBefore)
-	total := int64(1)
-	for i := range p.strokes {
-		s := &p.strokes[i]
-		billboards := p.builder.Spray(drawlist.Spray{Count: s.page.n, Texture: s.page.pool.texture, Additive: s.page.pool.settings.Additive, Hidden: s.hidden, Bounds: s.bounds})
-		// The two types have one layout.
-		s.sprites = unsafe.Slice((*simd.Sprite)(unsafe.Pointer(&billboards[0])), len(billboards))
-		total += int64(s.page.n)
-	}
-	t.For(len(p.strokes), int(int64(len(p.strokes))*jobSize/total)+1, p.fillPages)
-	clear(p.strokes)
-	p.strokes = p.strokes[:0]
-}
-
-// choose finds the frusta of the views that show a pool, and returns a bit for
-// each other view. Particles that outlive their emitter keep its Visibility.
-func (p *painter) choose(pl *pool) (hidden uint64) {
-	if pl.continuous {
-		pl.ruled = false
-		if rule, at := p.rules.Read(pl.owner), p.drawn.Read(pl.owner); rule != nil && at != nil {
-			pl.ruled, pl.rule, pl.place = true, drawlist.Visibility(*rule), at.Affine
+		if pl.live > 0 {
+			p.cull(pl)
 		}
 	}
+	slices.SortFunc(p.clouds, paintedBefore)
+	total := p.reserve()
+	t.For(len(p.strokes), int(int64(len(p.strokes))*jobSize/int64(total+1))+1, p.fillPages)
+	t.For(len(p.sorts), int(int64(len(p.sorts))*jobSize/int64(4*len(p.unsorted)+1))+1, p.sortClouds)
+	clear(p.strokes)
+	clear(p.clouds)
+	clear(p.sorts)
+	p.strokes, p.clouds, p.sorts = p.strokes[:0], p.clouds[:0], p.sorts[:0]
+}
+
+// reserve gives each stroke the billboards that it is to fill, and returns the work that this is.
+func (p *painter) reserve() (work int) {
+	sorted := 0
+	for i := range p.clouds {
+		if c := &p.clouds[i]; c.sorted() {
+			sorted += c.count
+		}
+	}
+	if sorted > cap(p.unsorted) {
+		p.unsorted, p.keys = make([]drawlist.Billboard, sorted*3/2), make([]uint32, sorted*3)
+	}
+	p.unsorted = p.unsorted[:sorted]
+	spare, keys := p.unsorted, p.keys
+	for i := range p.clouds {
+		c := &p.clouds[i]
+		pl := c.pool
+		if pl.sheet != nil {
+			pl.sheet.paint()
+		}
+		out := p.builder.Spray(drawlist.Spray{
+			Count: c.count, Texture: pl.texture, Additive: pl.settings.Additive, Style: pl.style, Hidden: c.hidden, Bounds: c.bounds,
+		})
+		if c.sorted() {
+			s := sorting{from: spare[:c.count], to: out, keys: keys[:2*c.count], back: p.back}
+			if s.far, s.span = c.bounds.Center.Dot(p.back)-c.bounds.Radius, 2*c.bounds.Radius; p.flat {
+				s.back, s.far, s.span = geom.V3(0, 0, 1), -pl.settings.Lifetime, pl.settings.Lifetime
+			}
+			p.sorts, out, spare, keys = append(p.sorts, s), s.from, spare[c.count:], keys[2*c.count:]
+		}
+		for j := c.first; j < c.end; j++ {
+			s := &p.strokes[j]
+			s.out, out = out[:s.page.n], out[s.page.n:]
+		}
+		if work += c.count; pl.style.Packed {
+			work += 7 * c.count
+		}
+	}
+	return work
+}
+
+// shows reports whether a view shows a pool. Particles that outlive their emitter keep its Visibility.
+func (p *painter) shows(view int, pl *pool) bool {
+	if g := &p.gauges[view]; pl.ruled {
+		return g.Shows(&pl.rule, &pl.place)
+	}
+	return p.gauges[view].ShowsDefault()
+}
+
+// choose finds the frusta of the views that show a pool's billboards, and returns a bit for each other view.
+func (p *painter) choose(pl *pool) (hidden uint64) {
 	p.frusta = p.frusta[:0]
 	for i, v := range p.builder.Views() {
-		switch g := &p.gauges[i]; {
+		switch {
 		case v.Purpose == drawlist.Shadow:
-		case pl.ruled && g.Shows(&pl.rule, &pl.place), !pl.ruled && g.ShowsDefault():
+		case p.shows(i, pl):
 			p.frusta = append(p.frusta, &v.Frustum)
 		default:
 			hidden |= 1 << i
@@ -136,39 +187,56 @@ func (p *painter) touches(s geom.Sphere) bool {
 			return true
 		}
 	}
-	return false
+	return p.flat
+}
+
+// around returns a sphere in world space that holds all within some distance of a page's particles.
+func (pg *page) around(distance float32) geom.Sphere {
+	s := pg.bounds.Sphere()
+	if s.Radius += distance; pg.pool.settings.LocalSpace {
+		s.Center = pg.pool.toWorld.Point(s.Center)
+	}
+	return s
 }
 
 func (p *painter) cull(pl *pool) {
-	hidden := p.choose(pl)
-	const halfDiagonal = 0.7072
-	margin := max(pl.start.Size, pl.end.Size) * halfDiagonal
-	first, all := len(p.strokes), geom.EmptyBox()
+	if pl.continuous && !pl.oneShot {
+		rule := p.rules.Read(pl.owner)
+		if pl.ruled = rule != nil; pl.ruled {
+			pl.rule = drawlist.Visibility(*rule)
+		}
+	}
+	if len(pl.pieces) > 0 {
+		p.drawMeshes(pl)
+		return
+	}
+	c, margin := cloud{pool: pl, first: len(p.strokes), hidden: p.choose(pl)}, pl.reach()
 	for i := range pl.pages {
-		pg := &pl.pages[i]
-		if pg.n == 0 {
-			continue
-		}
-		all = all.Union(pg.bounds)
-		if s := pg.bounds.Sphere(); p.touches(geom.Sphere{Center: s.Center, Radius: s.Radius + margin}) {
-			p.strokes = append(p.strokes, stroke{page: pg, order: len(p.strokes), hidden: hidden})
+		if pg := &pl.pages[i]; pg.n > 0 && p.touches(pg.around(margin)) {
+			p.strokes, c.count = append(p.strokes, stroke{page: pg}), c.count+pg.n
 		}
 	}
-	_, _, backward := p.builder.View().Camera.Axes()
-	for i := first; i < len(p.strokes); i++ {
-		s := &p.strokes[i]
-		s.depth, s.bounds = -all.Center().Dot(backward), all.Sphere()
-		s.bounds.Radius += margin
+	if c.end = len(p.strokes); c.count == 0 {
+		return
 	}
+	c.bounds = pl.bounds().Sphere()
+	c.bounds.Radius += margin
+	// The emitters of an effect share a depth, and so keep their order. In 2D the newest lie on top.
+	if c.depth = -c.bounds.Center.Dot(p.back); p.flat {
+		c.depth = 0
+	} else if pl.inEffect {
+		c.depth = -pl.place.Translation().Dot(p.back)
+	}
+	p.clouds = append(p.clouds, c)
 }
 
 // paintedBefore puts the emitters that cover first, from far to near. Light adds
 // up in any order, so the others follow by texture, to share draw calls.
-func paintedBefore(a, b stroke) int {
+func paintedBefore(a, b cloud) int {
 	var c int
-	switch x, y := &a.page.pool.settings, &b.page.pool.settings; {
+	switch x, y := &a.pool.settings, &b.pool.settings; {
 	case x.Additive && y.Additive:
-		c = cmp.Compare(x.Texture, y.Texture)
+		c = cmp.Or(cmp.Compare(x.Texture, y.Texture), cmp.Compare(a.pool.style.Facing, b.pool.style.Facing), cmp.Compare(x.Softness, y.Softness))
 	case x.Additive:
 		c = 1
 	case y.Additive:
@@ -176,5 +244,5 @@ func paintedBefore(a, b stroke) int {
 	default:
 		c = cmp.Compare(b.depth, a.depth)
 	}
-	return cmp.Or(c, a.order-b.order)
+	return cmp.Or(c, a.first-b.first)
 }

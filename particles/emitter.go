@@ -177,5 +177,14 @@ func (e *Emitter) steady() bool {
 	return e.Duration == 0 && e.Rate+e.RatePerMetre > 0 || e.Duration > 0 && e.Loop
 }
 
+// promised returns about how many particles e sends out in all, if it is cut off after some seconds at the latest.
+func (e *Emitter) promised(seconds float32) int {
+	n := float64(e.Rate) * float64(min(e.span(), seconds))
+	for _, b := range e.Bursts {
+		n += float64(b.Count) * float64(b.Repeat+1)
+	}
+	return int(min(n, MaxCapacity))
+}
+
 // frames returns how many the texture has.
 func (e *Emitter) frames() int { return max(e.Columns, 1) * max(e.Rows, 1) }

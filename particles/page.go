@@ -2,19 +2,38 @@ package particles
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/carina-engine/carina/internal/simd"
 )
 
+// luckBits are the bits of a particle's lifetime that are left to chance, if its
+// look varies. They change it by under a two-thousandth, and save a column.
+const luckBits = 1<<12 - 1
+
 // update carries out the pool's plan for one page.
 func (pg *page) update(k simd.Kernels) {
 	p := pg.pool
+	if p.steered && p.step.Dt > 0 {
+		pg.steer(k)
+	}
 	pg.n, pg.bounds = k.UpdateParticles(pg.blocks, pg.n, &p.step)
+	if pg.born > 0 {
+		pg.fill()
+	}
+	for i := range p.walls {
+		pg.collide(&p.walls[i])
+	}
+}
+
+// fill adds the page's share of the new particles.
+func (pg *page) fill() {
+	p := pg.pool
 	i, end := pg.first, pg.first+pg.born
 	for ; i < min(end, p.stream); i++ {
 		before := int(float64(i) * p.stride) // counting back from the newest
-		pg.emit(&p.to, p.streamed-uint64(before), float32(p.carry+float64(before))/p.settings.Rate)
+		pg.emit(&p.to, p.streamed-uint64(before), p.lag+float32(p.carry+float64(before))/p.rate)
 	}
 	if i == end {
 		return
@@ -25,7 +44,7 @@ func (pg *page) update(k simd.Kernels) {
 			s++
 		}
 		// Bursts are numbered down from the top, so that they take no luck from the stream.
-		pg.emit(&p.shots[s].nozzle, ^(p.bursted - uint64(p.burst()-n)), 0)
+		pg.emit(&p.shots[s].nozzle, ^(p.bursted - uint64(p.burst()-n)), p.shots[s].age)
 	}
 }
 
@@ -36,24 +55,32 @@ func (pg *page) emit(from *nozzle, number uint64, age float32) {
 	e := &p.settings
 	luck := scramble(p.seed + number)
 	life := e.Lifetime * (1 - e.LifetimeVariation*fraction(luck))
-	if age >= life {
+	if p.lucky {
+		life = math.Float32frombits(math.Float32bits(life)&^luckBits | uint32(scramble(^luck))&luckBits)
+	}
+	if !(age < life) {
 		return
 	}
-	local := inCap(p.depth, fraction(luck>>16), fraction(luck>>32))
-	at, v := from.at, from.aim(local)
-	if age > 0 && p.moved {
-		back := min(age/p.step.Dt, 1)
-		at, v = at.Lerp(p.from.at, back), v.Lerp(p.from.aim(local), back).Normalize()
+	stray := inCap(p.depth, fraction(luck>>16), fraction(luck>>32))
+	place, aim := e.Offset, along(&p.cone, stray).Mul(p.speed)
+	if p.shaped {
+		place, aim = p.birth(scramble(luck), stray)
 	}
-	if p.boxed {
-		place := scramble(luck)
-		for i, side := range &from.box {
-			at = at.Add(side.Mul(2*fraction(place>>(16*i)) - 1))
+	aim = aim.Mul(1 - e.SpeedVariation*fraction(luck>>48))
+	at, v := from.places.Point(place), from.velocities.Vector(aim)
+	if dt := p.step.Dt; p.moved && dt > 0 {
+		was := p.from.places.Point(place)
+		if back := min(age/dt, 1); back > 0 {
+			at, v = at.Lerp(was, back), v.Lerp(p.from.velocities.Vector(aim), back).Normalize().Mul(v.Len())
 		}
+		v = v.Add(p.to.places.Point(place).Sub(was).Mul(e.Inherit / dt))
 	}
-	v = v.Mul(p.speed * (1 - e.SpeedVariation*fraction(luck>>48)))
 	keep, travel, fall := simd.Drift(e.Drag, age)
-	at, v = at.Add(v.Mul(travel)).Add(e.Gravity.Mul(fall)), v.Mul(keep).Add(e.Gravity.Mul(travel))
+	way := v.Mul(travel).Add(p.pull.Mul(fall))
+	if p.paced {
+		way = way.Mul(lookUp(&p.tables.speed, age/life/2))
+	}
+	at, v = at.Add(way), v.Mul(keep).Add(p.pull.Mul(travel))
 
 	b, j := &pg.blocks[uint(pg.n)/lanes], uint(pg.n)%lanes
 	b.X[j], b.Y[j], b.Z[j] = at.X, at.Y, at.Z
@@ -63,4 +90,13 @@ func (pg *page) emit(from *nozzle, number uint64, age float32) {
 	if !pg.bounds.Contains(at) {
 		pg.bounds = pg.bounds.Extend(at)
 	}
+}
+
+// remove fills a particle's place with the last one.
+func (pg *page) remove(i int) {
+	pg.n--
+	d, j, s, k := &pg.blocks[i/lanes], i%lanes, &pg.blocks[pg.n/lanes], pg.n%lanes
+	d.X[j], d.Y[j], d.Z[j] = s.X[k], s.Y[k], s.Z[k]
+	d.VX[j], d.VY[j], d.VZ[j] = s.VX[k], s.VY[k], s.VZ[k]
+	d.Age[j], d.Life[j] = s.Age[k], s.Life[k]
 }

@@ -37,6 +37,8 @@ type Plugin struct {
 	bounds      ecs.Map[Bounds]
 	worldBounds ecs.Map[WorldBounds]
 
+	onTeleport []func(ecs.Entity)
+
 	worlds *propagator[World]
 	drawns *propagator[Drawn]
 
@@ -147,8 +149,15 @@ func (p *Plugin) Propagate() {
 func (p *Plugin) Teleport(e ecs.Entity) {
 	if p.Transforms.Get(e) != nil {
 		p.pasts.Get(e).Weight = 0
+		for _, jumped := range p.onTeleport {
+			jumped(e)
+		}
 	}
 }
+
+// OnTeleport adds a function that hears of each entity that is teleported or
+// reparented, on the goroutine that does it. The entity's subtree jumps with it.
+func (p *Plugin) OnTeleport(jumped func(ecs.Entity)) { p.onTeleport = append(p.onTeleport, jumped) }
 
 // WorldOf returns e's transform in world space, from its Transform and those of
 // its ancestors as they are now. Without a Transform it is the identity.

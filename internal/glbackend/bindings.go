@@ -42,6 +42,8 @@ const (
 	glassMaps
 	overScene
 	showNormals
+	packedSpray
+	flipBook
 	mask
 	skinned
 	morphed
@@ -90,6 +92,7 @@ func (f feature) defines() string {
 
 		bumpMap: "BUMP_MAP", tangents: "TANGENTS", metalRoughMap: "METAL_ROUGH_MAP", occlusionMap: "OCCLUSION_MAP", mapped: "MAPPED",
 		transmissive: "TRANSMISSIVE", glassMaps: "GLASS_MAPS", overScene: "OVER_SCENE", showNormals: "SHOW_NORMALS",
+		packedSpray: "PACKED", flipBook: "FLIP_BOOK",
 
 		outDisplay: "OUT_DISPLAY", outBlended: "OUT_BLENDED", toneNeutral: "TONE_NEUTRAL", toneACES: "TONE_ACES", toneAgX: "TONE_AGX",
 		postGlow: "GLOW", postAligned: "ALIGNED", postEncoded: "ENCODED",

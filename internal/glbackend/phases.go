@@ -31,6 +31,7 @@ type scenePass struct {
 func (r *Renderer) runPhases(l *drawlist.List, v *drawlist.View, pass *renderpath.Pass, c *canvas) error {
 	r.paint(l, c)
 	p := scenePass{Renderer: r, list: l, camera: v, canvas: c}
+	defer func() { r.softens = false }()
 	for _, phase := range pass.Phases {
 		for _, s := range phase.Sequences {
 			r.pick(v, s)
@@ -47,6 +48,7 @@ func (r *Renderer) runPhases(l *drawlist.List, v *drawlist.View, pass *renderpat
 			if r.setBlended(false); sky {
 				r.check(r.drawSky(l, v))
 			} else {
+				r.check(p.soften())
 				r.check(r.drawSprays(l.Sprays, l.Billboards))
 			}
 		}
@@ -96,6 +98,9 @@ func (p *scenePass) flush(sort renderpath.Sort, more bool) error {
 		}
 	}
 	if sort == renderpath.BackToFront {
+		if got.sprays {
+			p.check(p.soften())
+		}
 		return p.drawSeeThrough(p.list, p.sorted(got, sort), got.sprays, p.copyScene)
 	}
 	if got.glass {

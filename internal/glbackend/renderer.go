@@ -43,6 +43,9 @@ type Renderer struct {
 
 	instances instancing
 
+	spray   drawlist.Spray // that is being drawn
+	softens bool           // sceneDepth is that of the canvas that it is drawn on
+
 	skins, billboards, lines, flat stream
 	names                          *names
 	skinFirst, skinEnd             int // the part of List.Skins that is on the device

@@ -46,6 +46,9 @@ func (r *Renderer) drawLayers(l *drawlist.List) error {
 			return err
 		}
 	}
+	if l.Alone {
+		return r.drawFlatSprays(l)
+	}
 	return nil
 }
 

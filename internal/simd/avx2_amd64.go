@@ -37,4 +37,7 @@ func cullAVX2(visible *uint32, spheres *geom.Sphere, f *geom.Frustum, blocks int
 func stepParticlesAVX2(p *ParticleBlock, dead *byte, step *ParticleStep, bounds *geom.Box, blocks int)
 
 //go:noescape
+func stirAVX2(p *ParticleBlock, s *stirring, blocks int)
+
+//go:noescape
 func spritesAVX2(dst *Sprite, p *ParticleBlock, start, change *Look, blocks int)

@@ -2400,3 +2400,121 @@ block:
 	JNZ          block
 	VZEROUPPER
 	RET
+
+// func stirAVX2(p *byte, s *byte, blocks int)
+// Requires: AVX, MMX+
+TEXT ·stirAVX2(SB), $0-24
+	MOVQ         p+0(FP), AX
+	MOVQ         s+8(FP), CX
+	VBROADCASTSS 72(CX), Y0
+	VBROADCASTSS 76(CX), Y1
+	VBROADCASTSS 80(CX), Y2
+	VBROADCASTSS sign<>+0(SB), Y3
+	MOVQ         blocks+16(FP), DX
+
+block:
+	PREFETCHT0   1024(AX)
+	PREFETCHT0   1088(AX)
+	PREFETCHT0   1152(AX)
+	PREFETCHT0   1216(AX)
+	VMOVUPS      32(AX), Y4
+	VMOVUPS      64(AX), Y5
+	VBROADCASTSS (CX), Y6
+	VMULPS       Y6, Y4, Y6
+	VBROADCASTSS 4(CX), Y7
+	VMULPS       Y7, Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS 8(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y1, Y6, Y7
+	VSUBPS       Y1, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VANDNPS      Y6, Y3, Y7
+	VSUBPS       Y7, Y2, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS 12(CX), Y7
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS 16(CX), Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS 20(CX), Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y1, Y4, Y5
+	VSUBPS       Y1, Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	VANDNPS      Y4, Y3, Y5
+	VSUBPS       Y5, Y2, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       96(AX), Y4, Y4
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      64(AX), Y4
+	VMOVUPS      (AX), Y5
+	VBROADCASTSS 24(CX), Y6
+	VMULPS       Y6, Y4, Y6
+	VBROADCASTSS 28(CX), Y7
+	VMULPS       Y7, Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS 32(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y1, Y6, Y7
+	VSUBPS       Y1, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VANDNPS      Y6, Y3, Y7
+	VSUBPS       Y7, Y2, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS 36(CX), Y7
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS 40(CX), Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS 44(CX), Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y1, Y4, Y5
+	VSUBPS       Y1, Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	VANDNPS      Y4, Y3, Y5
+	VSUBPS       Y5, Y2, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       128(AX), Y4, Y4
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      (AX), Y4
+	VMOVUPS      32(AX), Y5
+	VBROADCASTSS 48(CX), Y6
+	VMULPS       Y6, Y4, Y6
+	VBROADCASTSS 52(CX), Y7
+	VMULPS       Y7, Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS 56(CX), Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y1, Y6, Y7
+	VSUBPS       Y1, Y7, Y7
+	VSUBPS       Y7, Y6, Y6
+	VANDNPS      Y6, Y3, Y7
+	VSUBPS       Y7, Y2, Y7
+	VMULPS       Y7, Y6, Y6
+	VBROADCASTSS 60(CX), Y7
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS 64(CX), Y7
+	VMULPS       Y7, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS 68(CX), Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y1, Y4, Y5
+	VSUBPS       Y1, Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	VANDNPS      Y4, Y3, Y5
+	VSUBPS       Y5, Y2, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       160(AX), Y4, Y4
+	VMOVUPS      Y4, 160(AX)
+	ADDQ         $0x00000100, AX
+	DECQ         DX
+	JNZ          block
+	VZEROUPPER
+	RET

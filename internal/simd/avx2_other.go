@@ -26,4 +26,6 @@ func cullAVX2(*uint32, *geom.Sphere, *geom.Frustum, int, uint32) int { panic(noV
 
 func stepParticlesAVX2(*ParticleBlock, *byte, *ParticleStep, *geom.Box, int) { panic(noVector) }
 
+func stirAVX2(*ParticleBlock, *stirring, int) { panic(noVector) }
+
 func spritesAVX2(*Sprite, *ParticleBlock, *Look, *Look, int) { panic(noVector) }

@@ -226,6 +226,18 @@ func TestUpdateParticles(t *testing.T) {
 	})
 }
 
+func TestStir(t *testing.T) {
+	try(t, func(t trial) {
+		blocks, e := random[ParticleBlock](t, t.n/lanes), &random[Eddies](t, 1)[0]
+		want := append([]ParticleBlock(nil), blocks...)
+		t.k.Stir(blocks, e)
+		Kernels{}.Stir(want, e)
+		for i := range len(blocks) * lanes {
+			sameBits(t, i, particle(blocks, i), particle(want, i))
+		}
+	})
+}
+
 func TestSprites(t *testing.T) {
 	try(t, func(t trial) {
 		dst, blocks, ends := random[Sprite](t, t.n), random[ParticleBlock](t, (t.n+lanes-1)/lanes), random[Look](t, 2)

@@ -1,18 +1,45 @@
 #include "frame.glsl"
+#include "surface.glsl"
+#include "environment.glsl"
+#ifdef LIT
+#include "lights.glsl"
+#endif
+#include "billboard_corner.glsl"
 
-// Four vertices share each billboard's two texels. Instances of so few vertices would leave most of a
-// GPU's lanes idle.
-uniform samplerBuffer billboards;
+#ifdef LIT
+out vec3 vLight;
+#endif
+#ifdef FOG
+flat out vec4 vFog; // its colour and its share
+#endif
+#ifdef OVER_SCENE
+out vec4 vSeen; // x, y and w in clip space, and the distance along the view
+#endif
 
-flat out vec4 vColor;
-out vec2 vCorner;
-flat out vec3 vPlace;
+#ifdef LIT
+// scattered is the light that a ball of smoke sends to the eye from near its rim. Light from behind
+// comes through it too.
+vec3 scattered(vec3 position, vec3 normal) {
+	Surface s = Surface(position, normal, normal, normal, vec3(1), vec3(0), 1.0, 1.0);
+	vec3 front = directLight(s);
+	s.normal = s.flatNormal = -normal;
+	// The limit keeps a corner that passes through a lamp from flashing.
+	return skyIrradiance(normal) + min(0.8 * front + 0.35 * directLight(s), 4.0);
+}
+#endif
 
 void main() {
-	int texel = 2 * (gl_VertexID >> 2);
-	vec4 place = texelFetch(billboards, texel);
-	vColor = texelFetch(billboards, texel + 1);
-	vPlace = place.xyz;
-	vCorner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) * 2 - 1;
-	gl_Position = viewProjection * vec4(place.xyz + 0.5 * place.w * (vCorner.x * right.xyz + vCorner.y * up.xyz), 1);
+	vec4 place = billboardPlace();
+	vec3 toEye = back.w > 0 ? back.xyz : normalize(eye.xyz - place.xyz + 1e-6 * back.xyz);
+	vec3 offset = corner(place.w, right.xyz, up.xyz, toEye), position = place.xyz + offset;
+	gl_Position = viewProjection * vec4(position, 1);
+#ifdef LIT
+	vLight = scattered(place.xyz + 0.5 * offset, normalize(offset + (0.35 * place.w + 1e-9) * toEye));
+#endif
+#ifdef FOG
+	vFog = vec4(fogColor(normalize(place.xyz - eye.xyz)), fogShare(place.xyz));
+#endif
+#ifdef OVER_SCENE
+	vSeen = vec4(gl_Position.xyw, dot(eye.xyz - position, back.xyz));
+#endif
 }

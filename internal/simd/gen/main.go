@@ -20,5 +20,6 @@ func main() {
 	cull(k)
 	stepParticles()
 	sprites()
+	stir(k)
 	asm.Generate()
 }

@@ -87,3 +87,29 @@ func reduce(op func(...operand.Op), v value, dst operand.Mem) {
 	}
 	asm.VMOVSS(r.AsX(), dst)
 }
+
+// stir adds six waves to the velocities.
+func stir(k constants) {
+	const waveFloats, push, rounder, half = 3, 18, 19, 20
+	asm.TEXT("stirAVX2", 0, "func(p, s *byte, blocks int)")
+	p := param("p")
+	field, column := array(param("s"), 4), array(p, 4*lanes)
+	strength, round, middle, sign := splat(field(push)), splat(field(rounder)), splat(field(half)), splat(k.sign)
+	eachBlock(func() {
+		for line := range 4 {
+			asm.PREFETCHT0(operand.Mem{Base: p, Disp: 1024 + 64*line})
+		}
+		for axis := range 3 {
+			u, v := load(column(positionColumn+(axis+1)%3)), load(column(positionColumn+(axis+2)%3))
+			wave := func(i int) value {
+				at := waveFloats * (2*axis + i)
+				x := add(add(mul(u, splat(field(at))), mul(v, splat(field(at+1)))), splat(field(at+2)))
+				x = sub(x, sub(add(x, round), round))
+				return mul(x, sub(middle, binary(asm.VANDNPS, sign, x)))
+			}
+			asm.VMOVUPS(add(mul(add(wave(0), wave(1)), strength), column(velocityColumn+axis)), column(velocityColumn+axis))
+		}
+		advance(p, 4*columns)
+	})
+	leave()
+}

@@ -1,0 +1,34 @@
+// Package meshes lets a feature use the geometry of model files, which package
+// model loads above it.
+package meshes
+
+import (
+	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/snapshot"
+)
+
+// Part is a rigid piece of a model at rest.
+type Part struct {
+	Mesh     *drawlist.Mesh
+	Copied   bool // the mesh is the caller's to release
+	Material drawlist.Material
+	Matrix   geom.Affine // to the model's space
+}
+
+// Source is a world's way to model files. Its functions are nil without the model plugin.
+type Source struct {
+	// Load returns a file's parts, which are good until the assets' generation
+	// changes. A part other than 0 picks one primitive, counted from 1.
+	Load func(id asset.ID, part int) ([]Part, error)
+	// Shown returns what an entity's Model shows, or "".
+	Shown func(ecs.Entity) (id asset.ID, part int)
+}
+
+// Of returns a world's source.
+func Of(w *ecs.World, store *snapshot.Store) *Source {
+	snapshot.Local[Source](store)
+	return ecs.Resource[Source](w)
+}
