@@ -104,7 +104,7 @@ func New(config Config) *Game {
 	))
 	g.connectScriptActions()
 	if err == nil {
-		err = manifest.Apply(g.Assets, g.Input.Bind)
+		err = manifest.Apply(g.Assets, g.Input.Define)
 	}
 	g.fail(err)
 	g.fail(g.Render.SetDisplayMode(render.DisplayMode{Fullscreen: manifest.Window.Fullscreen, NoVSync: manifest.Window.NoVSync}))

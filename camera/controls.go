@@ -18,6 +18,13 @@ const (
 // bindControls leaves Alt out: a binding holds whatever else is down, so drags
 // work with it, as in Maya, and without, where the window manager takes it.
 func bindControls(v *input.View) error {
+	for _, action := range [...]string{"look", "pan", "zoom", "reset"} {
+		v.Adopt(action)
+	}
+	// A map that has only these is steering something else.
+	for _, action := range [...]string{"left", "right", "up", "down"} {
+		v.Adopt(action, "look", "pan", "zoom")
+	}
 	return errors.Join(
 		v.Bind("look", "mouse:left"),
 		v.Bind("pan", "mouse:middle", "shift&mouse:left", "shift&left", "shift&right", "shift&up", "shift&down"),
@@ -56,8 +63,7 @@ func (r *rig) steer(m *Maya, in *input.View, v view, dt float32) {
 			keyZoom = z
 		}
 	}
-	// After a stall the camera should not leap.
-	points := pointsPerSecond * min(dt, 0.25)
+	points := pointsPerSecond * min(dt, longestFrame)
 	r.drag(m, keyMode, keys.Mul(points), v)
 	r.drag(m, zooming, geom.V2(keyZoom*points, 0), v)
 }

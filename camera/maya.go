@@ -1,4 +1,5 @@
-// Package camera has cameras that the user steers to look around a scene.
+// Package camera has cameras that orbit a point, fly through a scene, or follow
+// an object.
 //
 // They are local entities with actions of their own, so they work while the
 // game is paused, and change neither its input nor its hash.
@@ -57,8 +58,11 @@ func defaultView() Maya {
 	return m
 }
 
-func (m Maya) rotation() geom.Quat {
-	return geom.AxisAngle(geom.V3(0, 1, 0), m.Yaw).Mul(geom.AxisAngle(geom.V3(1, 0, 0), -m.Pitch))
+func (m Maya) rotation() geom.Quat { return rotationOf(m.Yaw, m.Pitch) }
+
+// rotationOf turns an upright camera to the left by yaw, and down by pitch.
+func rotationOf(yaw, pitch float32) geom.Quat {
+	return geom.AxisAngle(geom.V3(0, 1, 0), yaw).Mul(geom.AxisAngle(geom.V3(1, 0, 0), -pitch))
 }
 
 func (m Maya) transform() scene.Transform {

@@ -2,6 +2,7 @@ package camera
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -19,21 +20,25 @@ import (
 // MayaSystem steers and places Maya cameras, in the FrameUpdate stage.
 const MayaSystem = "camera.maya"
 
-// Plugin runs the [Maya] cameras, of which the active one follows the user. It
-// needs the scene, input and render plugins.
+// Plugin runs the [Maya], [Fly] and [Follow] cameras, and turns render debugging
+// on and off by a game's action "debug". It needs the scene, input and render plugins.
 type Plugin struct {
-	// Mayas reaches any entity's Maya.
-	Mayas ecs.Map[Maya]
+	// These reach any entity's Maya, Fly and Follow.
+	Mayas   ecs.Map[Maya]
+	Flies   ecs.Map[Fly]
+	Follows ecs.Map[Follow]
 
 	app        *app.App
 	scene      *scene.Plugin
 	render     *render.Plugin
+	input      *input.Plugin
 	controls   *input.View
 	cameras    *ecs.Query2[Maya, rig]
 	rigs       ecs.Map[rig]
 	lenses     ecs.Map[render.Camera]
 	transforms ecs.Map[scene.Transform]
 	heading    heading
+	followers  followers
 }
 
 // rig is what a Maya camera remembers between frames.
@@ -57,18 +62,15 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	if err != nil {
 		return fmt.Errorf("camera: %w", err)
 	}
-	p.app, p.controls = a, in.NewView("camera")
+	p.app, p.input, p.controls = a, in, in.NewView("camera")
 	w := a.World
-	w.Require(ecs.IDOf[Maya](w), ecs.IDOf[render.Camera](w), ecs.IDOf[rig](w))
+	w.Require(ecs.IDOf[Maya](w), ecs.IDOf[rig](w))
 	snapshot.Local[Maya](a.Snapshots)
 	snapshot.Local[rig](a.Snapshots)
-	p.Mayas, p.rigs = ecs.NewMap[Maya](w), ecs.NewMap[rig](w)
+	p.rigs = ecs.NewMap[rig](w)
 	p.lenses, p.transforms = ecs.NewMap[render.Camera](w), ecs.NewMap[scene.Transform](w)
 	p.cameras = ecs.NewQuery2[Maya, rig](w, ecs.With[ecs.Local]())
-	ecs.OnAdd(w, func(e ecs.Entity, m *Maya, _ *ecs.Commands) {
-		if !e.IsLocal() {
-			panic("camera: a Maya camera must be a local entity; spawn it through the registry, or with ecs.Local{}")
-		}
+	p.Mayas = viewCamera(w, "Maya", func(e ecs.Entity, m *Maya) {
 		if *m == (Maya{}) {
 			*m = defaultView()
 		}
@@ -78,7 +80,31 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	a.Systems.Add(systems.FrameUpdate, MayaSystem, p.update)
 	p.openHeading()
 	a.Systems.Add(systems.FrameEnd, "camera.direction", p.noteHeading)
-	return bindControls(p.controls)
+	a.Systems.Add(systems.FrameUpdate, "camera.debug", p.toggleDebug)
+	return errors.Join(bindControls(p.controls), p.openFly(), p.openFollow())
+}
+
+// viewCamera makes T a component of local cameras, which added finishes.
+func viewCamera[T any](w *ecs.World, name string, added func(ecs.Entity, *T)) ecs.Map[T] {
+	w.Require(ecs.IDOf[T](w), ecs.IDOf[render.Camera](w))
+	ecs.OnAdd(w, func(e ecs.Entity, value *T, _ *ecs.Commands) {
+		if !e.IsLocal() {
+			panic("camera: a " + name + " camera must be a local entity; spawn it through the registry, or with ecs.Local{}")
+		}
+		added(e, value)
+	})
+	return ecs.NewMap[T](w)
+}
+
+func (p *Plugin) toggleDebug(systems.Tick) {
+	if !p.input.Has("debug") || !p.input.Pressed("debug") {
+		return
+	}
+	view := render.DebugOff
+	if p.render.DebugView() == render.DebugOff {
+		view = render.DebugBounds
+	}
+	p.render.SetDebugView(view)
 }
 
 func (p *Plugin) register(r *registry.Registry) {

@@ -66,7 +66,7 @@ func (g *Game) must(err error) {
 func (g *Game) Press(actions ...string) {
 	g.t.Helper()
 	for _, action := range actions {
-		g.must(g.player.Hold(action, 1))
+		g.must(g.player.Hold(action, 1, 0))
 	}
 }
 
@@ -77,7 +77,7 @@ func (g *Game) Release(actions ...string) {
 		g.player.ReleaseAll()
 	}
 	for _, action := range actions {
-		g.must(g.player.Hold(action, 0))
+		g.must(g.player.Hold(action, 0, 0))
 	}
 }
 
@@ -90,6 +90,50 @@ func (g *Game) Tap(action string) {
 		g.Ticks(1)
 	}
 }
+
+// SetControl moves a key, button, trigger or half axis, such as "w" or
+// "pad1:+leftx", to a level from 0 to 1. Its pad is plugged in if need be. Unlike
+// Press, this goes through the game's bindings, contexts and players.
+func (g *Game) SetControl(name string, level float32) {
+	g.t.Helper()
+	g.must(g.player.SetControl(name, level))
+}
+
+// TapControl holds a control for one tick, and runs one more without it.
+func (g *Game) TapControl(name string) {
+	g.t.Helper()
+	g.SetControl(name, 1)
+	g.Ticks(1)
+	if g.SetControl(name, 0); !g.Quitting() {
+		g.Ticks(1)
+	}
+}
+
+// Plug plugs in a gamepad.
+func (g *Game) Plug(pad int) {
+	g.t.Helper()
+	g.must(g.player.Plug(pad, true))
+}
+
+// Unplug takes a pad away.
+func (g *Game) Unplug(pad int) {
+	g.t.Helper()
+	g.must(g.player.Unplug(pad))
+}
+
+// PointAt puts the pointer at a place in the window, with no motion.
+func (g *Game) PointAt(x, y float32) { g.player.PointAt(geom.V2(x, y)) }
+
+// MoveMouse moves the mouse to the right and down, and with it the pointer unless
+// that is captured.
+func (g *Game) MoveMouse(dx, dy float32) { g.player.MoveMouse(geom.V2(dx, dy)) }
+
+// Scroll turns the wheel away from the player.
+func (g *Game) Scroll(notches float32) { g.player.Scroll(notches) }
+
+// TypeText types characters for the next tick. They work no action, but "\n", "\t"
+// and "\b" tap Enter, Tab and Backspace.
+func (g *Game) TypeText(text string) { g.player.Type(text) }
 
 // Ticks runs n frames of one tick each. It fails if the game quits before the last.
 func (g *Game) Ticks(n int) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/carina-engine/carina/internal/suggest"
@@ -25,37 +26,134 @@ const (
 // In seconds of real time.
 const longPress, doublePress = 1.0, 0.5
 
+// parts are the endings of the four actions that make a 2D one.
+var parts = [...]string{".left", ".right", ".up", ".down"}
+
 // A binding is the parsed form of "qualifier&device:channel.state".
 type binding struct {
 	channel
+	text       string
 	trigger    trigger
 	qualifiers []channel // all must be down
 	mapped     bool      // it comes from Map, not from Bind
+	// since is, in a reader, the serial of the last event before the binding began
+	// to count. A control that went down by then does not hold it.
+	since uint64
 }
 
-func parseBindings(names map[string]channel, action string, texts []string) ([]binding, error) {
-	if action == "" {
-		return nil, errors.New("input: an action needs a name")
+// same reports whether two bindings differ in spelling at most.
+func (b binding) same(o binding) bool {
+	return b.channel == o.channel && b.trigger == o.trigger && slices.Equal(b.qualifiers, o.qualifiers)
+}
+
+// clashes reports whether one gesture is meant for both. A chord and its last
+// key alone are different gestures, and so are a tap and a long or double press.
+func (b binding) clashes(o binding) bool {
+	gesture := [...]uint8{whileLong: 1, onLong: 1, onDouble: 2}
+	within := func(some, others []channel) bool {
+		return !slices.ContainsFunc(some, func(q channel) bool { return !slices.ContainsFunc(others, q.overlaps) })
 	}
-	bindings := make([]binding, len(texts))
+	return b.overlaps(o.channel) && gesture[b.trigger] == gesture[o.trigger] &&
+		within(b.qualifiers, o.qualifiers) && within(o.qualifiers, b.qualifiers)
+}
+
+// A proposal is the bindings for one action.
+type proposal struct {
+	action   string
+	bindings []binding
+}
+
+// parseBindings returns one proposal, or four if the controls are 2D ones.
+func parseBindings(action string, texts []string) ([]proposal, error) {
+	if action == "" {
+		return nil, errors.New("an action needs a name")
+	}
+	all := []proposal{{action: action}}
 	for i, text := range texts {
-		var err error
-		if bindings[i], err = parseBinding(names, text); err != nil {
-			return nil, fmt.Errorf("input: cannot bind %q to %q: %w", action, text, err)
+		ways := spread(text)
+		if i == 0 && len(ways) > 1 {
+			all = partsOf(action)
+		}
+		if len(ways) != len(all) {
+			if _, err := parseBinding(ways[0]); err != nil {
+				return nil, fmt.Errorf("cannot bind %q to %.80q: %w", action, text, err)
+			}
+			return nil, fmt.Errorf("cannot bind %q to both %q and %q, since only one of them is 2D; bind a part, such as %q", action, texts[0], text, action+parts[2])
+		}
+		for j, way := range ways {
+			b, err := parseBinding(way)
+			if err != nil {
+				return nil, fmt.Errorf("cannot bind %q to %.80q: %w", action, text, err)
+			}
+			all[j].bindings = append(all[j].bindings, b)
 		}
 	}
-	return bindings, nil
+	return all, nil
 }
 
-func parseBinding(names map[string]channel, text string) (binding, error) {
-	var b binding
-	parts := strings.Split(strings.ToLower(text), "&")
+func partsOf(action string) []proposal {
+	all := make([]proposal, len(parts))
 	for i, part := range parts {
-		c, t, err := parsePart(names, strings.TrimSpace(part))
+		all[i].action = action + part
+	}
+	return all
+}
+
+// spread returns a 2D control's four, and any other as it is.
+func spread(text string) []string {
+	start := strings.LastIndex(text, "&") + 1
+	name, number := cutNumber(strings.ToLower(strings.TrimSpace(text[start:])))
+	ways, is2D := words().planes[name]
+	if !is2D {
+		return []string{text}
+	}
+	for i, way := range ways {
+		ways[i] = text[:start] + strings.Replace(way, ":", number+":", 1)
+	}
+	return ways[:]
+}
+
+// cutNumber turns "pad1:a" into "pad:a" and "1".
+func cutNumber(name string) (plain, number string) {
+	kind, rest, ok := strings.Cut(name, ":")
+	if bare := strings.TrimRight(kind, "0123456789"); ok && (bare == "pad" || bare == "joy") {
+		return bare + ":" + rest, kind[len(bare):]
+	}
+	return name, ""
+}
+
+func findChannel(name string) (channel, error) {
+	v := words()
+	plain, number := cutNumber(name)
+	c, known := v.channels[plain]
+	switch _, is2D := v.planes[plain]; {
+	case name == "":
+		return c, errors.New(`a name is missing; keys are spelt out, as in "space" and "period"`)
+	case is2D:
+		return c, fmt.Errorf("%q is a 2D control, which does not fit here", name)
+	case !known:
+		names := slices.AppendSeq(slices.Collect(maps.Keys(v.channels)), maps.Keys(v.planes))
+		return c, fmt.Errorf("no key, button or axis is named %.80q%s", name, suggest.Hint(plain, names))
+	case number != "":
+		n, err := strconv.Atoi(number)
+		if err != nil || n >= MaxPads {
+			return c, fmt.Errorf("pads and joysticks are numbered from 0 to %d", MaxPads-1)
+		}
+		c.device = device(n + 1)
+	}
+	return c, nil
+}
+
+func parseBinding(text string) (binding, error) {
+	chord := strings.Split(strings.ToLower(text), "&")
+	var b binding
+	for i, part := range chord {
+		chord[i] = strings.TrimSpace(part)
+		c, t, err := parsePart(chord[i])
 		switch {
 		case err != nil:
 			return b, err
-		case i == len(parts)-1:
+		case i == len(chord)-1:
 			b.channel, b.trigger = c, t
 		case c.axis != noAxis || t != whileHeld:
 			return b, fmt.Errorf("only a held key or button can come before &, and %q is not one", part)
@@ -63,21 +161,16 @@ func parseBinding(names map[string]channel, text string) (binding, error) {
 			b.qualifiers = append(b.qualifiers, c)
 		}
 	}
+	b.text = strings.Join(chord, "&")
 	return b, nil
 }
 
-func parsePart(names map[string]channel, part string) (channel, trigger, error) {
+func parsePart(part string) (channel, trigger, error) {
 	name, state, hasState := strings.Cut(part, ".")
-	c, known := names[name]
+	c, err := findChannel(name)
 	switch {
-	case name == "":
-		return c, 0, errors.New(`a name is missing; keys are spelt out, as in "space" and "period"`)
-	case strings.HasPrefix(name, "joy") || strings.HasPrefix(name, "padmouse"):
-		return c, 0, errors.New("gamepads and joysticks are not supported")
-	case !known:
-		return c, 0, fmt.Errorf("no key, button or axis is named %q%s", name, suggest.Hint(name, slices.Collect(maps.Keys(names))))
-	case !hasState:
-		return c, whileHeld, nil
+	case err != nil || !hasState:
+		return c, whileHeld, err
 	case c.axis != noAxis && !c.asButton:
 		return c, 0, fmt.Errorf("%q is an axis, which takes no state", name)
 	}
@@ -85,7 +178,7 @@ func parsePart(names map[string]channel, part string) (channel, trigger, error) 
 	switch t := slices.Index(states, state); {
 	case t < 0:
 		return c, 0, fmt.Errorf("the state %q is not one of %s", state, strings.Join(states, ", "))
-	case c.asButton && trigger(t) >= whileLong:
+	case c.axis != noAxis && trigger(t) >= whileLong:
 		return c, 0, fmt.Errorf("%q is never held, so it has no state %q", name, state)
 	default:
 		return c, trigger(t), nil

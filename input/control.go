@@ -1,15 +1,102 @@
 package input
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
-// A control numbers everything that is up or down: keys, then mouse buttons.
-// Control 0 is never down.
-type control uint8
+// A control numbers everything on a device that has a level from 0 to 1. An axis
+// is two of them, the negative half first. Control 0 is never down.
+type control uint16
 
 const (
-	firstButton  = control(keyCount)
-	controlCount = firstButton + control(buttonCount)
+	padButtons = 15
+	joyButtons = 128
+	joyAxes    = "xyzrstuvwabcdef" // nine axes, then two for each of three hats
+
+	firstButton    = control(keyCount)
+	firstPad       = firstButton + control(buttonCount)
+	firstTrigger   = firstPad + padButtons
+	firstStick     = firstTrigger + 2
+	firstJoyAxis   = firstStick + 8
+	firstJoyButton = firstJoyAxis + 2*control(len(joyAxes))
+	controlCount   = firstJoyButton + joyButtons
 )
+
+// An analog control goes down and comes up at different levels, so that a
+// trembling finger is one press.
+const pressLevel, releaseLevel = 0.5, 0.4
+
+func (c control) isKey() bool      { return c < firstButton }
+func (c control) isMouse() bool    { return c >= firstButton && c < firstPad }
+func (c control) isRaw() bool      { return c >= firstJoyAxis }
+func (c control) isAnalog() bool   { return c >= firstTrigger && c < firstJoyButton }
+func (c control) isHalfAxis() bool { return c >= firstStick && c < firstJoyButton }
+
+func (c control) isModifier() bool { return c >= control(KeyLeftShift) && c <= control(KeyRightSuper) }
+
+// opposite returns the other half of an axis.
+func (c control) opposite() control { return firstStick + ((c - firstStick) ^ 1) }
+
+// across returns a half of the stick's other axis, or 0 if c is on no stick.
+func (c control) across() control {
+	if c < firstStick || c >= firstJoyAxis+4 {
+		return 0
+	}
+	return firstStick + ((c - firstStick) ^ 2)
+}
+
+// A device is the keyboard with its mouse, or 1 more than a pad's number.
+type device uint8
+
+const (
+	keyboard    device = 0
+	deviceCount        = 1 + MaxPads
+)
+
+// The limits of local play.
+const (
+	MaxPads    = 16 // gamepads and joysticks together
+	MaxPlayers = 8
+)
+
+func (d device) String() string {
+	if d == keyboard {
+		return "keyboard"
+	}
+	return "pad" + strconv.Itoa(int(d)-1)
+}
+
+func findDevice(name string) (device, error) {
+	for d := range device(deviceCount) {
+		if strings.EqualFold(name, d.String()) {
+			return d, nil
+		}
+	}
+	return 0, fmt.Errorf(`no device is named %.80q; there are "keyboard" and "pad0" to "pad%d"`, name, MaxPads-1)
+}
+
+// A Control is one key, button, trigger or half of an axis, on one device.
+type Control struct {
+	device  device
+	control control
+}
+
+// FindControl returns the control with a name, such as "space", "mouse:left",
+// "pad1:a" or "joy0:+x". A pad without a number is pad 0, and "shift" is the left one.
+func FindControl(name string) (Control, error) {
+	c, err := findChannel(strings.ToLower(name))
+	switch {
+	case err != nil:
+		return Control{}, fmt.Errorf("input: %w", err)
+	case c.axis != noAxis:
+		return Control{}, fmt.Errorf("input: %q has no level; it travels", name)
+	case c.either[0] >= firstPad:
+		return Control{max(c.device, 1), c.either[0]}, nil
+	}
+	return Control{keyboard, c.either[0]}, nil
+}
 
 // An axis is one direction in which the mouse or its wheel travels.
 type axis uint8
@@ -51,111 +138,6 @@ func (a axis) travel(e Event) float32 {
 	return max(t, 0)
 }
 
-// A channel is what one name in a binding stands for.
-type channel struct {
-	either   [2]control // "shift" is either shift key
-	axis     axis
-	asButton bool // the axis presses the action and gives no travel
-}
-
-func (c channel) has(x control) bool { return c.either[0] == x || c.either[1] == x }
-
-func oneKey(k Key) channel { return twoKeys(k, KeyUnknown) }
-
-func twoKeys(a, b Key) channel { return channel{either: [2]control{control(a), control(b)}} }
-
-// channels returns every name that a binding may use, in lower case.
-func channels() map[string]channel {
-	names := map[string]channel{}
-	nebula := nebulaKeys()
-	// Each spelling takes the other's key names too. Its own wins where they
-	// disagree, which is on "minus" and "menu".
-	for name, c := range nebula {
-		if c != (channel{}) {
-			names[name] = c
-		}
-	}
-	for name, c := range friendlyKeys() {
-		names[name], names["keyb0:"+name] = c, c
-	}
-	for name, c := range nebula {
-		names["keyb0:"+name] = c
-	}
-
-	for i, name := range [buttonCount]string{"left", "right", "middle", "back", "forward"} {
-		c := channel{either: [2]control{firstButton + control(i)}}
-		number := strconv.Itoa(i)
-		names["mouse:"+name], names["mouse0:btn"+number], names["relmouse0:btn"+number] = c, c, c
-	}
-	for name, a := range map[string]axis{"-x": mouseLeft, "+x": mouseRight, "-y": mouseUp, "+y": mouseDown, "+z": wheelUp, "-z": wheelDown} {
-		names["relmouse0:"+name] = channel{axis: a}
-		names["relmouse0:"+name+"btn"] = channel{axis: a, asButton: true}
-		if a < wheelLeft {
-			names["mouse:"+name] = channel{axis: a}
-		}
-	}
-	for name, a := range map[string]axis{"left": wheelLeft, "right": wheelRight, "up": wheelUp, "down": wheelDown} {
-		names["wheel:"+name] = channel{axis: a}
-	}
-	return names
-}
-
-func friendlyKeys() map[string]channel {
-	names := map[string]channel{
-		"shift": twoKeys(KeyLeftShift, KeyRightShift),
-		"ctrl":  twoKeys(KeyLeftControl, KeyRightControl),
-		"alt":   twoKeys(KeyLeftAlt, KeyRightAlt),
-		"super": twoKeys(KeyLeftSuper, KeyRightSuper),
-		"enter": twoKeys(KeyEnter, KeyPadEnter),
-	}
-	for name, k := range map[string]Key{
-		"space": KeySpace, "escape": KeyEscape, "tab": KeyTab, "backspace": KeyBackspace,
-		"insert": KeyInsert, "delete": KeyDelete, "home": KeyHome, "end": KeyEnd,
-		"pageup": KeyPageUp, "pagedown": KeyPageDown,
-		"left": KeyLeft, "right": KeyRight, "up": KeyUp, "down": KeyDown,
-		"leftshift": KeyLeftShift, "rightshift": KeyRightShift,
-		"leftctrl": KeyLeftControl, "rightctrl": KeyRightControl,
-		"leftalt": KeyLeftAlt, "rightalt": KeyRightAlt,
-		"leftsuper": KeyLeftSuper, "rightsuper": KeyRightSuper,
-		"menu": KeyMenu, "capslock": KeyCapsLock, "numlock": KeyNumLock, "scrolllock": KeyScrollLock,
-		"printscreen": KeyPrintScreen, "pause": KeyPause,
-		"minus": KeyMinus, "equal": KeyEqual, "leftbracket": KeyLeftBracket, "rightbracket": KeyRightBracket,
-		"backslash": KeyBackslash, "semicolon": KeySemicolon, "apostrophe": KeyApostrophe, "grave": KeyGrave,
-		"comma": KeyComma, "period": KeyPeriod, "slash": KeySlash, "nonusbackslash": KeyNonUSBackslash,
-		"numadd": KeyPadAdd, "numsubtract": KeyPadSubtract, "nummultiply": KeyPadMultiply,
-		"numdivide": KeyPadDivide, "numdecimal": KeyPadDecimal, "numenter": KeyPadEnter, "numequal": KeyPadEqual,
-	} {
-		names[name] = oneKey(k)
-	}
-	for i := range Key(26) {
-		names[string('a'+rune(i))] = oneKey(KeyA + i)
-	}
-	for i := range Key(10) {
-		digit := strconv.Itoa(int(i))
-		names[digit], names["num"+digit] = oneKey(Key0+i), oneKey(KeyPad0+i)
-	}
-	for i := range Key(24) {
-		names["f"+strconv.Itoa(int(i)+1)] = oneKey(KeyF1 + i)
-	}
-	return names
-}
-
-// nebulaKeys returns the keys that Nebula names in its own way.
-func nebulaKeys() map[string]channel {
-	names := map[string]channel{
-		"return": twoKeys(KeyEnter, KeyPadEnter),
-		"menu":   twoKeys(KeyLeftAlt, KeyRightAlt),
-	}
-	for name, k := range map[string]Key{
-		"bs": KeyBackspace, "capital": KeyCapsLock, "esc": KeyEscape, "prior": KeyPageUp, "next": KeyPageDown,
-		"print": KeyPrintScreen, "snap": KeyPrintScreen, "scroll": KeyScrollLock,
-		"lwin": KeyLeftSuper, "rwin": KeyRightSuper, "apps": KeyMenu,
-		"mult": KeyPadMultiply, "plus": KeyPadAdd, "minus": KeyPadSubtract, "decimal": KeyPadDecimal, "divide": KeyPadDivide,
-		"tilde": KeyGrave, "quote": KeyApostrophe, "underbar": KeyMinus, "equality": KeyEqual,
-		// No window reports these, but a map that names them must still load.
-		"select": KeyUnknown, "exec": KeyUnknown, "help": KeyUnknown, "sep": KeyUnknown,
-	} {
-		names[name] = oneKey(k)
-	}
-	return names
+func (a axis) name() string {
+	return [...]string{"", "mouse:-x", "mouse:+x", "mouse:-y", "mouse:+y", "wheel:left", "wheel:right", "wheel:up", "wheel:down"}[a]
 }

@@ -1,12 +1,20 @@
-// Package input turns keys and the mouse into named actions.
+// Package input turns keys, the mouse, gamepads and joysticks into named actions
+// and text.
 //
 //	To                                     use
-//	name an action and give it keys        Plugin.Bind
+//	name an action and give it controls    Plugin.Bind, Plugin.Load, Plugin.Define
 //	load a map in Nebula's way             Plugin.BeginMap, Plugin.Map, Plugin.EndMap
 //	act for as long as it is down          Plugin.Held
 //	act once for each press or release     Plugin.Pressed, Plugin.Released
-//	steer                                  Plugin.Axis, Plugin.Value, Plugin.Travel
-//	feed in a device                       Plugin.Push
+//	steer                                  Plugin.Vector, Plugin.Axis, Plugin.Value, Plugin.Travel
+//	put a menu over the game               Plugin.PushContext, Plugin.PopContext
+//	have several players                   Plugin.Player, Plugin.JoinWith, Player.Assign
+//	let them choose their controls         Player.Listen, Player.Conflicts, Player.Rebind
+//	name a key in a prompt                 Player.Prompt, Plugin.Label
+//	take text                              Plugin.Edit, Plugin.Typed, Plugin.Clipboard
+//	capture or hide the pointer            Plugin.SetPointerMode
+//	get events before the game does        Plugin.Intercept
+//	feed in a device                       Plugin.Push, Plugin.SetHost
 //	drive a game from a test or a replay   Plugin.SetSource
 //	control a tool or a view camera        Plugin.NewView
 //

@@ -238,7 +238,7 @@ func TestMistakesNameTheNearestName(t *testing.T) {
 		{"input.bind", []any{"jump", "ctrl&"}, "a name is missing"},
 		{"input.bind", []any{"jump", "mouse:+x&w"}, "before &"},
 		{"input.bind", []any{"jump", "w.short"}, "not one of pressed, down, up, long, longdown, double"},
-		{"input.bind", []any{"jump", "joy0:b0"}, "not supported"},
+		{"input.bind", []any{"jump", "pad16:a"}, "from 0 to 15"},
 		{"input.bind", []any{"jump", 3.0}, "expected"},
 		{"input.bind", []any{"", "w"}, "needs a name"},
 		{"input.bind", []any{"tool.garb", "w"}, `did you mean "tool.grab"?`},
@@ -306,7 +306,7 @@ func TestSourceStandsInForTheDevices(t *testing.T) {
 	live := newGame(t, "space", "mouse:+x")
 	tape := map[uint64][]input.State{}
 	live.in.SetSource(input.SourceFunc(func(states []input.State, tick uint64) []input.State {
-		tape[tick] = live.in.Devices().AppendStates(nil, tick)
+		tape[tick] = live.in.DeviceSource().AppendStates(nil, tick)
 		return append(states, tape[tick]...)
 	}))
 	replay := newGame(t, "w")

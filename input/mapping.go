@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -22,6 +21,7 @@ var errNoRunner = errors.New("nothing runs scripts; call SetScriptRunner")
 // mappings is what Map has added.
 type mappings struct {
 	all      map[string][]binding // by action
+	order    map[string]int       // in which the actions first came
 	repeated map[string][]binding // since BeginMap; nil outside a map
 }
 
@@ -35,10 +35,8 @@ func (p *Plugin) BeginMap() { p.mappings.repeated = map[string][]binding{} }
 // is "script:" and code for [Plugin.SetScriptRunner]. After an error nothing has
 // changed.
 func (p *Plugin) Map(control, action string) error {
-	if p.app == nil {
-		panic("input: Map needs the plugin to be open; give it to App.Use first")
-	}
-	b, err := parseBinding(p.names(), control)
+	p.mustBeOpen("Map")
+	b, err := parseBinding(control)
 	if err == nil {
 		err = p.prepareAction(action)
 	}
@@ -47,6 +45,9 @@ func (p *Plugin) Map(control, action string) error {
 	}
 	b.mapped = true
 	m := &p.mappings
+	if _, ok := m.order[action]; !ok {
+		m.order[action] = len(m.order)
+	}
 	if m.repeated != nil {
 		m.repeated[action] = withBinding(m.repeated[action], b)
 	}
@@ -55,7 +56,7 @@ func (p *Plugin) Map(control, action string) error {
 }
 
 func withBinding(bindings []binding, b binding) []binding {
-	if slices.ContainsFunc(bindings, func(other binding) bool { return reflect.DeepEqual(other, b) }) {
+	if slices.ContainsFunc(bindings, b.same) {
 		return bindings
 	}
 	return append(bindings, b)
@@ -63,8 +64,8 @@ func withBinding(bindings []binding, b binding) []binding {
 
 // prepareAction checks that an action can be mapped, and makes its object.
 func (p *Plugin) prepareAction(action string) error {
-	if v, name := p.viewOf(action); v != nil {
-		return v.check(name)
+	if v := p.viewOf(action); v != nil {
+		return v.check(action)
 	}
 	switch code, isScript := strings.CutPrefix(action, scriptPrefix); {
 	case isScript && strings.TrimSpace(code) == "":
@@ -107,13 +108,10 @@ func (p *Plugin) setMapped(action string, bindings []binding) {
 	if p.mappings.all[action] = bindings; bindings == nil {
 		delete(p.mappings.all, action)
 	}
-	if v, name := p.viewOf(action); v != nil {
-		v.reader.bind(name, bindings, true)
-	} else if code, ok := strings.CutPrefix(action, scriptPrefix); ok {
-		p.scripts.bind(code, bindings)
-	} else {
-		p.bind(action, bindings, true)
+	if !strings.HasPrefix(action, scriptPrefix) {
+		p.declare(action)
 	}
+	p.dirty = true
 }
 
 // SetScriptRunner names the function that runs the code of a "script:" action,
@@ -129,20 +127,18 @@ type scripts struct {
 	active []State
 }
 
-func (s *scripts) bind(code string, bindings []binding) {
-	s.reader.bind(code, bindings, true)
-	s.reader.actions = slices.DeleteFunc(s.reader.actions, func(t tracked) bool { return len(t.bindings) == 0 })
-}
-
 func (s *scripts) runActive(a *app.App) {
 	s.active = s.reader.AppendStates(s.active[:0], 0) // first, since a script may change the map
 	for _, state := range s.active {
+		if state.Light {
+			continue
+		}
 		err := errNoRunner
 		if s.run != nil {
-			err = s.run(state.Action)
+			err = s.run(strings.TrimPrefix(state.Action, scriptPrefix))
 		}
 		if err != nil {
-			a.Fail(fmt.Errorf("input: the action %q: %w", scriptPrefix+state.Action, err))
+			a.Fail(fmt.Errorf("input: the action %q: %w", state.Action, err))
 		}
 	}
 }

@@ -126,7 +126,7 @@ func TestABadMappingIsFalseWithAWarning(t *testing.T) {
 	for _, test := range []struct{ control, action, want string }{
 		{"keyb0:spcae.down", "other", `"keyb0:space"`},
 		{"keyb7:a.down", "other", "keyb7:a"},
-		{"joy0:btn0.down", "other", "joysticks"},
+		{"joy0:btn999.down", "other", "joy0:btn999"},
 		{"keyb0:a.triple", "other", "longdown"},
 		{"relmouse0:+x.down", "other", "takes no state"},
 		{"relmouse0:+zbtn.long", "other", "never held"},
@@ -173,6 +173,7 @@ func TestANewMapDropsWhatItDoesNotRepeat(t *testing.T) {
 		t.Error("the second key of walk was kept")
 	}
 	g.load("keyb0:space.pressed", "jump")
+	g.keys("UD")
 	g.must(g.in.Bind("jump"))
 	expect(t, "mapped, and then bound anew", g.keys(".U"), "HR")
 }

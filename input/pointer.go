@@ -1,8 +1,9 @@
 package input
 
 import (
+	"slices"
+
 	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/internal/journal"
 )
 
 // pointer follows the mouse's place for ticks or for frames.
@@ -11,14 +12,12 @@ type pointer struct {
 	clicked       bool // shown is already where a button went down
 }
 
-func (p *pointer) follow(events []Event) {
-	for _, e := range events {
-		switch {
-		case e.kind == eventPointer:
-			p.latest = geom.V2(e.x, e.y)
-		case e.kind == eventDown && e.control >= firstButton && !p.clicked:
-			p.shown, p.clicked = p.latest, true
-		}
+func (p *pointer) follow(e Event) {
+	switch {
+	case e.kind == eventPointer:
+		p.latest = geom.V2(e.x, e.y)
+	case e.kind == eventDown && e.on.control.isMouse() && !p.clicked:
+		p.shown, p.clicked = p.latest, true
 	}
 }
 
@@ -34,10 +33,40 @@ func (p *pointer) advance() {
 // mouse has moved since. For a tick it is recorded input, so call it from a
 // system that runs alone.
 func (p *Plugin) Pointer() geom.Vec2 {
-	if p.current == &p.frame {
+	if p.inFrame() {
 		return p.framePointer.shown
 	}
 	at := [...]float32{p.tickPointer.shown.X, p.tickPointer.shown.Y}
-	journal.Of(p.app.World).Numbers("input.pointer", at[:])
+	p.journal.Numbers("input.pointer", at[:])
 	return geom.V2(at[0], at[1])
+}
+
+// PointerMode says what the mouse pointer does over the window.
+type PointerMode uint8
+
+// The pointer's modes.
+const (
+	PointerFree   PointerMode = iota
+	PointerHidden             // it moves as usual, unseen
+	// PointerCaptured hides it and holds it at the window's centre. Motion has no
+	// edges, and no acceleration where the system can leave that out.
+	PointerCaptured
+)
+
+// Names lists the modes as scripts spell them.
+func (PointerMode) Names() []string { return slices.Clone(pointerModes[:]) }
+
+var pointerModes = [...]string{"free", "hidden", "captured"}
+
+// SetPointerMode frees, hides or captures the pointer, from the next frame on.
+// A game that is being replayed leaves the viewer's pointer alone.
+func (p *Plugin) SetPointerMode(mode PointerMode) {
+	if mode <= PointerCaptured && !p.replaying() {
+		p.pointerMode = mode
+	}
+}
+
+// PointerMode returns what [Plugin.SetPointerMode] was given.
+func (p *Plugin) PointerMode() PointerMode {
+	return PointerMode(max(slices.Index(pointerModes[:], p.recordedWord("input.pointerMode", pointerModes[p.pointerMode])), 0))
 }

@@ -3,6 +3,8 @@ package input
 import (
 	"math"
 	"slices"
+
+	"github.com/carina-engine/carina/geom"
 )
 
 // maxEdges bounds the presses and releases that wait for one action, so that
@@ -14,76 +16,26 @@ const maxEdges = 8
 // of an action. Further ones wait their turn, so no tap is lost or doubled
 // however events and samples interleave.
 type reader struct {
-	down    [controlCount]bool
-	presses [controlCount]press
+	touches []touch
 	now     float64 // the real time of the frame, in seconds
 	actions []tracked
 	sampled bool // since this was last cleared
+	fresh   bool // events have come since the last sample
 }
 
-// A press is the last time that a control went down.
-type press struct {
-	at    float64
-	long  bool // it has lasted for longPress
-	first bool // it can begin a double press, not having ended one
+// A touch is a control that is not at rest, or was pressed a moment ago.
+type touch struct {
+	Control
+	level  float32
+	down   bool
+	at     float64 // when it last went down
+	serial uint64  // of that event
+	long   bool    // it has lasted for longPress
+	first  bool    // it can begin a double press, not having ended one
 }
 
 // slack allows for frames whose lengths add up to a rounding error too little or too much.
 const slack = 1e-4
-
-type tracked struct {
-	name     string
-	bindings []binding
-	shown    bool    // whether the last sample had it held
-	edges    int     // presses and releases since then
-	travel   float32 // since then
-	nudged   bool    // the button form of a mouse axis has moved since then
-	notches  float32 // the wheel's way towards its next whole notch
-}
-
-// held tells the action's state once all waiting edges have been shown.
-func (t *tracked) held() bool { return t.shown != (t.edges%2 == 1) }
-
-func (t *tracked) addEdges(n int) {
-	if t.edges += n; t.edges > maxEdges {
-		t.edges -= 2
-	}
-}
-
-// tap presses and releases the action, unless something holds it anyway.
-func (t *tracked) tap() {
-	if !t.held() {
-		t.addEdges(2)
-	}
-}
-
-// bind replaces those of an action's bindings that are mapped, or those that are
-// not. A key that is down takes effect at once.
-func (r *reader) bind(action string, bindings []binding, mapped bool) {
-	i := slices.IndexFunc(r.actions, func(t tracked) bool { return t.name == action })
-	if i < 0 {
-		i = len(r.actions)
-		r.actions = append(r.actions, tracked{name: action})
-	}
-	t := &r.actions[i]
-	t.bindings = append(slices.DeleteFunc(t.bindings, func(b binding) bool { return b.mapped == mapped }), bindings...)
-	r.refresh(t)
-}
-
-func (r *reader) names() []string {
-	names := make([]string, len(r.actions))
-	for i, t := range r.actions {
-		names[i] = t.name
-	}
-	return names
-}
-
-// follow takes in a whole frame.
-func (r *reader) follow(events []Event, now float64) {
-	r.now = now
-	r.applyAll(events)
-	r.age()
-}
 
 func (r *reader) applyAll(events []Event) {
 	for _, e := range events {
@@ -92,66 +44,82 @@ func (r *reader) applyAll(events []Event) {
 }
 
 func (r *reader) apply(e Event) {
-	switch e.kind {
-	case eventDown, eventUp:
-		r.set(e.control, e.kind == eventDown)
+	switch r.fresh = true; e.kind {
+	case eventDown, eventUp, eventLevel:
+		r.set(e)
 	case eventMotion, eventWheel:
 		r.move(e)
 	case eventClosed:
 		for i := range r.actions {
 			t := &r.actions[i]
-			*t = tracked{name: t.name, bindings: t.bindings, shown: t.shown}
+			*t = tracked{wiring: t.wiring, shown: t.shown}
 		}
 		fallthrough
-	case eventFocusLost:
+	case eventFocusLost, eventUnplugged:
 		// All at once, and without the actions that a key's going up taps:
 		// the player has let go of nothing.
-		clear(r.down[:])
-		clear(r.presses[:])
+		r.touches = slices.DeleteFunc(r.touches, func(c touch) bool { return e.kind != eventUnplugged || c.device == e.on.device })
 		for i := range r.actions {
 			r.refresh(&r.actions[i])
 		}
 	}
 }
 
-func (r *reader) set(c control, down bool) {
-	if r.down[c] == down {
-		return
+func (r *reader) find(on Control) *touch {
+	for i := range r.touches {
+		if r.touches[i].Control == on {
+			return &r.touches[i]
+		}
 	}
-	r.down[c] = down
-	p := &r.presses[c]
-	if !down {
-		p.long = false
+	return nil
+}
+
+func (r *reader) set(e Event) {
+	c := r.find(e.on)
+	if c == nil {
+		r.touches = append(r.touches, touch{Control: e.on})
+		c = &r.touches[len(r.touches)-1]
+	}
+	switch c.level = e.x; {
+	case e.kind == eventDown:
+		double := c.first && r.now-c.at <= doublePress+slack
+		*c = touch{Control: e.on, level: e.x, down: true, at: r.now, serial: e.serial, first: !double}
+		if double {
+			r.changed(c, onDown, onDouble)
+		} else {
+			r.changed(c, onDown)
+		}
+	case e.kind == eventUp && c.down:
+		c.down, c.long = false, false
 		r.changed(c, onUp)
-		return
-	}
-	double := p.first && r.now-p.at <= doublePress+slack
-	*p = press{at: r.now, first: !double}
-	if double {
-		r.changed(c, onDown, onDouble)
-	} else {
-		r.changed(c, onDown)
+	default:
+		for i := range r.actions {
+			if t := &r.actions[i]; t.deadZone >= releaseLevel {
+				r.refresh(t)
+			}
+		}
 	}
 }
 
 // age finds the presses that have become long. It comes after a frame's events,
 // so that a stalled frame does not lengthen a press that ended in it.
 func (r *reader) age() {
-	for c, down := range &r.down {
-		if p := &r.presses[c]; down && !p.long && r.now-p.at >= longPress-slack {
-			p.long = true
-			r.changed(control(c), onLong)
+	r.touches = slices.DeleteFunc(r.touches, func(c touch) bool { return c.level == 0 && r.now-c.at > doublePress+slack })
+	for i := range r.touches {
+		if c := &r.touches[i]; c.down && !c.long && r.now-c.at >= longPress-slack {
+			c.long, r.fresh = true, true
+			r.changed(c, onLong)
 		}
 	}
 }
 
 // changed updates every action after a control has passed some edges.
-func (r *reader) changed(c control, edges ...trigger) {
+func (r *reader) changed(c *touch, edges ...trigger) {
 	for i := range r.actions {
 		t := &r.actions[i]
 		r.refresh(t)
-		for _, b := range t.bindings {
-			if slices.Contains(edges, b.trigger) && b.has(c) && r.qualified(b) {
+		for j := range t.bindings {
+			if b := &t.bindings[j]; slices.Contains(edges, b.trigger) && t.hears(b, c) && t.isNew(b, c) && r.qualified(t, b) {
 				t.tap()
 				break
 			}
@@ -161,22 +129,91 @@ func (r *reader) changed(c control, edges ...trigger) {
 
 // refresh notes a press or release if the held keys call for one.
 func (r *reader) refresh(t *tracked) {
-	if slices.ContainsFunc(t.bindings, r.holds) != t.held() {
+	held := false
+	for i := range t.bindings {
+		held = held || r.holds(t, &t.bindings[i])
+	}
+	if held != t.held() {
 		t.addEdges(1)
 	}
 }
 
-func (r *reader) holds(b binding) bool {
-	long := r.presses[b.either[0]].long || r.presses[b.either[1]].long
-	return (b.trigger == whileHeld && r.isDown(b.channel) || b.trigger == whileLong && long) && r.qualified(b)
+func (w *wiring) hears(b *binding, c *touch) bool {
+	return b.has(c.device, c.control) && w.devices.has(c.device)
+}
+
+func (w *wiring) isNew(b *binding, c *touch) bool { return c.serial > max(b.since, w.gained[c.device]) }
+
+func (r *reader) holds(t *tracked, b *binding) bool {
+	for i := range r.touches {
+		c := &r.touches[i]
+		if c.down && t.hears(b, c) && t.isNew(b, c) && (b.trigger == whileHeld || b.trigger == whileLong && c.long) && r.shaped(t, c) > 0 {
+			return r.qualified(t, b)
+		}
+	}
+	return false
+}
+
+func (r *reader) qualified(t *tracked, b *binding) bool {
+	for _, q := range b.qualifiers {
+		if !slices.ContainsFunc(r.touches, func(c touch) bool { return c.down && q.has(c.device, c.control) && t.devices.has(c.device) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// shaped returns a control's level, stretched so that it rises from 0 at the
+// edge of the dead zone. A radial zone keeps the stick's direction.
+func (r *reader) shaped(t *tracked, c *touch) float32 {
+	if !c.control.isAnalog() {
+		return 1
+	}
+	reach := geom.V2(c.level, 0)
+	if across := c.control.across(); t.radial && across != 0 {
+		for _, half := range [...]control{across, across.opposite()} {
+			if other := r.find(Control{c.device, half}); other != nil {
+				reach.Y += other.level
+			}
+		}
+	}
+	length := reach.Len()
+	if length <= t.deadZone {
+		return 0
+	}
+	return c.level / length * min((length-t.deadZone)/(1-t.deadZone), 1)
+}
+
+// level returns how far the action's controls are moved. A stick counts even if
+// it was pushed before its binding began to, so that steering goes on after a menu.
+func (r *reader) level(t *tracked) (level float32) {
+	for i := range t.bindings {
+		b := &t.bindings[i]
+		if !b.either[0].isAnalog() || b.asButton || b.trigger != whileHeld {
+			if t.shown && r.holds(t, b) {
+				return 1
+			}
+			continue
+		}
+		for j := range r.touches {
+			c := &r.touches[j]
+			if t.hears(b, c) && (!c.down || c.control.isHalfAxis() || t.isNew(b, c)) && r.qualified(t, b) {
+				level = max(level, r.shaped(t, c))
+			}
+		}
+	}
+	if t.shown && (t.edges > 0 || level == 0) { // a tap that is over already
+		return 1
+	}
+	return level
 }
 
 // extra counts what holds an action beyond the first, with all of Bind's controls as one.
 func (r *reader) extra(t *tracked) uint8 {
 	mapped, bound := 0, 0
-	for _, b := range t.bindings {
-		switch {
-		case !r.holds(b):
+	for i := range t.bindings {
+		switch b := &t.bindings[i]; {
+		case !r.holds(t, b):
 		case b.mapped:
 			mapped++
 		default:
@@ -189,10 +226,10 @@ func (r *reader) extra(t *tracked) uint8 {
 func (r *reader) move(e Event) {
 	for i := range r.actions {
 		t := &r.actions[i]
-		for _, b := range t.bindings {
-			travel := b.axis.travel(e)
-			switch {
-			case travel == 0 || !r.qualified(b):
+		for j := range t.bindings {
+			b := &t.bindings[j]
+			switch travel := b.axis.travel(e); {
+			case travel == 0 || !t.devices.has(keyboard) || !r.qualified(t, b):
 			case !b.asButton:
 				t.travel += travel
 			case e.kind == eventMotion:
@@ -206,20 +243,9 @@ func (r *reader) move(e Event) {
 	}
 }
 
-func (r *reader) isDown(c channel) bool { return r.down[c.either[0]] || r.down[c.either[1]] }
-
-func (r *reader) qualified(b binding) bool {
-	for _, q := range b.qualifiers {
-		if !r.isDown(q) {
-			return false
-		}
-	}
-	return true
-}
-
 // AppendStates takes a sample.
 func (r *reader) AppendStates(states []State, _ uint64) []State {
-	r.sampled = true
+	r.sampled, r.fresh = true, false
 	for i := range r.actions {
 		t := &r.actions[i]
 		carried := t.shown
@@ -227,10 +253,13 @@ func (r *reader) AppendStates(states []State, _ uint64) []State {
 			t.edges--
 			t.shown = !t.shown
 		}
-		if t.shown || t.nudged {
-			states = append(states, State{Action: t.name, Level: 1, Travel: t.travel, Carried: carried && t.shown, Extra: r.extra(t)})
-		} else if t.travel > 0 {
-			states = append(states, State{Action: t.name, Travel: t.travel})
+		s := State{Action: t.name, Player: t.player, Level: r.level(t), Travel: t.travel, Carried: carried && t.shown}
+		if t.nudged {
+			s.Level = 1
+		}
+		if s.Level > 0 || s.Travel > 0 {
+			s.Light, s.Extra = !t.shown && !t.nudged && s.Travel == 0, r.extra(t)
+			states = append(states, s)
 		}
 		t.travel, t.nudged = 0, false
 	}
@@ -239,13 +268,20 @@ func (r *reader) AppendStates(states []State, _ uint64) []State {
 
 // behind reports whether presses or releases wait to be sampled.
 func (r *reader) behind() bool {
-	return slices.ContainsFunc(r.actions, func(t tracked) bool { return t.edges > 0 })
+	for i := range r.actions {
+		if r.actions[i].edges > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // skip forgets what has happened since the last sample, but not what is held.
 func (r *reader) skip() {
+	r.fresh = false
 	for i := range r.actions {
 		t := &r.actions[i]
-		*t = tracked{name: t.name, bindings: t.bindings, shown: t.held()}
+		t.shown = t.held()
+		t.edges, t.travel, t.nudged, t.notches = 0, 0, false, 0
 	}
 }

@@ -2,23 +2,29 @@ package input
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"math"
 )
 
 // A tick's actions are two samples, so that moving the mouse does not repeat
-// the names. Other players and other kinds of input get samples of their own.
+// the names. Other kinds of input get samples of their own.
 const (
-	heldKind   = "input.actions" // for each: a name's length, the name, Extra, and 1 if carried
+	heldKind   = "input.actions" // for each: a name's length, the name, Extra, and its flags
 	amountKind = "input.amounts" // for each: the level and the travel
 	// declareKind is the command for an action that a frame has made.
 	declareKind = "input.declare"
 )
+
+// The flags of a recorded action. Its player is in the upper four bits.
+const carriedFlag, lightFlag, playerShift = 1, 2, 4
 
 // recording passes a tick's actions through the journal.
 type recording struct {
 	held, amounts         []byte
 	readHeld, readAmounts func() ([]byte, error)
 	names                 map[string]string
+	word                  []byte // the answer that recordedWord has at hand
+	readWord              func() ([]byte, error)
 }
 
 func (p *Plugin) openRecording() {
@@ -26,11 +32,8 @@ func (p *Plugin) openRecording() {
 	r.names = map[string]string{}
 	r.readHeld = func() ([]byte, error) { return r.held, nil }
 	r.readAmounts = func() ([]byte, error) { return r.amounts, nil }
-	p.journal.Handle(declareKind, func(action []byte) {
-		if p.names(); !p.bound[string(action)] {
-			p.bind(string(action), nil, true)
-		}
-	})
+	r.readWord = func() ([]byte, error) { return r.word, nil }
+	p.journal.Handle(declareKind, func(action []byte) { p.declare(string(action)) })
 }
 
 // recordActions replaces the tick's actions by what the journal makes of them.
@@ -38,11 +41,14 @@ func (p *Plugin) recordActions() {
 	r, a := &p.recording, p.tick
 	r.held, r.amounts = r.held[:0], r.amounts[:0]
 	for _, s := range a.now {
-		var carried byte
-		if s.Carried && find(a.before, s.Action) == nil { // otherwise it goes without saying
-			carried = 1
+		flags := s.Player << playerShift
+		if s.Carried && !holds(a.before, s.Player, s.Action) { // otherwise it goes without saying
+			flags |= carriedFlag
 		}
-		r.held = append(append(binary.AppendUvarint(r.held, uint64(len(s.Action))), s.Action...), s.Extra, carried)
+		if s.Light {
+			flags |= lightFlag
+		}
+		r.held = append(append(binary.AppendUvarint(r.held, uint64(len(s.Action))), s.Action...), s.Extra, flags)
 		r.amounts = appendAmount(appendAmount(r.amounts, s.Level), s.Travel)
 	}
 	// The journal reports a replay that has no answer, and no action is held then.
@@ -55,8 +61,9 @@ func (p *Plugin) recordActions() {
 			break
 		}
 		end := n + int(size)
-		s := State{Action: r.name(held[n:end]), Extra: held[end]}
-		s.Carried = held[end+1] != 0 || find(a.before, s.Action) != nil
+		flags := held[end+1]
+		s := State{Action: r.name(held[n:end]), Extra: held[end], Light: flags&lightFlag != 0, Player: flags >> playerShift}
+		s.Carried = !s.Light && (flags&carriedFlag != 0 || holds(a.before, s.Player, s.Action))
 		s.Level, amounts = takeAmount(amounts)
 		s.Travel, amounts = takeAmount(amounts)
 		states, held = append(states, s), held[end+2:]
@@ -89,4 +96,41 @@ func takeAmount(b []byte) (float32, []byte) {
 		return math.Float32frombits(binary.LittleEndian.Uint32(b[1:])), b[5:]
 	}
 	return 0, nil
+}
+
+func (p *Plugin) sampling() bool { return p.journal != nil && p.journal.Sampling() }
+
+// replaying reports that the caller is a simulation whose input comes from a tape.
+func (p *Plugin) replaying() bool { return p.sampling() && p.journal.Playing() }
+
+// recorded answers a question about the outside, as a replay will again.
+func recorded[T any](p *Plugin, kind string, read func() T) T {
+	if !p.sampling() {
+		return read()
+	}
+	var answer T
+	data, _ := p.journal.Sample(kind, func() ([]byte, error) { return json.Marshal(read()) })
+	_ = json.Unmarshal(data, &answer) // a damaged recording gives zero, and then diverges
+	return answer
+}
+
+// recordedWord is recorded for what ticks ask all the time: one of a few names.
+func (p *Plugin) recordedWord(kind, answer string) string {
+	if !p.sampling() {
+		return answer
+	}
+	r := &p.recording
+	r.word = append(r.word[:0], answer...)
+	data, _ := p.journal.Sample(kind, r.readWord)
+	return r.name(data)
+}
+
+// decide changes something outside the simulation, which sees only the outcome.
+// A replay gives that outcome, and changes nothing.
+func (p *Plugin) decide(kind string, do func() error) error {
+	if !p.sampling() {
+		return do()
+	}
+	_, err := p.journal.Sample(kind, func() ([]byte, error) { return nil, do() })
+	return err
 }

@@ -1,12 +1,14 @@
 package input
 
 import (
+	"slices"
+
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
 
-const stateClass = "InputState"
+const servicePath, stateClass = "/sys/servers/input", "InputState"
 
 type (
 	service     struct{} // the component of /sys/servers/input
@@ -14,9 +16,11 @@ type (
 )
 
 func (p *Plugin) registerService(r *registry.Registry) {
-	p.mappings.all = map[string][]binding{}
 	registry.ServiceAs(r, "input", "InputServer", service{}).
 		Doc("Input maps. Destroying it releases every key and ignores the devices, until it is created again.").
+		Signal("plugged(device, name)", `A gamepad or joystick, such as "pad0", was plugged in, or was there at the start.`).
+		Signal("unplugged(device)", "A gamepad or joystick is gone.").
+		Signal("joined(player, device)", "A device was given to a player by a control of input.joinWith.").
 		Method("beginMap()", "Starts a new input map.", func(ecs.Entity) { p.BeginMap() }).
 		Method("map(control, action)",
 			`Adds a control, such as "keyb0:space.down", to an action, or to "script:" and console code. A bad one gives false and a warning.`,
@@ -48,21 +52,21 @@ func (p *Plugin) setClosed(closed bool) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed = closed; closed {
-		p.waiting = append(p.waiting[:0], Event{kind: eventClosed})
+		p.waiting = append(slices.DeleteFunc(p.waiting, func(e Event) bool { return !e.isPlug() }), Event{kind: eventClosed})
 	}
 	return nil
 }
 
-func (p *Plugin) button(action string) bool { return p.leniently(action).held(action) }
+func (p *Plugin) button(action string) bool { return p.leniently(action).held(0, action) }
 
 func (p *Plugin) slider(action string) float32 {
-	s := p.leniently(action).state(action)
+	s := p.leniently(action).state(0, action)
 	return s.Level + float32(s.Extra) + s.Travel
 }
 
 // leniently is about for Nebula's commands, to which an unknown action is idle.
 func (p *Plugin) leniently(action string) *actions {
-	if !p.bound[action] && !p.warned[action] {
+	if !p.known(action) && !p.warned[action] {
 		p.warned[action] = true
 		p.app.Log.Warn("input: " + p.check(action).Error())
 	}

@@ -1,7 +1,7 @@
 package input
 
 // A Source gives each tick its actions, and is the only way in which they
-// reach the simulation. The default one reads the keyboard and mouse; a test,
+// reach the simulation. The default one reads the devices; a test,
 // a replay or a network peer can stand in for it.
 type Source interface {
 	// AppendStates appends the actions that are active in a tick, in any

@@ -29,6 +29,10 @@ type device struct {
 	mode          drawlist.Mode
 	border        image.Point // from the window's corner to its inside
 	pointsPerUnit float32     // window pixels to one unit of GLFW's cursor positions
+	mouse         mouse
+	pads          pads
+	keys          map[input.Key]glfw.Key
+	unfocused     bool
 }
 
 func openDevice(m drawlist.Mode, push func(input.Event)) (screen, error) {
@@ -72,6 +76,7 @@ func (d *device) open(m drawlist.Mode) (err error) {
 	resized := func(*glfw.Window, int, int) {
 		d.measure()
 		d.noteSize()
+		d.mouse.resized()
 	}
 	d.window.SetPosCallback(func(*glfw.Window, int, int) { d.notePlace() })
 	d.window.SetSizeCallback(resized)
@@ -100,6 +105,7 @@ func initGLFW() (err error) {
 		}
 	}()
 	glfw.InitHint(glfw.CocoaChdirResources, glfw.False) // relative paths keep their meaning in a macOS bundle
+	glfw.InitHint(glfw.JoystickHatButtons, glfw.False)  // a hat is not four more buttons as well
 	if err := glfw.Init(); err != nil {
 		return fmt.Errorf("cannot open a window: %w", err)
 	}
@@ -173,6 +179,8 @@ func (d *device) poll() (closing bool, err error) {
 	} else {
 		glfw.PollEvents()
 	}
+	d.mouse.polled()
+	d.pads.poll(!d.unfocused)
 	return d.window.ShouldClose(), nil
 }
 
@@ -207,6 +215,7 @@ func (d *device) close() error {
 	if err := d.onOwnThread(); err != nil {
 		return err
 	}
+	d.pads.unplugAll()
 	d.free()
 	return nil
 }

@@ -1,5 +1,5 @@
 // Package window shows a game in a desktop window, with GLFW and OpenGL 4.1
-// core, and hands its keyboard and mouse to package input.
+// core, and hands its keyboard, mouse and gamepads to package input.
 //
 // It needs cgo. Without, it compiles, and Open says why it cannot work.
 package window
@@ -38,6 +38,7 @@ type Plugin struct {
 // screen is an open window.
 type screen interface {
 	drawlist.Sink
+	input.Host
 	// poll handles waiting events, and reports whether the player has asked to
 	// close the window.
 	poll() (closing bool, err error)
@@ -57,9 +58,9 @@ func (p *Plugin) Open(a *app.App) error {
 		return errors.New("cannot open a window: the game already draws in a window or offscreen")
 	}
 	d := &p.display
-	d.builder, d.push = builder, func(input.Event) {}
+	d.builder, d.push, d.setHost = builder, func(input.Event) {}, func(input.Host) {}
 	if in, err := app.Find[*input.Plugin](a); err == nil {
-		d.push = func(e input.Event) { in.Push(e) }
+		d.push, d.setHost = func(e input.Event) { in.Push(e) }, in.SetHost
 	}
 	if err := d.Open(drawlist.Mode{
 		Title: cmp.Or(p.Title, "Carina"), Width: cmp.Or(p.Width, 1280), Height: cmp.Or(p.Height, 720), NoVSync: p.NoVSync,
@@ -92,6 +93,7 @@ func (p *Plugin) Close() error {
 type display struct {
 	builder *drawlist.Builder
 	push    func(input.Event)
+	setHost func(input.Host)
 	screen  screen // nil while closed
 	idle    pacer
 }
@@ -103,6 +105,7 @@ func (d *display) Open(m drawlist.Mode) error {
 	}
 	d.screen, d.idle = s, pacer{}
 	d.builder.Attach(s)
+	d.setHost(s)
 	return nil
 }
 
@@ -119,6 +122,7 @@ func (d *display) Close() error {
 	}
 	d.screen = nil
 	d.builder.Attach(nil)
+	d.setHost(nil)
 	d.push(input.FocusLostEvent()) // no window is left to report that a key came up
 	return nil
 }

@@ -79,7 +79,7 @@ func (v *viewer) adoptHome() error {
 	if err = cmp.Or(err, v.Assets.AssignDir("home", config.Dir)); err != nil {
 		return err
 	}
-	return manifest.Apply(v.Assets, v.Input.Bind)
+	return manifest.Apply(v.Assets, v.Input.Define)
 }
 
 func (v *viewer) open() error {
@@ -109,7 +109,7 @@ func (v *viewer) open() error {
 		canvas.Text(v.caption, 13, canvas.Size().Y-27, 16, geom.RGBA(0, 0, 0, 0.7))
 		canvas.Text(v.caption, 12, canvas.Size().Y-28, 16, geom.RGB(1, 1, 1))
 	})
-	return errors.Join(v.Input.Bind("next", "tab"), v.Input.Bind("quit", "escape"), v.Input.Bind("stats", "f3"), v.Input.Bind("debug", "f4"))
+	return errors.Join(v.Input.Bind("next", "tab"), v.Input.Bind("quit", "escape"), v.Input.Bind("stats", "f3"), v.Input.Bind("debugView", "f4"))
 }
 
 func (v *viewer) showModel(id asset.ID) (box geom.Box, err error) {
@@ -174,7 +174,7 @@ func (v *viewer) keys(systems.Tick) {
 	if v.Input.Pressed("stats") {
 		v.Render.ShowStats(!v.Render.ShowsStats())
 	}
-	if v.Input.Pressed("debug") {
+	if v.Input.Pressed("debugView") {
 		v.Render.SetDebugView(v.Render.DebugView() + 1)
 	}
 	if v.Input.Pressed("quit") {

@@ -27,7 +27,7 @@ onTick(() => {
 const gfx = lookup("/sys/servers/gfx");
 onFrame(() => {
   if (input.pressed("stats")) gfx.showStats = !gfx.showStats;
-  if (input.pressed("debug")) gfx.nextDebugView();
+  if (input.pressed("debugView")) gfx.nextDebugView();
   draw.text(`Left: lift   Right: drop   F3: frame times   F4: debug view (${gfx.debugView})`, 12, draw.size.y - 28);
   const hit = screen.pick(input.pointer);
   if (hit) {

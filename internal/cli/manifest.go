@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/datafile"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -38,7 +39,6 @@ type Manifest struct {
 		Fullscreen, NoVSync bool
 	}
 	Assigns    map[string]string
-	controls   map[string][]string // by action
 	renderPath string
 
 	file, dir string // dir is empty if the file is embedded
@@ -69,7 +69,7 @@ func ReadManifest(files fs.FS, dir string) (Manifest, error) {
 func (m *Manifest) Found() bool { return m.file != "" }
 
 // Apply makes the assigns and binds the actions.
-func (m *Manifest) Apply(assets *asset.Server, bind func(action string, controls ...string) error) error {
+func (m *Manifest) Apply(assets *asset.Server, define func(inputMap map[string]any) error) error {
 	for _, name := range slices.Sorted(maps.Keys(m.Assigns)) {
 		var err error
 		switch target := m.Assigns[name]; {
@@ -86,9 +86,13 @@ func (m *Manifest) Apply(assets *asset.Server, bind func(action string, controls
 			return m.errorAt(err, "assigns", name)
 		}
 	}
-	for _, action := range slices.Sorted(maps.Keys(m.controls)) {
-		if err := bind(action, m.controls[action]...); err != nil {
-			return m.errorAt(err, "input", action)
+	file, err := datafile.Parse(m.source, manifestVersion)
+	if err != nil {
+		return fmt.Errorf("%s: %w", m.file, err)
+	}
+	if inputMap, given := file.Top["input"].(map[string]any); given {
+		if err := file.Locate(datafile.At(define(inputMap), "input")); err != nil {
+			return fmt.Errorf("%s:%s", m.file, strings.TrimPrefix(err.Error(), "line "))
 		}
 	}
 	return nil
@@ -106,7 +110,7 @@ func (m *Manifest) ChooseRenderPath(set func(name string) error) error {
 }
 
 func parseManifest(file string, data []byte) (m Manifest, err error) {
-	m = Manifest{file: file, Assigns: map[string]string{}, controls: map[string][]string{}}
+	m = Manifest{file: file, Assigns: map[string]string{}}
 	// Windows editors write byte order marks, and some write UTF-16.
 	if m.source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return m, fmt.Errorf("%s: %w", file, err)
@@ -124,7 +128,7 @@ func parseManifest(file string, data []byte) (m Manifest, err error) {
 		return m, m.errorAt(fmt.Errorf("this carina reads version %d, not %v", manifestVersion, v), "version")
 	}
 	return m, m.table(top, nil, readers{
-		"version": func(any, []string) error { return nil },
+		"version": unread,
 		"id":      m.text(&m.ID), "title": m.text(&m.Title), "entry": m.text(&m.Entry),
 		"window": func(v any, key []string) error {
 			return m.table(v, key, readers{
@@ -134,7 +138,7 @@ func parseManifest(file string, data []byte) (m Manifest, err error) {
 		},
 		"render":  func(v any, key []string) error { return m.table(v, key, readers{"path": m.text(&m.renderPath)}) },
 		"assigns": func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.assign}) },
-		"input":   func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.action}) },
+		"input":   func(v any, key []string) error { return m.table(v, key, readers{anyKey: unread}) },
 	})
 }
 
@@ -204,20 +208,7 @@ func (m *Manifest) assign(value any, key []string) error {
 	return err
 }
 
-func (m *Manifest) action(value any, key []string) error {
-	list, several := value.([]any)
-	if !several {
-		list = []any{value}
-	}
-	controls := make([]string, len(list))
-	m.controls[key[1]] = controls
-	for i, item := range list {
-		if err := m.text(&controls[i])(item, key); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func unread(any, []string) error { return nil }
 
 // errorAt puts the file, line and key before an error.
 func (m *Manifest) errorAt(err error, key ...string) error {

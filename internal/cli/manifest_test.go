@@ -30,7 +30,7 @@ left = ["a", "left"]
 func TestOrdinaryVariationsOfAManifestReadAlike(t *testing.T) {
 	want := Manifest{
 		ID: "keep", Title: "Le Château", Entry: "start.ts",
-		Assigns: map[string]string{"art": "../art"}, controls: map[string][]string{"fire": {"space"}, "left": {"a", "left"}},
+		Assigns: map[string]string{"art": "../art"},
 	}
 	want.Window.Width, want.Window.Height = 800, 600
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(wholeManifest)

@@ -7,7 +7,14 @@ interface Host {
   declare(test: api.TestOptions & { name: string }, start: () => void): void;
   onStep(poll: () => void): void;
   finish(message: string, stack: string): void;
-  hold(action: string, level: number): void;
+  hold(action: string, level: number, player: number): void;
+  setControl(name: string, level: number): void;
+  plug(pad: number, gamepad: boolean): void;
+  unplug(pad: number): void;
+  pointAt(point: engine.Vec2Like): void;
+  moveMouse(by: engine.Vec2Like): void;
+  scroll(notches: number): void;
+  typeText(text: string): void;
   releaseAll(): void;
   find(path: string): engine.Node;
   hash(): string;
@@ -96,15 +103,33 @@ export const until: typeof api.until = (condition, timeout = 10) => {
 
 // Actions and the world
 
-export const press: typeof api.press = (action, level = 1) => host.hold(action, level);
-export const release: typeof api.release = (action) => (action === undefined ? host.releaseAll() : host.hold(action, 0));
+export const press: typeof api.press = (action, level = 1, player = 0) => host.hold(action, level, player);
+export const release: typeof api.release = (action, player = 0) => (action === undefined ? host.releaseAll() : host.hold(action, 0, player));
 
-export const tap: typeof api.tap = (action) => {
-  press(action);
+export const tap: typeof api.tap = (action, player = 0) => {
+  press(action, 1, player);
+  return afterOneTick(() => release(action, player));
+};
+
+/** Lets go after one tick, and runs one more. */
+function afterOneTick(letGo: () => void): Promise<void> {
   return step((frames) => {
-    release(action);
+    letGo();
     return frames > 1 || host.quitting() ? [undefined] : undefined;
   });
+}
+
+export const setControl: typeof api.setControl = (name, level = 1) => host.setControl(name, level);
+export const plug: typeof api.plug = (pad = 0, kind = "gamepad") => host.plug(pad, kind !== "joystick");
+export const unplug: typeof api.unplug = (pad = 0) => host.unplug(pad);
+export const pointAt: typeof api.pointAt = (point) => host.pointAt(point);
+export const moveMouse: typeof api.moveMouse = (by) => host.moveMouse(by);
+export const scroll: typeof api.scroll = (notches) => host.scroll(notches);
+export const typeText: typeof api.typeText = (text) => host.typeText(text);
+
+export const tapControl: typeof api.tapControl = (name) => {
+  setControl(name);
+  return afterOneTick(() => setControl(name, 0));
 };
 
 export const at = ((path) => host.find(path)) as typeof api.at;

@@ -15,11 +15,28 @@ export function test(name: string, body: () => void | Promise<void>): void;
 export function test(name: string, options: TestOptions, body: () => void | Promise<void>): void;
 
 /** Holds an action from the next tick on, fully or by a share from 0 to 1. */
-export function press(action: Action, level?: number): void;
+export function press(action: Action, level?: number, player?: number): void;
 /** Lets go of an action, or of all. */
-export function release(action?: Action): void;
+export function release(action?: Action, player?: number): void;
 /** Holds an action for one tick, and runs one more without it. */
-export function tap(action: Action): Promise<void>;
+export function tap(action: Action, player?: number): Promise<void>;
+
+/** Moves a key, button, trigger or half axis, such as "w" or "pad1:+leftx", fully or to a level from 0 to 1. Its pad is plugged in if need be. */
+export function setControl(name: string, level?: number): void;
+/** Holds a control for one tick, and runs one more without it. */
+export function tapControl(name: string): Promise<void>;
+/** Plugs in a pad; by default gamepad 0. */
+export function plug(pad?: number, kind?: "gamepad" | "joystick"): void;
+/** Unplugs a pad; by default number 0. */
+export function unplug(pad?: number): void;
+/** Puts the pointer at a place in the window, with no motion. */
+export function pointAt(point: Vec2Like): void;
+/** Moves the mouse to the right and down, and with it the pointer unless that is captured. */
+export function moveMouse(by: Vec2Like): void;
+/** Turns the wheel away from the player. */
+export function scroll(notches: number): void;
+/** Types characters for the next tick. They work no action, but "\n", "\t" and "\b" tap Enter, Tab and Backspace. */
+export function typeText(text: string): void;
 
 /** Runs so many frames of one tick each; one by default. */
 export function ticks(count?: number): Promise<void>;

@@ -1,0 +1,102 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// A Host is the window system, as far as input needs more of it than events.
+type Host interface {
+	// KeyLabel returns the character that a key types on the user's layout, or "".
+	KeyLabel(Key) string
+	Clipboard() string
+	SetClipboard(text string)
+	SetPointerMode(PointerMode)
+	// AddGamepads takes lines of mappings in SDL's format, which are well formed.
+	AddGamepads(mappings string)
+}
+
+// hostLink stands in while there is no Host, and brings a new one up to date.
+type hostLink struct {
+	Host
+	copied   string
+	shown    PointerMode
+	gamepads []string
+	given    int // how many of those the Host has
+}
+
+// SetHost says what window there is, or with nil that there is none. Package window calls it.
+func (p *Plugin) SetHost(h Host) { p.host.Host, p.host.shown, p.host.given = h, PointerFree, 0 }
+
+func (h *hostLink) show(mode PointerMode) {
+	if h.Host == nil {
+		return
+	}
+	if mode != h.shown {
+		h.shown = mode
+		h.SetPointerMode(mode)
+	}
+	for ; h.given < len(h.gamepads); h.given++ {
+		h.AddGamepads(h.gamepads[h.given])
+	}
+}
+
+func (h *hostLink) keyLabel(k Key) string {
+	if h.Host == nil {
+		return ""
+	}
+	return h.KeyLabel(k)
+}
+
+func (h *hostLink) clipboard() string {
+	text := h.copied
+	if h.Host != nil {
+		text = h.Clipboard()
+	}
+	return strings.ToValidUTF8(text[:min(len(text), maxPaste)], "")
+}
+
+// gamepadMappings are the lines of a file in SDL's format.
+type gamepadMappings struct{ lines string }
+
+var (
+	gamepadGUID    = regexp.MustCompile(`^[0-9a-fA-F]{32}$`)
+	gamepadElement = regexp.MustCompile(`^[+-]?(a\d+~?|b\d+|h\d+\.\d+)$`)
+	gamepadOutput  = regexp.MustCompile(`^[+-]?([abxy]|back|start|guide|dp(up|down|left|right)|(left|right)(shoulder|stick|trigger|x|y))$`)
+)
+
+// parseGamepads refuses what GLFW would: its Go binding keeps that error, and
+// panics with it in some later call.
+func parseGamepads(data []byte) (*gamepadMappings, error) {
+	var kept strings.Builder
+	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
+		line = strings.TrimSpace(line)
+		fields := strings.Split(line, ",")
+		if line == "" || line[0] == '#' || fields[0] == "xinput" || fields[0] == "hidapi" || fields[0] == "default" {
+			continue // the last three are SDL's own drivers
+		}
+		if err := checkGamepad(line, fields); err != nil {
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
+		}
+		kept.WriteString(line + "\n")
+	}
+	return &gamepadMappings{kept.String()}, nil
+}
+
+func checkGamepad(line string, fields []string) error {
+	const longestLine, longestName = 1023, 127
+	switch {
+	case len(fields) < 3 || !gamepadGUID.MatchString(fields[0]):
+		return errors.New("a mapping starts with a GUID of 32 hexadecimal digits and a name, each followed by a comma")
+	case len(line) > longestLine || len(fields[1]) > longestName || strings.ContainsAny(line, "\r\x00"):
+		return fmt.Errorf("a mapping is one line of text of at most %d bytes, with a name of at most %d", longestLine, longestName)
+	}
+	for _, field := range fields[2:] {
+		if output, element, _ := strings.Cut(field, ":"); element != "" && gamepadOutput.MatchString(output) && !gamepadElement.MatchString(element) {
+			return fmt.Errorf("%q needs a button, axis or hat, such as b0, a1 or h0.4", field)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+//go:build cgo
+
+package window
+
+import (
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/carina-engine/carina/input"
+)
+
+// KeyLabel implements [input.Host].
+func (d *device) KeyLabel(k input.Key) string {
+	if key, ok := d.keys[k]; ok && d.onOwnThread() == nil {
+		return glfw.GetKeyName(key, 0)
+	}
+	return ""
+}
+
+// Clipboard implements [input.Host].
+func (d *device) Clipboard() string {
+	if d.onOwnThread() != nil {
+		return ""
+	}
+	return glfw.GetClipboardString()
+}
+
+// SetClipboard implements [input.Host].
+func (d *device) SetClipboard(text string) {
+	if d.onOwnThread() == nil {
+		glfw.SetClipboardString(text)
+	}
+}
+
+// SetPointerMode implements [input.Host]. GLFW lets a captured pointer go while
+// the window lacks the focus.
+func (d *device) SetPointerMode(mode input.PointerMode) {
+	if d.onOwnThread() != nil {
+		return
+	}
+	m, capture := &d.mouse, mode == input.PointerCaptured
+	if m.raw = capture && glfw.RawMouseMotionSupported(); m.raw {
+		d.window.SetInputMode(glfw.RawMouseMotion, glfw.True) // it counts only while captured
+	}
+	d.window.SetInputMode(glfw.CursorMode, [...]int{glfw.CursorNormal, glfw.CursorHidden, glfw.CursorDisabled}[mode])
+	if capture != m.captured {
+		m.captured, m.freed = capture, !capture
+		m.restart()
+		m.resized()
+	}
+}
+
+// AddGamepads implements [input.Host].
+func (d *device) AddGamepads(mappings string) {
+	if d.onOwnThread() == nil {
+		glfw.UpdateGamepadMappings(mappings)
+	}
+}
