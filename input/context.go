@@ -40,8 +40,12 @@ func (p *Plugin) openContexts() {
 	s := &p.stack
 	s.saved, s.framed = ecs.Resource[contexts](p.app.World), map[layer]bool{}
 	p.journal.Handle(popKind, func(data []byte) {
-		if len(data) > 0 {
-			s.saved.Layers = without(s.saved.Layers, layer{string(data[1:]), int8(data[0]) - 1})
+		if len(data) == 0 {
+			return
+		}
+		l := layer{string(data[1:]), int8(data[0]) - 1}
+		if s.saved.Layers = without(s.saved.Layers, l); p.journal.Playing() { // which lacks the frame that popped it
+			s.layers, p.dirty = without(s.layers, l), true
 		}
 	})
 	p.app.Snapshots.OnRestore(func() {

@@ -115,7 +115,7 @@ func (p *Plugin) hear(e Event) bool {
 	case !mine:
 		return false
 	case l.options.Only != "" && (l.options.Only == "keyboard") != (d == keyboard):
-	case c.isRaw() && p.seats.pads[d].kind == Gamepad: // its standard name follows, or has come
+	case p.seats.isTwin(e.on):
 	case e.kind == eventUp && c == l.alone:
 		p.endListening(words().names[c])
 	case e.kind == eventUp:

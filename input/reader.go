@@ -119,7 +119,7 @@ func (r *reader) changed(c *touch, edges ...trigger) {
 		t := &r.actions[i]
 		r.refresh(t)
 		for j := range t.bindings {
-			if b := &t.bindings[j]; slices.Contains(edges, b.trigger) && t.hears(b, c) && t.isNew(b, c) && r.qualified(t, b) {
+			if b := &t.bindings[j]; slices.Contains(edges, b.trigger) && t.hears(b.channel, c) && t.isNew(b, c) && r.qualified(t, b) {
 				t.tap()
 				break
 			}
@@ -138,8 +138,10 @@ func (r *reader) refresh(t *tracked) {
 	}
 }
 
-func (w *wiring) hears(b *binding, c *touch) bool {
-	return b.has(c.device, c.control) && w.devices.has(c.device)
+// hears keeps "joy:" from a gamepad, whose raw numbers mean other things on each
+// make, unless the channel names that very device.
+func (w *wiring) hears(ch channel, c *touch) bool {
+	return ch.has(c.device, c.control) && w.devices.has(c.device) && !(c.control.isRaw() && ch.device == keyboard && w.gamepads.has(c.device))
 }
 
 func (w *wiring) isNew(b *binding, c *touch) bool { return c.serial > max(b.since, w.gained[c.device]) }
@@ -147,7 +149,7 @@ func (w *wiring) isNew(b *binding, c *touch) bool { return c.serial > max(b.sinc
 func (r *reader) holds(t *tracked, b *binding) bool {
 	for i := range r.touches {
 		c := &r.touches[i]
-		if c.down && t.hears(b, c) && t.isNew(b, c) && (b.trigger == whileHeld || b.trigger == whileLong && c.long) && r.shaped(t, c) > 0 {
+		if c.down && t.hears(b.channel, c) && t.isNew(b, c) && (b.trigger == whileHeld || b.trigger == whileLong && c.long) && r.shaped(t, c) > 0 {
 			return r.qualified(t, b)
 		}
 	}
@@ -156,7 +158,7 @@ func (r *reader) holds(t *tracked, b *binding) bool {
 
 func (r *reader) qualified(t *tracked, b *binding) bool {
 	for _, q := range b.qualifiers {
-		if !slices.ContainsFunc(r.touches, func(c touch) bool { return c.down && q.has(c.device, c.control) && t.devices.has(c.device) }) {
+		if !slices.ContainsFunc(r.touches, func(c touch) bool { return c.down && t.hears(q, &c) }) {
 			return false
 		}
 	}
@@ -197,7 +199,7 @@ func (r *reader) level(t *tracked) (level float32) {
 		}
 		for j := range r.touches {
 			c := &r.touches[j]
-			if t.hears(b, c) && (!c.down || c.control.isHalfAxis() || t.isNew(b, c)) && r.qualified(t, b) {
+			if t.hears(b.channel, c) && (!c.down || c.control.isHalfAxis() || t.isNew(b, c)) && r.qualified(t, b) {
 				level = max(level, r.shaped(t, c))
 			}
 		}

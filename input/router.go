@@ -12,9 +12,9 @@ type router struct {
 	pushed       []Event
 	moved        []moved
 	serial       uint64 // of the last event that reached the game
-	wasPlugged   deviceSet
-	keyTaker     taker // who took the last key, and so has the text that it types
+	keyTaker     taker  // who took the last key, and so has the text that it types
 	pointer      geom.Vec2
+	texts        map[rune]string // so that a held key allocates nothing
 	interceptors []*interceptor
 }
 
@@ -33,82 +33,21 @@ const (
 	theEngine
 )
 
-// RawKind says what a [Raw] event is.
-type RawKind uint8
-
-// The kinds of raw event.
-const (
-	RawDown      RawKind = iota // a stick or trigger counts from half way
-	RawRepeat                   // of a key that is held
-	RawUp                       // it cannot be taken, and is void if its down was
-	RawText                     // a character, after the key that typed it
-	RawMotion                   // the mouse moved by Delta
-	RawPointer                  // the pointer has a new place; it cannot be taken
-	RawWheel                    // the wheel turned by Delta
-	RawUnplugged                // all that the Device held is up; it cannot be taken
-	RawFocusLost                // everything is up; it cannot be taken
-)
-
-// Raw is what a device did, before it becomes an action or the game's text.
-type Raw struct {
-	Kind    RawKind
-	Device  string    // as in [Device.ID]
-	Control string    // as in a binding: "enter", "mouse:left", "pad:a"
-	Stroke  Stroke    // what it means to a text field, if anything
-	Pointer geom.Vec2 // in window pixels
-	Delta   geom.Vec2 // as for [MotionEvent] and [WheelEvent]
-	// Shift, Ctrl, Alt and Super say which modifiers are down.
-	Shift, Ctrl, Alt, Super bool
-}
-
-type interceptor struct{ take func(Raw) bool }
-
-// Intercept shows take each event in order, before the game and its views get
-// it, until cancel is called. The newest interceptor comes first. An event for
-// which it returns true goes no further, and nor do a taken key's repeats, its text
-// and its release reach the game. This is how an interface keeps its input to itself.
-//
-// take is no part of the simulation, although it may run at the start of a tick.
-func (p *Plugin) Intercept(take func(Raw) bool) (cancel func()) {
-	r, added := &p.router, &interceptor{take}
-	r.interceptors = append([]*interceptor{added}, r.interceptors...)
-	return func() {
-		added.take = nil
-		r.interceptors = slices.DeleteFunc(slices.Clone(r.interceptors), func(i *interceptor) bool { return i == added })
-	}
-}
-
-var deviceIDs = func() (ids [deviceCount]string) {
-	for d := range ids {
-		ids[d] = device(d).String()
-	}
-	return ids
-}()
-
-// offer reports whether an interceptor took an event.
-func (r *router) offer(kind RawKind, e Event, stroke Stroke) (taken bool) {
-	if len(r.interceptors) == 0 {
-		return false
-	}
-	raw := Raw{
-		Kind: kind, Device: deviceIDs[e.on.device], Control: words().names[e.on.control], Stroke: stroke, Pointer: r.pointer,
-		Shift: r.modifier(KeyLeftShift), Ctrl: r.modifier(KeyLeftControl), Alt: r.modifier(KeyLeftAlt), Super: r.modifier(KeyLeftSuper),
-	}
-	if e.isTravel() {
-		raw.Delta = geom.V2(e.x, e.y)
-	}
-	forAll := kind == RawUp || kind == RawPointer || kind >= RawUnplugged
-	for _, i := range r.interceptors {
-		if i.take != nil && i.take(raw) && !forAll {
-			return true
-		}
-	}
-	return false
-}
-
 // modifier reports whether a left modifier key or its right twin is down.
 func (r *router) modifier(left Key) bool {
 	return slices.ContainsFunc(r.moved, func(m moved) bool { return m.control == control(left) || m.control == control(left+1) })
+}
+
+func (r *router) textOf(char rune) string {
+	text, ok := r.texts[char]
+	if !ok {
+		if r.texts == nil {
+			r.texts = map[rune]string{}
+		}
+		text = string(char)
+		r.texts[char] = text
+	}
+	return text
 }
 
 func (r *router) index(on Control) int {
@@ -124,7 +63,7 @@ func (p *Plugin) route(e Event) {
 		}
 		p.routeLevel(e)
 	case eventText:
-		stroke := Stroke{Text: string(e.char)}
+		stroke := Stroke{Text: r.textOf(e.char)}
 		if r.keyTaker != theEngine && !r.offer(RawText, e, stroke) && r.keyTaker == nobody {
 			p.note(stroke)
 		}

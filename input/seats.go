@@ -17,6 +17,7 @@ type seats struct {
 	owners     [deviceCount]uint8 // a bit for each player; kept while a pad is unplugged
 	everSeated uint8              // the players who have had a device, and so have readers
 	lastUsed   [MaxPlayers]device
+	wasPlugged deviceSet
 	joinWith   []binding
 }
 
@@ -94,6 +95,18 @@ func (s *seats) devicesOf(player uint8) (set deviceSet) {
 	return set
 }
 
+func (s *seats) gamepads() (set deviceSet) {
+	for d, pad := range s.pads {
+		if pad.kind == Gamepad {
+			set |= 1 << d
+		}
+	}
+	return set
+}
+
+// isTwin reports whether a control also has a standard name, by which it is heard.
+func (s *seats) isTwin(c Control) bool { return c.control.isRaw() && s.pads[c.device].kind == Gamepad }
+
 func (s *seats) noteUse(d device) {
 	for players := s.playersOf(d); players != 0; players &= players - 1 {
 		s.lastUsed[bits.TrailingZeros8(players)] = d
@@ -161,7 +174,7 @@ func among(switches []binding, on Control) bool {
 func (p *Plugin) join(on Control) bool {
 	s := &p.seats
 	free := bits.TrailingZeros8(^s.seated())
-	if s.owners[on.device] != 0 || free >= MaxPlayers || !among(s.joinWith, on) {
+	if s.owners[on.device] != 0 || free >= MaxPlayers || s.isTwin(on) || !among(s.joinWith, on) {
 		return false
 	}
 	p.Player(free).assign(1 << on.device)
@@ -172,6 +185,7 @@ func (p *Plugin) join(on Control) bool {
 func (p *Plugin) plug(e Event) {
 	s, d := &p.seats, e.on.device
 	was := s.pads[d]
+	p.dirty = true
 	if e.kind == eventUnplugged {
 		if s.pads[d] = (pad{}); was.kind != Keyboard {
 			p.signal("unplugged", d.String())
@@ -186,11 +200,11 @@ func (p *Plugin) plug(e Event) {
 	}
 	// A pad that comes back under another number goes to the player who lost one.
 	for lost := keyboard + 1; lost < deviceCount && s.owners[d] == 0; lost++ {
-		if s.owners[lost] != 0 && s.pads[lost].kind == Keyboard && p.router.wasPlugged.has(lost) {
-			s.owners[d], s.owners[lost], p.dirty = s.owners[lost], 0, true
+		if s.owners[lost] != 0 && s.pads[lost].kind == Keyboard && s.wasPlugged.has(lost) {
+			s.owners[d], s.owners[lost] = s.owners[lost], 0
 		}
 	}
-	p.router.wasPlugged |= 1 << d
+	s.wasPlugged |= 1 << d
 	p.signal("plugged", d.String(), e.name)
 }
 

@@ -63,6 +63,8 @@ func (p *Plugin) fit(action string, all []proposal) ([]proposal, error) {
 		all = partsOf(action)
 	case flat && p.is2D(action):
 		return nil, fmt.Errorf(`%q is a 2D action; give it a control such as "wasd", or bind a part, such as %q`, action, action+parts[2])
+	case !flat && p.viewOf(action) == nil && p.viewOf(all[0].action) != nil:
+		return nil, fmt.Errorf("a 2D action cannot be named %q, since a view has that name", action)
 	case !flat && p.table[action] != nil:
 		return nil, fmt.Errorf("%q is a button or slider already, and cannot take 2D controls", action)
 	}
@@ -190,7 +192,7 @@ func (p *Plugin) settle() {
 	gate := p.gateOf(0)
 	for _, name := range slices.Sorted(maps.Keys(p.mappings.all)) {
 		if strings.HasPrefix(name, scriptPrefix) {
-			scripts = append(scripts, wiring{name: name, devices: allDevices, deadZone: defaultDeadZone, bindings: gate.pass(baseContext, p.controlsOf(name, 0))})
+			scripts = append(scripts, wiring{name: name, devices: allDevices, gamepads: p.seats.gamepads(), deadZone: defaultDeadZone, bindings: gate.pass(baseContext, p.controlsOf(name, 0))})
 		}
 	}
 	// In the order of the map, in which they run.
@@ -205,7 +207,7 @@ func (p *Plugin) wire(names []string, v *View, player uint8, devices deviceSet) 
 		if a := p.table[name]; a.view == v {
 			whole, _ := wholeOf(name)
 			all = append(all, wiring{
-				name: name, player: player, devices: devices, deadZone: a.deadZone, radial: p.vectors[whole],
+				name: name, player: player, devices: devices, gamepads: p.seats.gamepads(), deadZone: a.deadZone, radial: p.vectors[whole],
 				bindings: gate.pass(a.context, p.controlsOf(name, player)),
 			})
 		}

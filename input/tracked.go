@@ -18,6 +18,7 @@ type wiring struct {
 	player   uint8
 	bindings []binding
 	devices  deviceSet
+	gamepads deviceSet
 	gained   [deviceCount]uint64 // as binding.since, for each device
 	deadZone float32
 	radial   bool // the dead zone is for the whole stick

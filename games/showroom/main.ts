@@ -32,7 +32,7 @@ onFrame(() => {
   if (input.pressed("quit")) quit();
   if (input.pressed("help")) help = !help;
   if (input.pressed("stats")) gfx.showStats = !gfx.showStats;
-  if (input.pressed("debug")) gfx.nextDebugView();
+  if (input.pressed("debugView")) gfx.nextDebugView();
   if (input.pressed("path")) gfx.renderPath = gfx.renderPath === ownPath ? "cheap" : ownPath;
   const exhibit = pointedAt();
   if (exhibit) draw.label(exhibit.name, exhibit.position.add([0, 0.6, 0]));

@@ -1,4 +1,4 @@
-import type { Action, Handle, Node } from "carina";
+import type { Action, Handle, Node, Vec2Like } from "carina";
 
 export interface TestOptions {
   /** Flags for this test's game, such as "--seed=7", "--set=level=2" or "--size=320x180". */
