@@ -30,11 +30,14 @@ type shares [maxPoints]float32
 
 // share weighs the clips by gradient bands (R. S. Johansen, "Automated
 // Semi-Procedural Animation for Character Locomotion", 2009): a point's weight falls
-// from 1 to 0 on the way to each other point, and the least of those counts. On a
-// line that is plain interpolation between neighbours.
+// from 1 to 0 on the way to each other point, and the least of those counts. All of
+// into must be 0.
 func (m *motion) share(at geom.Vec2, into *shares) {
 	if m.blend == nil {
 		into[0] = 1
+		return
+	} else if m.blend.y == noParameter {
+		shareLine(m.blend.points, at.X, into)
 		return
 	}
 	var sum float32
@@ -58,6 +61,26 @@ func (m *motion) share(at geom.Vec2, into *shares) {
 	}
 }
 
+// shareLine is what gradient bands come to on a line: interpolation between neighbours.
+func shareLine(points []geom.Vec2, x float32, into *shares) {
+	below, above := -1, -1
+	for i, p := range points {
+		if p.X <= x {
+			if below < 0 || p.X > points[below].X {
+				below = i
+			}
+		} else if above < 0 || p.X < points[above].X {
+			above = i
+		}
+	}
+	if below < 0 || above < 0 {
+		into[max(below, above)] = 1
+		return
+	}
+	part := (x - points[below].X) / (points[above].X - points[below].X)
+	into[below], into[above] = 1-part, part
+}
+
 // rate returns how far the clock goes in a second. A blend space's cycle is the
 // weighted mean of its clips', among which a still pose does not count.
 func (m *motion) rate(s *shares) float64 {
@@ -67,7 +90,7 @@ func (m *motion) rate(s *shares) float64 {
 	var weight, seconds float32
 	for i, c := range m.clips {
 		if c.Duration > 0 {
-			weight, seconds = weight+s[i], seconds+s[i]*c.Duration/m.blend.speeds[i]
+			weight, seconds = weight+s[i], seconds+float32(s[i]*c.Duration*m.blend.slowness[i])
 		}
 	}
 	if !(seconds > 0) {

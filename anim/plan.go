@@ -53,12 +53,12 @@ type parameterPlan struct {
 }
 
 type blendPlan struct {
-	name   string
-	x, y   int // parameters
-	smooth float32
-	clips  []string
-	points []geom.Vec2
-	speeds []float32
+	name     string
+	x, y     int // parameters
+	smooth   float32
+	clips    []string
+	points   []geom.Vec2
+	slowness []float32 // 1 over each clip's speed
 }
 
 type layerPlan struct {
@@ -215,7 +215,7 @@ func (p *plan) addBlend(b Blend) error {
 			err = fmt.Errorf("its coordinates must be within %v of 0", farthest)
 		case at.Y != 0 && y == noParameter:
 			err = errors.New("it has a y, but the blend space names no parameter for y")
-		case !(speed > 0 && finite(speed)):
+		case !(speed > 0 && finite(speed) && finite(1/speed)):
 			err = fmt.Errorf("the speed must be above 0, not %v", speed)
 		case slices.ContainsFunc(made.points, func(other geom.Vec2) bool { return other.Sub(at).Len() < 1e-6 }):
 			err = errors.New("an earlier point is at the same place")
@@ -223,7 +223,7 @@ func (p *plan) addBlend(b Blend) error {
 		if err != nil {
 			return datafile.At(err, "points", i)
 		}
-		made.clips, made.points, made.speeds = append(made.clips, point.Clip), append(made.points, at), append(made.speeds, speed)
+		made.clips, made.points, made.slowness = append(made.clips, point.Clip), append(made.points, at), append(made.slowness, 1/speed)
 	}
 	p.blends = append(p.blends, made)
 	return nil

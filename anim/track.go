@@ -138,9 +138,11 @@ func (c *character) advance(s *stride, seconds float64) {
 // follow moves a track's place in a blend space towards the parameters'.
 func (c *character) follow(t *track, b *blendPlan, seconds float64) {
 	to := c.placeIn(b)
-	if b.smooth > 0 && t.Begun && t.At.IsFinite() {
-		if seconds > 0 {
-			t.At = to.Add(t.At.Sub(to).Mul(geom.Exp(-float32(seconds) / b.smooth)))
+	if b.smooth > 0 && t.At != to && t.Begun && t.At.IsFinite() {
+		if x := float32(seconds) / b.smooth; x > 0 {
+			// The start of the series of exp(x), which is far quicker and near enough.
+			growth := 1 + float32(x*(1+float32(x*(0.5+x/6))))
+			t.At = to.Add(t.At.Sub(to).Mul(1 / growth))
 		}
 		if off := t.At.Sub(to); off.Dot(off) > 1e-10 { // nearer, it would keep a clip in the mix for nothing
 			return
