@@ -22,7 +22,7 @@ type ReachOptions struct {
 	Weight *float32  `doc:"How much of the way it goes; 1 if left out." min:"0" max:"1"`
 	Fade   float32   `doc:"Seconds in which it comes to that weight." min:"0"`
 	Pole   geom.Vec3 `doc:"A point in the model's own space that the elbow or knee turns to; without one it bends as the clips have it."`
-	Middle string    `doc:"The elbow or knee, if that is not the joint's parent."`
+	Middle string    `doc:"The elbow or knee, if that is not the joint's parent, or the joint above a short wrist."`
 	Root   string    `doc:"The shoulder or hip, if that is not the middle's parent."`
 }
 
@@ -120,12 +120,24 @@ func (g *goal) release(seconds float32) {
 
 func (b *binding) limb(joints chain) (rig.Limb, error) {
 	return b.limbs.get(joints, func(joints chain) (l rig.Limb, err error) {
-		if !joints.Aims {
-			return b.rig.Limb(joints.Root, joints.Middle, joints.End)
+		if joints.Aims {
+			l.End, err = b.rig.Joint(joints.End)
+		} else if l, err = b.rig.Limb(joints.Root, joints.Middle, joints.End); err == nil && joints.Root+joints.Middle == "" {
+			l = pastWrist(b.rig, l)
 		}
-		l.End, err = b.rig.Joint(joints.End)
 		return l, err
 	})
+}
+
+// pastWrist moves a limb up by a joint if its lower bone is too short to be a
+// forearm or a shin.
+func pastWrist(r *rig.Rig, l rig.Limb) rig.Limb {
+	const shortest = 0.4 // of the upper bone
+	lower, upper := r.Rest[l.End].Position.Scale(r.Rest[l.Middle].Scale).Len(), r.Rest[l.Middle].Position.Len()
+	if above := int(r.Parents[l.Root]); lower < shortest*upper && above != rig.NoParent {
+		l.Root, l.Middle = above, l.Root
+	}
+	return l
 }
 
 // placeOf returns where a goal's target is in the world now.

@@ -142,7 +142,7 @@ func (p *Plugin) OneShot(e ecs.Entity, clip string, options ...Option) (*registr
 	t, speed := c.newTrack(clip, how), max(how.speed, -how.speed)
 	t.FadeOut = min(how.fade*speed, float32(m.length/2))
 	l.Shot[0].start(t, t.FadeOut/speed, false)
-	return p.await(e, l.Name, &t), nil
+	return c.await(l.Name, &t), nil
 }
 
 // Stop ends all that a layer plays, by default the base layer and at once, and holds
@@ -249,8 +249,8 @@ type LayerStatus struct {
 	Weight  float32
 }
 
-// Layers describes e's layers, from the base up. It is empty if e has no model.
-func (p *Plugin) Layers(e ecs.Entity) (all []LayerStatus) {
+// LayerStatus describes e's layers, from the base up. It is empty if e has no model.
+func (p *Plugin) LayerStatus(e ecs.Entity) (all []LayerStatus) {
 	c, err := p.character(e)
 	if err != nil {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
@@ -190,6 +191,25 @@ func TestWaits(t *testing.T) {
 	}
 }
 
+func TestAFinishedClipThatIsTurnedRoundEndsAgain(t *testing.T) {
+	s := newStudio(t)
+	defer s.Close()
+	e := s.World.Spawn(Animator{Clip: "Jump", Mode: Once})
+	s.ticks(35)
+	s.Animators.Get(e).Speed = -1
+	done, err := s.Ended(e, "")
+	s.ok(err)
+	s.ticks(29)
+	early := done.Done()
+	s.ticks(1)
+	if whole, _ := done.Result(); early || !whole {
+		t.Errorf("early: %v, whole: %v", early, whole)
+	}
+	s.Animators.Get(e).Speed = 100
+	s.ticks(5)
+	s.wantSaid(EndedSignal, "Jump Jump Jump")
+}
+
 func TestAClipOfAnotherFile(t *testing.T) {
 	s := newStudio(t)
 	defer s.Close()
@@ -243,6 +263,16 @@ func TestGoalsFollowTheirTargets(t *testing.T) {
 	s.refused(s.Aim(e, "tail", Target{Object: s.World.Spawn(ecs.Local{})}, AimOptions{}), "local object")
 }
 
+func TestAWristIsNoElbow(t *testing.T) {
+	r := &rig.Rig{Parents: []int32{rig.NoParent, 0, 1, 2}}
+	for _, bone := range []float32{0, 0.25, 0.25, 0.07} {
+		r.Rest = append(r.Rest, geom.TRS(scene.At(0, bone, 0)))
+	}
+	if got := pastWrist(r, rig.Limb{Root: 1, Middle: 2, End: 3}); got != (rig.Limb{Root: 0, Middle: 1, End: 3}) {
+		t.Errorf("the limb is %+v", got)
+	}
+}
+
 func TestBadCallsChangeNothing(t *testing.T) {
 	s := newStudio(t)
 	defer s.Close()
@@ -266,7 +296,7 @@ func TestBadCallsChangeNothing(t *testing.T) {
 		s.refused(err, want)
 	}
 	s.wantState(e, "", "Move")
-	s.Layers(e)
+	s.LayerStatus(e)
 	s.Parameters(e)
 	s.pose(e)
 	if s.hash() != before {

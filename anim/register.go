@@ -41,7 +41,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		Property("clips", "The model's clips in the order of its file, then those of its graph's libraries.", p.Clips, nil).
 		Property("finished", `Whether the base layer has played a clip to its end in the mode "once".`, p.Finished, nil).
 		Property("state", `The state of the base layer's state machine, or "".`, p.baseState, nil).
-		Property("layers", "What each layer is doing, from the base up.", p.Layers, nil).
+		Property("layerStatus", "What each layer is doing, from the base up.", p.LayerStatus, nil).
 		Property("parameters", "The values of the graph's parameters.", p.Parameters, nil).
 		Property("morphs", "The names of the model's morph targets.", p.Morphs, nil).
 		Property("travel", "The root motion of the last tick.", p.Travel, nil).

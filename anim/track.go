@@ -129,7 +129,7 @@ func (c *character) advance(s *stride, seconds float64) {
 		done = c.walk(s, left)
 		t.Played = t.passes(m, c.Speed)
 	}
-	if done && !t.Done && s.leads && m != nil {
+	if done && (!t.Done || t.Step != 0) && s.leads && m != nil {
 		c.send(EndedSignal, t.Clip, s.layer)
 	}
 	t.Begun, t.Done = true, done

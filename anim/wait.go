@@ -33,12 +33,13 @@ func (p *Plugin) Ended(e ecs.Entity, layer string) (*registry.Future[bool], erro
 	if len(l.Shot) > 0 && l.Shot[0].Now.Clip != "" && !l.Shot[0].Now.Done {
 		t = &l.Shot[0].Now
 	}
-	return p.await(e, l.Name, t), nil
+	return c.await(l.Name, t), nil
 }
 
-func (p *Plugin) await(e ecs.Entity, layer string, t *track) *registry.Future[bool] {
-	w := &wait{entity: e, layer: layer, clip: t.Clip, serial: t.Serial, laps: t.Laps, over: t.Done || t.Clip == "", whole: t.Done && t.Clip != ""}
-	p.waits = append(p.waits, w)
+func (c *character) await(layer string, t *track) *registry.Future[bool] {
+	w := &wait{entity: c.entity, layer: layer, clip: t.Clip, serial: t.Serial, laps: t.Laps, whole: c.finished(t)}
+	w.over, t.Done = w.whole || c.motion(t.Clip) == nil, t.Done && w.whole // it may have been turned round
+	c.plugin.waits = append(c.plugin.waits, w)
 	return &w.Future
 }
 

@@ -224,6 +224,7 @@ func (b *builder) setLate(t built) (dangling map[key]any, err error) {
 	if t.plan.derives && t.plan.observed == nil {
 		before = b.valuesOf(t.e, nil)
 	}
+	var refused []lateValue // which may need a property whose name comes later
 	for _, v := range t.plan.late {
 		value := thaw(v.value, func(ref scenefile.Ref) any {
 			if e := b.find(t.e, string(ref)); !e.IsZero() {
@@ -236,7 +237,13 @@ func (b *builder) setLate(t built) (dangling map[key]any, err error) {
 			b.warn(v.at, "/"+string(ref), fmt.Sprintf("%s.%s: nothing is at %q, so the reference is null", v.member.Owner.Name, v.member.Name, ref))
 			return nil
 		})
-		if err := v.member.Set(t.e, value); err != nil {
+		if v.member.Set(t.e, value) != nil {
+			v.value = value
+			refused = append(refused, v)
+		}
+	}
+	for _, v := range refused {
+		if err := v.member.Set(t.e, v.value); err != nil {
 			return nil, v.at.errorf("%w", err)
 		}
 	}

@@ -1,3 +1,4 @@
+import { scenes } from "carina";
 import { at, expect, press, seconds, tap, test, until } from "carina:test";
 
 /** @param {string} path */
@@ -27,4 +28,11 @@ test("three hits win, and a hand can touch the orb", async () => {
   await until(() => knight.state === "Move", 2);
   await seconds(0.5);
   expect(knight.nodePosition("hand.l")).toBeNear(at("/game/orb").position);
+});
+
+test("a scene keeps a graph and its blend space", async () => {
+  await seconds(0.1);
+  scenes.save(at("/game/knight"), "temp:knight.scene.json");
+  scenes.instantiate("temp:knight.scene.json", "/game/twin");
+  expect(model("/game/twin").state).toBe("Move");
 });

@@ -21,7 +21,7 @@ knight.on("event", (name) => {
 async function greet() {
   knight.setMorph("Smile", 1, 0.2);
   // A second wave cuts the first short, and then ends the smile itself.
-  if ((await knight.oneShot("Wave", { layer: "upper", fade: 0.2 })) || knight.layers[1]?.oneShot !== "Wave") knight.setMorph("Smile", 0, 0.4);
+  if ((await knight.oneShot("Wave", { layer: "upper", fade: 0.2 })) || knight.layerStatus[1]?.oneShot !== "Wave") knight.setMorph("Smile", 0, 0.4);
 }
 
 // The guard's clip carries him; the game only steers.

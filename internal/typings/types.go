@@ -112,7 +112,7 @@ func (s speller) parameters(m *registry.Member) string {
 		switch {
 		case strings.HasPrefix(m.Name, "input.") && slices.Contains([]string{"action", "negative", "positive"}, p.Name) && typ == "string":
 			typ = "Action"
-		case typ == "unknown" && p.Name == "target" && m.Name == "lookAt":
+		case typ == "unknown" && p.Name == "target" && slices.Contains([]string{"lookAt", "reach", "aim"}, m.Name):
 			typ = "Vec3Like | Handle | string"
 		}
 		switch {
