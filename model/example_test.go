@@ -64,3 +64,27 @@ func ExamplePlugin_NodePosition() {
 	fmt.Printf("%.1f %.1f %v\n", head.X, head.Y, err)
 	// Output: 4.0 1.1 <nil>
 }
+
+// A state machine as a value, driven by a parameter.
+func Example_stateMachine() {
+	a, animation := app.New(), &anim.Plugin{}
+	defer a.Close()
+	err := errors.Join(a.Use(&scene.Plugin{}, animation, &model.Plugin{}), a.Assets.AssignDir("meshes", "../games/swarm/assets"))
+	err = errors.Join(err, animation.Define("runner", anim.Graph{
+		Parameters:  map[string]any{"speed": 0},
+		States:      []anim.State{{Name: "Idle"}, {Name: "Run"}},
+		Transitions: []anim.Transition{{From: "Idle", To: "Run", When: "speed > 1", Fade: 0.2}},
+	}))
+	events := animation.Events.Reader("example")
+
+	hero := a.World.Spawn(model.New("meshes:hero.glb"), anim.Animator{Graph: "runner"})
+	if err := errors.Join(err, a.RunFrames(10), animation.SetNumber(hero, "speed", 3), a.RunFrames(10)); err != nil {
+		fmt.Println(err)
+	}
+	for _, event := range events.Read() {
+		fmt.Println(event.Signal, event.Name)
+	}
+	// Output:
+	// entered Idle
+	// entered Run
+}

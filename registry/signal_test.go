@@ -136,3 +136,18 @@ func TestAListenerFollowsItsPathAcrossARestore(t *testing.T) {
 		t.Errorf("heard %q, %v", heard, err)
 	}
 }
+
+func TestHeard(t *testing.T) {
+	f := open(t)
+	ears, _ := f.ears("/ear")
+	listened, wired, tapped := f.create("Creature", "/a", nil), f.create("Creature", "/b", nil), f.create("Creature", "/c", nil)
+	f.Tap(func(e ecs.Entity) bool { return e == tapped }, func(ecs.Entity, string, []any) error { return nil })
+	cancel, err := f.Listen(listened, "died", func([]any) error { return nil })
+	f.must(errors.Join(err, f.Connect(wired, registry.Connection{Signal: "died", Target: ears[0], Command: "hear"})))
+	if !f.Heard(listened) || !f.Heard(wired) || !f.Heard(tapped) || f.Heard(ears[0]) {
+		t.Error("a listener, a connection and a tap are heard, and nothing else")
+	}
+	if cancel(); f.Heard(listened) {
+		t.Error("a cancelled listener is heard")
+	}
+}
