@@ -13,47 +13,65 @@ import (
 	"github.com/carina-engine/carina/systems"
 )
 
-// driver returns the system that moves the objects of nodes as the clips say.
-func (u *unpacker) driver() func(systems.Tick) {
-	q := ecs.NewQuery2[unpacked, rig.Playhead](u.app.World, ecs.With[Model](), ecs.IncludeLocal(), ecs.ReadOnly[unpacked](), ecs.ReadOnly[rig.Playhead]())
-	return func(systems.Tick) {
-		for c := range q.Chunks() {
-			states, heads := q.Columns(c)
-			for i, e := range c.Entities() {
-				if heads[i].Rig != nil && states[i].Owner == e {
-					u.drive(e, heads[i].Rig)
-				}
+// driveAll is the system that moves the objects of nodes as the mixes say.
+func (a *arranger) driveAll(systems.Tick) {
+	for c := range a.withObjects.Chunks() {
+		states, _ := a.withObjects.Columns(c)
+		for i, e := range c.Entities() {
+			if states[i].Owner != e || len(states[i].Entries) == 0 {
+				continue
+			}
+			if f, _ := a.loader.fileOf(e); f != nil && f.Version == states[i].File {
+				a.drive(e, f)
 			}
 		}
 	}
 }
 
-// poseNow returns a pose that lasts until the next call. The arrangement may be nil.
-func (u *unpacker) poseNow(f *prefab.Prefab, a *prefab.Arrangement, mix *rig.Mix) *rig.Pose {
-	if a != nil {
-		f = &a.Prefab
+// poseNow returns a model's pose as a tick may ask for it. It lasts until the next call.
+func (a *arranger) poseNow(model ecs.Entity, f *prefab.Prefab) *rig.Pose {
+	mix := a.loader.finder.Now(model, &f.Rig)
+	if arranged := a.now(model, f); arranged != nil {
+		f = &arranged.Prefab
 	}
-	u.pose.Mix(simd.Kernels{}, &f.Rig, mix)
-	return &u.pose
+	a.pose.Mix(a.kernels, &f.Rig, mix)
+	return &a.pose
 }
 
-// drive leaves to the game what the clip does not move, and puts at rest what the
+// drive leaves to the game what the mix does not move, and puts at rest what the
 // last one did.
-func (u *unpacker) drive(model ecs.Entity, r *rig.Rig) {
-	clip, time := u.loader.finder.Now(model, r).Lead()
-	if clip == nil && !u.all.Read(model).Driven {
+func (a *arranger) drive(model ecs.Entity, f *prefab.Prefab) {
+	mix := a.loader.finder.Now(model, &f.Rig)
+	if mix.AtRest() && !a.all.Read(model).Driven {
 		return
 	}
-	state := u.all.Get(model)
+	state := a.all.Get(model)
 	state.Driven = false
 	for i := range state.Entries {
 		e := &state.Entries[i]
-		value := e.Rest
-		driven := clip.SampleJoint(int(e.Joint), time, &value)
-		if set := driven | e.Driven; set != 0 && u.object(model, e) != nil {
-			set.Copy((*geom.TRS)(u.transforms.Get(e.Entity)), &value)
+		var driven rig.Properties
+		if e.Joint != gone {
+			driven = mix.Drives(int(e.Joint))
+		}
+		if released := e.Driven &^ driven; released != 0 && a.object(model, e) != nil {
+			released.Copy((*geom.TRS)(a.transforms.Get(e.Entity)), &e.Rest)
+			a.scene.Teleport(e.Entity) // as the mesh is
 		}
 		e.Driven, state.Driven = driven, state.Driven || driven != 0
+	}
+	if !state.Driven {
+		return
+	}
+	if mix.HasGoals() {
+		a.poseNow(model, f)
+	} else {
+		a.pose.Mix(a.kernels, &f.Rig, mix)
+	}
+	for i := range state.Entries {
+		if e := &state.Entries[i]; e.Driven != 0 && a.object(model, e) != nil {
+			value := a.pose.Local(int(e.Joint))
+			e.Driven.Copy((*geom.TRS)(a.transforms.Get(e.Entity)), &value)
+		}
 	}
 }
 
@@ -74,13 +92,19 @@ type arranger struct {
 	stale                  map[ecs.Entity]bool
 	changes                []prefab.Change
 	scratch                prefab.Arrangement
+
+	withObjects *ecs.Query2[unpacked, rig.Playhead]
+	allSockets  *ecs.Query1[Socket]
+	sockets     ecs.Map[Socket]
+	lost        map[lostNode]bool
+	kernels     simd.Kernels
+	pose        rig.Pose
 }
 
 // arranged is one entity's variant.
 type arranged struct {
 	variant
 	arrangement prefab.Arrangement
-	clip        *rig.Clip
 	bounds      geom.Sphere
 	moving      bool // so the next frame differs, though nothing is written
 }
@@ -93,7 +117,17 @@ func newArranger(u *unpacker, scenes *scene.Plugin) *arranger {
 		touched:       ecs.NewQuery(w, ecs.Watch[Node](), ecs.Watch[scene.Transform](), ecs.IncludeLocal()),
 		touchedModels: ecs.NewQuery(w, ecs.Watch[Model](), ecs.Watch[unpacked](), ecs.Watch[look](), ecs.IncludeLocal()),
 		own:           map[ecs.Entity]*arranged{}, stale: map[ecs.Entity]bool{},
+
+		withObjects: ecs.NewQuery2[unpacked, rig.Playhead](w, ecs.With[Model](), ecs.IncludeLocal(), ecs.ReadOnly[unpacked](), ecs.ReadOnly[rig.Playhead]()),
+		allSockets:  ecs.NewQuery1[Socket](w, ecs.IncludeLocal(), ecs.ReadOnly[Socket]()),
+		sockets:     ecs.NewMap[Socket](w), lost: map[lostNode]bool{}, kernels: simd.Select(u.app.SIMD()),
 	}
+	w.Require(a.sockets.ID(), a.transforms.ID())
+	ecs.OnAdd(w, func(e ecs.Entity, _ *ecs.ChildOf, cmd *ecs.Commands) {
+		if parent := w.Parent(e); u.loader.models.Has(parent) {
+			cmd.Run(func() { a.welcomeSocket(e, parent) })
+		}
+	})
 	ecs.OnRemove(w, func(_ ecs.Entity, n *Node, _ *ecs.Commands) { a.stale[n.model] = true })
 	return a
 }
@@ -108,7 +142,7 @@ func (a *arranger) update(systems.Tick) {
 		}
 	}
 	for e, own := range a.own {
-		if h, b := a.loader.heads.Read(e), a.loader.bounds.Read(e); h == nil || b == nil || own.moving || lead(h) != own.clip || b.Sphere != own.bounds {
+		if b := a.loader.bounds.Read(e); b == nil || own.moving || b.Sphere != own.bounds {
 			a.stale[e] = true
 		}
 	}
@@ -132,11 +166,11 @@ func (a *arranger) arrange(e ecs.Entity) {
 		delete(a.own, e)
 		return
 	}
-	shared, clip := cmp.Or(k.file.original, k.file), lead(l.heads.Read(e))
+	shared, mix := cmp.Or(k.file.original, k.file), &l.heads.Read(e).Frame
 	moving := a.findChanges(e, shared.Prefab, true)
 	if len(a.changes) == 0 {
 		if delete(a.own, e); own != nil {
-			a.show(e, shared, shared.Rig.Reach(clip))
+			a.show(e, shared, l.reaches.of(&shared.Rig, mix))
 		}
 		return
 	}
@@ -146,8 +180,8 @@ func (a *arranger) arrange(e ecs.Entity) {
 	}
 	own.arrangement.Set(shared.Prefab, a.changes)
 	own.variant = variant{Prefab: &own.arrangement.Prefab, own: true, original: shared}
-	own.clip, own.moving = clip, moving
-	own.bounds = a.show(e, &own.variant, own.arrangement.Reach(clip))
+	own.moving = moving
+	own.bounds = a.show(e, &own.variant, own.arrangement.Reach(mix))
 }
 
 // show comes after the scene has worked out this frame's bounds, so it does that too.
@@ -211,9 +245,4 @@ func (a *arranger) now(model ecs.Entity, f *prefab.Prefab) *prefab.Arrangement {
 	}
 	a.scratch.Set(f, a.changes)
 	return &a.scratch
-}
-
-func lead(h *rig.Playhead) *rig.Clip {
-	clip, _ := h.Frame.Lead()
-	return clip
 }

@@ -118,18 +118,23 @@ func (u *unpacker) make(model ecs.Entity, f *prefab.Prefab, joint int, parent ec
 		u.nodes.Set(e.Entity, Node{})
 	} else {
 		var err error
-		if u.mould == nil {
-			if u.mould, err = r.Mould("Node"); err != nil {
-				return e, err
-			}
-		}
-		if e.Entity, err = u.mould.Cast(parent, name, Node{}); err != nil {
+		if e.Entity, err = u.cast(parent, name, Node{}); err != nil {
 			return e, err
 		}
 	}
 	u.nodes.Get(e.Entity).model = model
 	u.fit(model, &e, f, joint, wish)
 	return e, nil
+}
+
+// cast makes an object of the class Node, with one more component.
+func (u *unpacker) cast(parent ecs.Entity, name string, component any) (_ ecs.Entity, err error) {
+	if u.mould == nil {
+		if u.mould, err = u.app.Registry.Mould("Node"); err != nil {
+			return ecs.Entity{}, err
+		}
+	}
+	return u.mould.Cast(parent, name, component)
 }
 
 // fit gives an entry's object what has changed in the file, except for the parts of

@@ -24,6 +24,8 @@ const (
 	// microseconds of work. Larger crowds make a few jobs for each worker.
 	jobJoints     = 512
 	jobsPerWorker = 4
+	// unmeasured is the radius of a pose that was wholly in view, and so needed none.
+	unmeasured = -1
 )
 
 // stage culls, poses and draws the models of a frame.
@@ -50,19 +52,33 @@ type stage struct {
 	sightings []sighting
 	parts     []geom.Affine // the actors' Posture.Parts, end to end
 
+	pacer pacer
+	laden map[ecs.Entity]bool // see carrier
+	posed int                 // actors, in this frame
+	trial rig.Mix
+
 	grain    int
-	poses    []rig.Pose // scratch space, one for each job
+	benches  []*bench
 	poseSome func(lo, hi int)
 }
 
-// actor is a model that plays a clip, and may be in view.
+// bench is the scratch space of one job of posing.
+type bench struct {
+	pose rig.Pose
+	mix  rig.Mix
+}
+
+// actor is a model that is not at rest, and may be in view.
 type actor struct {
 	figure
-	clip    *rig.Clip
-	time    float32
+	entity  ecs.Entity
 	mix     *rig.Mix
+	outline uint64
+	level   *level // if the file stands in for that of the mix
 	posture prefab.Posture
-	doubt   bool        // a view holds only a part of what the clip can reach
+	pace    uint8       // every how many frames it is posed
+	held    bool        // so not in this one
+	doubt   bool        // a view holds only a part of what the mix can reach
 	bounds  geom.Sphere // of this pose, if in doubt
 }
 
@@ -70,7 +86,7 @@ type actor struct {
 type meeting struct {
 	figure
 	span  uint64 // in which it was seen
-	actor int32  // if it plays a clip
+	actor int32  // unless it is at rest
 }
 
 // sighting is an actor that a view may show.
@@ -80,27 +96,29 @@ type sighting struct {
 	doubt bool
 }
 
-func newStage(a *app.App) *stage {
+func newStage(a *app.App, laden map[ecs.Entity]bool) *stage {
 	s := &stage{
-		scheduler: a.Systems, builder: ecs.Resource[drawlist.Builder](a.World), kernels: simd.Select(a.SIMD()),
+		laden: laden, scheduler: a.Systems, builder: ecs.Resource[drawlist.Builder](a.World), kernels: simd.Select(a.SIMD()),
 		models: ecs.NewQuery4[look, rig.Playhead, scene.Drawn, scene.WorldBounds](a.World, ecs.With[Model](), ecs.IncludeLocal(),
 			ecs.ReadOnly[look](), ecs.ReadOnly[rig.Playhead](), ecs.ReadOnly[scene.Drawn](), ecs.ReadOnly[scene.WorldBounds]()),
 	}
 	s.rules, s.overrides = ecs.NewMap[render.Visibility](a.World), ecs.NewMap[materials.Resolved](a.World)
 	s.assets, s.overridden = a.Assets, map[overriddenBatch]*drawlist.Batch{}
 	s.poseSome = s.poseActors
+	a.Snapshots.OnRestore(s.pacer.forget)
 	return s
 }
 
 // pose finds the models in view. It draws those at rest, and poses the others.
-func (s *stage) pose(t systems.Tick) {
+func (s *stage) pose(t systems.Tick, fullRate float32) {
 	clear(s.actors)
-	s.sightings = s.sightings[:0]
+	s.frame++
+	s.sightings, s.posed = s.sightings[:0], 0
 	if s.actors = s.actors[:0]; !s.builder.Active() {
 		return
 	}
-	s.frame++
 	s.begin()
+	s.pacer.begin(fullRate, t.Dt)
 	for c := range s.models.Chunks() {
 		for lo := 0; lo < c.Len(); lo += cullSpan {
 			s.gather(c.Slice(lo, min(lo+cullSpan, c.Len())))
@@ -108,8 +126,11 @@ func (s *stage) pose(t systems.Tick) {
 	}
 	parts, joints := 0, 1
 	for i := range s.actors {
-		f := s.actors[i].file
-		parts, joints = parts+len(f.Parts), joints+len(f.Rig.Rest)
+		a := &s.actors[i]
+		parts, joints = parts+len(a.file.Parts), joints+len(a.file.Rig.Rest)
+		if s.pacer.plan(a, s.frame); !a.held {
+			s.posed++
+		}
 	}
 	s.parts = slices.Grow(s.parts[:0], parts)
 	free := s.parts[:parts]
@@ -118,8 +139,8 @@ func (s *stage) pose(t systems.Tick) {
 		a.posture.Parts, free = free[:len(a.file.Parts)], free[len(a.file.Parts):]
 	}
 	jobs := min(joints/jobJoints+1, jobsPerWorker*s.scheduler.Workers())
-	for len(s.poses) < jobs {
-		s.poses = append(s.poses, rig.Pose{})
+	for len(s.benches) < jobs {
+		s.benches = append(s.benches, new(bench))
 	}
 	s.grain = len(s.actors)/jobs + 1
 	t.For(len(s.actors), s.grain, s.poseSome)
@@ -143,47 +164,53 @@ func (s *stage) gather(c ecs.Chunk) {
 			if k.file == nil || k.of.Hidden || rules != nil && !gauge.Shows((*drawlist.Visibility)(&rules[i]), matrix) {
 				continue
 			}
-			n, at, clip := 0, level{file: k.file}, lead(&heads[i])
-			if len(k.file.levels) > 0 {
-				if n = k.file.levelFor(gauge, matrix, clip); n > 0 {
-					at = k.file.levels[n-1]
-					clip = at.clips[clip]
+			n, file, first, mix := 0, k.file, uint32(0), &heads[i].Frame
+			if len(file.levels) > 0 {
+				if n = file.levelFor(gauge, matrix, mix, &s.trial); n > 0 {
+					file, first = file.levels[n-1].file, file.levels[n-1].first
 				}
 			}
 			if s.met[n] == nil {
 				s.met[n] = new([cullSpan]meeting)
 			}
-			m := &s.met[n][i]
+			m, e, resting := &s.met[n][i], c.Entities()[i], mix.AtRest()
 			if m.span != s.span {
-				m.span, m.figure = s.span, figure{file: at.file, matrix: *matrix, tint: k.tint, row: s.rows.of(c.Entities()[i], k.file.rows()) + at.first}
+				m.span, m.figure = s.span, figure{file: file, matrix: *matrix, tint: k.tint, row: s.rows.of(e, k.file.rows()) + first}
 				if overrides != nil {
 					m.override = overrides[i].Material
 				}
-				_, time := heads[i].Frame.Lead()
-				if s.admit(m, clip, time); clip != nil && n == 0 {
-					s.actors[m.actor].mix = &heads[i].Frame
+				if resting {
+					s.placeAtRest(&m.figure)
+				} else {
+					s.admit(m, e, k, mix, n)
 				}
 			}
-			if clip == nil {
-				s.show(v, &m.figure, len(at.file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
+			if resting {
+				s.show(v, &m.figure, len(file.Parts) > 1 && !holds(&v.Frustum, spheres[i]))
 				continue
 			}
 			a, doubt := &s.actors[m.actor], !holds(&v.Frustum, spheres[i])
-			a.doubt = a.doubt || doubt
+			if a.doubt = a.doubt || doubt; a.pace > 1 {
+				a.pace = min(a.pace, s.pacer.paceIn(gauge, geom.Sphere{Center: spheres[i].Center, Radius: spheres[i].Radius * k.bulk}))
+			}
 			s.sightings = append(s.sightings, sighting{v, m.actor, doubt})
 		}
 	}
 }
 
-// admit prepares a model that a first view has seen.
-func (s *stage) admit(m *meeting, clip *rig.Clip, time float32) {
-	if clip == nil {
-		s.placeAtRest(&m.figure)
-		return
+// admit makes an actor of a model that a first view has seen.
+func (s *stage) admit(m *meeting, e ecs.Entity, k *look, mix *rig.Mix, level int) {
+	m.actor, s.actors = int32(len(s.actors)), append(s.actors, actor{})
+	a := &s.actors[m.actor]
+	a.figure, a.entity, a.mix, a.outline, a.pace = m.figure, e, mix, k.outline, slowestPace
+	if level > 0 {
+		a.level = &k.file.levels[level-1]
 	}
-	a := actor{figure: m.figure, clip: clip, time: time}
+	// What a model carries, and what the game does to its nodes, moves in every frame.
+	if k.file.own || len(s.laden) > 0 && s.laden[e] {
+		a.pace = 1
+	}
 	a.skin, a.posture.Skins = s.builder.Skins(len(m.file.Rest.Skins))
-	m.actor, s.actors = int32(len(s.actors)), append(s.actors, a)
 }
 
 // holds reports whether all of a sphere is in view.
@@ -214,22 +241,36 @@ func (s *stage) placeAtRest(f *figure) {
 }
 
 func (s *stage) poseActors(lo, hi int) {
-	pose := &s.poses[lo/s.grain]
+	j := s.benches[lo/s.grain]
 	for i := lo; i < hi; i++ {
 		a := &s.actors[i]
-		r := &a.file.Rig
-		if a.mix != nil {
-			pose.Mix(s.kernels, r, a.mix)
+		if a.held {
+			s.pacer.recall(a)
 		} else {
-			pose.Set(s.kernels, r, a.clip, a.time)
+			s.poseActor(j, a)
 		}
-		if a.doubt {
-			a.bounds = r.Bounds(pose).Transform(a.matrix)
+		if a.doubt = a.bounds.Radius != unmeasured; a.doubt {
+			a.bounds = a.bounds.Transform(a.matrix)
 		}
-		a.file.Place(pose, a.posture)
 		for p, local := range a.posture.Parts {
 			simd.Multiply(&a.posture.Parts[p], &a.matrix, &local)
 		}
+	}
+}
+
+func (s *stage) poseActor(j *bench, a *actor) {
+	r, mix := &a.file.Rig, a.mix
+	if a.level != nil {
+		j.mix.Recast(mix, a.level.clips, a.level.alike)
+		mix = &j.mix
+	}
+	j.pose.Mix(s.kernels, r, mix)
+	a.file.Place(&j.pose, a.posture)
+	if a.bounds = (geom.Sphere{Radius: unmeasured}); a.doubt {
+		a.bounds = r.Bounds(&j.pose)
+	}
+	if a.pace > 1 {
+		s.pacer.keep(a)
 	}
 }
 
@@ -245,7 +286,7 @@ func (s *stage) draw(systems.Tick) {
 		}
 	}
 	for _, seen := range s.sightings {
-		if a := &s.actors[seen.actor]; !seen.doubt || seen.view.Frustum.Touches(a.bounds) {
+		if a := &s.actors[seen.actor]; !seen.doubt || !a.doubt || seen.view.Frustum.Touches(a.bounds) {
 			s.show(seen.view, &a.figure, false)
 		}
 	}

@@ -26,6 +26,7 @@ const (
 type level struct {
 	file  *variant
 	clips map[*rig.Clip]*rig.Clip // its own, by the finest file's of the same name
+	alike bool                    // it has the same joints as the finest
 	first uint32                  // the parts of all finer files
 }
 
@@ -50,7 +51,7 @@ func (l *loader) levelsOf(e ecs.Entity, m Model, finest *variant) (levels []leve
 		for _, clip := range finest.Rig.Clips() {
 			clips[clip], _ = v.Rig.Find(clip.Key) // a level without the clip is not used while it plays
 		}
-		levels, parts = append(levels, level{v, clips, uint32(parts)}), parts+len(v.Parts)
+		levels, parts = append(levels, level{v, clips, v.Rig.Alike(&finest.Rig), uint32(parts)}), parts+len(v.Parts)
 	}
 	return levels
 }
@@ -64,10 +65,10 @@ func (v *variant) rows() int {
 }
 
 // levelFor returns which file a view shows; 0 is v, and the others count v.levels from 1.
-func (v *variant) levelFor(g *drawlist.Gauge, matrix *geom.Affine, clip *rig.Clip) (chosen int) {
+func (v *variant) levelFor(g *drawlist.Gauge, matrix *geom.Affine, mix, scratch *rig.Mix) (chosen int) {
 	bounds, share := v.Rig.AtRest.Transform(*matrix), float32(secondLevel)
 	for i := 0; i < len(v.levels) && g.Level(&bounds, share, 0) > 0; i, share = i+1, share/2 {
-		if clip == nil || v.levels[i].clips[clip] != nil {
+		if mix.AtRest() || scratch.Recast(mix, v.levels[i].clips, v.levels[i].alike) {
 			chosen = i + 1
 		}
 	}

@@ -58,7 +58,8 @@ func (s *stage) begin() {
 	if now := s.assets.Generation(); now != s.generation {
 		s.generation = now
 		clear(s.overridden)
-		clear(s.met[:]) // both would keep unloaded files alive
+		s.pacer.forget()
+		clear(s.met[:]) // they would keep unloaded files alive
 	}
 	r := &s.rows
 	if now := s.models.Revision(); now != r.revision {
@@ -69,6 +70,7 @@ func (s *stage) begin() {
 	if r.table.Len() > 4*r.table.Expected+slack {
 		if r.table.Expected = s.countParts(); r.table.Len() > 4*r.table.Expected+slack {
 			r.table.Clear()
+			s.pacer.forget()
 			clear(r.places[0])
 			clear(r.places[1])
 		}

@@ -147,6 +147,7 @@ func TestDrawingChangesNothing(t *testing.T) {
 		if draw {
 			drawn = g.record()
 		}
+		g.model.FullRate = 0 // a restore poses all anew
 		g.spawnCrowd(120)
 		g.frames(2)
 		if restore {

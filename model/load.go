@@ -39,7 +39,10 @@ type variantKey struct {
 type look struct {
 	file *variant // nil if there is nothing to draw
 	tint drawlist.Tint
-	of   Model // what it was worked out from
+	// Of the mix that the bounds hold: its outline, and the share of them that the model fills.
+	outline uint64
+	bulk    float32
+	of      Model // what it was worked out from
 }
 
 // shared returns m without what entities of one variant may differ in.
@@ -70,8 +73,9 @@ type loader struct {
 	variants   map[variantKey]*variant
 	// found holds one run's variants, nil for those that failed, so that a
 	// crowd costs one search.
-	found  map[Model]*variant
-	logged map[fault]bool
+	found   map[Model]*variant
+	logged  map[fault]bool
+	reaches reaches
 
 	checked *drawlist.Texture
 	box     *variant
@@ -83,6 +87,7 @@ func newLoader(a *app.App) *loader {
 		app: a, models: ecs.NewMap[Model](w), looks: ecs.NewMap[look](w), heads: ecs.NewMap[rig.Playhead](w), bounds: ecs.NewMap[scene.Bounds](w),
 		finder:   ecs.Resource[rig.Finder[ecs.Entity]](w),
 		changed:  ecs.NewQuery(w, ecs.Watch[Model](), ecs.IncludeLocal()),
+		reaches:  reaches{assets: a.Assets, known: map[uint64]geom.Sphere{}},
 		variants: map[variantKey]*variant{}, found: map[Model]*variant{}, logged: map[fault]bool{}, checked: prefab.Check(),
 	}
 	l.box = &variant{Prefab: prefab.Box(l.checked), untinted: true}
@@ -189,7 +194,7 @@ func (l *loader) attach(e ecs.Entity, k *look, m *Model) {
 		l.found[m.shared()] = v
 	}
 	head := l.heads.Get(e)
-	if k.file, head.Rig = v, nil; v != nil {
+	if k.file, k.outline, head.Rig = v, 0, nil; v != nil {
 		head.Rig = &v.Rig
 	} else if m.Source != "" || k.of.Source != "" {
 		*l.bounds.Get(e) = scene.Bounds{}

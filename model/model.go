@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -42,6 +43,13 @@ func New(source asset.ID) Model { return Model{Source: source, Tint: geom.RGB(1,
 
 // Plugin loads, poses and draws the models. It needs the scene and anim plugins.
 type Plugin struct {
+	// FullRate is the share of the view's height below which a model is posed in only
+	// every second frame; at half of that it is every fourth, and at a quarter every
+	// eighth. Open sets it to 0.08, and 0 poses every model in every frame. It has no
+	// effect on the simulation.
+	FullRate float32
+
+	stage  *stage
 	loader *loader
 	scene  *scene.Plugin
 	nodes  *arranger
@@ -58,9 +66,12 @@ func (p *Plugin) Open(a *app.App) error {
 	snapshot.Derived[look](a.Snapshots)
 	snapshot.Local[drawlist.Builder](a.Snapshots)
 	w.Require(ecs.IDOf[Model](w), ecs.IDOf[anim.Animator](w), ecs.IDOf[scene.Bounds](w), ecs.IDOf[look](w))
-	l, s := newLoader(a), newStage(a)
-	*p = Plugin{loader: l, scene: scenes, nodes: newArranger(newUnpacker(a, l), scenes)}
+	l := newLoader(a)
+	*p = Plugin{FullRate: defaultFullRate, loader: l, scene: scenes, nodes: newArranger(newUnpacker(a, l), scenes)}
+	carrier := newCarrier(p.nodes)
+	p.stage = newStage(a, carrier.laden)
 	p.openPicking()
+	p.registerService(a.Registry)
 	l.finder.Find, l.finder.Load = l.rigOf, l.rigIn
 	l.shareMeshes()
 	ecs.OnAdd(w, func(e ecs.Entity, m *Model, _ *ecs.Commands) {
@@ -75,21 +86,29 @@ func (p *Plugin) Open(a *app.App) error {
 	registry.Component[Model](a.Registry).Doc(doc).Default(New("")).Check(l.check).
 		Property("nodes", "The path of each of the file's nodes, relative to the model; parents come before their children.", p.Nodes, nil).
 		Method("nodePosition(node)", "Returns where a node is in the world now, by its path or by a name that no other node has.", p.NodePosition).
-		Method("node(node)", "Returns the object of a node, by its path or by a name that no other node has. It is made if need be, as for a joint.", p.Node)
+		Method("node(node)", "Returns the object of a node, by its path or by a name that no other node has. It is made if need be, as for a joint.", p.Node).
+		Method("attach(object, node)", "Puts an object at a node, such as a sword in a hand. Its position, rotation and scale then count from the node.", p.Attach)
+	registry.ComponentAs[Socket](a.Registry, socketName).Doc("Makes a child of a model follow one of the model's nodes.")
 	registry.ComponentAs[Node](a.Registry, nodeName).Doc("Stands for a node of a model's file, whose meshes move with it.").
 		Property("extras", "The node's custom properties.", p.Extras, nil)
 	a.Registry.AddClass(registry.Class{Name: "Model", Doc: doc, Base: "Node", Components: []string{"Model", "Animator"},
-		Init: func(e ecs.Entity) error { return p.nodes.refresh(e, true) }})
+		Init: func(e ecs.Entity) error { return p.refresh(e, true) }})
 
 	// A tick must find the same clips whether or not a frame came before it.
 	a.Systems.Add(systems.TickAnimation, "model.load", l.update, systems.Before(anim.AdvanceSystem))
 	a.Systems.Add(systems.TickAnimation, "model.unpack", p.nodes.unpacker.update, systems.After("model.load"), systems.Before(anim.AdvanceSystem))
-	a.Systems.Add(systems.TickAnimation, "model.drive", p.nodes.driver(), systems.After(anim.AdvanceSystem))
+	a.Systems.Add(systems.TickAnimation, "model.drive", p.nodes.driveAll, systems.After(anim.AdvanceSystem))
+	a.Systems.Add(systems.TickAnimation, "model.seat", p.nodes.seatAll, systems.After("model.drive"))
 	a.Systems.Add(systems.FrameInterpolate, "model.arrange", p.nodes.update, systems.After(scene.InterpolateSystem))
+	order := []systems.Option{systems.After("model.arrange")}
+	if _, err := app.Find[*render.Plugin](a); err == nil { // a camera may ride on a joint
+		order = append(order, systems.Before(render.BeginSystem))
+	}
+	a.Systems.Add(systems.FrameInterpolate, "model.carry", carrier.update, order...)
 	a.Systems.Add(systems.FrameInterpolate, "model.refresh", l.update, systems.Before(anim.InterpolateSystem))
-	a.Systems.Add(systems.FrameInterpolate, "model.bounds", newBounder(w).update,
+	a.Systems.Add(systems.FrameInterpolate, "model.bounds", newBounder(l).update,
 		systems.After(anim.InterpolateSystem), systems.Before(scene.InterpolateSystem))
-	a.Systems.Add(systems.FramePoses, "model.pose", s.pose)
-	a.Systems.Add(systems.Frame3D, "model.draw", s.draw)
+	a.Systems.Add(systems.FramePoses, "model.pose", func(t systems.Tick) { p.stage.pose(t, p.FullRate) })
+	a.Systems.Add(systems.Frame3D, "model.draw", p.stage.draw)
 	return nil
 }

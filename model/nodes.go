@@ -37,7 +37,7 @@ func (p *Plugin) NodePosition(e ecs.Entity, node string) (geom.Vec3, error) {
 	if err != nil {
 		return geom.Vec3{}, err
 	}
-	pose := p.nodes.poseNow(f, p.nodes.now(e, f), p.loader.finder.Now(e, &f.Rig))
+	pose := p.nodes.poseNow(e, f)
 	return p.scene.WorldOf(e).Point(pose.Joints[joint].Translation()), nil
 }
 
@@ -70,7 +70,7 @@ func (p *Plugin) Node(e ecs.Entity, node string) (ecs.Entity, error) {
 	}
 	object, err := p.nodes.ask(e, f, joint, ecs.Entity{})
 	if len(p.nodes.of(e).Entries) > before {
-		p.nodes.drive(e, &f.Rig)
+		p.nodes.drive(e, f)
 	}
 	return object, err
 }
@@ -78,7 +78,15 @@ func (p *Plugin) Node(e ecs.Entity, node string) (ecs.Entity, error) {
 // Refresh brings the objects of e's nodes into line with its Model now. Creating a
 // Model by its class does that, as does Game.Spawn; after any other change the next
 // tick does. Call it from a system that runs alone.
-func (p *Plugin) Refresh(e ecs.Entity) error { return p.nodes.refresh(e, false) }
+func (p *Plugin) Refresh(e ecs.Entity) error { return p.refresh(e, false) }
+
+func (p *Plugin) refresh(e ecs.Entity, creating bool) error {
+	err := p.nodes.refresh(e, creating)
+	if p.loader.models.Has(e) {
+		p.nodes.welcomeSockets(e)
+	}
+	return err
+}
 
 // Extras returns the custom properties of the node that an object stands for.
 func (p *Plugin) Extras(node ecs.Entity) map[string]any {

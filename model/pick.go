@@ -32,19 +32,19 @@ func (p *Plugin) openPicking() {
 
 func (p *Plugin) castAt(s *pick.Search, e ecs.Entity, f *prefab.Prefab, only int, place geom.Affine) {
 	mix := p.loader.finder.Now(e, &f.Rig)
-	clip, _ := mix.Lead()
-	reach, arranged := f.Rig.Reach(clip), p.nodes.now(e, f)
-	if arranged != nil {
-		f, reach = &arranged.Prefab, arranged.Reach(clip)
+	reach := p.loader.reaches.of(&f.Rig, mix)
+	if arranged := p.nodes.now(e, f); arranged != nil {
+		f, reach = &arranged.Prefab, arranged.Reach(mix)
 	}
 	if !s.Reaches(reach.Transform(place)) {
 		return
 	}
-	pose := p.nodes.poseNow(f, arranged, mix)
+	pose := &p.nodes.pose
+	pose.Mix(p.nodes.kernels, &f.Rig, mix)
 	posture := f.NewPosture()
 	f.Place(pose, posture)
 	for i := range f.Parts {
-		if part := &f.Parts[i]; part.Is(only) && part.Level == 0 && (clip != nil || s.Reaches(part.Bounds.Transform(place))) {
+		if part := &f.Parts[i]; part.Is(only) && part.Level == 0 && (!mix.AtRest() || s.Reaches(part.Bounds.Transform(place))) {
 			s.Mesh(e, part.Batch.Mesh, f.Deformed(part, posture, pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
 		}
 	}

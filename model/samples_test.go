@@ -129,6 +129,7 @@ func inspectSample(t *testing.T, g *game, id asset.ID, s sample) {
 
 func drawSample(t *testing.T, g *game, id asset.ID, s sample) {
 	drawn, e := g.record(), g.World.Spawn(model.New(id))
+	g.model.FullRate = 0
 	size := boxOf(s.Rest.Min, s.Rest.Max).Size().Len()
 	g.World.Set(g.camera, render.Camera{FOV: 2, Near: size, Far: 100 * size}, scene.At(0, 0, 20*size))
 	for _, p := range s.Poses {

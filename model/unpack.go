@@ -79,7 +79,6 @@ type unpacker struct {
 	nodes      ecs.Map[Node]
 	all        ecs.Map[unpacked]
 	mould      *registry.Mould
-	pose       rig.Pose
 
 	changed    *ecs.Query
 	seen       ecs.Version

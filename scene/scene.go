@@ -6,6 +6,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/shown"
 	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
@@ -63,6 +64,8 @@ func (p *Plugin) Open(a *app.App) error {
 	snapshot.Derived[Bounds](a.Snapshots)
 	snapshot.Derived[WorldBounds](a.Snapshots)
 	p.worlds, p.drawns = newPropagator[World](p, a.Systems, false), newPropagator[Drawn](p, a.Systems, true)
+	snapshot.Local[shown.Mover](a.Snapshots)
+	ecs.Resource[shown.Mover](w).Move = p.show
 	p.observe()
 	a.Snapshots.OnRestore(p.Propagate)
 	p.register(a.Registry)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/simd"
 )
 
 // adoptions remembers the clips that a rig has taken from others. A file that is
@@ -61,10 +62,10 @@ func (r *Rig) adopt(from *Rig, c *Clip) (*Clip, error) {
 		if joint == NoParent {
 			continue
 		}
-		theirs, ours := from.Rest[t.Target], r.Rest[joint]
+		twin, theirs, ours := t.Target, from.Rest[t.Target], r.Rest[joint]
 		switch t.Target = joint; {
-		case t.Property == Position && (theirs.Position != ours.Position || stature != 1):
-			k := r.unitsOf(from, joint, twins) * stature
+		case t.Property == Position:
+			k := ratio(from.unit(twin), r.unit(joint)) * stature
 			t.remap(theirs.Position, ours.Position, geom.V3(k, k, k))
 		case t.Property == Scale && theirs.Scale != ours.Scale:
 			t.remap(theirs.Scale, ours.Scale, geom.V3(ratio(ours.Scale.X, theirs.Scale.X), ratio(ours.Scale.Y, theirs.Scale.Y), ratio(ours.Scale.Z, theirs.Scale.Z)))
@@ -103,13 +104,13 @@ func (r *Rig) twins(from *Rig) []int {
 	return twins
 }
 
-// stature returns how much larger r is than another rig: by how far the joints that
-// they share reach below the highest joint that carries them, which is the length of
-// the legs of a creature that has any, or else by the length of all their bones.
+// stature returns how much larger r is than another rig: by the height of their hips,
+// which are the first joints that stand clear of the ground, or else by the length of
+// all the bones that they share.
 func (r *Rig) stature(from *Rig, twins []int) float32 {
 	var ours, theirs Pose
-	ours.rest(r)
-	theirs.rest(from)
+	ours.Mix(simd.Kernels{}, r, nil)
+	theirs.Mix(simd.Kernels{}, from, nil)
 	var bones, legs [2]float32
 	hips := NoParent
 	for j, twin := range twins {
@@ -121,7 +122,7 @@ func (r *Rig) stature(from *Rig, twins []int) float32 {
 		bones[0] += a.Distance(ours.Joints[twins[parent]].Translation())
 		bones[1] += b.Distance(theirs.Joints[parent].Translation())
 	}
-	for j, twin := range twins { // the first that stands clear of the ground
+	for j, twin := range twins {
 		if twin != NoParent && hips == NoParent && theirs.Joints[j].Translation().Y > bones[1]/100 {
 			hips, legs = j, [2]float32{ours.Joints[twin].Translation().Y, theirs.Joints[j].Translation().Y}
 		}
@@ -132,14 +133,11 @@ func (r *Rig) stature(from *Rig, twins []int) float32 {
 	return ratio(bones[0], bones[1])
 }
 
-// unitsOf returns what turns a length in the space of the twin's parent into one in
-// that of a joint's own, as when one file is in centimetres beneath a scaled root.
-func (r *Rig) unitsOf(from *Rig, joint int, twins []int) float32 {
-	size := func(r *Rig, joint int) float32 {
-		x, y, z := r.atRest(int(r.Parents[joint])).Axes()
-		return x.Len() + y.Len() + z.Len()
-	}
-	return ratio(size(from, slices.Index(twins, joint)), size(r, joint))
+// unit returns the size in the model's space of a joint's positions, which is small
+// in a file that is in centimetres beneath a scaled root.
+func (r *Rig) unit(joint int) float32 {
+	x, y, z := r.atRest(int(r.Parents[joint])).Axes()
+	return x.Len() + y.Len() + z.Len()
 }
 
 func ratio(a, b float32) float32 {

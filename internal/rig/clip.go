@@ -48,8 +48,10 @@ type Clip struct {
 	timelines []timeline
 	byJoint   map[int][]trackAt
 
-	once  sync.Once
-	reach geom.Sphere
+	// What posing needs is worked out when the clip first plays.
+	rest    *restPose
+	once    sync.Once
+	playing *playable
 }
 
 // timeline is the tracks that share their key times, and so one search. Most
@@ -68,7 +70,7 @@ type track struct {
 }
 
 func (r *Rig) newClip(name string, tracks []Track) *Clip {
-	c := &Clip{Name: name, tracks: tracks, byJoint: map[int][]trackAt{}}
+	c := &Clip{Name: name, tracks: tracks, rest: r.prepared(), byJoint: map[int][]trackAt{}}
 	// Times are told apart by their ends and length, and then compared.
 	type outline struct {
 		keys        int

@@ -73,6 +73,16 @@ type goal struct {
 	look Look
 }
 
+func (g *goal) turns(joint int) bool {
+	if g.ik.Weight > 0 {
+		return joint == g.ik.Root || joint == g.ik.Middle
+	}
+	return joint == g.look.Joint
+}
+
+// HasGoals reports whether a joint's transform may depend on those of others.
+func (m *Mix) HasGoals() bool { return m != nil && len(m.goals()) > 0 }
+
 // IK adds a goal. One without weight, or with a point that is not finite, is left out.
 func (m *Mix) IK(g IK) {
 	if g.Weight = unit(g.Weight); g.Weight > 0 && g.Target.IsFinite() && g.Pole.IsFinite() {

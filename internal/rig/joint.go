@@ -31,28 +31,38 @@ func Differences(a, b *geom.TRS) (p Properties) {
 // trackAt is a track's place in a clip.
 type trackAt struct{ timeline, track int32 }
 
-// SampleJoint overwrites the properties of one joint that c drives with their
-// values at a time, and returns which they are. A nil clip drives nothing.
-func (c *Clip) SampleJoint(joint int, time float32, local *geom.TRS) (driven Properties) {
-	if c == nil {
-		return 0
-	}
+// sampleJoint returns one joint's transform at a time of a clip.
+func (r *Rig) sampleJoint(c *Clip, joint int, time float32) geom.TRS {
+	local := r.Rest[joint]
 	for _, at := range c.byJoint[joint] {
 		line := &c.timelines[at.timeline]
-		t, m := &line.tracks[at.track], locate(line.times, time)
-		var v [4]float32
-		switch t.evaluate(v[:t.width], m); {
-		case t.property == Position:
+		t := &line.tracks[at.track]
+		switch v := t.value(locate(line.times, time)); t.property {
+		case Position:
 			local.Position = vec3(v[:])
-		case t.property == Scale:
+		case Scale:
 			local.Scale = vec3(v[:])
-		case t.curve == Linear && m.t > 0:
-			keys, from, to := t.values[4*m.key:], newArc(1-m.t), newArc(m.t)
-			local.Rotation = slerp(quat(keys), quat(keys[4:]), &from, &to)
 		default:
-			local.Rotation = quat(v[:]).Normalize()
+			local.Rotation = quat(v[:])
 		}
-		driven |= 1 << t.property
+	}
+	return local
+}
+
+// Drives returns the properties of a joint that m may change.
+func (m *Mix) Drives(joint int) (driven Properties) {
+	if m.AtRest() {
+		return 0
+	}
+	for i := range m.samples {
+		if s := &m.samples[i]; s.clip != nil && s.layer.mask.at(joint) > 0 {
+			driven |= s.clip.prepared().driven[joint]
+		}
+	}
+	for i := range m.goals() {
+		if m.extras.goals[i].turns(joint) {
+			driven |= 1 << Rotation
+		}
 	}
 	return driven
 }

@@ -6,12 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
 // Mask says how much of a layer each joint of one rig takes. It never changes.
 type Mask struct {
-	weights []float32 // by joint
+	shares []simd.Shares
 }
 
 // Branch gives a weight to a joint and to all beneath it, as far as another Branch.
@@ -35,14 +36,27 @@ func (r *Rig) Mask(branches ...Branch) (*Mask, error) {
 			weights[joint] = weights[parent]
 		}
 	}
-	return &Mask{weights}, nil
+	shares := make([]simd.Shares, blocksOf(len(weights)))
+	for joint, weight := range weights {
+		for property := range shares[0] {
+			shares[joint/simd.BlockJoints][property][joint%simd.BlockJoints] = weight
+		}
+	}
+	return &Mask{shares}, nil
 }
 
 func (m *Mask) at(joint int) float32 {
 	if m == nil {
 		return 1
 	}
-	return m.weights[joint]
+	return m.shares[joint/simd.BlockJoints][0][joint%simd.BlockJoints]
+}
+
+func (m *Mask) all() []simd.Shares {
+	if m == nil {
+		return nil
+	}
+	return m.shares
 }
 
 // Face is the morph targets of one joint's mesh.

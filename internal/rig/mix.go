@@ -143,6 +143,31 @@ func (m *Mix) Lead() (clip *Clip, time float32) {
 	return clip, time
 }
 
+// Recast makes m a copy of a mix for a rig that stands in for its own, with that
+// rig's clips. It reports false if clips has nil for one that plays, or if the rigs
+// are not alike, joint for joint, and the mix has more than the clips listed.
+func (m *Mix) Recast(other *Mix, clips map[*Clip]*Clip, alike bool) bool {
+	if m.Set(other); !alike && (m.pinned || len(m.morphs())+len(m.goals()) > 0) {
+		return m.AtRest()
+	}
+	for i := range m.samples {
+		s := &m.samples[i]
+		own, listed := clips[s.clip]
+		if listed && own == nil || !alike && (s.layer.mask != nil || !listed && s.clip != nil) {
+			return false
+		} else if listed {
+			s.clip = own
+		}
+	}
+	return true
+}
+
+// Alike reports whether two rigs have the same joints and morph targets.
+func (r *Rig) Alike(other *Rig) bool {
+	return slices.Equal(r.Names.joints, other.Names.joints) &&
+		slices.EqualFunc(r.Faces, other.Faces, func(a, b Face) bool { return a.Joint == b.Joint && a.Count == b.Count })
+}
+
 func firstLayer(samples []sample) []sample {
 	n := 1
 	for n < len(samples) && !samples[n].opens {

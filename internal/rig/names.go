@@ -37,6 +37,7 @@ func (r *Rig) SetNames(names []string, order []int) {
 		n.joints[j], n.byStep[s] = s, j
 		n.order, n.bearers[s.name] = append(n.order, j), append(n.bearers[s.name], j)
 	}
+	r.prepared()
 	r.Names, r.adopted = n, &adoptions{clips: map[origin]adoption{}}
 }
 
@@ -98,6 +99,14 @@ func (n *Names) Only(name string) (joint int, found bool) {
 		return bearers[0], true
 	}
 	return 0, false
+}
+
+// Lookup is [Rig.Joint] without the cost of an error.
+func (n *Names) Lookup(path string) (joint int, found bool) {
+	if joint, found = n.Only(path); found {
+		return joint, true
+	}
+	return n.At(path)
 }
 
 // Path returns a joint's path.

@@ -26,14 +26,17 @@ type Rig struct {
 	Weights []float32   // the morph weights of all joints, at rest
 	AtRest  geom.Sphere // holds the model at rest
 	Names   Names
+	Sway    []Sway // by morph weight, unless none moves a vertex
 	Faces   []Face // the joints that have morph targets
 
+	rest    *restPose
 	adopted *adoptions
 	clips   []*Clip
 	byName  map[string]*Clip
 }
 
-// AddClip appends a clip made of the given tracks, whose slices it keeps.
+// AddClip appends a clip made of the given tracks, whose slices it keeps. The
+// joints must all be there by then.
 func (r *Rig) AddClip(name string, tracks []Track) {
 	c := r.newClip(name, tracks)
 	c.Key = name

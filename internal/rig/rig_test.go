@@ -22,6 +22,12 @@ func chain(n int) *Rig {
 	return r
 }
 
+func one(clip *Clip, time float32) *Mix {
+	var m Mix
+	m.Sample(clip, time, 1)
+	return &m
+}
+
 func posed(track Track, time float32) *Pose {
 	r := chain(1)
 	r.AddClip("", []Track{track})
@@ -110,7 +116,7 @@ func TestBoundsAndReachHoldEveryPose(t *testing.T) {
 			p.Set(simd.Kernels{}, r, clip, time)
 			for i, e := range r.Extents {
 				point := p.Joints[i].Point(e.Sphere.Center.Add(geom.V3(time-2, 1, -1).Normalize().Mul(e.Sphere.Radius)))
-				for _, s := range []geom.Sphere{r.Bounds(&p), r.Reach(clip)} {
+				for _, s := range []geom.Sphere{r.Bounds(&p), new(Sweeper).Reach(r, one(clip, 0))} {
 					if s.Center.Distance(point) > s.Radius*1.0001+1e-4 {
 						t.Fatalf("at %v s joint %d puts a point at %v, outside %v", time, i, point, s)
 					}

@@ -42,7 +42,7 @@ func (p *Pose) reach(r *Rig, g *IK) {
 	}
 	p.turn(r, g.Middle, bend, g.Weight)
 	p.turn(r, g.Root, swing, g.Weight)
-	p.relink(r, g.Root)
+	p.link(r)
 }
 
 // hinge returns the axis about which a limb bends: as it is bent now, or else at rest,
@@ -88,7 +88,7 @@ func (p *Pose) look(r *Rig, g *Look) {
 		turn = geom.AxisAngle(up, geom.Atan2(a.Cross(b).Dot(up), a.Dot(b)))
 	}
 	p.turn(r, g.Joint, geom.RotationBetween(turn.Rotate(from), to).Mul(turn), g.Weight)
-	p.relink(r, g.Joint)
+	p.link(r)
 }
 
 // turn gives a joint a share of a rotation in the model's space.
@@ -100,6 +100,6 @@ func (p *Pose) turn(r *Rig, joint int, q geom.Quat, share float32) {
 	}
 	local := p.Local(joint)
 	if local.Rotation = geom.AxisAngle(axis, float32(angle)*share).Mul(local.Rotation); local.Rotation.IsFinite() {
-		p.setLocal(joint, local)
+		setLocal(p.pose.rows, joint, local)
 	}
 }

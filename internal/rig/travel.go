@@ -64,7 +64,7 @@ type trail struct {
 }
 
 func (r *Rig) trail(c *Clip, p Pin) trail {
-	t, first := trail{Pin: p, parent: r.atRest(int(r.Parents[p.Joint]))}, r.sampleJoint(c, p.Joint, 0)
+	t, first := trail{Pin: p, parent: r.atRest(int(r.Parents[p.Joint]))}, localOf(c.prepared().first.rows, p.Joint)
 	t.start, t.facing = t.parent.Point(first.Position), first.Rotation
 	if p.Turn {
 		t.up = axisIn(t.parent, geom.V3(0, 1, 0))
@@ -100,12 +100,6 @@ func (t *trail) hold(local geom.TRS) geom.TRS {
 	if held := t.parent.Inverse().Point(place); held.IsFinite() {
 		local.Position = held
 	}
-	return local
-}
-
-func (r *Rig) sampleJoint(c *Clip, joint int, time float32) geom.TRS {
-	local := r.Rest[joint]
-	c.SampleJoint(joint, time, &local)
 	return local
 }
 

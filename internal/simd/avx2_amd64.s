@@ -2197,6 +2197,682 @@ block:
 	VZEROUPPER
 	RET
 
+// func lerpRowsAVX2(pose *byte, a *byte, b *byte, places *byte, blocks int, t float32)
+// Requires: AVX
+TEXT ·lerpRowsAVX2(SB), $0-44
+	MOVQ         pose+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         places+24(FP), BX
+	VBROADCASTSS t+40(FP), Y0
+	MOVQ         blocks+32(FP), SI
+
+block:
+	VMOVUPS (CX), Y1
+	VMOVUPS (DX), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  Y0, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	MOVLQSX (BX), DI
+	SHLQ    $0x05, DI
+	ADDQ    AX, DI
+	ADDQ    $0x04, BX
+	VMOVUPS Y1, (DI)
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	DECQ    SI
+	JNZ     block
+	VZEROUPPER
+	RET
+
+DATA arcSquare1<>+0(SB)/4, $(1.0)
+GLOBL arcSquare1<>(SB), RODATA|NOPTR, $4
+
+DATA arcFactor1<>+0(SB)/4, $(0.33333334)
+GLOBL arcFactor1<>(SB), RODATA|NOPTR, $4
+
+DATA arcSquare2<>+0(SB)/4, $(4.0)
+GLOBL arcSquare2<>(SB), RODATA|NOPTR, $4
+
+DATA arcFactor2<>+0(SB)/4, $(0.1)
+GLOBL arcFactor2<>(SB), RODATA|NOPTR, $4
+
+DATA arcSquare3<>+0(SB)/4, $(9.0)
+GLOBL arcSquare3<>(SB), RODATA|NOPTR, $4
+
+DATA arcFactor3<>+0(SB)/4, $(0.04761905)
+GLOBL arcFactor3<>(SB), RODATA|NOPTR, $4
+
+DATA arcSquare4<>+0(SB)/4, $(16.0)
+GLOBL arcSquare4<>(SB), RODATA|NOPTR, $4
+
+DATA arcFactor4<>+0(SB)/4, $(0.027777778)
+GLOBL arcFactor4<>(SB), RODATA|NOPTR, $4
+
+// func slerpRowsAVX2(pose *byte, a *byte, b *byte, places *byte, blocks int, t float32)
+// Requires: AVX
+TEXT ·slerpRowsAVX2(SB), $384-44
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         pose+0(FP), CX
+	MOVQ         a+8(FP), DX
+	MOVQ         b+16(FP), BX
+	MOVQ         places+24(FP), SI
+	VBROADCASTSS t+40(FP), Y0
+	VBROADCASTSS one<>+0(SB), Y1
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      (AX), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMOVUPS      Y1, 32(AX)
+	VBROADCASTSS arcSquare1<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y3
+	VBROADCASTSS arcFactor1<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VBROADCASTSS arcSquare2<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y3
+	VBROADCASTSS arcFactor2<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 96(AX)
+	VBROADCASTSS arcSquare3<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y3
+	VBROADCASTSS arcFactor3<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      Y1, 128(AX)
+	VBROADCASTSS arcSquare4<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS arcFactor4<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 160(AX)
+	VMULPS       Y0, Y0, Y1
+	VMOVUPS      Y0, 192(AX)
+	VBROADCASTSS arcSquare1<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y2
+	VBROADCASTSS arcFactor1<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      Y0, 224(AX)
+	VBROADCASTSS arcSquare2<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y2
+	VBROADCASTSS arcFactor2<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      Y0, 256(AX)
+	VBROADCASTSS arcSquare3<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y2
+	VBROADCASTSS arcFactor3<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      Y0, 288(AX)
+	VBROADCASTSS arcSquare4<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS arcFactor4<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 320(AX)
+	MOVQ         blocks+32(FP), DI
+
+block:
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y5
+	VMOVUPS 64(BX), Y6
+	VMOVUPS 96(BX), Y7
+	VMULPS  Y4, Y0, Y8
+	VMULPS  Y5, Y1, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  Y6, Y2, Y9
+	VMULPS  Y7, Y3, Y10
+	VADDPS  Y10, Y9, Y9
+	VADDPS  Y9, Y8, Y8
+	VSUBPS  (AX), Y8, Y8
+	VMULPS  160(AX), Y8, Y9
+	VADDPS  128(AX), Y9, Y9
+	VMULPS  Y9, Y8, Y9
+	VADDPS  96(AX), Y9, Y9
+	VMULPS  Y9, Y8, Y9
+	VADDPS  64(AX), Y9, Y9
+	VMULPS  Y9, Y8, Y9
+	VADDPS  32(AX), Y9, Y9
+	VMULPS  320(AX), Y8, Y10
+	VADDPS  288(AX), Y10, Y10
+	VMULPS  Y10, Y8, Y10
+	VADDPS  256(AX), Y10, Y10
+	VMULPS  Y10, Y8, Y10
+	VADDPS  224(AX), Y10, Y10
+	VMULPS  Y10, Y8, Y8
+	VADDPS  192(AX), Y8, Y8
+	MOVLQSX (SI), R8
+	SHLQ    $0x05, R8
+	ADDQ    CX, R8
+	ADDQ    $0x04, SI
+	VMULPS  Y9, Y0, Y0
+	VMULPS  Y8, Y4, Y4
+	VADDPS  Y4, Y0, Y0
+	VMOVUPS Y0, (R8)
+	VMULPS  Y9, Y1, Y0
+	VMULPS  Y8, Y5, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 32(R8)
+	VMULPS  Y9, Y2, Y0
+	VMULPS  Y8, Y6, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 64(R8)
+	VMULPS  Y9, Y3, Y0
+	VMULPS  Y8, Y7, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 96(R8)
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000080, BX
+	DECQ    DI
+	JNZ     block
+	VZEROUPPER
+	RET
+
+// func blendJointsAVX2(pose *byte, other *byte, shares *byte, stride int, blocks int, f float32)
+// Requires: AVX
+TEXT ·blendJointsAVX2(SB), $0-44
+	MOVQ         pose+0(FP), AX
+	MOVQ         other+8(FP), CX
+	MOVQ         shares+16(FP), DX
+	MOVQ         stride+24(FP), BX
+	VBROADCASTSS f+40(FP), Y0
+	VBROADCASTSS one<>+0(SB), Y1
+	VBROADCASTSS sign<>+0(SB), Y2
+	MOVQ         blocks+32(FP), SI
+
+block:
+	VMULPS  (DX), Y0, Y3
+	VSUBPS  Y3, Y1, Y4
+	VMULPS  (AX), Y4, Y5
+	VMULPS  (CX), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, (AX)
+	VMULPS  32(AX), Y4, Y5
+	VMULPS  32(CX), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, 32(AX)
+	VMULPS  64(AX), Y4, Y4
+	VMULPS  64(CX), Y3, Y3
+	VADDPS  Y3, Y4, Y3
+	VMOVUPS Y3, 64(AX)
+	VMULPS  32(DX), Y0, Y3
+	VSUBPS  Y3, Y1, Y4
+	VMOVUPS 96(AX), Y5
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMULPS  96(CX), Y5, Y9
+	VMULPS  128(CX), Y6, Y10
+	VADDPS  Y10, Y9, Y9
+	VMULPS  160(CX), Y7, Y10
+	VMULPS  192(CX), Y8, Y11
+	VADDPS  Y11, Y10, Y10
+	VADDPS  Y10, Y9, Y9
+	VXORPS  Y2, Y2, Y10
+	VCMPPS  $0x11, Y10, Y9, Y9
+	VANDPS  Y2, Y9, Y9
+	VXORPS  Y9, Y3, Y3
+	VMULPS  Y5, Y4, Y5
+	VMULPS  96(CX), Y3, Y9
+	VADDPS  Y9, Y5, Y5
+	VMOVUPS Y5, 96(AX)
+	VMULPS  Y6, Y4, Y5
+	VMULPS  128(CX), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, 128(AX)
+	VMULPS  Y7, Y4, Y5
+	VMULPS  160(CX), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, 160(AX)
+	VMULPS  Y8, Y4, Y4
+	VMULPS  192(CX), Y3, Y3
+	VADDPS  Y3, Y4, Y3
+	VMOVUPS Y3, 192(AX)
+	VMULPS  64(DX), Y0, Y3
+	VSUBPS  Y3, Y1, Y4
+	VMULPS  224(AX), Y4, Y5
+	VMULPS  224(CX), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, 224(AX)
+	VMULPS  256(AX), Y4, Y5
+	VMULPS  256(CX), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VMOVUPS Y5, 256(AX)
+	VMULPS  288(AX), Y4, Y4
+	VMULPS  288(CX), Y3, Y3
+	VADDPS  Y3, Y4, Y3
+	VMOVUPS Y3, 288(AX)
+	ADDQ    $0x00000140, AX
+	ADDQ    $0x00000140, CX
+	ADDQ    BX, DX
+	DECQ    SI
+	JNZ     block
+	VZEROUPPER
+	RET
+
+// func normalizeJointsAVX2(pose *byte, blocks int)
+// Requires: AVX
+TEXT ·normalizeJointsAVX2(SB), $0-16
+	MOVQ         pose+0(FP), AX
+	VBROADCASTSS one<>+0(SB), Y0
+	MOVQ         blocks+8(FP), CX
+
+block:
+	VMOVUPS 96(AX), Y1
+	VMOVUPS 128(AX), Y2
+	VMOVUPS 160(AX), Y3
+	VMOVUPS 192(AX), Y4
+	VMULPS  Y1, Y1, Y5
+	VMULPS  Y2, Y2, Y6
+	VADDPS  Y6, Y5, Y5
+	VMULPS  Y3, Y3, Y6
+	VMULPS  Y4, Y4, Y7
+	VADDPS  Y7, Y6, Y6
+	VADDPS  Y6, Y5, Y5
+	VSQRTPS Y5, Y5
+	VDIVPS  Y5, Y0, Y5
+	VMULPS  Y5, Y1, Y1
+	VMOVUPS Y1, 96(AX)
+	VMULPS  Y5, Y2, Y1
+	VMOVUPS Y1, 128(AX)
+	VMULPS  Y5, Y3, Y1
+	VMOVUPS Y1, 160(AX)
+	VMULPS  Y5, Y4, Y1
+	VMOVUPS Y1, 192(AX)
+	ADDQ    $0x00000140, AX
+	DECQ    CX
+	JNZ     block
+	VZEROUPPER
+	RET
+
+// func addJointsAVX2(pose *byte, other *byte, reference *byte, shares *byte, stride int, blocks int, f float32)
+// Requires: AVX
+TEXT ·addJointsAVX2(SB), $160-52
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         pose+0(FP), CX
+	MOVQ         other+8(FP), DX
+	MOVQ         reference+16(FP), BX
+	MOVQ         shares+24(FP), SI
+	MOVQ         stride+32(FP), DI
+	VBROADCASTSS f+48(FP), Y0
+	VBROADCASTSS one<>+0(SB), Y1
+	VBROADCASTSS sign<>+0(SB), Y2
+	MOVQ         blocks+40(FP), R8
+
+block:
+	VMULPS  (SI), Y0, Y3
+	VMULPS  64(SI), Y0, Y4
+	VMOVUPS (DX), Y5
+	VSUBPS  (BX), Y5, Y5
+	VMULPS  Y3, Y5, Y5
+	VADDPS  (CX), Y5, Y5
+	VMOVUPS Y5, (CX)
+	VMOVUPS 224(BX), Y5
+	VMOVUPS 224(DX), Y6
+	VSUBPS  Y5, Y6, Y6
+	VDIVPS  Y5, Y6, Y6
+	VXORPS  Y2, Y2, Y7
+	VCMPPS  $0x04, Y7, Y5, Y5
+	VANDPS  Y5, Y6, Y5
+	VMULPS  Y4, Y5, Y5
+	VADDPS  Y5, Y1, Y5
+	VMULPS  224(CX), Y5, Y5
+	VMOVUPS Y5, 224(CX)
+	VMOVUPS 32(DX), Y5
+	VSUBPS  32(BX), Y5, Y5
+	VMULPS  Y3, Y5, Y5
+	VADDPS  32(CX), Y5, Y5
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS 256(BX), Y5
+	VMOVUPS 256(DX), Y6
+	VSUBPS  Y5, Y6, Y6
+	VDIVPS  Y5, Y6, Y6
+	VXORPS  Y2, Y2, Y7
+	VCMPPS  $0x04, Y7, Y5, Y5
+	VANDPS  Y5, Y6, Y5
+	VMULPS  Y4, Y5, Y5
+	VADDPS  Y5, Y1, Y5
+	VMULPS  256(CX), Y5, Y5
+	VMOVUPS Y5, 256(CX)
+	VMOVUPS 64(DX), Y5
+	VSUBPS  64(BX), Y5, Y5
+	VMULPS  Y3, Y5, Y3
+	VADDPS  64(CX), Y3, Y3
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS 288(BX), Y3
+	VMOVUPS 288(DX), Y5
+	VSUBPS  Y3, Y5, Y5
+	VDIVPS  Y3, Y5, Y5
+	VXORPS  Y2, Y2, Y6
+	VCMPPS  $0x04, Y6, Y3, Y3
+	VANDPS  Y3, Y5, Y3
+	VMULPS  Y4, Y3, Y3
+	VADDPS  Y3, Y1, Y3
+	VMULPS  288(CX), Y3, Y3
+	VMOVUPS Y3, 288(CX)
+	VXORPS  96(BX), Y2, Y3
+	VXORPS  128(BX), Y2, Y4
+	VXORPS  160(BX), Y2, Y5
+	VMOVUPS 192(BX), Y6
+	VMULPS  96(DX), Y6, Y7
+	VMULPS  192(DX), Y3, Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  160(DX), Y4, Y8
+	VMULPS  128(DX), Y5, Y9
+	VSUBPS  Y9, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  128(DX), Y6, Y8
+	VMULPS  192(DX), Y4, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  96(DX), Y5, Y9
+	VMULPS  160(DX), Y3, Y10
+	VSUBPS  Y10, Y9, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  160(DX), Y6, Y9
+	VMULPS  192(DX), Y5, Y10
+	VADDPS  Y10, Y9, Y9
+	VMULPS  128(DX), Y3, Y10
+	VMULPS  96(DX), Y4, Y11
+	VSUBPS  Y11, Y10, Y10
+	VADDPS  Y10, Y9, Y9
+	VMULPS  192(DX), Y6, Y6
+	VMULPS  96(DX), Y3, Y3
+	VSUBPS  Y3, Y6, Y3
+	VMULPS  128(DX), Y4, Y4
+	VMULPS  160(DX), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VSUBPS  Y4, Y3, Y3
+	VMULPS  32(SI), Y0, Y4
+	VSUBPS  Y4, Y1, Y5
+	VXORPS  Y2, Y2, Y6
+	VCMPPS  $0x11, Y6, Y3, Y6
+	VANDPS  Y2, Y6, Y6
+	VXORPS  Y6, Y4, Y4
+	VMULPS  Y4, Y7, Y6
+	VMULPS  Y4, Y8, Y7
+	VMULPS  Y4, Y9, Y8
+	VMULPS  Y4, Y3, Y3
+	VADDPS  Y5, Y3, Y3
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y7, 32(AX)
+	VMOVUPS Y8, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS 96(CX), Y3
+	VMOVUPS 128(CX), Y4
+	VMOVUPS 160(CX), Y5
+	VMOVUPS 192(CX), Y6
+	VMULPS  (AX), Y6, Y7
+	VMULPS  96(AX), Y3, Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  64(AX), Y4, Y8
+	VMULPS  32(AX), Y5, Y9
+	VSUBPS  Y9, Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	VMULPS  32(AX), Y6, Y8
+	VMULPS  96(AX), Y4, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  (AX), Y5, Y9
+	VMULPS  64(AX), Y3, Y10
+	VSUBPS  Y10, Y9, Y9
+	VADDPS  Y9, Y8, Y8
+	VMULPS  64(AX), Y6, Y9
+	VMULPS  96(AX), Y5, Y10
+	VADDPS  Y10, Y9, Y9
+	VMULPS  32(AX), Y3, Y10
+	VMULPS  (AX), Y4, Y11
+	VSUBPS  Y11, Y10, Y10
+	VADDPS  Y10, Y9, Y9
+	VMULPS  96(AX), Y6, Y6
+	VMULPS  (AX), Y3, Y3
+	VSUBPS  Y3, Y6, Y3
+	VMULPS  32(AX), Y4, Y4
+	VMULPS  64(AX), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VSUBPS  Y4, Y3, Y3
+	VMOVUPS Y7, 96(CX)
+	VMOVUPS Y8, 128(CX)
+	VMOVUPS Y9, 160(CX)
+	VMOVUPS Y3, 192(CX)
+	ADDQ    $0x00000140, CX
+	ADDQ    $0x00000140, DX
+	ADDQ    $0x00000140, BX
+	ADDQ    DI, SI
+	DECQ    R8
+	JNZ     block
+	VZEROUPPER
+	RET
+
+// func composeJointsAVX2(dst *byte, pose *byte, blocks int)
+// Requires: AVX
+TEXT ·composeJointsAVX2(SB), $800-24
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	VBROADCASTSS one<>+0(SB), Y0
+	VBROADCASTSS two<>+0(SB), Y1
+	VBROADCASTSS minNorm<>+0(SB), Y2
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	MOVQ         dst+0(FP), CX
+	MOVQ         pose+8(FP), DX
+	MOVQ         blocks+16(FP), BX
+
+block:
+	VMOVUPS      96(DX), Y0
+	VMOVUPS      128(DX), Y1
+	VMOVUPS      160(DX), Y2
+	VMOVUPS      192(DX), Y3
+	VMULPS       Y0, Y0, Y4
+	VMULPS       Y1, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y2, Y2, Y5
+	VMULPS       Y3, Y3, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      32(AX), Y5
+	VDIVPS       Y4, Y5, Y5
+	VCMPPS       $0x1e, 64(AX), Y4, Y4
+	VANDPS       Y4, Y5, Y4
+	VMULPS       Y4, Y0, Y5
+	VMULPS       Y4, Y1, Y6
+	VMULPS       Y4, Y2, Y4
+	VMULPS       Y5, Y3, Y7
+	VMULPS       Y5, Y0, Y5
+	VMULPS       Y6, Y3, Y8
+	VMULPS       Y6, Y1, Y9
+	VMULPS       Y6, Y0, Y6
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      (AX), Y4
+	VADDPS       Y2, Y9, Y10
+	VSUBPS       Y10, Y4, Y4
+	VSUBPS       Y3, Y6, Y10
+	VADDPS       Y8, Y0, Y11
+	VMULPS       224(DX), Y4, Y4
+	VMULPS       256(DX), Y10, Y10
+	VMULPS       288(DX), Y11, Y11
+	VMOVUPS      (DX), Y12
+	VUNPCKLPS    Y10, Y4, Y13
+	VUNPCKHPS    Y10, Y4, Y4
+	VUNPCKLPS    Y12, Y11, Y10
+	VUNPCKHPS    Y12, Y11, Y11
+	VSHUFPS      $0x44, Y10, Y13, Y12
+	VSHUFPS      $0xee, Y10, Y13, Y10
+	VSHUFPS      $0x44, Y11, Y4, Y13
+	VSHUFPS      $0xee, Y11, Y4, Y4
+	VMOVUPS      X12, (CX)
+	VEXTRACTF128 $0x01, Y12, 192(CX)
+	VMOVUPS      X10, 48(CX)
+	VEXTRACTF128 $0x01, Y10, 240(CX)
+	VMOVUPS      X13, 96(CX)
+	VEXTRACTF128 $0x01, Y13, 288(CX)
+	VMOVUPS      X4, 144(CX)
+	VEXTRACTF128 $0x01, Y4, 336(CX)
+	VADDPS       Y3, Y6, Y3
+	VMOVUPS      (AX), Y4
+	VADDPS       Y2, Y5, Y2
+	VSUBPS       Y2, Y4, Y2
+	VSUBPS       Y7, Y1, Y4
+	VMULPS       224(DX), Y3, Y3
+	VMULPS       256(DX), Y2, Y2
+	VMULPS       288(DX), Y4, Y4
+	VMOVUPS      32(DX), Y6
+	VUNPCKLPS    Y2, Y3, Y10
+	VUNPCKHPS    Y2, Y3, Y2
+	VUNPCKLPS    Y6, Y4, Y3
+	VUNPCKHPS    Y6, Y4, Y4
+	VSHUFPS      $0x44, Y3, Y10, Y6
+	VSHUFPS      $0xee, Y3, Y10, Y3
+	VSHUFPS      $0x44, Y4, Y2, Y10
+	VSHUFPS      $0xee, Y4, Y2, Y2
+	VMOVUPS      X6, 16(CX)
+	VEXTRACTF128 $0x01, Y6, 208(CX)
+	VMOVUPS      X3, 64(CX)
+	VEXTRACTF128 $0x01, Y3, 256(CX)
+	VMOVUPS      X10, 112(CX)
+	VEXTRACTF128 $0x01, Y10, 304(CX)
+	VMOVUPS      X2, 160(CX)
+	VEXTRACTF128 $0x01, Y2, 352(CX)
+	VSUBPS       Y8, Y0, Y0
+	VADDPS       Y7, Y1, Y1
+	VMOVUPS      (AX), Y2
+	VADDPS       Y9, Y5, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       224(DX), Y0, Y0
+	VMULPS       256(DX), Y1, Y1
+	VMULPS       288(DX), Y2, Y2
+	VMOVUPS      64(DX), Y3
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VSHUFPS      $0x44, Y1, Y4, Y3
+	VSHUFPS      $0xee, Y1, Y4, Y1
+	VSHUFPS      $0x44, Y2, Y0, Y4
+	VSHUFPS      $0xee, Y2, Y0, Y0
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, 224(CX)
+	VMOVUPS      X1, 80(CX)
+	VEXTRACTF128 $0x01, Y1, 272(CX)
+	VMOVUPS      X4, 128(CX)
+	VEXTRACTF128 $0x01, Y4, 320(CX)
+	VMOVUPS      X0, 176(CX)
+	VEXTRACTF128 $0x01, Y0, 368(CX)
+	ADDQ         $0x00000140, DX
+	ADDQ         $0x00000180, CX
+	DECQ         BX
+	JNZ          block
+	VZEROUPPER
+	RET
+
+// func chainAVX2(joints *byte, bonds *byte, blocks int)
+// Requires: AVX
+TEXT ·chainAVX2(SB), $0-24
+	MOVQ         joints+0(FP), AX
+	MOVQ         bonds+8(FP), CX
+	VBROADCASTSS sign<>+0(SB), Y0
+	MOVQ         blocks+16(FP), DX
+
+block:
+	MOVLQSX        (CX), BX
+	IMUL3Q         $0x30, BX, BX
+	ADDQ           AX, BX
+	MOVLQSX        4(CX), SI
+	IMUL3Q         $0x30, SI, SI
+	ADDQ           AX, SI
+	VBROADCASTF128 (BX), Y1
+	VBROADCASTF128 16(BX), Y2
+	VBROADCASTF128 32(BX), Y3
+	VMOVUPS        (SI), Y4
+	VBROADCASTF128 32(SI), Y5
+	VPERMILPS      $0x00, Y4, Y6
+	VBROADCASTSS   32(SI), Y7
+	VPERMILPS      $0x55, Y4, Y8
+	VBROADCASTSS   36(SI), Y9
+	VPERMILPS      $0xaa, Y4, Y10
+	VBROADCASTSS   40(SI), Y11
+	VBLENDPS       $0x88, Y4, Y0, Y4
+	VMULPS         Y1, Y6, Y6
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y6, Y6
+	VMULPS         Y3, Y10, Y8
+	VADDPS         Y8, Y6, Y6
+	VADDPS         Y4, Y6, Y4
+	VMOVUPS        Y4, (BX)
+	VBLENDPS       $0x88, Y5, Y0, Y4
+	VMULPS         Y1, Y7, Y1
+	VMULPS         Y2, Y9, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         Y3, Y11, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y4, Y1, Y1
+	VMOVUPS        X1, 32(BX)
+	ADDQ           $0x08, CX
+	DECQ           DX
+	JNZ            block
+	VZEROUPPER
+	RET
+
+// func skinAVX2(dst *byte, joints *byte, bones *byte, blocks int)
+// Requires: AVX, MMX+
+TEXT ·skinAVX2(SB), $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         joints+8(FP), CX
+	MOVQ         bones+16(FP), DX
+	VBROADCASTSS sign<>+0(SB), Y0
+	MOVQ         blocks+24(FP), BX
+
+block:
+	PREFETCHT0     3072(AX)
+	MOVLQSX        48(DX), SI
+	IMUL3Q         $0x30, SI, SI
+	ADDQ           CX, SI
+	VBROADCASTF128 (DX), Y1
+	VBROADCASTF128 16(DX), Y2
+	VBROADCASTF128 32(DX), Y3
+	VMOVUPS        (SI), Y4
+	VBROADCASTF128 32(SI), Y5
+	VPERMILPS      $0x00, Y4, Y6
+	VBROADCASTSS   32(SI), Y7
+	VPERMILPS      $0x55, Y4, Y8
+	VBROADCASTSS   36(SI), Y9
+	VPERMILPS      $0xaa, Y4, Y10
+	VBROADCASTSS   40(SI), Y11
+	VBLENDPS       $0x88, Y4, Y0, Y4
+	VMULPS         Y1, Y6, Y6
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y6, Y6
+	VMULPS         Y3, Y10, Y8
+	VADDPS         Y8, Y6, Y6
+	VADDPS         Y4, Y6, Y4
+	VMOVUPS        Y4, (AX)
+	VBLENDPS       $0x88, Y5, Y0, Y4
+	VMULPS         Y1, Y7, Y1
+	VMULPS         Y2, Y9, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         Y3, Y11, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y4, Y1, Y1
+	VMOVUPS        X1, 32(AX)
+	ADDQ           $0x30, AX
+	ADDQ           $0x34, DX
+	DECQ           BX
+	JNZ            block
+	VZEROUPPER
+	RET
+
 // func stepParticlesAVX2(p *byte, dead *byte, step *byte, bounds *byte, blocks int)
 // Requires: AVX, MMX+
 TEXT ·stepParticlesAVX2(SB), $128-40

@@ -37,6 +37,9 @@ func Hint(word string, candidates []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
+// Distance counts the slips of typing between two words, ignoring letter case.
+func Distance(a, b string) int { return distance(fold(a), fold(b)) }
+
 func fold(s string) []rune {
 	r := []rune(strings.ToLower(s[:min(len(s), 4*longest)]))
 	return r[:min(len(r), longest)]

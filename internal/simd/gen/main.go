@@ -18,6 +18,7 @@ func main() {
 	remember(k)
 	transformSpheres(k)
 	cull(k)
+	joints(k)
 	stepParticles()
 	sprites()
 	stir(k)

@@ -21,8 +21,6 @@ type Change struct {
 // batches and clips, and keeps its memory from one Set to the next.
 type Arrangement struct {
 	Prefab
-	moved   bool
-	base    *Prefab
 	pose    rig.Pose
 	hidden  []bool
 	groups  []rig.Extent
@@ -32,12 +30,14 @@ type Arrangement struct {
 // Set makes a show base with changes, which are in the order of their joints.
 func (a *Arrangement) Set(base *Prefab, changes []Change) {
 	old := a.Prefab
-	a.Prefab, a.base, a.moved = *base, base, false
+	a.Prefab = *base
+	moved := false
 	r := &a.Rig
+	r.Loosen()
 	r.Rest, r.Parents = append(old.Rig.Rest[:0], r.Rest...), append(old.Rig.Parents[:0], r.Parents...)
 	a.hidden = zeroed(a.hidden, len(r.Rest))
 	for _, c := range changes {
-		a.moved = a.moved || c.Loose || c.Local != r.Rest[c.Joint]
+		moved = moved || c.Loose || c.Local != r.Rest[c.Joint]
 		if r.Rest[c.Joint], a.hidden[c.Joint] = c.Local, c.Hidden; c.Loose {
 			r.Parents[c.Joint] = rig.NoParent
 		}
@@ -47,8 +47,8 @@ func (a *Arrangement) Set(base *Prefab, changes []Change) {
 	}
 	a.Parts = slices.DeleteFunc(append(old.Parts[:0], base.Parts...), func(p Part) bool { return a.hidden[p.joint] })
 	a.Rest = Posture{Skins: zeroed(old.Rest.Skins, len(base.Rest.Skins)), Parts: zeroed(old.Rest.Parts, len(a.Parts))}
-	a.pose.Set(simd.Kernels{}, r, nil, 0)
-	if a.Place(&a.pose, a.Rest); a.moved {
+	a.pose.Mix(simd.Kernels{}, r, nil)
+	if a.Place(&a.pose, a.Rest); moved {
 		a.bound()
 	}
 }
@@ -76,13 +76,5 @@ func (a *Arrangement) bound() {
 	}
 }
 
-// Reach is [rig.Rig.Reach], whose cache knows nothing of the changes.
-func (a *Arrangement) Reach(c *rig.Clip) geom.Sphere {
-	switch {
-	case !a.moved:
-		return a.base.Rig.Reach(c)
-	case c == nil:
-		return a.Rig.AtRest
-	}
-	return a.sweeper.Reach(&a.Rig, c)
-}
+// Reach is [rig.Sweeper.Reach].
+func (a *Arrangement) Reach(m *rig.Mix) geom.Sphere { return a.sweeper.Reach(&a.Rig, m) }

@@ -2,6 +2,7 @@ package prefab
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
@@ -90,13 +91,13 @@ func (b *builder) buildSkeleton() {
 		if n.Matrix != nil {
 			rest = geom.AffineOf(*n.Matrix).TRS()
 		}
-		if len(n.Weights) > 0 {
-			r.Faces = append(r.Faces, rig.Face{Joint: joint, First: len(r.Weights), Count: len(n.Weights)})
+		if len(n.Weights) > 0 && n.Mesh != gltf.None {
+			r.Faces = append(r.Faces, rig.Face{Joint: joint, First: len(r.Weights), Count: len(n.Weights), Names: b.file.Meshes[n.Mesh].TargetNames})
 		}
 		r.Parents, r.Rest, r.Weights = append(r.Parents, int32(parent)), append(r.Rest, rest), append(r.Weights, n.Weights...)
 	}
-	r.Extents = make([]rig.Extent, len(nodes))
-	b.rest.Set(simd.Kernels{}, r, nil, 0)
+	r.Extents, r.Sway = make([]rig.Extent, len(nodes)), make([]rig.Sway, len(r.Weights))
+	b.rest.Mix(simd.Kernels{}, r, nil)
 }
 
 func (b *builder) buildClips() {
@@ -128,20 +129,23 @@ func (b *builder) buildParts(node int) error {
 		mesh := s.batch.Mesh
 		part := Part{Batch: s.batch, number: s.number, joint: b.joints[node], skinned: mesh.Joints != nil, targets: s.targets, weights: b.weights[node]}
 		// A rigid part is bounded like a skin of one bone.
-		bones := []bone{{joint: part.joint, unbind: geom.Identity()}}
+		bones := []simd.Bone{{Joint: int32(part.joint), Unbind: geom.Identity()}}
 		if part.skinned {
 			first := b.skinOf(n.Skin)
 			bones = b.bones[first:]
-			part.Skin, part.mirrored = uint32(first), bones[0].mirrored
+			part.Skin = uint32(first)
+			_, part.mirrored = slices.BinarySearch(b.mirrored, first)
 		}
-		box := geom.EmptyBox()
+		box, stretch := geom.EmptyBox(), float32(0)
 		for i, reach := range s.reach {
 			if !reach.IsEmpty() {
-				joint, unbind := bones[i].joint, bones[i].unbind
+				joint, unbind := bones[i].Joint, bones[i].Unbind
+				stretch = max(stretch, geom.Sphere{Radius: 1}.Transform(unbind).Radius)
 				b.Rig.Extents[joint].Add(reach.Sphere().Transform(unbind))
 				box = box.Union(reach.Transform(b.rest.Joints[joint].Mul(unbind)))
 			}
 		}
+		b.noteSway(node, s.sizes, stretch)
 		part.extent = s.reach[0].Sphere()
 		part.Bounds, b.box = box.Sphere(), b.box.Union(box)
 		b.Parts = append(b.Parts, part)
@@ -163,7 +167,10 @@ func (b *builder) skinOf(skin int) int {
 	s := &b.file.Skins[skin]
 	mirrored := b.rest.Joints[b.joints[s.Joints[0]]].Mul(geom.AffineOf(s.InverseBind[0])).Determinant() < 0
 	for i, node := range s.Joints {
-		b.bones = append(b.bones, bone{b.joints[node], geom.AffineOf(s.InverseBind[i]), mirrored})
+		if mirrored {
+			b.mirrored = append(b.mirrored, len(b.bones))
+		}
+		b.bones = append(b.bones, simd.Bone{Joint: int32(b.joints[node]), Unbind: geom.AffineOf(s.InverseBind[i])})
 	}
 	return first
 }

@@ -78,8 +78,10 @@ func FuzzBuild(f *testing.F) {
 			posture := p.NewPosture()
 			p.Place(&pose, posture)
 			p.Vertices(posture, pose.Weights, func(geom.Vec3) {})
-			if p.Rig.Reach(clip); arranged.base != nil {
-				arranged.Reach(clip)
+			var mix rig.Mix
+			mix.Sample(clip, 0, 1)
+			if new(rig.Sweeper).Reach(&p.Rig, &mix); arranged.Parts != nil {
+				arranged.Reach(&mix)
 			}
 		}
 	})

@@ -15,6 +15,7 @@ type shape struct {
 	number  int // see Part
 	batch   *drawlist.Batch
 	targets []gltf.Target
+	sizes   []float32  // by target, its longest offset
 	reach   []geom.Box // of the vertices that each joint has weight on, or one of them all
 }
 
@@ -37,21 +38,14 @@ func (b *builder) shapesOf(n *gltf.Node) ([]shape, error) {
 		if len(p.Indices) == 0 {
 			continue
 		}
-		vertexBytes, targetBytes := 96, 4 // the second stands for time, not memory
-		spans := b.spans[n.Mesh]
-		if spans != nil {
-			targetBytes = 32
-		}
+		const vertexBytes, targetBytes = 96, 32
 		if err := b.charge(int64(len(p.Positions)/3)*int64(vertexBytes+targetBytes*len(p.Targets)) + 4*int64(len(p.Indices))); err != nil {
 			return nil, err
 		}
 		mesh := b.buildMesh(p, n)
 		mesh.Name = fmt.Sprintf("%s meshes[%d].primitives[%d]", b.Rig.Source, n.Mesh, i)
-		var play []geom.Box
-		if spans != nil {
-			play = addMorphs(mesh, p, n.Weights, spans)
-		}
-		shapes = append(shapes, shape{b.numbers[n.Mesh] + i, &drawlist.Batch{Mesh: mesh, Material: b.material(p.Material)}, p.Targets, reachOf(mesh, play)})
+		play, sizes := addMorphs(mesh, p, n.Weights, b.spans[n.Mesh])
+		shapes = append(shapes, shape{b.numbers[n.Mesh] + i, &drawlist.Batch{Mesh: mesh, Material: b.material(p.Material)}, p.Targets, sizes, reachOf(mesh, play)})
 	}
 	b.shapes[key] = shapes
 	return shapes, nil

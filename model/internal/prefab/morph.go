@@ -9,8 +9,7 @@ import (
 // span is the least and the greatest weight that clips give a morph target.
 type span struct{ low, high float32 }
 
-// findMorphs notes the meshes whose weights a clip drives. The others keep their
-// default mix, and cost no more than any mesh.
+// findMorphs notes how far the clips drive the weights, which the extents allow for.
 func (b *builder) findMorphs() {
 	b.spans = map[int][]span{}
 	for _, a := range b.file.Animations {
@@ -39,19 +38,38 @@ func (b *builder) findMorphs() {
 	}
 }
 
-// addMorphs gives a mesh the targets of a primitive, and returns for each vertex a
-// box of the offsets that they can give it.
-func addMorphs(m *drawlist.Mesh, p *gltf.Primitive, baked []float32, spans []span) []geom.Box {
-	play := make([]geom.Box, len(m.Positions))
+// addMorphs gives a mesh the targets of a primitive. It returns for each vertex a box
+// of the offsets that the spans, which may be nil, can give it, and for each target
+// its longest offset.
+func addMorphs(m *drawlist.Mesh, p *gltf.Primitive, baked []float32, spans []span) (play []geom.Box, sizes []float32) {
+	if sizes = make([]float32, len(p.Targets)); spans != nil {
+		play = make([]geom.Box, len(m.Positions))
+	}
 	for t, target := range p.Targets {
 		morph := drawlist.Morph{Positions: group(target.Positions, 3, vec3), Normals: group(target.Normals, 3, vec3)}
 		m.Morphs = append(m.Morphs, morph)
 		for v, offset := range morph.Positions {
+			if sizes[t] = max(sizes[t], offset.Len()); spans == nil {
+				continue
+			}
 			a, b := offset.Mul(min(spans[t].low-baked[t], 0)), offset.Mul(max(spans[t].high-baked[t], 0))
 			play[v] = geom.Box{Min: play[v].Min.Add(a.Min(b)), Max: play[v].Max.Add(a.Max(b))}
 		}
 	}
-	return play
+	return play, sizes
+}
+
+// noteSway records how far a node's targets move a vertex in the space of any joint,
+// which is at most stretch times as far as in the mesh's.
+func (b *builder) noteSway(node int, sizes []float32, stretch float32) {
+	n := &b.file.Nodes[node]
+	for t, size := range sizes {
+		s := &b.Rig.Sway[b.weights[node]+t]
+		s.Low, s.High, s.Size = n.Weights[t], n.Weights[t], max(s.Size, size*stretch)
+		if spans := b.spans[n.Mesh]; spans != nil {
+			s.Low, s.High = min(s.Low, spans[t].low), max(s.High, spans[t].high)
+		}
+	}
 }
 
 // layOutWeights puts the parts' morph weights after the bones, in Posture.Skins.

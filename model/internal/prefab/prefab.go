@@ -31,8 +31,11 @@ type Prefab struct {
 	// Notes are faults that deserve only a warning, such as a missing MTL file.
 	Notes []error
 
-	bones    []bone // the joints of all skins, end to end
-	matrices int    // in Posture.Skins
+	bones []simd.Bone // the joints of all skins, end to end
+	// Only an instance's matrix decides which faces are the front. So the bones of a skin
+	// that mirrors are mirrored back, and the part's matrix mirrors instead.
+	mirrored []int
+	matrices int // in Posture.Skins
 }
 
 // Image is the outcome of reading a texture's picture.
@@ -87,19 +90,10 @@ type Part struct {
 	number   int         // of its primitive among the file's, from 1
 	joint    int         // its node
 	skinned  bool        // then the node's own transform does not count
-	mirrored bool        // see bone
+	mirrored bool        // see Prefab
 
 	targets []gltf.Target // morph targets, of which Batch has the default mix
 	weights int           // where their weights start in the rig's
-}
-
-// bone is a joint as a skin uses it.
-type bone struct {
-	joint  int
-	unbind geom.Affine // from the mesh's space to the joint's
-	// Only an instance's matrix decides which faces are the front. So a skin
-	// that mirrors is mirrored back, and the part's matrix mirrors instead.
-	mirrored bool
 }
 
 // Posture is the matrices that draw a model in one pose.
@@ -110,12 +104,9 @@ type Posture struct {
 
 // Place fills out, whose slices are as long as those of p.Rest.
 func (p *Prefab) Place(pose *rig.Pose, out Posture) {
-	for i := range p.bones {
-		b := &p.bones[i]
-		simd.Multiply(&out.Skins[i], &pose.Joints[b.joint], &b.unbind)
-		if b.mirrored {
-			out.Skins[i] = mirror().Mul(out.Skins[i])
-		}
+	pose.Skin(out.Skins, p.bones)
+	for _, i := range p.mirrored {
+		out.Skins[i] = mirror().Mul(out.Skins[i])
 	}
 	for i := range p.Parts {
 		part := &p.Parts[i]
