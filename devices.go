@@ -31,9 +31,14 @@ func (g *Game) openDevices() (err error) {
 	}
 	switch {
 	case err != nil:
+	case g.flags.AudioOut != "" && g.flags.Surround:
+		err = g.Audio.RecordSurroundTo(g.flags.AudioOut)
 	case g.flags.AudioOut != "":
 		err = g.Audio.RecordTo(g.flags.AudioOut)
 	case g.config.Mode != Headless && !g.flags.Bench:
+		if g.flags.Surround {
+			g.Log.Warn("the sound device is stereo, so 5.1 is mixed down; --audio-out writes all six channels")
+		}
 		err = g.Use(&device.Plugin{})
 	}
 	return err

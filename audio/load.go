@@ -3,33 +3,69 @@ package audio
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/audio/internal/mixer"
 	"github.com/carina-engine/carina/ecs"
-	"github.com/carina-engine/carina/internal/format/wav"
+	"github.com/carina-engine/carina/internal/format/sound"
 )
 
+// mostHeld is the most samples of a file that is kept in memory: 4 MiB.
+const mostHeld = 1 << 20
+
 func (p *Plugin) openAssets() {
+	p.clips = map[asset.ID]*mixer.Clip{}
 	p.app.Assets.AddKind(func(id asset.ID) error {
-		_, err := p.load(id)
+		_, err := read(p.app.Assets, id)
 		return err
-	}, ".wav")
+	}, sound.Extensions()...)
 }
 
-func (p *Plugin) load(source asset.ID) (*mixer.Clip, error) {
+func (p *Plugin) load(source asset.ID) (clip *mixer.Clip, err error) {
 	if source == "" {
 		return nil, errors.New("the sound has no source to play")
 	}
-	return asset.Load(p.app.Assets, source, decode)
+	if clip = p.clips[source]; clip == nil || p.assets != p.app.Assets.Generation() {
+		if clip, err = read(p.app.Assets, source); err == nil {
+			p.clips[source] = clip
+		}
+	}
+	return clip, err
 }
 
-func decode(file []byte) (*mixer.Clip, error) {
-	sound, err := wav.Decode(file)
+// read decodes a short file, and only the headers of a long one.
+func read(assets *asset.Server, source asset.ID) (*mixer.Clip, error) {
+	return asset.LoadReader(assets, source, func(r *asset.Reader) (*mixer.Clip, error) {
+		s, err := sound.Open(r, r.Size())
+		if err != nil {
+			return nil, err
+		}
+		info := s.Info()
+		if info.Frames > mostHeld/int64(info.Channels) {
+			return mixer.Stream(info, func() (sound.Stream, error) { return openStream(assets, source) })
+		}
+		samples, err := sound.ReadAll(s)
+		if err != nil {
+			return nil, err
+		}
+		return mixer.NewClip(info, samples)
+	})
+}
+
+func openStream(assets *asset.Server, source asset.ID) (sound.Stream, error) {
+	r, err := assets.Open(source)
 	if err != nil {
 		return nil, err
 	}
-	return mixer.NewClip(sound.Samples, sound.Rate, sound.Channels)
+	s, err := sound.Open(r, r.Size())
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return struct {
+		sound.Stream
+		io.Closer
+	}{s, r}, nil
 }
 
 // prepare loads a source that is new, or that failed and is to be played again.
@@ -55,6 +91,7 @@ func (p *Plugin) followAssets() {
 		return
 	}
 	p.assets = now
+	clear(p.clips)
 	for _, q := range [...]*ecs.Query2[Sound, playback]{p.simulated, p.local} {
 		for s, b := range q.Each() {
 			if b.clip == nil || b.source != s.Source {

@@ -10,7 +10,7 @@ import (
 	"github.com/carina-engine/carina/internal/format/wav"
 )
 
-// Rate is the number of stereo sample frames in a second of the mix.
+// Rate is the number of sample frames in a second of the mix.
 const Rate = mixer.Rate
 
 // Each output has its own mixer, since a device keeps real time and a recording
@@ -26,11 +26,13 @@ const (
 // If it also has a method Stop(), that is called when it fails or
 // /sys/servers/audio is deleted, and should fade the sound out; Start is called
 // anew once the service is back. Any other device goes on, and is given silence.
+// With a method Surround() bool that returns true, it gets the six channels of
+// 5.1 in WAV's order. A method Latency() time.Duration keeps films in step with it.
 type Device interface {
-	// Start begins to play. It is called in the first frame in which a Sound
-	// exists, and should not hold that up. From then on the device calls mix
+	// Start begins to play. It is called in the first frame in which there is a
+	// sound, and should not hold that up. From then on the device calls mix
 	// whenever it needs samples, from one goroutine at a time. mix fills out
-	// with left and right in turn, at [Rate], and neither waits nor allocates.
+	// with the channels in turn, at [Rate], and neither waits nor allocates.
 	Start(mix func(out []float32)) error
 	// Err is asked in every later frame, and reports that the device has failed.
 	Err() error
@@ -52,8 +54,12 @@ func (p *Plugin) tendDevice() {
 	case p.device == nil || p.failed || p.closed:
 	case p.mixers[toDevice] != nil:
 		err = p.device.Err()
-	case p.simulated.Count()+p.local.Count() > 0:
-		p.setMixer(toDevice, new(mixer.Mixer))
+	case p.simulated.Count()+p.local.Count()+len(p.shots)+len(p.tracks) > 0:
+		channels := mixer.Stereo
+		if d, ok := p.device.(interface{ Surround() bool }); ok && d.Surround() {
+			channels = mixer.Surround
+		}
+		p.setMixer(toDevice, mixer.New(channels, true, p.kernels))
 		err = p.device.Start(p.mixers[toDevice].Mix)
 	}
 	if err != nil {
@@ -74,7 +80,16 @@ func (p *Plugin) stopDevice() {
 
 // setMixer replaces an output's mixer, and forgets the voices of the old one.
 func (p *Plugin) setMixer(output int, m *mixer.Mixer) {
+	if old := p.mixers[output]; old != nil {
+		old.Close()
+	}
 	p.mixers[output] = m
+	for i := range p.shots {
+		p.shots[i].voices[output] = mixer.Voice{}
+	}
+	for _, t := range p.tracks {
+		t.voices[output] = mixer.Voice{}
+	}
 	for _, b := range p.simulated.Each() {
 		b.voices[output] = mixer.Voice{}
 	}
@@ -87,14 +102,19 @@ type recording struct {
 	file   *os.File
 	writer *wav.Writer
 	owed   float64 // a fraction of a sample frame
-	buffer [2 * 2048]float32
+	buffer [mixer.Surround * 1600]float32
 }
 
 // RecordTo writes the mix from the next frame on to a 16-bit stereo WAV file,
 // with or without a device, and ends any earlier recording. Each frame adds its
 // own length of sound, so [app.App.RunFrames] gives the same file every time.
 // The file is whole after every frame.
-func (p *Plugin) RecordTo(path string) error {
+func (p *Plugin) RecordTo(path string) error { return p.beginRecording(path, mixer.Stereo) }
+
+// RecordSurroundTo is [Plugin.RecordTo] with the six channels of 5.1.
+func (p *Plugin) RecordSurroundTo(path string) error { return p.beginRecording(path, mixer.Surround) }
+
+func (p *Plugin) beginRecording(path string, channels int) error {
 	if err := p.endRecording(); err != nil {
 		return err
 	}
@@ -102,12 +122,12 @@ func (p *Plugin) RecordTo(path string) error {
 	if err != nil {
 		return recordingError(err)
 	}
-	writer, err := wav.NewWriter(file, Rate, 2)
+	writer, err := wav.NewWriter(file, Rate, channels)
 	if err != nil {
 		return recordingError(errors.Join(err, file.Close()))
 	}
 	p.recording = &recording{file: file, writer: writer}
-	p.setMixer(toFile, new(mixer.Mixer))
+	p.setMixer(toFile, mixer.New(channels, false, p.kernels))
 	return nil
 }
 
@@ -124,10 +144,11 @@ func (p *Plugin) record(seconds float32) {
 	if whole := math.Round(due); math.Abs(due-whole) < 1e-6*due {
 		due = whole
 	}
+	channels := p.mixers[toFile].Channels()
 	for r.owed += due; r.owed >= 1; {
-		frames := min(int(r.owed), len(r.buffer)/2)
+		frames := min(int(r.owed), len(r.buffer)/channels)
 		r.owed -= float64(frames)
-		out := r.buffer[:2*frames]
+		out := r.buffer[:channels*frames]
 		p.mixers[toFile].Mix(out)
 		if err := r.writer.Write(out); err != nil {
 			p.app.Fail(errors.Join(fmt.Errorf("the recording %s ends here: %w", r.file.Name(), err), p.endRecording()))

@@ -1,8 +1,9 @@
 package audio
 
 import (
-	"cmp"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/carina-engine/carina/audio/internal/mixer"
 	"github.com/carina-engine/carina/ecs"
@@ -10,109 +11,182 @@ import (
 	"github.com/carina-engine/carina/systems"
 )
 
-// A listener is where spatial sounds are heard from.
-type listener struct{ position, right geom.Vec3 }
+const (
+	// A sound below -80 dB gets no voice. It keeps one that it has for a moment,
+	// so that a flickering volume does not open its stream again and again.
+	faintest     = 1e-4
+	lingerTime   = 0.5
+	mostPriority = 1000
+)
 
-func (p *Plugin) listener() listener {
-	if p.render != nil {
-		if camera, ok := p.render.ActiveCamera(); ok {
-			if drawn := p.drawns.Read(camera); drawn != nil {
-				right, _, _ := drawn.Axes()
-				return listener{drawn.Translation(), right.Normalize()}
-			}
-		}
-	}
-	return listener{right: geom.V3(1, 0, 0)}
+// A pace is how a sound's time runs in this frame.
+type pace struct {
+	scale float64 // against real time
+	dt    float32
 }
 
-// gains gives a sound at a position an amplitude that falls as 1/distance
-// beyond radius, and shares it between the ears at constant power.
-func (l listener) gains(position geom.Vec3, radius float32) (left, right float32) {
-	offset := position.Sub(l.position)
-	distance := offset.Len()
-	gain, pan := float32(1), float32(0)
-	if !(distance <= radius) { // so that a place that is NaN is silent
-		gain = radius / distance
-	}
-	if distance > 0 {
-		pan = offset.Dot(l.right) / distance
-	}
-	sin, cos := geom.Sincos((pan + 1) * (math.Pi / 4))
-	return gain * cos, gain * sin
+// A bid is a sound that asks for a voice in this frame.
+type bid struct {
+	sound    *Sound
+	playback *playback
+	routing
+	volume, speed float32
+	loudness      float32   // at the output
+	towards       geom.Vec2 // see ear.locate
+	began         float64   // the seconds of the file at which this frame's audio begins
 }
 
-// present makes the outputs play what the Sounds say.
+// present makes the outputs play what the sounds say.
 func (p *Plugin) present(t systems.Tick) {
 	p.tendDevice()
-	p.advance(p.local, float64(t.RealDt))
-	ear := p.listener()
-	p.steerAll(p.local, ear, 1, t.RealDt)
-	scale := p.app.Systems.TimeScale()
-	if p.app.Systems.Paused() && !p.app.Quitting() {
-		scale = 0
+	wall, game := pace{1, t.RealDt}, pace{p.app.Systems.TimeScale(), t.Dt}
+	if p.paused() {
+		game.scale = 0
 	}
-	p.steerAll(p.simulated, ear, scale, t.Dt)
+	p.advance(p.local, float64(t.RealDt))
+	if p.mixers != [outputCount]*mixer.Mixer{} {
+		p.listen(t.RealDt, game.scale)
+		p.desk.survey(p.masterGain(), p.ear.position)
+	}
+	p.bids = p.bids[:0]
+	p.offerAll(p.local, wall)
+	p.offerAll(p.simulated, game)
+	p.offerShots(wall, game)
+	for _, track := range p.tracks {
+		track.advance(wall.dt)
+		p.offer(&track.Sound, &track.playback, nil, wall)
+	}
+	p.award()
 	for _, m := range p.mixers {
 		if m != nil {
-			m.Sweep()
-			m.Commit()
+			m.Commit(p.desk.buses)
 		}
 	}
 	p.record(t.RealDt)
 }
 
-// steerAll steers sounds whose time runs at scale, and ran dt in this frame.
-func (p *Plugin) steerAll(q *ecs.Query2[Sound, playback], ear listener, scale float64, dt float32) {
-	heard, master := p.mixers != [outputCount]*mixer.Mixer{} && !p.closed, p.masterGain()
+func (p *Plugin) paused() bool { return p.app.Systems.Paused() && !p.app.Quitting() }
+
+func (p *Plugin) heard() bool { return p.mixers != [outputCount]*mixer.Mixer{} && !p.closed }
+
+func (p *Plugin) offerAll(q *ecs.Query2[Sound, playback], at pace) {
 	for c := range q.Chunks() {
 		sounds, playbacks := q.Columns(c)
-		drawns := p.drawns.ReadColumn(c)
+		if len(sounds) == 0 {
+			continue
+		}
+		drawns, eye := p.drawns.ReadColumn(c), p.eyes.Has(c.Entities()[0])
 		for i := range sounds {
-			s, b := &sounds[i], &playbacks[i]
-			// A sound that was cued as the game paused, such as a fanfare,
-			// keeps its cue.
-			if !heard || scale == 0 {
-				b.cued, b.voices = b.cued && heard, [outputCount]mixer.Voice{}
-				continue
-			}
-			if !b.live && !b.cued && b.voices == [outputCount]mixer.Voice{} {
-				continue
-			}
-			clip := b.clip
-			volume := s.Volume * master
-			to := mixer.Settings{Left: volume, Right: volume, Pitch: float32(s.speed() * scale), Loop: s.Loop && b.live}
-			if s.Spatial {
-				left, right := ear.gains(drawns[i].Translation(), cmp.Or(s.Radius, 1))
-				clip, to.Left, to.Right = clip.Mono(), volume*left, volume*right
-			}
-			for output, m := range p.mixers {
-				if m != nil {
-					b.voices[output] = b.steer(m, b.voices[output], s, clip, to, dt)
-				}
-			}
-			b.cued = false
+			p.offer(&sounds[i], &playbacks[i], &place{&drawns[i].Affine, eye}, at)
 		}
 	}
 }
 
-// steer returns the voice that plays s from now on, if any does.
-func (b *playback) steer(m *mixer.Mixer, v mixer.Voice, s *Sound, clip *mixer.Clip, to mixer.Settings, dt float32) mixer.Voice {
+// offer makes a bid for a sound, if anyone could hear it.
+func (p *Plugin) offer(s *Sound, b *playback, where *place, at pace) {
+	if !b.live && !b.cued && !b.voiced() {
+		return
+	}
+	if heard := p.heard(); !heard || at.scale == 0 {
+		// A sound that was cued as the game paused, such as a fanfare, keeps its cue.
+		b.cued, b.voices, b.motion.known = b.cued && heard, [outputCount]mixer.Voice{}, false
+		return
+	}
+	r := routing{bus: p.desk.slot(s.Bus), loop: s.Loop && b.live, spatial: s.Spatial}
+	volume, speed, towards := s.Volume, float32(s.speed()*at.scale), geom.Vec2{}
+	if s.Spatial {
+		var gain float32
+		gain, towards = p.ear.locate(s, b, where)
+		volume, speed = volume*gain, speed*b.shift
+	}
+	loudness := volume * p.desk.gains[r.bus]
+	if loudness > faintest {
+		b.quiet = 0
+	} else if loudness, b.quiet = 0, b.quiet+p.ear.dt; b.quiet > lingerTime || !b.voiced() {
+		b.cued, b.voices = false, [outputCount]mixer.Voice{}
+		return
+	}
+	p.bids = append(p.bids, bid{s, b, r, volume, speed, loudness, towards, s.time - float64(at.dt)*s.speed()})
+}
+
+// award gives voices to the best bids, and takes them from the rest.
+func (p *Plugin) award() {
+	if len(p.bids) <= p.maxVoices {
+		for i := range p.bids {
+			p.steer(&p.bids[i])
+		}
+		return
+	}
+	const indexBits = 29 // an App has no more entities than 2^28
+	p.ranks = p.ranks[:0]
+	for i := range p.bids {
+		p.ranks = append(p.ranks, ^p.bids[i].merit()<<indexBits|uint64(i))
+	}
+	slices.Sort(p.ranks)
+	for place, rank := range p.ranks {
+		if bid := &p.bids[rank%(1<<indexBits)]; place < p.maxVoices {
+			p.steer(bid)
+		} else {
+			bid.playback.cued, bid.playback.voices = false, [outputCount]mixer.Voice{}
+		}
+	}
+}
+
+// merit orders bids by priority and then by loudness, in 35 bits.
+func (b *bid) merit() uint64 {
+	loudness := b.loudness
+	switch {
+	case loudness == 0:
+		return 0
+	case b.playback.cued:
+		loudness *= 2 // an attack is missed more than a tail
+	case b.playback.voiced():
+		loudness *= 1.5 // so that near equals do not take turns
+	}
+	priority := min(max(b.sound.Priority, -mostPriority), mostPriority) + mostPriority
+	return uint64(priority)<<24 | uint64(math.Float32bits(loudness)>>7)
+}
+
+func (p *Plugin) steer(bid *bid) {
+	b := bid.playback
+	for output, m := range p.mixers {
+		if m == nil {
+			continue
+		}
+		v := bid.voice(m, b.voices[output])
+		b.voices[output] = v
+		gains := mixer.Gains{bid.volume, bid.volume, bid.volume, bid.volume, bid.volume, bid.volume}
+		if bid.spatial {
+			pan(&gains, m.Channels(), bid.towards, bid.volume)
+		}
+		m.Steer(v, &gains, bid.speed)
+		if err := m.Err(v); err != nil && !b.broken && b.source != "" {
+			b.broken = true
+			p.app.Fail(fmt.Errorf("%s: %w", p.app.Assets.Describe(b.source), err))
+		}
+	}
+	b.cued, b.as = false, bid.routing
+}
+
+// voice returns the voice that plays the sound from now on, if any does.
+func (bid *bid) voice(m *mixer.Mixer, v mixer.Voice) mixer.Voice {
+	b := bid.playback
+	cue := mixer.Cue{Clip: b.clip, From: b.from, Bus: bid.bus, Loop: bid.loop, Spatial: bid.spatial, Midway: b.from > 0}
 	switch {
 	case b.cued:
-		return m.Start(clip, 0, to)
-	case m.Playing(v):
-		m.Set(v, to)
+		return m.Start(cue)
+	case m.Playing(v) && (b.as == bid.routing || !b.live):
 		return v
 	case !b.live:
 		return mixer.Voice{}
-	case v != mixer.Voice{} && !s.Loop:
+	case v != mixer.Voice{} && b.as == bid.routing && !bid.loop:
 		return v // the output reached the end before a slow game did
 	}
-	// The sound joins in midway: after a pause or a restore, or when a voice
-	// has come free. This frame's audio begins where its ticks began.
-	from := s.time - float64(dt)*s.speed()
-	if from < 0 && s.Loop {
-		from += clip.Duration()
+	// The sound joins in midway: after a pause or a restore, on coming within
+	// earshot, or when a voice has come free.
+	cue.From, cue.Midway = bid.began, true
+	if start, end := b.clip.Loop(); cue.From < -1e-6 && bid.loop {
+		cue.From += end - start
 	}
-	return m.Start(clip, from, to)
+	return m.Start(cue)
 }

@@ -36,7 +36,7 @@ type Run struct {
 	Remote               string // the address to listen on; empty for none
 	Load, Save           string
 	Hash, Profile, Bench bool
-	Interpret            bool
+	Interpret, Surround  bool
 	Record, Replay       string
 	CheckEvery, History  int
 	Assigns, Settings    Pairs
@@ -62,6 +62,7 @@ func NewRun() *Run {
 	f.IntVar(&r.Workers, "workers", 0, "run systems on `N` threads (default: one for each CPU)")
 	f.StringVar(&r.Screenshot, "screenshot", "", "write the last frame to `FILE.png`")
 	f.StringVar(&r.AudioOut, "audio-out", "", "write the sound to `FILE.wav` instead of playing it")
+	f.BoolVar(&r.Surround, "surround", false, "write 5.1 surround sound to --audio-out")
 	f.StringVar(&r.Load, "load", "", "load the saved game `SLOT` or FILE.save before the first tick")
 	f.StringVar(&r.Save, "save-as", "", "save the game to `SLOT` or FILE.save at the end")
 	f.BoolVar(&r.Hash, "hash", false, "print the hash of the final state")

@@ -1,63 +1,42 @@
-// Package mixer adds up sounds into one stereo stream.
+// Package mixer adds up sounds, through buses, into one stream.
 //
 // Two goroutines use a [Mixer]: the game's, which starts, steers and stops
-// voices, and the output's, which calls [Mixer.Mix]. They share a fixed array
-// of slots through atomics. There is no lock to wait for and no queue to
-// overflow, so either side may stall for any time, and neither allocates.
+// voices, and the output's, which calls [Mixer.Mix]. The game publishes a whole
+// plan at a time through a triple buffer. There is no lock to wait for and no
+// queue to overflow, so either side may stall for any time.
 package mixer
 
 import (
-	"math"
+	"slices"
 	"sync/atomic"
+
+	"github.com/carina-engine/carina/audio/internal/dsp"
 )
 
 const (
 	// Rate is the number of frames a second that a Mixer puts out.
-	Rate = 48000
-	// Voices is how many sounds can play or fade out at once.
-	Voices = 512
+	Rate = dsp.Rate
+	// Delay is how many frames the output lags, for the limiter's sake.
+	Delay = dsp.LookAhead
+	// Slots is how many voices can play or fade out at once.
+	Slots = 2048
 )
 
-// Settings is what may change while a voice plays.
-type Settings struct {
-	Left, Right float32 // gains; a mono clip feeds both
-	Pitch       float32 // speed; 1 is the clip's own
-	Loop        bool
-}
+// The numbers of channels that a Mixer can have.
+const (
+	Stereo   = 2
+	Surround = dsp.MostChannels
+)
 
-// A Voice names one playing of a clip. The zero Voice, and one whose clip has
-// ended, can be steered and stopped to no effect.
-type Voice struct {
-	slot   int
-	serial uint64
-}
-
-// A Mixer is ready to use as its zero value.
-type Mixer struct {
-	slots     [Voices]slot
-	committed atomic.Uint64 // the highest serial that may sound
-
-	serial uint64 // of the latest voice; the game's own
-	next   int    // where the search for a free slot resumes; the game's own
-	full   bool   // a search has failed since the last Commit; the game's own
-
-	attended [Voices]bool // started or steered since the last Sweep; the game's own
-
-	voices [Voices]voice // the output's own
-}
-
-// A slot passes from the game to the output when serial is set, and back
-// when it is cleared. The game writes the plain fields only while it is clear.
-type slot struct {
-	serial atomic.Uint64
-	clip   *Clip
-	start  uint64 // a position
-
-	gains   atomic.Uint64 // the bits of left, then of right
-	step    atomic.Uint64 // the change of position in each frame of output
-	loop    atomic.Bool
-	stopped atomic.Bool
-}
+// The channels, in WAV's order.
+const (
+	FrontLeft = iota
+	FrontRight
+	Centre
+	Subwoofer
+	BackLeft
+	BackRight
+)
 
 // A position counts frames of a clip, with this many bits of fraction. Whole
 // numbers neither drift nor depend on how the output is cut into buffers.
@@ -66,112 +45,236 @@ const (
 	oneFrame     = 1 << fractionBits
 )
 
-// Start readies a voice that plays clip, from so many seconds in, after the
-// next Commit. It returns the zero Voice if all are busy.
-func (m *Mixer) Start(clip *Clip, from float64, s Settings) Voice {
-	for tries := 0; tries < Voices && !m.full; tries++ {
-		i := m.next
-		m.next = (i + 1) % Voices
-		slot := &m.slots[i]
-		if slot.serial.Load() != 0 {
-			continue
-		}
-		slot.clip, slot.start = clip, 0
-		if from > 0 {
-			slot.start = uint64(min(from*float64(clip.rate), float64(clip.frames)) * oneFrame)
-		}
-		slot.stopped.Store(false)
-		slot.set(s)
-		m.attended[i] = true
-		m.serial++
-		slot.serial.Store(m.serial)
-		return Voice{i, m.serial}
+// Gains holds a factor for each channel of the output.
+type Gains [Surround]float32
+
+// A Cue is what stays the same while a voice plays.
+type Cue struct {
+	Clip *Clip
+	From float64 // seconds
+	Bus  int
+	Loop bool
+	// Spatial folds the clip to mono, and resamples it with a quick filter. A
+	// voice that is not feeds each channel from its own, and mono feeds the front pair.
+	Spatial bool
+	Midway  bool // it fades in as slowly as it would out
+}
+
+// A Voice names one playing of a clip. The zero Voice, and one whose clip has
+// ended, can be steered to no effect.
+type Voice struct {
+	slot   int
+	serial uint64
+}
+
+// An order is what the game wants of a slot.
+type order struct {
+	serial  uint64 // 0 if the slot is free
+	casting *casting
+	gains   Gains
+	step    uint64 // the change of position in each frame of output
+	stopped bool
+}
+
+// A casting is written by the game only while its slot is free.
+type casting struct {
+	Cue
+	start  int64 // a frame
+	part   uint32
+	planes [][]float32 // nil for a stream
+	feed   *feed
+
+	ended  atomic.Uint64 // the serial that the output has finished with
+	played atomic.Int64  // frames of the clip since start, as of the last Mix
+}
+
+type plan struct {
+	orders []order
+	buses  []busOrder // children before parents
+}
+
+// A Mixer plays voices. All its methods but Mix are the game's.
+type Mixer struct {
+	channels int
+	realTime bool
+	castings [Slots]casting
+
+	plans  [3]plan
+	middle atomic.Uint32 // the plan that neither side holds, and whether it is fresh
+
+	// The game's own.
+	back     uint32
+	orders   []order
+	attended [Slots]bool // started or steered since the last Commit
+	serial   uint64      // of the latest voice
+	next     int         // no slot before it is free
+	reverbs  [Buses]*dsp.Reverb
+
+	output
+}
+
+const fresh = 4
+
+// New returns a mixer with Stereo or Surround channels. One in real time decodes
+// streams on other goroutines. Any other does that in Mix, which must then be
+// called on the game's, and gives the same samples every time.
+func New(channels int, realTime bool, k dsp.Kernels) *Mixer {
+	m := &Mixer{channels: channels, realTime: realTime, back: 1}
+	m.middle.Store(2)
+	m.output.open(channels, k)
+	return m
+}
+
+// Channels returns the number of channels.
+func (m *Mixer) Channels() int { return m.channels }
+
+// Start readies a silent voice, to be steered before the next Commit. It
+// returns the zero Voice if all slots are busy.
+func (m *Mixer) Start(cue Cue) Voice {
+	for m.next < len(m.orders) && m.orders[m.next].serial != 0 {
+		m.next++
 	}
-	m.full = true
-	return Voice{}
+	if m.next == Slots {
+		return Voice{}
+	} else if m.next == len(m.orders) {
+		m.orders = append(m.orders, order{})
+	}
+	clip, c := cue.Clip, &m.castings[m.next]
+	c.Cue, c.start, c.part = cue, 0, 0
+	c.Loop = c.Loop && clip.info.Frames > 0
+	if from := min(cue.From*float64(clip.info.Rate), float64(clip.info.Frames)) + 1e-6; from > 1e-3 {
+		c.start = int64(from)
+		if part := from - float64(c.start); part > 1e-3 { // a whole frame needs no resampling
+			c.part = uint32(part * oneFrame)
+		}
+	}
+	if c.Loop {
+		c.start = clip.wrap(c.start)
+	}
+	channels := min(clip.natural, m.channels)
+	if cue.Spatial {
+		channels = 1
+	}
+	if clip.open != nil {
+		c.feed = newFeed(clip, channels, c.start, c.Loop, m.realTime)
+	} else {
+		c.planes = clip.folded(channels)
+	}
+	c.played.Store(0)
+	m.serial++
+	m.orders[m.next] = order{serial: m.serial, casting: c, step: oneFrame}
+	return Voice{m.next, m.serial}
 }
 
-// Commit lets the voices started since the last call sound, all from the same
-// sample on.
-func (m *Mixer) Commit() {
-	m.committed.Store(m.serial)
-	m.full = false
-}
-
-// Playing reports whether v has yet to end or fade out.
+// Playing reports whether v has yet to end or fade out, as of the last Commit.
 func (m *Mixer) Playing(v Voice) bool {
-	return v.serial != 0 && m.slots[v.slot].serial.Load() == v.serial
+	return v.serial != 0 && v.slot < len(m.orders) && m.orders[v.slot].serial == v.serial
 }
 
 // Busy returns how many voices play or fade out.
 func (m *Mixer) Busy() (n int) {
-	for i := range m.slots {
-		if m.slots[i].serial.Load() != 0 {
+	for i := range m.orders {
+		if m.orders[i].serial != 0 {
 			n++
 		}
 	}
 	return n
 }
 
-// Set steers a voice. Its gains glide to their new values.
-func (m *Mixer) Set(v Voice, s Settings) {
-	if m.Playing(v) {
-		m.slots[v.slot].set(s)
-		m.attended[v.slot] = true
+// Steer gives a voice gains to glide to, and a speed, where 1 is the clip's own.
+// A voice that is not steered before each Commit fades out, so none plays on
+// for ever, however its owner went away.
+func (m *Mixer) Steer(v Voice, gains *Gains, speed float32) {
+	if !m.Playing(v) {
+		return
 	}
-}
-
-// Stop fades a voice out.
-func (m *Mixer) Stop(v Voice) {
-	if m.Playing(v) {
-		m.slots[v.slot].stopped.Store(true)
+	const loudest, fastest = 1 << 10, 1 << 8
+	o := &m.orders[v.slot]
+	for c := range m.channels {
+		o.gains[c] = within(gains[c], loudest)
 	}
-}
-
-// Sweep stops every voice that was neither started nor steered since the last
-// call. So none plays on for ever, however its owner went away.
-func (m *Mixer) Sweep() {
-	for i, attended := range &m.attended {
-		if s := &m.slots[i]; !attended && s.serial.Load() != 0 {
-			s.stopped.Store(true)
-		}
+	c := o.casting
+	if !c.Spatial && c.Clip.natural == 1 {
+		clear(o.gains[Stereo:])
 	}
-	clear(m.attended[:])
-}
-
-func (s *slot) set(to Settings) {
-	const loudest, fastest = 1 << 10, 1 << 10
-	left, right := within(to.Left, loudest), within(to.Right, loudest)
-	s.gains.Store(uint64(math.Float32bits(left))<<32 | uint64(math.Float32bits(right)))
-	s.step.Store(max(1, uint64(float64(within(to.Pitch, fastest))*float64(s.clip.rate)/Rate*oneFrame)))
-	s.loop.Store(to.Loop)
+	o.step = max(1, uint64(int64(float64(within(speed, fastest))*float64(c.Clip.info.Rate)/Rate*oneFrame)))
+	if c.feed != nil {
+		o.step = min(o.step, fastestFeed)
+	}
+	m.attended[v.slot] = true
 }
 
 // within clamps v to limit, and gives 0 for NaN and for what nobody can hear,
 // which keeps slow subnormal numbers out of the mix.
 func within(v, limit float32) float32 {
-	if v > 1e-6 {
-		return min(v, limit)
+	switch {
+	case v > limit:
+		return limit
+	case v > 1e-6:
+		return v
 	}
 	return 0
 }
 
-// Mix fills out with the next frames, left then right, clipped to full scale.
-func (m *Mixer) Mix(out []float32) {
-	clear(out)
-	committed := m.committed.Load()
-	for i := range m.slots {
-		s, v := &m.slots[i], &m.voices[i]
-		if serial := s.serial.Load(); serial == 0 || serial > committed {
-			continue
-		}
-		v.follow(s)
-		if v.addTo(out) {
-			*v = voice{}
-			s.serial.Store(0)
+// Played returns the seconds that a playing voice of a stream has mixed, counted
+// from the clip's beginning and without regard to loops.
+func (m *Mixer) Played(v Voice) float64 {
+	c := &m.castings[v.slot]
+	return float64(c.start+c.played.Load()) / float64(c.Clip.info.Rate)
+}
+
+// Err returns why a voice's stream has fallen silent, if it has.
+func (m *Mixer) Err(v Voice) error {
+	if f := m.castings[v.slot].feed; f != nil && m.Playing(v) {
+		if err := f.err.Load(); err != nil {
+			return *err
 		}
 	}
-	for i, s := range out {
-		out[i] = min(max(s, -1), 1)
+	return nil
+}
+
+// Commit hands the output the buses, of which the first is the master, and all
+// that was done to voices since the last call, to take effect at one sample.
+func (m *Mixer) Commit(buses []Bus) {
+	used := 0
+	for i := range m.orders {
+		switch o := &m.orders[i]; {
+		case o.serial == 0:
+		case o.casting.ended.Load() == o.serial:
+			o.casting.release()
+			*o, m.next = order{}, min(m.next, i)
+		default:
+			o.stopped, used = o.stopped || !m.attended[i], i+1
+		}
 	}
+	clear(m.attended[:len(m.orders)])
+	m.orders, m.next = m.orders[:used], min(m.next, used)
+
+	p := &m.plans[m.back]
+	p.orders, p.buses = append(p.orders[:0], m.orders...), p.buses[:0]
+	for i, b := range buses {
+		if b.Reverb > 0 && m.reverbs[i] == nil {
+			m.reverbs[i] = new(dsp.Reverb)
+		}
+		p.buses = append(p.buses, busOrder{b.sane(buses), i, m.reverbs[i]})
+	}
+	slices.SortStableFunc(p.buses, func(a, b busOrder) int { return b.Depth - a.Depth })
+	m.back = m.middle.Swap(m.back|fresh) &^ fresh
+}
+
+func (c *casting) release() {
+	if c.feed != nil {
+		c.feed.close()
+	}
+	c.Clip, c.planes, c.feed = nil, nil, nil
+}
+
+// Close ends the decoding of streams. Only Mix may be called afterwards.
+func (m *Mixer) Close() {
+	for _, o := range m.orders {
+		if o.serial != 0 && o.casting.feed != nil {
+			o.casting.feed.close()
+		}
+	}
+	m.orders = nil
 }

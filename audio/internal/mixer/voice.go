@@ -1,6 +1,10 @@
 package mixer
 
-import "math"
+import (
+	"math"
+
+	"github.com/carina-engine/carina/audio/internal/dsp"
+)
 
 // No gain ever jumps: it takes one of these numbers of frames to change.
 const (
@@ -8,158 +12,246 @@ const (
 	glideFrames = Rate / 60  // a change a frame, or a stop, joins the next without a step
 )
 
+type phase uint8
+
+const (
+	waiting  phase = iota // silent and standing still, until there is enough to play
+	sounding              // following its order's gains
+	stalling              // fading out, since its stream is late
+	ending                // fading out for good
+)
+
 // A voice is the output's side of a slot.
 type voice struct {
-	clip         *Clip
-	pos, step    uint64
-	loop         bool
-	gain, target [2]float32
-	slope        [2]float32 // the change of gain in each frame
-	ramp         int        // frames until gain reaches target
-	ending       bool       // the voice is over when the ramp is
+	*casting
+	serial uint64
+	over   bool
+	phase  phase
+
+	frame, end int64 // in the clip, or for a stream in its feed
+	part       uint32
+	step       uint64
+	wrapped    bool // what lies before the loop's start is its end
+	filter     *dsp.Filter
+
+	wanted, gain, target Gains
+	slope                Gains // the change of gain in each frame
+	ramp                 int   // frames until gain reaches target
 }
 
 // follow takes over what the game has asked for.
-func (v *voice) follow(s *slot) {
-	frames := glideFrames
-	if v.clip == nil {
-		v.clip, v.pos, frames = s.clip, s.start, edgeFrames
+func (v *voice) follow(o *order, out *output) {
+	if c := o.casting; v.serial != o.serial {
+		*v = voice{casting: c, serial: o.serial, frame: c.start, part: c.part, end: c.Clip.info.Frames}
+		if c.feed != nil {
+			v.frame, v.end = 0, v.end-c.start
+		}
 	}
-	if v.ending {
+	if v.phase == ending {
 		return
 	}
-	v.step, v.loop = s.step.Load(), s.loop.Load()
-	bits := s.gains.Load()
-	gains := [2]float32{math.Float32frombits(uint32(bits >> 32)), math.Float32frombits(uint32(bits))}
-	if s.stopped.Load() {
-		v.fadeOut(frames)
-	} else if gains != v.target {
-		v.glide(gains, frames)
+	if v.step != o.step {
+		bank := out.fine
+		if v.Spatial {
+			bank = out.quick
+		}
+		v.step, v.filter = o.step, bank.Pick(o.step)
+	}
+	switch {
+	case o.stopped && v.phase == stalling:
+		v.phase = ending
+	case o.stopped:
+		v.fadeOut(ending, glideFrames)
+	case v.wanted != o.gains:
+		if v.wanted = o.gains; v.phase == sounding {
+			v.glide(&v.wanted, glideFrames)
+		}
 	}
 }
 
-func (v *voice) glide(to [2]float32, frames int) {
-	v.target, v.ramp = to, frames
+func (v *voice) glide(to *Gains, frames int) {
+	v.target, v.ramp = *to, frames
+	each := 1 / float32(frames)
 	for c := range to {
-		v.slope[c] = (to[c] - v.gain[c]) / float32(frames)
+		v.slope[c] = (to[c] - v.gain[c]) * each
 	}
 }
 
-func (v *voice) fadeOut(frames int) {
-	v.ending = true
-	v.glide([2]float32{}, frames)
+func (v *voice) fadeOut(as phase, frames int) {
+	v.phase = as
+	v.glide(&Gains{}, frames)
 }
 
 // framesUntil counts the frames of output that lie before a frame of the clip.
-func (v *voice) framesUntil(frame int) int {
-	limit := uint64(max(frame, 0)) << fractionBits
-	if v.pos >= limit {
+func (v *voice) framesUntil(frame int64) int {
+	if frame <= v.frame {
 		return 0
 	}
-	return int(min((limit-v.pos+v.step-1)/v.step, math.MaxInt32))
+	distance := uint64(min(frame-v.frame, 1<<30))<<fractionBits - uint64(v.part)
+	return int(min((distance+v.step-1)/v.step, math.MaxInt32))
 }
 
-// addTo adds the voice to out and reports whether it is over. It works in
-// runs within which nothing happens but a straight change of gain.
-func (v *voice) addTo(out []float32) (over bool) {
-	if v.clip.frames == 0 {
-		return true
+// supply returns how many frames of output the voice has the samples for.
+func (v *voice) supply() int {
+	f := v.feed
+	if f == nil {
+		return math.MaxInt32
 	}
-	for len(out) >= 2 {
-		n := len(out) / 2
-		if v.loop {
-			v.pos %= uint64(v.clip.frames) << fractionBits
-		} else {
-			// A clip that was cut off at a peak must not click either.
-			switch left := v.framesUntil(v.clip.frames); {
-			case left == 0:
-				return true
-			case left > edgeFrames:
-				n = min(n, left-edgeFrames)
-			case !v.ending || v.ramp > left:
-				v.fadeOut(left)
-			}
+	for {
+		ready := v.framesUntil(f.written.Load() - dsp.MostTaps)
+		if f.quit != nil || ready > 2*glideFrames || !f.fill() {
+			return ready
 		}
-		if v.ramp > 0 {
-			n = min(n, v.ramp)
-		}
+	}
+}
 
-		inside := v.framesUntil(v.clip.frames - 2) // frames whose four taps are all in the clip
-		switch {
-		case v.gain == [2]float32{} && v.target == v.gain:
-			n = min(n, v.framesUntil(v.clip.frames))
-			v.pos += uint64(n) * v.step
-		case v.pos < oneFrame || inside == 0:
-			n = 1
-			v.addAtEdge(out)
-		case v.clip.channels == 1:
-			n = min(n, inside)
-			v.addMono(out[:2*n])
-		default:
-			n = min(n, inside)
-			v.addStereo(out[:2*n])
+// limit returns how many of n frames pass before anything happens other than a
+// straight change of gain. It begins the fades that are due.
+func (v *voice) limit(n int) (_ int, over bool) {
+	if v.phase == ending && v.gain == (Gains{}) {
+		return 0, true
+	}
+	supply := v.supply()
+	if v.phase == waiting {
+		if supply <= 2*glideFrames {
+			return 0, false
 		}
-		out = out[2*n:]
+		frames := edgeFrames
+		if v.Midway {
+			frames = glideFrames
+		}
+		v.phase = sounding
+		v.glide(&v.wanted, frames)
+	}
+	// A clip that was cut off at a peak must not click, nor a stream that is late.
+	left, then := math.MaxInt32, ending
+	if !v.Loop {
+		left = v.framesUntil(v.end)
+	}
+	if supply < left {
+		left = supply
+		if v.phase != ending {
+			then = stalling
+		}
+	}
+	switch {
+	case left == 0:
+		v.phase, v.gain, v.slope, v.ramp = waiting, Gains{}, Gains{}, 0
+		return 0, then == ending
+	case left > edgeFrames:
+		n = min(n, left-edgeFrames)
+	case v.phase == sounding || v.ramp > left:
+		v.fadeOut(then, left)
+	}
+	if v.ramp > 0 {
+		n = min(n, v.ramp)
+	}
+	if v.step > 64*oneFrame {
+		n = min(n, dsp.Lanes) // so that the window holds it
+	}
+	return n, false
+}
 
-		if v.ramp > 0 {
-			if v.ramp -= n; v.ramp == 0 {
-				if v.ending {
-					return true
-				}
-				v.gain, v.slope = v.target, [2]float32{}
-			}
+// play adds n frames to the voice's bus, and reports whether it is over.
+func (v *voice) play(out *output, frames int) (over bool) {
+	for at := 0; at < frames; {
+		n, over := v.limit(frames - at)
+		if n == 0 {
+			return over
+		}
+		if v.ramp > 0 || v.gain != (Gains{}) {
+			v.add(out, at, n)
+		}
+		at += n
+		moved := uint64(v.part) + uint64(n)*v.step
+		v.frame, v.part = v.frame+int64(moved>>fractionBits), uint32(moved)
+		if v.Loop && v.feed == nil && v.frame >= v.Clip.info.LoopEnd {
+			v.frame, v.wrapped = v.Clip.wrap(v.frame), true
+		}
+		if v.ramp == 0 {
+			continue
+		}
+		if v.ramp -= n; v.ramp > 0 {
+			continue
+		}
+		switch v.gain, v.slope = v.target, (Gains{}); v.phase {
+		case ending:
+			return true
+		case stalling:
+			v.phase = waiting
+		case waiting, sounding:
 		}
 	}
 	return false
 }
 
-// cubic returns the Catmull-Rom spline through a, b, c and d, at t of the way
-// from b to c.
-func cubic(a, b, c, d, t float32) float32 {
-	rise := c - b
-	p, q := b-a-rise, d-c-rise // twice what the tangents at b and c add to the chord
-	return b + t*rise + t*(0.5-0.5*t)*(p-t*(p+q))
-}
-
-func fraction(pos uint64) float32 { return float32(int64(uint32(pos))) * (1.0 / oneFrame) }
-
-func (v *voice) addMono(out []float32) {
-	samples, pos, step := v.clip.samples, v.pos, v.step
-	left, right, dLeft, dRight := v.gain[0], v.gain[1], v.slope[0], v.slope[1]
-	for i := 1; i < len(out); i += 2 {
-		at := pos>>fractionBits - 1
-		taps := samples[at : at+4 : at+4]
-		s := cubic(taps[0], taps[1], taps[2], taps[3], fraction(pos))
-		out[i-1] += s * left
-		out[i] += s * right
-		left, right, pos = left+dLeft, right+dRight, pos+step
+func (v *voice) add(out *output, at, n int) {
+	b := &out.buses[v.Bus]
+	b.fed = true
+	sources := len(v.planes)
+	if v.feed != nil {
+		sources = len(v.feed.ring)
 	}
-	v.gain, v.pos = [2]float32{left, right}, pos
-}
-
-func (v *voice) addStereo(out []float32) {
-	samples, pos, step := v.clip.samples, v.pos, v.step
-	left, right, dLeft, dRight := v.gain[0], v.gain[1], v.slope[0], v.slope[1]
-	for i := 1; i < len(out); i += 2 {
-		at := 2 * (pos>>fractionBits - 1)
-		taps, t := samples[at:at+8:at+8], fraction(pos)
-		out[i-1] += cubic(taps[0], taps[2], taps[4], taps[6], t) * left
-		out[i] += cubic(taps[1], taps[3], taps[5], taps[7], t) * right
-		left, right, pos = left+dLeft, right+dRight, pos+step
-	}
-	v.gain, v.pos = [2]float32{left, right}, pos
-}
-
-// addAtEdge adds one frame, some of whose taps may lie beyond the clip.
-func (v *voice) addAtEdge(out []float32) {
-	frame := int(v.pos >> fractionBits)
-	for c := range v.gain {
-		var taps [4]float32
-		for i := range taps {
-			taps[i] = v.clip.at(frame-1+i, c, v.loop)
+	var samples []float32
+	for c, plane := range b.planes {
+		if c < sources {
+			samples = v.resample(out, c, n)
+		} else if sources > 1 {
+			break
 		}
-		out[c] += cubic(taps[0], taps[1], taps[2], taps[3], fraction(v.pos)) * v.gain[c]
-		v.gain[c] += v.slope[c]
+		if gain, slope := v.gain[c], v.slope[c]; gain != 0 || slope != 0 {
+			out.kernels.AddRamp(plane[at:at+n], samples, gain, slope)
+			v.gain[c] += float32(slope * float32(n))
+		}
 	}
-	v.pos += v.step
+}
+
+// resample returns the next n frames of one channel.
+func (v *voice) resample(out *output, channel, n int) []float32 {
+	if v.step == oneFrame && v.part == 0 {
+		return v.window(out, channel, v.frame, n, n)
+	}
+	f, whole := v.filter, (n+dsp.Lanes-1)&^(dsp.Lanes-1)
+	window := v.window(out, channel, v.frame-int64(f.Lead()), f.Span(v.part, v.step, n), f.Span(v.part, v.step, whole))
+	out.kernels.Resample(out.resampled[:whole], window, f, v.part, v.step)
+	return out.resampled[:n]
+}
+
+// window returns size frames of a channel, of which only the first needed must
+// be right. Beyond its ends a clip repeats or is silent.
+func (v *voice) window(out *output, channel int, from int64, needed, size int) []float32 {
+	if v.feed != nil {
+		v.feed.read(out.window[:needed], channel, from)
+		return out.window[:size]
+	}
+	plane, info := v.planes[channel], &v.Clip.info
+	first, end := int64(0), info.Frames
+	if v.Loop {
+		end = info.LoopEnd
+	}
+	if v.wrapped {
+		first = info.LoopStart
+	}
+	if from >= first && from+int64(size) <= end {
+		return plane[from:][:size]
+	}
+	if length := end - first; v.wrapped && from < first {
+		from += (first - from + length - 1) / length * length
+	}
+	for dst := out.window[:needed]; len(dst) > 0; {
+		n := len(dst)
+		switch {
+		case from < 0:
+			n = min(n, int(-from))
+			clear(dst[:n])
+		case from < end:
+			n = copy(dst, plane[from:end])
+		case v.Loop:
+			n, from = 0, info.LoopStart
+		default:
+			clear(dst)
+		}
+		dst, from = dst[n:], from+int64(n)
+	}
+	return out.window[:size]
 }
