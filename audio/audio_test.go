@@ -40,7 +40,7 @@ func TestRecordingHoldsTheSoundFromItsTickOn(t *testing.T) {
 		t.Fatalf("40 frames gave %d samples", len(samples))
 	}
 	for i, got := range samples {
-		seconds, want := float64(i/2-3*perFrame)/audio.Rate, 0.0
+		seconds, want := float64(i/2-3*perFrame-lag)/audio.Rate, 0.0
 		if math.Abs(seconds) < 0.0021 || math.Abs(seconds-0.5) < 0.0021 {
 			continue // the fades
 		}
@@ -69,7 +69,7 @@ func TestLoopHasNoSeam(t *testing.T) {
 	e := g.World.Spawn(audio.Sound{Source: "tone.wav", Pitch: 1.5, Loop: true, Playing: true})
 	g.run(70)
 	for i, got := range g.recorded()[2*perFrame:] {
-		if want := cosine(1.5 * float64(perFrame+i/2) / audio.Rate); math.Abs(float64(got)-want) > 2e-4 {
+		if want := cosine(1.5 * float64(perFrame+i/2-lag) / audio.Rate); math.Abs(float64(got)-want) > 2e-4 {
 			t.Fatalf("sample %d is %v, want %v", i, got, want)
 		}
 	}
@@ -113,7 +113,13 @@ func TestEveryWayOfEndingIsSilentAndWithoutAClick(t *testing.T) {
 		"overwrite": func(g *game, e ecs.Entity, _ *snapshot.Snapshot) {
 			*g.sound(e) = audio.Sound{Source: "tone.wav", Volume: 1}
 		},
-		"source":  func(g *game, e ecs.Entity, _ *snapshot.Snapshot) { g.sound(e).Source = "empty.wav" },
+		"source": func(g *game, e ecs.Entity, _ *snapshot.Snapshot) { g.sound(e).Source = "empty.wav" },
+		"paused": func(g *game, e ecs.Entity, _ *snapshot.Snapshot) { g.sound(e).Paused = true },
+		"muted":  func(g *game, _ ecs.Entity, _ *snapshot.Snapshot) { g.audio.Bus("effects").Muted = true },
+		"stolen": func(g *game, _ ecs.Entity, _ *snapshot.Snapshot) {
+			g.write("hush.wav", 1, func(float64) float64 { return 0 })
+			g.must(errors.Join(g.audio.SetMaxVoices(1), g.audio.Play("hush.wav", audio.Options{Priority: 1})))
+		},
 		"remove":  func(g *game, e ecs.Entity, _ *snapshot.Snapshot) { g.audio.Sounds.Remove(e) },
 		"destroy": func(g *game, e ecs.Entity, _ *snapshot.Snapshot) { g.World.Destroy(e) },
 		"pause":   func(g *game, _ ecs.Entity, _ *snapshot.Snapshot) { g.Systems.SetPaused(true) },
@@ -127,14 +133,14 @@ func TestEveryWayOfEndingIsSilentAndWithoutAClick(t *testing.T) {
 			g.sound(e).Volume = float32(frame % 2)
 			g.run(1)
 		}
-		g.expectNow(name+", before", level*(1-1.0/perFrame), level*(1-1.0/perFrame))
+		g.expectNow(name+", before", level*(1-(1.0+lag)/perFrame)*math.Cos(2*math.Pi*100*(1+lag)/audio.Rate), level*(1-(1.0+lag)/perFrame)*math.Cos(2*math.Pi*100*(1+lag)/audio.Rate))
 		end(g, e, &empty)
 		g.run(2)
 		samples := g.recorded()
 		// The tone's own steepest step, and that of a fade over a frame.
 		const limit = level * (2*math.Pi*100/audio.Rate + 1.0/perFrame)
 		for i := 2; i < len(samples); i++ {
-			if step := math.Abs(float64(samples[i] - samples[i-2])); step > limit || i >= 2*13*perFrame && samples[i] != 0 {
+			if step := math.Abs(float64(samples[i] - samples[i-2])); step > limit || i >= 2*(13*perFrame+lag) && samples[i] != 0 {
 				t.Fatalf("%s: sample %d is %v, after a step of %v", name, i/2, samples[i], step)
 			}
 		}
@@ -143,7 +149,7 @@ func TestEveryWayOfEndingIsSilentAndWithoutAClick(t *testing.T) {
 
 func TestSoundFollowsGameTime(t *testing.T) {
 	g := newRecordedGame(t)
-	at := func(what string, ticks float64) { t.Helper(); g.expectNow(what, ramp(ticks/60), ramp(ticks/60)) }
+	at := func(what string, ticks float64) { t.Helper(); g.expectNow(what, ramped(ticks/60), ramped(ticks/60)) }
 	e := g.World.Spawn(audio.Sound{Source: "ramp.wav", Playing: true})
 	g.run(10)
 	var saved snapshot.Snapshot
@@ -155,7 +161,7 @@ func TestSoundFollowsGameTime(t *testing.T) {
 	at("after a pause", 15)
 	g.must(g.Systems.SetTimeScale(0.5))
 	g.run(10)
-	at("in slow motion", 20)
+	at("in slow motion", 20+0.5*lag/perFrame) // the lag is in real time
 	g.must(g.Systems.SetTimeScale(1))
 	g.must(g.Snapshots.Restore(&saved))
 	g.run(3)
@@ -165,7 +171,7 @@ func TestSoundFollowsGameTime(t *testing.T) {
 	at("played again", 4)
 	g.World.Clone(e)
 	g.run(2)
-	at("with a clone", 2*6)
+	g.expectNow("with a clone", 2*ramped(0.1), 2*ramped(0.1))
 }
 
 func TestLocalSoundPlaysInAPause(t *testing.T) {
@@ -174,7 +180,7 @@ func TestLocalSoundPlaysInAPause(t *testing.T) {
 	before := g.hash()
 	e := g.World.Spawn(ecs.Local{}, audio.Sound{Source: "ramp.wav", Playing: true})
 	g.run(30)
-	g.expectNow("half a second in", ramp(0.5), ramp(0.5))
+	g.expectNow("half a second in", ramped(0.5), ramped(0.5))
 	if g.run(31); g.sound(e).Playing || g.hash() != before {
 		t.Error("the sound plays on, or has changed the hash")
 	}
@@ -200,13 +206,14 @@ func TestSoundShorterThanAFrameIsHeardOnce(t *testing.T) {
 
 func TestLoopsBeyondTheLimitJoinInWhenAVoiceIsFree(t *testing.T) {
 	g := newRecordedGame(t)
-	quiet := ecs.NewSpawner1[audio.Sound](g.World).Batch(512, audio.Sound{Source: "flat.wav", Volume: 1e-9, Loop: true, Playing: true})[0]
+	g.write("hush.wav", 1, func(float64) float64 { return 0 })
+	quiet := ecs.NewSpawner1[audio.Sound](g.World).Batch(256, audio.Sound{Source: "hush.wav", Volume: 0.1, Priority: 1, Loop: true, Playing: true})[0]
 	g.World.Spawn(audio.Sound{Source: "ramp.wav", Loop: true, Playing: true})
 	g.run(3)
 	g.expectNow("with all voices taken", 0, 0)
 	g.sound(quiet).Stop()
 	g.run(3)
-	g.expectNow("with one free", ramp(0.1), ramp(0.1))
+	g.expectNow("with one free", ramped(0.1), ramped(0.1))
 }
 
 func TestGameIsTheSameWhateverTheDeviceDoes(t *testing.T) {
@@ -330,14 +337,21 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	g.audio.Attach(device)
 	g.World.Spawn(render.Camera{})
 	ecs.NewSpawner1[audio.Sound](g.World).Batch(20, audio.Sound{Source: "tone.wav", Spatial: true, Loop: true, Playing: true})
+	g.World.Spawn(audio.Listener{}, audio.ReverbZone{Radius: 5})
+	*g.audio.Bus("music") = audio.Bus{Volume: 1, LowPass: 800, DuckedBy: "effects"}
+	g.write("long.wav", 50, cosine)
+	g.must(errors.Join(g.audio.PlayMusic("long.wav", 1), g.audio.SetMaxVoices(16)))
 	shot := g.World.Spawn(audio.Sound{Source: "blip.wav"})
 	out := make([]float32, 2*perFrame)
 	frame := func() {
 		g.sound(shot).Play()
+		g.must(g.audio.PlayAt("blip.wav", geom.V3(1, 2, 3), audio.Options{PitchVariation: 0.2}))
 		g.run(1)
 		device.mix(out)
 	}
-	frame()
+	for range 10 {
+		frame()
+	}
 	if n := testing.AllocsPerRun(50, frame); n != 0 {
 		t.Errorf("%v allocations a frame", n)
 	}

@@ -17,6 +17,7 @@ import (
 
 const (
 	perFrame = audio.Rate / 60 // sample frames
+	lag      = 48              // the limiter's millisecond
 	level    = 0.5             // of every test sound
 )
 
@@ -25,6 +26,9 @@ func cosine(seconds float64) float64 { return level * math.Cos(2*math.Pi*100*sec
 
 // ramp is what "ramp.wav" holds, for 1 s, so that a sample tells its time.
 func ramp(seconds float64) float64 { return level * seconds }
+
+// ramped is what comes out when that has played for so long.
+func ramped(seconds float64) float64 { return ramp(seconds - float64(lag)/audio.Rate) }
 
 type game struct {
 	*app.App

@@ -20,7 +20,7 @@ func TestAPlayingSoundFollowsAReloadAndAnUnloadFreesIt(t *testing.T) {
 	g.Assets.Refresh()
 	g.Assets.Update()
 	g.run(20)
-	g.expectNow("after half a second", -ramp(0.5), -ramp(0.5))
+	g.expectNow("after half a second", -ramped(0.5), -ramped(0.5))
 
 	g.World.Destroy(e)
 	g.Assets.Unload()

@@ -136,7 +136,7 @@ func (p *Plugin) advance(q *ecs.Query2[Sound, playback], dt float64) {
 		}
 	}
 	for _, e := range p.finished {
-		if p.Sounds.Has(e) { // an earlier handler may have destroyed it
+		if p.Sounds.Has(e) && p.app.Registry.Heard(e) { // an earlier handler may have destroyed it
 			p.app.Fail(p.app.Registry.Emit(e, "finished"))
 		}
 	}

@@ -14,10 +14,6 @@
 //	hear it                       the plugin of package audio/device
 //	write the mix to a file       Plugin.RecordTo, Plugin.RecordSurroundTo
 //	send the mix elsewhere        Plugin.Attach
-package audio/device
-//	turn it all down            Plugin.SetMasterVolume, Plugin.SetMuted
-//	write the mix to a file     Plugin.RecordTo
-//	send the mix elsewhere      Plugin.Attach
 package audio
 
 import (

@@ -12,17 +12,22 @@ import (
 	"github.com/carina-engine/carina/audio"
 )
 
+// A sample waits in the player, then in the period that oto is about to write,
+// then in the device, whose buffer is two periods.
 const (
-	deviceBuffer = 20 * time.Millisecond
+	period       = readFrames * time.Second / audio.Rate
+	deviceBuffer = 2 * period
 	// oto pads with silence if the device takes more at once than the player
 	// holds, and ALSA's software mixer takes 1,024 frames whatever we ask for.
-	playerBuffer = 30 * time.Millisecond
+	playerBuffer = 3 * period
+	latency      = playerBuffer + period + deviceBuffer
 )
 
 // otoContext is shared by every App, since oto allows one a process.
 var otoContext = sync.OnceValues(func() (*oto.Context, error) {
 	hushDriver()
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{
+		// oto offers no more than two channels.
 		SampleRate: audio.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: deviceBuffer,
 	})
 	if err != nil {
@@ -70,7 +75,7 @@ func (l *line) play() {
 		time.Sleep(time.Millisecond)
 	}
 	player.Pause()
-	time.Sleep(deviceBuffer)
+	time.Sleep(period + deviceBuffer)
 }
 
 func (s *speaker) Err() error {
@@ -84,6 +89,9 @@ func (s *speaker) Err() error {
 	}
 }
 
+// Latency returns how long a sample takes from the mixer to the device's end.
+func (*speaker) Latency() time.Duration { return latency }
+
 // Stop begins the fade, and does not hold up the game for it.
 func (s *speaker) Stop() {
 	if l := s.line; l != nil && !l.stream.ending.Swap(true) {
@@ -96,7 +104,7 @@ func (s *speaker) close() {
 	if s.Stop(); s.line != nil && s.line.opened.Load() {
 		select {
 		case <-s.line.done:
-		case <-time.After(2*playerBuffer + deviceBuffer):
+		case <-time.After(2 * latency):
 		}
 	}
 }

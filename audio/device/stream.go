@@ -13,7 +13,7 @@ const (
 	frameBytes = 2 * 4
 	// oto asks for a whole buffer whenever its own is not full. Short reads keep
 	// it from holding twice the delay.
-	readFrames = audio.Rate / 200
+	readFrames = audio.Rate * 3 / 400 // 7.5 ms
 	fadeFrames = audio.Rate / 100
 )
 

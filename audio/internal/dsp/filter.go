@@ -53,7 +53,7 @@ var Banks = sync.OnceValues(func() (quick, fine Bank) {
 		stretch := float64(geom.Pow(2, float32(quarter)/4))
 		fine = append(fine, windowedSinc(32, 9, stretch))
 		if quarter >= 2 {
-			quick = append(quick, windowedSinc(16, 6.5, stretch))
+			quick = append(quick, windowedSinc(16, 7.5, stretch))
 		}
 	}
 	return quick, fine

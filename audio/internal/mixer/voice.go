@@ -28,10 +28,9 @@ type voice struct {
 	over   bool
 	phase  phase
 
-	frame, end int64 // in the clip, or for a stream in its feed
+	frame, end int64 // in the clip with its loop unrolled, or for a stream in its feed
 	part       uint32
 	step       uint64
-	wrapped    bool // what lies before the loop's start is its end
 	filter     *dsp.Filter
 
 	wanted, gain, target Gains
@@ -165,9 +164,6 @@ func (v *voice) play(out *output, frames int) (over bool) {
 		at += n
 		moved := uint64(v.part) + uint64(n)*v.step
 		v.frame, v.part = v.frame+int64(moved>>fractionBits), uint32(moved)
-		if v.Loop && v.feed == nil && v.frame >= v.Clip.info.LoopEnd {
-			v.frame, v.wrapped = v.Clip.wrap(v.frame), true
-		}
 		if v.ramp == 0 {
 			continue
 		}
@@ -225,18 +221,12 @@ func (v *voice) window(out *output, channel int, from int64, needed, size int) [
 		return out.window[:size]
 	}
 	plane, info := v.planes[channel], &v.Clip.info
-	first, end := int64(0), info.Frames
+	end := info.Frames
 	if v.Loop {
-		end = info.LoopEnd
+		from, end = v.Clip.wrap(from), info.LoopEnd
 	}
-	if v.wrapped {
-		first = info.LoopStart
-	}
-	if from >= first && from+int64(size) <= end {
+	if from >= 0 && from+int64(size) <= end {
 		return plane[from:][:size]
-	}
-	if length := end - first; v.wrapped && from < first {
-		from += (first - from + length - 1) / length * length
 	}
 	for dst := out.window[:needed]; len(dst) > 0; {
 		n := len(dst)
