@@ -68,9 +68,8 @@ func TestServiceTurnsDownMutesAndClosesWithoutAClick(t *testing.T) {
 	}
 	samples := g.recorded()
 	for i := 2; i < len(samples); i++ {
-		// The steepest is a start, which takes 2 ms. A sinc overshoots the
-		// step at this file's beginning by 14%.
-		if jump := math.Abs(float64(samples[i] - samples[i-2])); jump > 1.15*level/(0.002*audio.Rate) {
+		// The steepest is a start, which takes 2 ms.
+		if jump := math.Abs(float64(samples[i] - samples[i-2])); jump > 1.05*level/(0.002*audio.Rate) {
 			t.Fatalf("a jump of %v at sample %d", jump, i/2)
 		}
 	}

@@ -77,7 +77,7 @@ func makeAudioMix(n int) (Pair, error) {
 	// On an ellipse, a sound's distance, pan and Doppler shift all change.
 	movers := ecs.NewQuery1[scene.Transform](a.World, ecs.With[audio.Sound]())
 	a.OnTick("circle", func(t systems.Tick) {
-		for m := range movers.Each() {
+		for _, m := range movers.Each() {
 			m.Position.X -= float32(2 * t.Dt * m.Position.Z)
 			m.Position.Z += float32(t.Dt * m.Position.X)
 		}

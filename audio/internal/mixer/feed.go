@@ -139,12 +139,10 @@ func (f *feed) decode() (err error) {
 	return err
 }
 
-// read copies frames that have been written. Those before the first are silent.
+// read copies frames that have been written.
 func (f *feed) read(dst []float32, channel int, from int64) {
 	if from < 0 {
-		n := min(int(-from), len(dst))
-		clear(dst[:n])
-		dst, from = dst[n:], 0
+		dst, from = dst[lead(dst, f.ring[channel], from):], 0
 	}
 	ring := f.ring[channel]
 	copy(dst[copy(dst, ring[from%ringFrames:]):], ring)

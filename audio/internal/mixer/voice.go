@@ -214,7 +214,7 @@ func (v *voice) resample(out *output, channel, n int) []float32 {
 }
 
 // window returns size frames of a channel, of which only the first needed must
-// be right. Beyond its ends a clip repeats or is silent.
+// be right. Beyond its end a clip repeats or is silent.
 func (v *voice) window(out *output, channel int, from int64, needed, size int) []float32 {
 	if v.feed != nil {
 		v.feed.read(out.window[:needed], channel, from)
@@ -232,8 +232,7 @@ func (v *voice) window(out *output, channel int, from int64, needed, size int) [
 		n := len(dst)
 		switch {
 		case from < 0:
-			n = min(n, int(-from))
-			clear(dst[:n])
+			n = lead(dst, plane, from)
 		case from < end:
 			n = copy(dst, plane[from:end])
 		case v.Loop:
@@ -244,4 +243,14 @@ func (v *voice) window(out *output, channel int, from int64, needed, size int) [
 		dst, from = dst[n:], from+int64(n)
 	}
 	return out.window[:size]
+}
+
+// lead fills in the frames from a negative one up to the first, and returns how
+// many. They repeat that, since a step would make the filter ring.
+func lead(dst, plane []float32, from int64) int {
+	n := min(int(-from), len(dst))
+	for i := range n {
+		dst[i] = plane[0]
+	}
+	return n
 }
