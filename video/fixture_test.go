@@ -2,8 +2,10 @@ package video_test
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -122,4 +124,16 @@ func filmBytes(t *testing.T) []byte {
 		t.Fatal(err)
 	}
 	return data
+}
+
+// children lists the decoders that this one has started and not waited for, where there is a /proc.
+func children() (pids string) {
+	all, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, name := range all {
+		stat, _ := os.ReadFile(name)
+		if _, rest, _ := strings.Cut(string(stat), "(ffmpeg) "); strings.HasPrefix(rest[min(2, len(rest)):], fmt.Sprint(os.Getpid(), " ")) {
+			pids += filepath.Base(filepath.Dir(name)) + " "
+		}
+	}
+	return pids
 }

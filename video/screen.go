@@ -56,7 +56,7 @@ func (p *Plugin) openScreen() error {
 	p.journal.Handle(screenEndKind, p.applyScreenEnd)
 	if in, _ := app.Find[*input.Plugin](p.app); in != nil {
 		p.screen.controls = in.NewView("video")
-		return p.screen.controls.Bind("skip", "escape", "space", "enter")
+		return p.screen.controls.Bind("skip", "escape", "space", "enter", "pad:start")
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ import (
 	"github.com/carina-engine/carina/video/internal/testfilm"
 )
 
-// tour plays a looping film past a pause, a seek and two ends, and returns the picture of each frame.
+// tour plays a looping film past a pause, a seek and its end, and returns the picture of each frame.
 func (g *game) tour(frame func()) (shown []int) {
 	tv, _ := g.spawn("/tv", video.Video{Source: film, Target: "tv", Playing: true, Loop: true})
 	step := func() {
@@ -39,7 +40,15 @@ func (g *game) tour(frame func()) (shown []int) {
 	g.video.Videos.Get(tv).Seek(2.2)
 	until(82)
 	until(52)
-	until(22)
+	if runtime.GOOS == "linux" && children() == "" {
+		g.t.Error("no decoder is seen")
+	}
+	g.video.Videos.Get(tv).Stop()
+	for deadline := time.Now().Add(20 * time.Second); children() != ""; frame() {
+		if time.Sleep(time.Millisecond); time.Now().After(deadline) {
+			g.t.Fatalf("processes %s outlive their film", children())
+		}
+	}
 	g.must(g.Err())
 	return shown
 }
@@ -54,7 +63,7 @@ func compare(t *testing.T, shown []int, beeps []testfilm.Beep, soundPerFrame flo
 			flashes = append(flashes, testfilm.Beep{At: float64(frame) * soundPerFrame, Number: n / perBeep})
 		}
 	}
-	want, worst := []int{0, 1, 2, 5, 0, 1, 2, 3, 4, 5, 0, 1}, 0.0
+	want, worst := []int{0, 1, 2, 5, 0, 1, 2, 3}, 0.0
 	is := func(b testfilm.Beep, n int) bool { return b.Number == n }
 	if !slices.EqualFunc(beeps, want, is) || !slices.EqualFunc(flashes, want, is) {
 		t.Fatalf("beeps %v and pictures %v, not %v", beeps, flashes, want)
@@ -85,10 +94,12 @@ func TestARecordingIsInStepAndRepeatable(t *testing.T) {
 	}
 	beeps := testfilm.Beeps(sound.Samples, sound.Channels)
 	compare(t, shown, beeps, 1.0/60)
-	if lap := beeps[10].At - beeps[4].At; math.Abs(lap-3) > 0.02 {
-		t.Errorf("a lap takes %v s", lap)
+	if gap := beeps[4].At - beeps[3].At; math.Abs(gap-testfilm.BeepEvery) > 0.01 { // the film has 8 ms of run-up
+		t.Errorf("the beeps around the loop's end are %v s apart", gap)
 	}
-	if again, other := record(); !slices.Equal(shown, again) || !bytes.Equal(file, other) {
+	const header = 100 // the lengths differ by the wait for the processes
+	end := len(shown) * 4 * audio.Rate / 60
+	if again, other := record(); !slices.Equal(shown, again) || !bytes.Equal(file[header:end], other[header:end]) {
 		t.Error("a second run differs")
 	}
 }
@@ -98,7 +109,7 @@ type mockDevice struct{ mix func([]float32) }
 func (d *mockDevice) Start(mix func([]float32)) error { d.mix = mix; return nil }
 func (d *mockDevice) Err() error                      { return nil }
 
-// By the frames' clock alone, the pictures would end up a quarter of a second late.
+// By the frames' clock alone, the pictures would end up over 100 ms late.
 func TestPicturesFollowADeviceThatDrifts(t *testing.T) {
 	needFFmpeg(t)
 	const perFrame = audio.Rate / 60 * 105 / 100

@@ -90,15 +90,8 @@ func TestPackedAndEmbeddedFilmsPlayTogetherAndLeaveNothing(t *testing.T) {
 		t.Errorf("%d ends, on picture %d", len(*ends), g.shown("a"))
 	}
 	g.must(g.Close())
-	left, _ := os.ReadDir(temp)
-	lists, _ := filepath.Glob("/proc/self/task/*/children")
-	for _, list := range lists {
-		if children, _ := os.ReadFile(list); len(children) > 0 {
-			t.Errorf("processes %s are left", children)
-		}
-	}
-	if len(left) > 0 {
-		t.Errorf("%v is left", left)
+	if left, _ := os.ReadDir(temp); len(left) > 0 || children() != "" {
+		t.Errorf("files %v and processes %q are left", left, children())
 	}
 }
 
