@@ -44,6 +44,7 @@ type game struct {
 	t       failer
 	scene   scene.Plugin
 	in      input.Plugin
+	render  render.Plugin
 	cameras camera.Plugin
 	screen  screen
 	camera  ecs.Entity
@@ -54,7 +55,7 @@ func newGame(t failer, components ...any) *game {
 	g := &game{App: app.New(), t: t, screen: screen{size: drawlist.Surface{Width: 1600, Height: 1200, Scale: 2}}}
 	g.Log = app.NewLog(&g.log)
 	t.Cleanup(func() { g.must(g.Close()) })
-	g.must(g.Use(&g.scene, &g.in, &render.Plugin{}, &g.cameras))
+	g.must(g.Use(&g.scene, &g.in, &g.render, &g.cameras))
 	ecs.Resource[drawlist.Builder](g.World).Attach(&g.screen)
 	if len(components) > 0 {
 		var err error

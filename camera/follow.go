@@ -150,7 +150,7 @@ func (p *Plugin) followAll(t systems.Tick) {
 			if tr.refused = err != nil; tr.refused || target.IsZero() {
 				continue
 			}
-			if f.Orbit && !p.lenses.Read(e).Disabled {
+			if f.Orbit && p.inUse(e) {
 				p.orbit(f, fs.view.Player(f.Player), min(t.RealDt, longestFrame))
 			}
 			// Game time is what moves a drawn target. In a pause the camera comes to rest.
@@ -166,6 +166,16 @@ func (p *Plugin) followAll(t systems.Tick) {
 			p.show(e, geom.TRS{Position: focus.Add(arm.Mul(1 - tr.blocked)), Rotation: rotation, Scale: geom.V3(1, 1, 1)})
 		}
 	}
+}
+
+// inUse reports whether a camera is the main one, or has a place of its own to draw in.
+func (p *Plugin) inUse(e ecs.Entity) bool {
+	main, ok := p.render.ActiveCamera()
+	if !ok || main == e {
+		return ok
+	}
+	mine, other := p.lenses.Read(e), p.lenses.Read(main)
+	return !mine.Disabled && (mine.Viewport != other.Viewport || mine.Target != other.Target)
 }
 
 func (p *Plugin) orbit(f *Follow, v *input.View, dt float32) {

@@ -114,3 +114,23 @@ for (const name of ["one", "two"]) test(name, async () => { await tap("right"); 
 		t.Errorf("%d games listed and ran two tests", games)
 	}
 }
+
+func TestWorkingDevices(t *testing.T) {
+	g := gametest.Open(t, newGame())
+	g.Fail(g.Input.Bind("right", "pad:+leftx", "mouse:+x", "wheel:up", "d"))
+	g.Press("quit")
+	g.Release() // the devices work beside pressed actions
+	g.SetControl("pad1:+leftx", 0.6)
+	g.Ticks(2)
+	g.Unplug(1)
+	g.PointAt(5, 5)
+	g.MoveMouse(20, 1)
+	g.Scroll(4)
+	g.TypeText("ab\bc")
+	g.Ticks(1)
+	line := g.Input.Edit("")
+	g.TapControl("d")
+	if x, at := g.Position("/game/hero").X, g.Input.Pointer(); x != 1+2+4+1 || at != geom.V2(25, 6) || line != "ac" {
+		t.Errorf("the hero is at %v and the pointer at %v, with the text %q", x, at, line)
+	}
+}

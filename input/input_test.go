@@ -244,6 +244,13 @@ func TestMistakesNameTheNearestName(t *testing.T) {
 		{"input.bind", []any{"tool.garb", "w"}, `did you mean "tool.grab"?`},
 		{"input.pressed", []any{"jmup"}, `did you mean "jump"?`},
 		{"input.axis", []any{"jump", "jum"}, `did you mean "jump"?`},
+		{"input.held", []any{"jump", 8.0}, "from 0 to 7"},
+		{"input.vector", []any{"jump"}, "no 2D action"},
+		{"input.pushContext", []any{"menu"}, "declare it"},
+		{"input.assign", []any{1.0, "mouse"}, `there are "keyboard"`},
+		{"input.joinWith", []any{"ctrl&s"}, "no plain key"},
+		{"input.rebind", []any{"jmup", "w"}, `did you mean "jump"?`},
+		{"input.listen", []any{map[string]any{"only": "mouse"}}, `"keyboard" or "pad"`},
 		{"input.held", []any{"tool.grab"}, "belongs to a view"},
 	} {
 		if _, err := g.call(c.function, c.args...); err == nil || !strings.Contains(err.Error(), c.want) {

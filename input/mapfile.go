@@ -139,7 +139,9 @@ func (m *inputMap) action(e entry, value any) (err error) {
 		m.entries = append(m.entries, e)
 		return err
 	}
-	if zone, given := table["deadZone"]; given {
+	if zone, given := table["deadZone"]; given && len(table) == 1 || len(table) == 0 {
+		return errors.New(`the action has no controls; list them under "controls"`)
+	} else if given {
 		e.deadZone, err = registry.Convert[float32](zone)
 		if err != nil || e.deadZone < 0 || e.deadZone > 0.9 || e.player != everyone {
 			return datafile.At(errors.New("expected a number from 0 to 0.9, for all players alike"), "deadZone")

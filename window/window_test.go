@@ -109,6 +109,8 @@ func TestWindow(t *testing.T) {
 		{"shows the offscreen picture at any size", testPicture},
 		{"passes on keys and the mouse", testInput},
 		{"releases keys when it loses the focus", testFocus},
+		{"captures the pointer without a jump", testCapture},
+		{"types and labels keys by the layout", testText},
 		{"ticks but does not draw while minimised", testMinimise},
 		{"takes an icon, and tells where the mouse is", testIconAndPointer},
 		{"quits when closed", testClose},

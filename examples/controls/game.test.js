@@ -1,4 +1,4 @@
-import { input, prefs } from "carina";
+import { input, prefs, viewDirection } from "carina";
 import { at, expect, moveMouse, seconds, setControl, tapControl, test, ticks, typeText, unplug } from "carina:test";
 
 test("a second player joins, and walks at the stick's pace until unplugged", async () => {
@@ -20,7 +20,8 @@ test("typing, looking and rebinding", async () => {
   await tapControl("c");
   moveMouse([100, 0]);
   await ticks();
-  expect(at("/game/follow").yaw).toBeNear(-0.3);
+  const { x, z } = viewDirection();
+  expect(Math.atan2(x, -z)).toBeNear(0.3);
 
   for (const key of ["escape", "up", "enter", "j", "escape", "j"]) await tapControl(key);
   expect(at("/game/hero0").position.y).toBeGreaterThan(0.8);

@@ -12,8 +12,9 @@ for (let i = 0; i < 12; i++) {
 
 /** @param {number} player */
 function addHero(player) {
-  const look = { shape: /** @type {const} */ ("capsule"), size: [0.8, 1.6, 0.8], color: color.hsv(0.08 + player / 8, 0.8, 1) };
-  return { node: create("Shape", `/game/hero${player}`, { ...look, size: [0.8, 1.6, 0.8], position: [1.5 * player, 0.8, 0] }), rise: 0, player };
+  const tint = color.hsv(0.08 + player / 8, 0.8, 1);
+  const node = create("Shape", `/game/hero${player}`, { shape: "capsule", size: [0.8, 1.6, 0.8], position: [1.5 * player, 0.8, 0], color: tint });
+  return { node, player, rise: 0 };
 }
 const first = addHero(0);
 const heroes = [first];
@@ -34,7 +35,7 @@ onTick((dt) => {
     const place = hero.node.position;
     if (place.y <= 0.8) hero.rise = input.pressed("jump", hero.player) ? 6 : 0;
     hero.rise -= 16 * dt;
-    const step = ahead.mul(move.y).add(ahead.cross([0, 1, 0]).mul(move.x)).mul(5 * dt);
+    const step = ahead.scale(move.y).add(ahead.cross([0, 1, 0]).scale(move.x)).scale(5 * dt);
     hero.node.position = [place.x + step.x, Math.max(place.y + hero.rise * dt, 0.8), place.z + step.z];
   }
 

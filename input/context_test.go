@@ -1,0 +1,129 @@
+package input_test
+
+import (
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/snapshot"
+	"github.com/carina-engine/carina/systems"
+)
+
+type table = map[string]any
+
+func newMenuGame(t failer) *game {
+	g := newGame(t, "space", "j")
+	g.must(g.in.Define(table{
+		"open": "escape", "move": "pad:leftstick",
+		"contexts": table{
+			"menu":   table{"accept": "space", "close": "escape"},
+			"car":    table{"passing": true, "brake": "space", "horn": "ctrl&j"},
+			"global": table{"shot": "f12"},
+		},
+	}))
+	return g
+}
+
+func TestContextsBlockOrPass(t *testing.T) {
+	g := newMenuGame(t)
+	view := g.in.NewView("tool")
+	g.must(view.Bind("grab", "j"))
+	works := func(key string) (actions string) {
+		g.play(1, set(key, 1))
+		for _, action := range []string{"jump", "accept", "brake", "shot"} {
+			if g.in.Pressed(action) {
+				actions += action
+			}
+		}
+		if view.Next(); view.Pressed("grab") {
+			actions += "grab"
+		}
+		g.play(1, set(key, 0))
+		return actions + ","
+	}
+	all := func() string { return g.in.Context() + ":" + works("space") + works("j") + works("f12") }
+	expect(t, "none", all(), "game:jump,jumpgrab,shot,")
+	g.must(g.in.PushContext("car"))
+	expect(t, "passing", all(), "car:brake,jumpgrab,shot,")
+	g.must(g.in.PushContext("menu"))
+	expect(t, "blocking", all(), "menu:accept,,shot,")
+	g.must(g.in.PopContext("car"))
+	g.must(g.in.PopContext(""))
+	g.must(g.in.PopContext(""))
+	g.must(g.in.Player(1).PushContext("menu"))
+	expect(t, "another player's", all(), "game:jump,jumpgrab,shot,")
+}
+
+func TestASwitchLeavesNoStuckOrPhantomPress(t *testing.T) {
+	g := newMenuGame(t)
+	expect(t, "before", g.play(2, append(leftStick(0, 1), down(input.KeySpace))...), "PH")
+	g.must(g.in.PushContext("menu"))
+	expect(t, "released", g.play(2, down(input.KeySpace)), "R.") // that is the key's repeat
+	expect(t, "in the menu", g.in.Held("accept") || g.in.Vector("move").Y != 0, false)
+	g.play(1, up(input.KeySpace), down(input.KeySpace))
+	expect(t, "pressed anew", g.in.Pressed("accept"), true)
+	g.must(g.in.PopContext("menu"))
+	expect(t, "after", g.play(2), "..")
+	expect(t, "a stick steers on, and presses nothing", g.in.Vector("move").Y == 1 && !g.in.Held("move.up"), true)
+	expect(t, "again", g.play(1, up(input.KeySpace), down(input.KeySpace)), "P")
+}
+
+func TestOneKeyTogglesAMenuOnceAtAnyFrameRate(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g, toggles, seen := newMenuGame(t), 0, 0
+		toggle := func(systems.Tick) {
+			if g.in.Pressed("open") {
+				g.must(g.in.PushContext("menu"))
+				toggles++
+			}
+			if g.in.Pressed("close") {
+				g.must(g.in.PopContext("menu"))
+				toggles++
+			}
+		}
+		watch := func(systems.Tick) {
+			if g.in.Pressed("open") || g.in.Pressed("close") {
+				seen++
+			}
+		}
+		if rapid.Bool().Draw(t, "in frames") {
+			toggle, watch = watch, toggle
+		}
+		g.OnTick("a", toggle)
+		g.OnFrame("b", watch)
+		rate := rapid.SampledFrom([]int{20, 60, 240}).Draw(t, "rate")
+		for range 3 {
+			for i, frames := range []int{rapid.IntRange(0, 6).Draw(t, "held"), rate / 10} {
+				g.in.Push(input.KeyEvent(input.KeyEscape, i == 0))
+				for range frames {
+					g.must(g.Step(time.Second / time.Duration(rate)))
+				}
+			}
+		}
+		if toggles != 3 || seen != 3 || g.in.Context() != "menu" {
+			t.Fatalf("%d toggles, %d seen, in %s", toggles, seen, g.in.Context())
+		}
+	})
+}
+
+func TestATicksContextIsSavedAndAFramesIsNot(t *testing.T) {
+	g := newMenuGame(t)
+	g.OnTick("drive", func(t systems.Tick) {
+		if t.Number == 1 {
+			g.must(g.in.PushContext("car"))
+		}
+	})
+	g.play(1)
+	var saved snapshot.Snapshot
+	g.must(g.Snapshots.Take(&saved))
+	g.must(g.in.PushContext("menu"))
+	expect(t, "the hash", g.hash(), saved.Hash())
+	g.must(g.in.PopContext("car"))
+	g.play(1)
+	g.must(g.Snapshots.Restore(&saved))
+	expect(t, "on top", g.in.Context(), "menu")
+	g.must(g.in.PopContext(""))
+	expect(t, "restored", g.in.Context()+g.play(1, down(input.KeySpace)), "car.")
+}
