@@ -127,3 +127,10 @@ func TestATicksContextIsSavedAndAFramesIsNot(t *testing.T) {
 	g.must(g.in.PopContext(""))
 	expect(t, "restored", g.in.Context()+g.play(1, down(input.KeySpace)), "car.")
 }
+
+func TestGlobalActionsHearDevicesThatAreNobodys(t *testing.T) {
+	g := newMenuGame(t)
+	g.must(g.in.Player(0).Assign("pad0"))
+	expect(t, "jump", g.play(1, down(input.KeySpace), down(input.KeyF12)), ".")
+	expect(t, "shot", g.in.Pressed("shot"), true)
+}

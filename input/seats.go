@@ -95,6 +95,15 @@ func (s *seats) devicesOf(player uint8) (set deviceSet) {
 	return set
 }
 
+func (s *seats) unowned() (set deviceSet) {
+	for d, owners := range s.owners {
+		if owners == 0 {
+			set |= 1 << d
+		}
+	}
+	return set
+}
+
 func (s *seats) gamepads() (set deviceSet) {
 	for d, pad := range s.pads {
 		if pad.kind == Gamepad {

@@ -206,6 +206,10 @@ func (p *Plugin) wire(names []string, v *View, player uint8, devices deviceSet) 
 	for _, name := range names {
 		if a := p.table[name]; a.view == v {
 			whole, _ := wholeOf(name)
+			devices := devices
+			if a.context == globalContext && player == 0 { // so that Escape works when all have joined by pad
+				devices |= p.seats.unowned()
+			}
 			all = append(all, wiring{
 				name: name, player: player, devices: devices, gamepads: p.seats.gamepads(), deadZone: a.deadZone, radial: p.vectors[whole],
 				bindings: gate.pass(a.context, p.controlsOf(name, player)),

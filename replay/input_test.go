@@ -11,8 +11,8 @@ import (
 
 const inputScript = `import { input, lookup, mix, onFrame, onTick, time } from "carina";
 input.define({
-  move: ["wasd", "pad:leftstick"], fire: ["space", "pad:righttrigger"], open: ["m", "pad:back"], choose: "l",
-  contexts: { menu: { accept: ["space", "pad:a"] }, global: { close: "escape" } },
+  move: ["wasd", "pad:leftstick"], fire: ["space", "pad:righttrigger"], open: ["m", "pad:back"],
+  contexts: { menu: { accept: ["space", "pad:a"] }, global: { close: "escape", choose: "l" } },
 });
 input.joinWith(["pad:start", "enter"]);
 const note = (what, ...values) => { mix(what + JSON.stringify(values)); console.log(what); };
