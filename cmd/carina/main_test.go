@@ -58,6 +58,8 @@ func TestStatusesAndMessages(t *testing.T) {
 		{"run lost.js" + brief, 1, "fox.glb: file does not exist"},
 		{"view her.glb" + brief, 1, `her.glb: file does not exist; did you mean "hero.glb"`}, {"view cut.glb" + brief, 1, "cut.glb: "},
 		{"view hero.glb --clip Rnu" + brief, 1, `"Run"`}, {"view --clip 1 hero.glb" + brief, 0, ""},
+		{"view hero.glb --time 9" + brief, 2, "Idle lasts 3 seconds"}, {"view hero.glb --speed 0" + brief, 2, "from 0.01"},
+		{"view explosion" + brief, 0, ""}, {"view fire --skeleton" + brief, 2, "for a model"},
 		{"inspect cut.glb", 1, "cut.glb: "}, {"inspect gone/a.glb", 1, "gone/a.glb: no such file"}, {"inspect hero.glb --clip 9", 1, "9"},
 		{"inspect hero.glb --clip Run --time 0.1", 0, "triangles"}, {"inspect hero.glb --clip Rnu", 2, `"Run"`}, {"--version", 0, "carina version"},
 		{"inspect hero.glb", 0, `"Run"`}, {"inspect art:hero.glb --assign art=.", 0, `"Run"`},

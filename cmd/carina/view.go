@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"embed"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/carina-engine/carina"
-	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/camera"
 	"github.com/carina-engine/carina/ecs"
@@ -20,36 +20,55 @@ import (
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/model"
-	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/systems"
 )
 
-const clipUsage = "play the animation with this `NAME` or index, instead of the first"
+// viewFlags are the viewer's own flags.
+func (v *viewer) viewFlags(flags *flag.FlagSet) {
+	number := func(least, most float64, set func(float64)) func(string) error {
+		return func(text string) error {
+			x, err := strconv.ParseFloat(text, 64)
+			if err != nil || !(x >= least && x <= most) {
+				return fmt.Errorf("expected a number from %v to %v", least, most)
+			}
+			set(x)
+			return nil
+		}
+	}
+	flags.StringVar(&v.first, "clip", "", "play the animation with this `NAME` or index, instead of the first")
+	flags.Func("time", "start paused, this many `SECONDS` into the animation", number(0, 1e6, func(x float64) { v.time = &x }))
+	flags.Func("speed", "play `N` times as fast", number(0.01, 100, func(x float64) { v.speed = x }))
+	flags.BoolVar(&v.skeleton, "skeleton", false, "draw a model's joints over it")
+	flags.BoolVar(&v.plain, "plain", false, "hide the list of animations and the time bar")
+}
 
 func viewCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "view FILE",
-		Short: "Show a model or a scene, framed and lit",
-		Long: `Show a glTF, GLB, OBJ, n3d2 or nvx2 model, or a scene (.scene.json or .n2), framed and lit.
-A model's first animation plays.
+		Short: "Show a model, a scene or a particle effect, framed and lit",
+		Long: `Show a glTF, GLB, OBJ, n3d2 or nvx2 model, a scene (.scene.json or .n2), or a particle
+effect (a .toml file, or the name of a preset), framed and lit.
 Drag to orbit, drag with the middle button to pan, and turn the wheel to zoom.
-Tab plays the next animation, and Escape ends.`,
-		Example: "  carina view fox.glb --clip Run\n  carina view fox.glb --offscreen --frames 30 --screenshot fox.png",
+Click an animation to play it, and drag along the bar to scrub.
+Tab plays the next animation, Space pauses, comma and period step, [ and ] change the
+speed, S shows the skeleton, R replays, H hides the controls, and Escape ends.`,
+		Example: "  carina view fox.glb --clip Run\n  carina view explosion\n" +
+			"  carina view fox.glb --time 0.5 --plain --offscreen --frames 1 --screenshot fox.png",
 	}
 	own := cli.NewFlagSet()
-	own.String("clip", "", clipUsage)
+	new(viewer).viewFlags(own)
 	return passing(c, func(file string, flags []string) error {
 		if file == "" {
 			return hintMissing(c, "a file")
 		}
 		// No game.toml in the working directory concerns the viewer.
 		v := &viewer{Game: carina.New(carina.Config{Title: filepath.Base(file), Assets: embed.FS{}}), file: file}
-		if level.IsScene(file) {
+		if level.IsScene(file) || isEffect(file) {
 			if err := v.adoptHome(); err != nil {
 				return errors.Join(err, v.Close())
 			}
 		}
-		v.Flags.StringVar(&v.first, "clip", "", clipUsage)
+		v.viewFlags(v.Flags)
 		if err := assignExport(v.Assets, file); err != nil {
 			return errors.Join(err, v.Close())
 		}
@@ -60,21 +79,23 @@ Tab plays the next animation, and Escape ends.`,
 
 type viewer struct {
 	*carina.Game
-	file, first  string
-	scene        asset.ID // the file within its game, if it is a *.scene.json
-	model, floor ecs.Entity
-	clips        []anim.Clip
-	playing      int
-	caption      string
+	playback
+	file, first          string
+	time                 *float64 // or nil
+	plain                bool
+	within               asset.ID // the file within its game, if it is a *.scene.json or an effect
+	model, effect, floor ecs.Entity
+	panel                panel
+	caption              string
 }
 
-// adoptHome lets a scene find its game's files, without running the game.
+// adoptHome lets a scene or an effect find its game's files, without running the game.
 func (v *viewer) adoptHome() error {
 	config, err := sceneGame(v.file)
 	if err != nil {
 		return err
 	}
-	v.scene = config.Script
+	v.within = config.Script
 	manifest, err := cli.ReadManifest(os.DirFS(config.Dir), config.Dir)
 	if err = cmp.Or(err, v.Assets.AssignDir("home", config.Dir)); err != nil {
 		return err
@@ -83,19 +104,12 @@ func (v *viewer) adoptHome() error {
 }
 
 func (v *viewer) open() error {
-	id, err := cli.NameFile(v.Assets, v.file)
+	v.speed = cmp.Or(v.speed, 1)
+	box, err := v.show()
 	if err != nil {
 		return err
 	}
-	show := v.showModel
-	if isNebula(v.file) || v.scene != "" {
-		show = v.showScene
-	}
-	box, err := show(id)
-	if err != nil {
-		return err
-	}
-	if v.model.IsZero() || !(box.Sphere().Radius > 0) {
+	if v.model.IsZero() && v.effect.IsZero() || !(box.Sphere().Radius > 0) {
 		v.Spawn("/game/camera", camera.Framing(box.Sphere()))
 	} else {
 		v.stage(box)
@@ -103,13 +117,30 @@ func (v *viewer) open() error {
 	if isNebula(v.file) { // whose lights were placed for no sky
 		v.Render.SetClearColor(geom.RGB(0.2, 0.22, 0.26))
 	}
-	v.OnTick("view.keys", v.keys)
-	v.OnDraw2D("view.caption", func(_ systems.Tick, canvas *render.Canvas) {
-		// The shadow keeps it legible on bright ground.
-		canvas.Text(v.caption, 13, canvas.Size().Y-27, 16, geom.RGBA(0, 0, 0, 0.7))
-		canvas.Text(v.caption, 12, canvas.Size().Y-28, 16, geom.RGB(1, 1, 1))
-	})
-	return errors.Join(v.Input.Bind("next", "tab"), v.Input.Bind("quit", "escape"), v.Input.Bind("stats", "f3"), v.Input.Bind("debugView", "f4"))
+	v.pace()
+	v.OnFrame("view.keys", v.keys, systems.Before(camera.MayaSystem))
+	v.OnDraw2D("view.panel", v.drawPanel)
+	return v.bindKeys()
+}
+
+// show makes what the file holds, and returns the box to frame.
+func (v *viewer) show() (box geom.Box, err error) {
+	id := asset.ID(v.file)
+	if !isPreset(v.file) {
+		if id, err = cli.NameFile(v.Assets, v.file); err != nil {
+			return box, err
+		}
+	}
+	effect := isPreset(v.file) || isEffect(v.file)
+	switch {
+	case !effect && !isNebula(v.file) && v.within == "":
+		return v.showModel(id)
+	case v.first != "" || v.time != nil || v.skeleton:
+		return box, cli.Usagef("--clip, --time and --skeleton are for a model, and %s is a scene or an effect", v.file)
+	case effect:
+		return v.showEffect(cmp.Or(v.within, id))
+	}
+	return v.showScene(id)
 }
 
 func (v *viewer) showModel(id asset.ID) (box geom.Box, err error) {
@@ -122,16 +153,13 @@ func (v *viewer) showModel(id asset.ID) (box geom.Box, err error) {
 	if v.clips, err = v.Anim.Clips(v.model); err != nil {
 		return box, err
 	}
-	return geom.Box{Min: geom.Vec3Of(facts.Min), Max: geom.Vec3Of(facts.Max)}, v.playFirst()
+	return geom.Box{Min: geom.Vec3Of(facts.Min), Max: geom.Vec3Of(facts.Max)}, cmp.Or(v.findBones(), v.startClip())
 }
 
 func (v *viewer) showScene(id asset.ID) (box geom.Box, err error) {
-	if v.first != "" {
-		return box, cli.Usagef("--clip is for a model, and %s is a scene", v.file)
-	}
 	load, bounds, at := v.Nebula.Load, v.Nebula.Bounds, "/usr/scene"
-	if v.scene != "" {
-		load, bounds, at, id = v.Levels.Instantiate, v.Levels.Bounds, level.CurrentPath, v.scene
+	if v.within != "" {
+		load, bounds, at, id = v.Levels.Instantiate, v.Levels.Bounds, level.CurrentPath, v.within
 	}
 	root, err := load(id, at)
 	if err != nil {
@@ -141,43 +169,4 @@ func (v *viewer) showScene(id asset.ID) (box geom.Box, err error) {
 		v.caption = "The scene has nothing that can be drawn."
 	}
 	return box, nil
-}
-
-func (v *viewer) playFirst() error {
-	i := slices.IndexFunc(v.clips, func(c anim.Clip) bool { return c.Name == v.first })
-	for index := range v.clips {
-		if i < 0 && cmp.Or(v.first, "0") == fmt.Sprint(index) {
-			i = index
-		}
-	}
-	switch {
-	case i >= 0:
-		return v.play(i)
-	case v.first != "":
-		return v.Anim.Play(v.model, v.first, anim.Loop) // for its error, which lists the clips
-	}
-	return nil
-}
-
-func (v *viewer) play(i int) error {
-	v.playing, v.caption = i, v.clips[i].Name
-	if len(v.clips) > 1 {
-		v.caption += fmt.Sprintf("   %d of %d   Tab: next", i+1, len(v.clips))
-	}
-	return v.Anim.Play(v.model, v.clips[i].Name, anim.Loop)
-}
-
-func (v *viewer) keys(systems.Tick) {
-	if v.Input.Pressed("next") && len(v.clips) > 0 {
-		v.Fail(v.play((v.playing + 1) % len(v.clips)))
-	}
-	if v.Input.Pressed("stats") {
-		v.Render.ShowStats(!v.Render.ShowsStats())
-	}
-	if v.Input.Pressed("debugView") {
-		v.Render.SetDebugView(v.Render.DebugView() + 1)
-	}
-	if v.Input.Pressed("quit") {
-		v.Quit()
-	}
 }

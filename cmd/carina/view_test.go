@@ -3,7 +3,9 @@
 package main
 
 import (
+	"fmt"
 	"image/png"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,7 +69,7 @@ func TestViewDrawsTheTexturedAnimatedFox(t *testing.T) {
 
 func TestRealInputWorksTheViewer(t *testing.T) {
 	desktop := testenv.NewDesktop(t)
-	v := &viewer{Game: carina.New(carina.Config{Width: 320, Height: 240}), file: hero}
+	v := &viewer{Game: carina.New(carina.Config{Width: 480, Height: 240}), file: hero}
 	defer v.Close()
 	v.OnOpen(v.open)
 	frame := func() error { return v.RunFrames(1) }
@@ -77,7 +79,7 @@ func TestRealInputWorksTheViewer(t *testing.T) {
 	eye, _ := v.Render.ActiveCamera()
 	start := *v.Cameras.Mayas.Read(eye)
 
-	desktop.Do("mousemove 100 100 mousedown 1 mousemove 130 100 mousemove 160 100 mouseup 1")
+	desktop.Do("mousemove 200 100 mousedown 1 mousemove 230 100 mousemove 260 100 mouseup 1")
 	desktop.Await("the camera has orbited", frame, func() bool { return v.Cameras.Mayas.Read(eye).Yaw < start.Yaw-0.1 })
 	shapes := ecs.NewMap[render.Shape](v.World)
 	if shapes.Read(v.floor).Hidden {
@@ -87,8 +89,39 @@ func TestRealInputWorksTheViewer(t *testing.T) {
 	desktop.Await("the floor is hidden from below", frame, func() bool { return shapes.Read(v.floor).Hidden })
 	desktop.Do("key Tab")
 	desktop.Await("the next clip plays", frame, func() bool { return v.Anim.Animators.Read(v.model).Clip == "Run" })
+	yaw, track := v.Cameras.Mayas.Read(eye).Yaw, v.panel.track
+	desktop.Do(fmt.Sprintf("key space mousemove 60 25 click 1 mousemove %.0f %.0f", track.x, track.y+9))
+	desktop.Await("a click chooses the first clip", frame, func() bool { return v.playing == 0 && v.paused })
+	desktop.Do(fmt.Sprintf("mousedown 1 mousemove %.0f 90", track.x+track.width/2))
+	desktop.Await("a drag scrubs to the middle", frame, func() bool { return math.Abs(v.Anim.Animators.Read(v.model).Time-1.5) < 0.02 })
+	if desktop.Do("mouseup 1"); v.Cameras.Mayas.Read(eye).Yaw != yaw {
+		t.Error("scrubbing turns the camera")
+	}
 	desktop.Do("key Escape")
 	desktop.Await("the viewer quits", frame, v.Quitting)
+}
+
+func TestTheViewerReplaysAnEffectThatEnds(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "pop.toml")
+	if err := os.WriteFile(file, []byte("[[emitter]]\nlifetime = 0.1\nbursts = [{ count = 5 }]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	v := &viewer{Game: carina.New(carina.Config{Display: carina.Headless}), file: file}
+	defer v.Close()
+	v.OnOpen(v.open)
+	starts, live := 0, 0
+	for range 50 {
+		if err := v.RunFrames(1); err != nil {
+			t.Fatal(err)
+		}
+		if live == 0 && v.Particles.Stats().Live == 5 {
+			starts++
+		}
+		live = v.Particles.Stats().Live
+	}
+	if starts != 2 {
+		t.Errorf("it started %d times, want 2", starts)
+	}
 }
 
 func TestUnusableGraphicsExitWith1(t *testing.T) {

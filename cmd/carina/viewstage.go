@@ -19,8 +19,12 @@ func (v *viewer) stage(box geom.Box) {
 	s := box.Sphere()
 	// The gap keeps a flat model from flickering against the disc.
 	top, thickness := box.Min.Y-s.Radius/500, s.Radius/50
+	color := geom.RGB(0.66, 0.65, 0.62)
+	if !v.effect.IsZero() {
+		color = geom.RGB(0.25, 0.26, 0.29)
+	}
 	v.floor = v.Spawn("/game/floor", scene.At(s.Center.X, top-thickness/2, s.Center.Z), render.Visibility{NoShadow: true},
-		render.Shape{Kind: render.Cylinder, Size: geom.V3(2.2*s.Radius, thickness, 2.2*s.Radius), Color: geom.RGB(0.66, 0.65, 0.62)})
+		render.Shape{Kind: render.Cylinder, Size: geom.V3(2.2*s.Radius, thickness, 2.2*s.Radius), Color: color})
 	shapes := ecs.NewMap[render.Shape](v.World)
 	v.OnFrame("view.floor", func(systems.Tick) {
 		if maya, floor := v.Cameras.Mayas.Read(eye), shapes.Get(v.floor); maya != nil && floor != nil {
