@@ -55,8 +55,9 @@ speed, S shows the skeleton, R replays, H hides the controls, and Escape ends.`,
 		Example: "  carina view fox.glb --clip Run\n  carina view explosion\n" +
 			"  carina view fox.glb --time 0.5 --plain --offscreen --frames 1 --screenshot fox.png",
 	}
-	own := cli.NewFlagSet()
-	new(viewer).viewFlags(own)
+	own, standard := cli.NewFlagSet(), flag.NewFlagSet("", flag.ContinueOnError)
+	new(viewer).viewFlags(standard)
+	own.AddGoFlagSet(standard)
 	return passing(c, func(file string, flags []string) error {
 		if file == "" {
 			return hintMissing(c, "a file")

@@ -106,7 +106,7 @@ func TestTheViewerReplaysAnEffectThatEnds(t *testing.T) {
 	if err := os.WriteFile(file, []byte("[[emitter]]\nlifetime = 0.1\nbursts = [{ count = 5 }]"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	v := &viewer{Game: carina.New(carina.Config{Display: carina.Headless}), file: file}
+	v := &viewer{Game: carina.New(carina.Config{Mode: carina.Headless}), file: file}
 	defer v.Close()
 	v.OnOpen(v.open)
 	starts, live := 0, 0

@@ -34,6 +34,9 @@ func (v *viewer) showEffect(id asset.ID) (geom.Box, error) {
 	if box = box.Extend(geom.Vec3{}); !(box.Sphere().Radius > 0.01) {
 		box = geom.Box{Min: geom.V3(-1, 0, -1), Max: geom.V3(1, 1, 1)}
 	}
+	if -box.Min.Y < box.Max.Y/3 { // it stands on the ground, and only its glow reaches below
+		box.Min.Y = 0
+	}
 	v.effect = v.Spawn("/game/effect", particles.Effect{Source: id})
 	v.Render.SetClearColor(geom.RGB(0.17, 0.19, 0.24))
 	v.Spawn("/game/sun", scene.At(0, 0, 0).Rotated(geom.V3(1, 0.4, 0), -1), render.Light{Intensity: 0.8})

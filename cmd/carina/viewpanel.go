@@ -13,7 +13,7 @@ import (
 const (
 	panelGap, rowHeight, barHeight = 10, 22, 36
 	listWidth, letterSize          = 170, 13
-	// A narrower window has no list, hints or switches.
+	// A narrower window has no list or switches.
 	roomyWidth = 480
 )
 
@@ -117,13 +117,13 @@ func (v *viewer) point() {
 			}
 		}
 	}
-	if _, duration := v.clock(); p.scrubbing {
+	held := v.Input.Held("click")
+	if _, duration := v.clock(); p.scrubbing && (held || click) {
 		v.seek(duration * float64((at.X-p.track.x)/p.track.width))
 	}
 	if p.list.has(at) {
 		p.top += int(2 * (v.Input.Value("scrollDown") - v.Input.Value("scrollUp")))
 	}
-	held := v.Input.Held("click")
 	if click || !held { // a drag stays with what it began on
 		v.muteCamera(over)
 	}
@@ -152,18 +152,31 @@ func (v *viewer) drawPanel(_ systems.Tick, canvas *render.Canvas) {
 		canvas.StyledText(v.caption, 12, canvas.Size().Y-28, 16, inkBright, shadowed)
 		return
 	}
-	hint := "Space  pause      .  step      [ ]  speed      H  hide"
-	switch {
-	case len(v.clips) > 0 && p.rows == 0:
-		hint = v.clips[v.playing].Name
-	case len(v.clips) > 0:
-		hint = "Tab  next clip      Space  pause      , .  step      [ ]  speed      S  skeleton      H  hide"
-	case !v.effect.IsZero():
-		hint = "R  replay      " + hint
+	if canvas.Size().X >= 3*listWidth {
+		v.drawHints(canvas)
 	}
-	canvas.StyledText(hint, p.bar.x+4, p.bar.y-20, 12, inkBright, shadowed)
+	if len(v.clips) > 0 && p.rows == 0 {
+		canvas.StyledText(v.clips[v.playing].Name, panelGap, panelGap, letterSize, inkBright, shadowed)
+	}
 	v.drawList(canvas)
 	v.drawBar(canvas)
+}
+
+func (v *viewer) drawHints(canvas *render.Canvas) {
+	const width, line = 124, 18
+	hints := [][2]string{{"Space", "pause"}, {".", "step"}, {"[  ]", "speed"}, {"R", "replay"}, {"H", "hide"}}
+	if len(v.clips) > 0 {
+		hints = [][2]string{{"Tab", "next clip"}, hints[0], {",  .", "step"}, hints[2], {"S", "skeleton"}, hints[4]}
+	} else if v.effect.IsZero() {
+		hints[3] = [2]string{"F", "frame"}
+	}
+	box := area{canvas.Size().X - panelGap - width, panelGap, width, float32(line*len(hints) + 10)}
+	box.fill(canvas, inkShade)
+	for i, h := range hints {
+		y := box.y + 5 + float32(i*line)
+		area{box.x, y, 48, line}.write(canvas, h[0], render.AlignRight, inkBright)
+		area{box.x + 58, y, width - 58, line}.write(canvas, h[1], render.AlignLeft, inkDim)
+	}
 }
 
 func (v *viewer) drawList(canvas *render.Canvas) {

@@ -146,6 +146,7 @@ func (v *viewer) bindKeys() (err error) {
 // keys runs in frames, since a paused game has no ticks.
 func (v *viewer) keys(systems.Tick) {
 	pressed := v.Input.Pressed
+	v.paused, v.skeleton, v.plain = v.paused != pressed("pause"), v.skeleton != pressed("skeleton"), v.plain != pressed("plain")
 	switch {
 	case pressed("previous") && len(v.clips) > 0:
 		v.Fail(v.play(v.playing - 1))
@@ -164,7 +165,6 @@ func (v *viewer) keys(systems.Tick) {
 	if pressed("replay") {
 		v.replay()
 	}
-	v.paused, v.skeleton, v.plain = v.paused != pressed("pause"), v.skeleton != pressed("skeleton"), v.plain != pressed("plain")
 	if pressed("stats") {
 		v.Render.ShowStats(!v.Render.ShowsStats())
 	}
