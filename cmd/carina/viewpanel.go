@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/render"
@@ -12,7 +14,7 @@ import (
 // The panel's measures, in window pixels.
 const (
 	panelGap, rowHeight, barHeight = 10, 22, 36
-	listWidth, letterSize          = 170, 13
+	letterSize                     = 13
 	// A narrower window has no list or switches.
 	roomyWidth = 480
 )
@@ -49,7 +51,8 @@ func (a area) write(canvas *render.Canvas, text string, align render.Align, colo
 type panel struct {
 	list, bar                        area
 	play, track, time, speed, option area
-	rows, top                        int // how many of the list show, and the first
+	rows, top                        int     // how many of the list show, and the first
+	widest                           float32 // of the clips' names
 	reveal, scrubbing, muted         bool
 }
 
@@ -85,7 +88,7 @@ func (v *viewer) layOut(size geom.Vec2) {
 		return
 	}
 	p.rows = max(min(len(v.clips), int((p.bar.y-4*panelGap-rowHeight)/rowHeight)), 1)
-	p.list = area{panelGap, panelGap, listWidth, float32(p.rows)*rowHeight + 8}
+	p.list = area{panelGap, panelGap, min(p.widest+68, size.X/3), float32(p.rows)*rowHeight + 8}
 	if p.reveal {
 		p.top, p.reveal = min(max(p.top, v.playing-p.rows+1), v.playing), false
 	}
@@ -146,13 +149,18 @@ func (v *viewer) drawPanel(_ systems.Tick, canvas *render.Canvas) {
 	if v.skeleton {
 		v.drawSkeleton(canvas)
 	}
+	if v.panel.widest == 0 {
+		for _, c := range v.clips {
+			v.panel.widest = max(v.panel.widest, canvas.Measure(c.Name, letterSize).X, 60)
+		}
+	}
 	v.layOut(canvas.Size())
 	p, shadowed := &v.panel, render.TextStyle{Outline: 1.5, OutlineColor: geom.RGBA(0, 0, 0, 0.55)}
 	if p.bar.width <= 0 {
 		canvas.StyledText(v.caption, 12, canvas.Size().Y-28, 16, inkBright, shadowed)
 		return
 	}
-	if canvas.Size().X >= 3*listWidth {
+	if canvas.Size().X > roomyWidth {
 		v.drawHints(canvas)
 	}
 	if len(v.clips) > 0 && p.rows == 0 {
@@ -219,7 +227,7 @@ func (v *viewer) drawBar(canvas *render.Canvas) {
 		canvas.Circle(geom.V2(p.track.x+done, y), 6, inkBright, 0)
 		p.time.write(canvas, fmt.Sprintf("%.2f / %.2f s", time, duration), render.AlignCenter, inkBright)
 	} else {
-		p.track.write(canvas, v.caption, render.AlignLeft, inkBright)
+		p.track.write(canvas, cmp.Or(v.caption, filepath.Base(v.file)), render.AlignLeft, inkBright)
 	}
 	button := func(a area, text string, on bool) {
 		back, ink := inkFaint, inkBright
