@@ -91,7 +91,7 @@ func TestRealInputWorksTheViewer(t *testing.T) {
 	desktop.Await("the next clip plays", frame, func() bool { return v.Anim.Animators.Read(v.model).Clip == "Run" })
 	yaw, track := v.Cameras.Mayas.Read(eye).Yaw, v.panel.track
 	desktop.Do(fmt.Sprintf("key space mousemove 60 25 click 1 mousemove %.0f %.0f", track.x, track.y+9))
-	desktop.Await("a click chooses the first clip", frame, func() bool { return v.playing == 0 && v.paused })
+	desktop.Await("a click chooses the first clip", frame, func() bool { return v.playing == 0 && v.paused && !v.Input.Held("click") })
 	desktop.Do(fmt.Sprintf("mousedown 1 mousemove %.0f 90", track.x+track.width/2))
 	desktop.Await("a drag scrubs to the middle", frame, func() bool { return math.Abs(v.Anim.Animators.Read(v.model).Time-1.5) < 0.02 })
 	if desktop.Do("mouseup 1"); v.Cameras.Mayas.Read(eye).Yaw != yaw {
