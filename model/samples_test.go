@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -148,7 +149,7 @@ func drawSample(t *testing.T, g *game, id asset.ID, s sample) {
 // From far away along X, a picture's outline is the pose's box in Y and Z.
 func TestTheGPUSkinsAndMorphsTheSamples(t *testing.T) {
 	wanted := func(name string) bool {
-		return isCharacter(name) || !testing.Short() && strings.HasSuffix(name, "AnimatedMorphCube.glb")
+		return isCharacter(name) || !testing.Short() && slices.Contains([]string{"AnimatedMorphCube.glb", "RobotExpressive.glb", "Knight.glb"}, path.Base(name))
 	}
 	eachSample(t, wanted, func(t *testing.T, g *game, id asset.ID, s sample) {
 		const pixels, distance = 300, 200

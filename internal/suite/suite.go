@@ -52,7 +52,7 @@ type Result struct {
 
 // Workloads lists the suite in the order of its report.
 func Workloads() []Workload {
-	return slices.Concat(storageWorkloads(), sceneWorkloads(), systemsWorkloads(), renderWorkloads(), particleWorkloads(), audioWorkloads(), scriptSystemWorkloads(), behaviourWorkloads())
+	return slices.Concat(storageWorkloads(), sceneWorkloads(), systemsWorkloads(), renderWorkloads(), particleWorkloads(), animWorkloads(), audioWorkloads(), scriptSystemWorkloads(), behaviourWorkloads())
 }
 
 const (
