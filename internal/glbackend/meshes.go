@@ -4,9 +4,11 @@ package glbackend
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 )
 
@@ -80,10 +82,23 @@ func (r *Renderer) drawSkinned(l *drawlist.List, c *drawlist.Call, m *mesh, p *p
 		flush(i)
 		r.skinFirst = min(first, max(len(l.Skins)-room, 0))
 		r.skinEnd = min(r.skinFirst+room, len(l.Skins))
-		bindTexels(r.names.skinTexture, send(&r.skins, l.Skins[r.skinFirst:r.skinEnd]))
+		r.sendSkins(l.Skins[r.skinFirst:r.skinEnd])
 	}
 	flush(c.Len())
 	return nil
+}
+
+// sendSkins uploads nothing if the device has these matrices, as it does while all models
+// are at rest. Those share theirs, so a longer list is of a crowd, and not worth keeping.
+func (r *Renderer) sendSkins(skins []geom.Affine) {
+	const mostKept = 2048
+	if !slices.Equal(skins, r.keptSkins) {
+		send(&r.skins, skins)
+		if r.keptSkins = r.keptSkins[:0]; len(skins) <= mostKept {
+			r.keptSkins = append(r.keptSkins, skins...)
+		}
+	}
+	bindTexels(r.names.skinTexture, r.skins.current())
 }
 
 // bindTexels shows a buffer to shaders as an array of vec4.

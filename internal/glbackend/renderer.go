@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 )
 
@@ -48,8 +49,9 @@ type Renderer struct {
 
 	skins, billboards, lines, flat stream
 	names                          *names
-	skinFirst, skinEnd             int // the part of List.Skins that is on the device
-	quads                          int // how many billboards names.quadIndices can draw
+	skinFirst, skinEnd             int           // the part of List.Skins that is on the device
+	keptSkins                      []geom.Affine // a copy of that, if it is short
+	quads                          int           // how many billboards names.quadIndices can draw
 	lineVertices                   []lineVertex
 	calls                          int // issued in the last frame
 }

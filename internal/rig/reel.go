@@ -200,16 +200,38 @@ func (r *reel) bucket(time float32) int {
 	return 0
 }
 
-func (r *reel) sample(k simd.Kernels, time float32, pose []simd.Row) {
-	var m moment
-	last := len(r.times) - 1
-	if time >= r.times[last] {
-		m.key = last
-	} else if time >= r.times[0] {
-		b := r.bucket(time)
-		m = search(r.times, time, int(r.starts[b]), int(r.starts[b+1])+1)
+// locate steps through a bucket's first keys without branching, since a crowd's
+// scattered times would make the CPU guess wrongly. Few buckets have more.
+func (r *reel) locate(time float32) moment {
+	times := r.times
+	if last := len(times) - 1; time >= times[last] {
+		return moment{key: last}
+	} else if !(time >= times[0]) {
+		return moment{}
 	}
-	from, to, turns := r.keys[m.key*r.width:], r.keys[min(m.key+1, last)*r.width:], 4*len(r.turns)
+	b := r.bucket(time)
+	key := int(r.starts[b])
+	key += int(bit(times[key+1] <= time))
+	key += int(bit(times[key+1] <= time))
+	if times[key+1] <= time {
+		return search(times, time, key, int(r.starts[b+1])+1)
+	}
+	return moment{key: key, t: (time - times[key]) / (times[key+1] - times[key])}
+}
+
+// cue is the keys of a reel on either side of a time.
+type cue struct {
+	from, to int // in keys
+	t        float32
+}
+
+func (r *reel) cue(time float32) cue {
+	m := r.locate(time)
+	return cue{m.key * r.width, min(m.key+1, len(r.times)-1) * r.width, m.t}
+}
+
+func (r *reel) sample(k simd.Kernels, m cue, pose []simd.Row) {
+	from, to, turns := r.keys[m.from:], r.keys[m.to:], 4*len(r.turns)
 	if turns > 0 {
 		k.SlerpRows(pose, from, to, r.turns, m.t)
 	}
@@ -237,8 +259,16 @@ func (line *timeline) sample(time float32, out *locals) {
 // sample gives the clip's rig at a time.
 func (p *playable) sample(k simd.Kernels, time float32, out *locals) {
 	out.set(&p.first)
-	for i := range p.reels {
-		p.reels[i].sample(k, time, out.rows)
+	// Searches that follow one another wait for memory together.
+	var cues [8]cue
+	for left := p.reels; len(left) > 0; left = left[min(len(left), len(cues)):] {
+		reels := left[:min(len(left), len(cues))]
+		for i := range reels {
+			cues[i] = reels[i].cue(time)
+		}
+		for i := range reels {
+			reels[i].sample(k, cues[i], out.rows)
+		}
 	}
 	for i := range p.others {
 		p.others[i].sample(time, out)
