@@ -39,25 +39,16 @@ func (p *Plugin) advance(systems.Tick) {
 		}
 	}
 	for _, n := range p.notices {
-		if t := p.Timelines.Read(n.e); t != nil && p.app.Registry.Heard(n.e) {
-			p.app.Fail(p.emit(n, string(t.Source)))
+		switch r := p.app.Registry; {
+		case !p.Timelines.Has(n.e) || !r.Heard(n.e):
+		case n.event == "":
+			p.app.Fail(r.Emit(n.e, "finished"))
+		default:
+			p.app.Fail(r.Emit(n.e, "event", n.event))
 		}
 	}
 	p.notices = p.notices[:0]
 	p.settle()
-}
-
-func (p *Plugin) emit(n notice, source string) error {
-	r, signal, args := p.app.Registry, "event", []any{n.event}
-	if n.event == "" {
-		signal, args = "finished", []any{source}
-	}
-	// The object may have another component's signal of that name, with fewer arguments.
-	all := r.Signals(n.e)
-	if i := slices.IndexFunc(all, func(s registry.Signal) bool { return s.Name == signal }); len(all[i].Params) == 0 {
-		args = nil
-	}
-	return r.Emit(n.e, signal, args...)
 }
 
 func (p *Plugin) step(e ecs.Entity, t *Timeline, dt float64) {

@@ -159,7 +159,9 @@ func (p *Plugin) curveOf(owner, e ecs.Entity, t *track) (*curve, error) {
 	}
 	c := &curve{keys: t.Keys, style: t.Interpolation, points: make([]point, len(t.Keys)), placement: m.Owner.ID == p.scene.Transforms.ID()}
 	if m.Type == reflect.TypeFor[registry.Values]() {
-		c.param, part = part, ""
+		if c.param, part = part, ""; c.param == "" {
+			return nil, datafile.At(fmt.Errorf("name one of them, as in %s.glow", m.Name), "member")
+		}
 	}
 	if c.Target, err = drive.New(p.app.World, m, part); err != nil {
 		return nil, datafile.At(err, "member")

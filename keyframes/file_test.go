@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/carina-engine/carina/keyframes"
+	"github.com/carina-engine/carina/registry"
 )
 
 const sample = `duration = 2
@@ -80,6 +81,21 @@ func TestAReloadTakesEffectUnlessItIsBad(t *testing.T) {
 		g.near(g.read(e).Power, float64(200+100*i))
 	}
 	g.expect(strings.Count(log.String(), "the old keys stay"), 1)
+}
+
+func TestTheConsoleGivesKeysAndOptions(t *testing.T) {
+	g := newGame(t)
+	e := g.lamp("/game/lamp")
+	animate, err := g.Registry.Command(e, "animate")
+	g.must(err)
+	var words []any
+	for word := range strings.FieldsSeq(`{"tracks":[{"member":"power","keys":[[0,0],[1,60]]}]} mode pingpong speed 3`) {
+		words = append(words, registry.Word(word))
+	}
+	_, err = animate.Run(e, e, words...)
+	g.must(err)
+	g.ticks(30)
+	g.near(g.read(e).Power, 30)
 }
 
 func FuzzFile(f *testing.F) {

@@ -46,7 +46,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		Method("stop()", "Pauses where it is, and ends the waits for it.", p.Stop).
 		Method("seek(seconds)", "Goes to a time and sets the members at once, passing over the events on the way.", p.Seek).
 		Signal("event(name)", "The time has passed one of the clip's events.").
-		Signal("finished(clip)", `The clip, named by its source, has played to its end in the mode "once".`).
+		Signal("finished()", `The clip has played to its end in the mode "once".`).
 		Effects("play").Class("Node")
 
 	registry.EveryObject(r).

@@ -120,7 +120,7 @@ func (g *gatherer) structure(typ reflect.Type) (any, error) {
 			}
 			return nil, fmt.Errorf("expected one of %s and its value, got %s", strings.Join(names, ", "), describe(name))
 		}
-		if props[fields[i].name], err = g.take(fields[i].typ, false); err != nil {
+		if props[fields[i].name], err = g.take(elementOf(fields[i].typ), false); err != nil {
 			return nil, err
 		}
 	}

@@ -10,11 +10,11 @@ create("Light", "/game/sun", { position: [5, 7, 6] }).lookAt([0, 0, 0]);
 create("Shape", "/game/field", { shape: "plane", size: [2000, 0, 2000], color: "#7d9660" });
 
 // Rings that go round, at the speeds at which the feet of their clips do not slide.
-const rings = [
+const rings = /** @type {const} */ ([
   { clip: "Walk", speed: 1.4, tint: "#ffffff" },
   { clip: "Run", speed: -4, tint: "#ffd9a0" },
   { clip: "Idle", speed: 0, tint: "#c8ffd8" },
-];
+]);
 component("Round", { radius: 1, angle: 0, pace: 0 });
 
 /** @type {ReturnType<typeof spawn<"Model">>[]} */

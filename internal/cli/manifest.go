@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -212,29 +210,9 @@ func unread(any, []string) error { return nil }
 
 // errorAt puts the file, line and key before an error.
 func (m *Manifest) errorAt(err error, key ...string) error {
-	return fmt.Errorf("%s:%d: %s: %w", m.file, m.lineOf(key), strings.Join(key, "."), err)
-}
-
-// lineOf returns the line of the first expression that has the most of a key.
-func (m *Manifest) lineOf(key []string) int {
-	var p unstable.Parser
-	var table []string
-	offset, best := 0, 0
-	for p.Reset(m.source); p.NextExpression(); {
-		e := p.Expression()
-		full, start := slices.Clone(table), 0
-		if e.Kind != unstable.KeyValue {
-			full = nil
-		}
-		for parts := e.Key(); parts.Next(); {
-			full, start = append(full, string(parts.Node().Data)), int(parts.Node().Raw.Offset)
-		}
-		if e.Kind != unstable.KeyValue {
-			table = full
-		}
-		if n := min(len(full), len(key)); n > best && slices.Equal(full[:n], key[:n]) {
-			offset, best = start, n
-		}
+	place := make([]any, len(key))
+	for i, part := range key {
+		place[i] = part
 	}
-	return 1 + bytes.Count(m.source[:offset], []byte("\n"))
+	return fmt.Errorf("%s:%d: %s: %w", m.file, datafile.Line(m.source, place...), strings.Join(key, "."), err)
 }
