@@ -122,6 +122,7 @@ func newArranger(u *unpacker, scenes *scene.Plugin) *arranger {
 		allSockets:  ecs.NewQuery1[Socket](w, ecs.IncludeLocal(), ecs.ReadOnly[Socket]()),
 		sockets:     ecs.NewMap[Socket](w), lost: map[lostNode]bool{}, kernels: simd.Select(u.app.SIMD()),
 	}
+	u.built = a.welcomeSockets
 	w.Require(a.sockets.ID(), a.transforms.ID())
 	ecs.OnAdd(w, func(e ecs.Entity, _ *ecs.ChildOf, cmd *ecs.Commands) {
 		if parent := w.Parent(e); u.loader.models.Has(parent) {

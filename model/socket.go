@@ -88,7 +88,7 @@ func (a *arranger) welcomeSocket(e, model ecs.Entity) {
 	}
 }
 
-// welcomeSockets sees to the children that a model had before it was one.
+// welcomeSockets sees to the children that a model had before it had its file.
 func (a *arranger) welcomeSockets(model ecs.Entity) {
 	var children []ecs.Entity
 	for child := range a.app.World.Children(model) {

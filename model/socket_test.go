@@ -26,7 +26,7 @@ func arm() *gltf.File {
 	for i, name := range []string{"shoulder", "elbow", "handslot.l"} {
 		f.Nodes[i].Name, f.Nodes[i].Parent, f.Nodes[i].Translation[0] = name, i-1, float32(min(i, 1))
 	}
-	f.Skins[0].Joints[0], f.Nodes[3].Weights = 2, []float32{0}
+	f.Skins[0].Joints[0], f.Nodes[3].Name, f.Nodes[3].Weights = 2, "skin", []float32{0}
 	f.Meshes[0].TargetNames, f.Meshes[0].Primitives[0].Targets = []string{"Lift"}, []gltf.Target{{Positions: slices.Repeat([]float32{0, 1, 0}, 3)}}
 	swing := gltf.Channel{Path: gltf.Rotation, Times: []float32{0, 0.06, 0.11}, Values: []float32{0, 0, 0, 1, 0, 0, 0.8, 0.6, 0, 0.6, 0, 0.8}}
 	bend := swing
@@ -54,6 +54,11 @@ func TestASwordStaysInTheHand(t *testing.T) {
 		"before the model": func(g *game) (_, _ ecs.Entity) {
 			sword := g.create("Node", "/hero/handslot.l/sword", nil)
 			return g.createModel("/hero", "arm.glb"), sword
+		},
+		"before the file": func(g *game) (hero, sword ecs.Entity) {
+			hero, sword = g.create("Model", "/hero", nil), g.create("Node", "/hero/handslot.l/sword", nil)
+			g.World.Set(hero, model.New("arm.glb"))
+			return hero, sword
 		},
 		"without names": func(g *game) (hero, sword ecs.Entity) {
 			hero, sword = g.World.Spawn(model.New("arm.glb")), g.World.Spawn(scene.At(0, 0, 0))
@@ -126,7 +131,7 @@ func TestARidersSwordFollowsBothAndSurvivesARestore(t *testing.T) {
 func TestAnUnknownSocketListsTheNodes(t *testing.T) {
 	g := newGame(t)
 	g.add("arm.glb", arm())
-	const want = `"shoulder", "elbow", "handslot.l", "_"; did you mean "handslot.l"?`
+	const want = `"shoulder", "elbow", "handslot.l", "skin"; did you mean "handslot.l"?`
 	hero := g.createModel("/hero", "arm.glb")
 	if err := g.model.Attach(hero, g.World.Spawn(scene.At(0, 0, 0)), "hand.l"); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v", err)

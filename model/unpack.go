@@ -87,6 +87,8 @@ type unpacker struct {
 	// opened is false while scripts, which extras may load, must not run yet.
 	opened bool
 	busy   []job
+	// built is told of a model that has taken up a file.
+	built func(model ecs.Entity)
 }
 
 // job is a model whose objects are being made. Extras may start another within it.
@@ -183,6 +185,7 @@ func (u *unpacker) refresh(e ecs.Entity, creating bool) error {
 	if err := u.build(e, f, wish); err != nil {
 		return fmt.Errorf("%s: %s: %w", r.Describe(e), f.Rig.Source, err)
 	}
+	u.built(e)
 	if isModel, _ := r.IsA(e, "Model"); isModel && !(creating && pristine) {
 		return u.tellScenes(e, f, wish, pristine)
 	}
