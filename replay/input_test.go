@@ -12,7 +12,7 @@ import (
 const inputScript = `import { input, lookup, mix, onFrame, onTick, time } from "carina";
 input.define({
   move: ["wasd", "pad:leftstick"], fire: ["space", "pad:righttrigger"], open: ["m", "pad:back"],
-  contexts: { menu: { accept: ["space", "pad:a"] }, global: { close: "escape", choose: "l" } },
+  contexts: { menu: { accept: ["space", "pad:a"] }, global: { close: "escape", choose: ["l", "pad:y"] } },
 });
 input.joinWith(["pad:start", "enter"]);
 const note = (what, ...values) => { mix(what + JSON.stringify(values)); console.log(what); };
@@ -35,7 +35,7 @@ onTick(() => {
 onFrame(() => { if (input.pressed("close")) input.popContext("menu"); });`
 
 func TestAllKindsOfInputReplay(t *testing.T) {
-	controls := strings.Fields("w d space m l escape enter backspace ctrl v pad0:start pad1:start pad0:a pad1:back pad0:+leftx pad1:-lefty pad1:righttrigger")
+	controls := strings.Fields("w d space m l escape enter backspace ctrl v pad0:start pad1:start pad0:a pad0:y pad1:y pad1:back pad0:+leftx pad1:-lefty pad1:righttrigger")
 	for seed := range uint64(2) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		g := newGame(t, inputScript)
