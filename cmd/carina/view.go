@@ -151,10 +151,10 @@ func (v *viewer) showModel(id asset.ID) (box geom.Box, err error) {
 	}
 	// The scripts and components that extras name belong to a game.
 	v.model = v.Spawn("/game/model", model.Model{Source: id, IgnoreExtras: true})
-	if v.clips, err = v.Anim.Clips(v.model); err != nil {
+	if err := v.listModel(); err != nil {
 		return box, err
 	}
-	return geom.Box{Min: geom.Vec3Of(facts.Min), Max: geom.Vec3Of(facts.Max)}, cmp.Or(v.findBones(), v.startClip())
+	return geom.Box{Min: geom.Vec3Of(facts.Min), Max: geom.Vec3Of(facts.Max)}, v.startClip()
 }
 
 func (v *viewer) showScene(id asset.ID) (box geom.Box, err error) {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"image/png"
 	"math"
@@ -121,6 +122,24 @@ func TestTheViewerReplaysAnEffectThatEnds(t *testing.T) {
 	}
 	if starts != 2 {
 		t.Errorf("it started %d times, want 2", starts)
+	}
+}
+
+func TestTheViewerListsAReloadedModelsClips(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "model.glb")
+	v := &viewer{Game: carina.New(carina.Config{Mode: carina.Headless}), file: file}
+	defer v.Close()
+	v.first = "Run"
+	v.OnOpen(v.open)
+	for _, c := range [][2]string{{hero, "Run"}, {"../../examples/crowd/meshes/knight.glb", "Run"}, {filepath.Join(hero, "../creature.glb"), "Walk"}} {
+		data, err := os.ReadFile(c[0])
+		if err = cmp.Or(err, os.WriteFile(file, data, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		v.Assets.Refresh()
+		if err := v.RunFrames(3); err != nil || v.clips[v.playing].Name != c[1] || v.Anim.Animators.Read(v.model).Clip != c[1] {
+			t.Fatalf("%s: clip %d of %v plays, with the error %v", c[0], v.playing, v.clips, err)
+		}
 	}
 }
 

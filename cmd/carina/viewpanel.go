@@ -63,6 +63,7 @@ func (p *panel) row(i int) area {
 func (v *viewer) layOut(size geom.Vec2) {
 	p := &v.panel
 	p.list, p.bar, p.play, p.track, p.time, p.speed, p.option, p.rows = area{}, area{}, area{}, area{}, area{}, area{}, area{}, 0
+	p.top = min(p.top, len(v.clips))
 	if v.plain || len(v.clips) == 0 && v.effect.IsZero() && !v.paused && v.speed == 1 {
 		return
 	}

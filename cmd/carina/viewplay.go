@@ -22,13 +22,14 @@ var viewSpeeds = []float64{0.1, 0.25, 0.5, 1, 2, 4}
 
 // playback is what the viewer's flags and controls set.
 type playback struct {
-	clips    []anim.Clip
-	playing  int
-	speed    float64
-	paused   bool
-	stepping bool // a paused scene or effect gets one more frame
-	skeleton bool
-	bones    []bone
+	clips      []anim.Clip
+	playing    int
+	speed      float64
+	paused     bool
+	stepping   bool // a paused scene or effect gets one more frame
+	skeleton   bool
+	bones      []bone
+	generation uint64 // of the assets, when the clips and bones were listed
 }
 
 // bone is a node of the model.
@@ -145,6 +146,7 @@ func (v *viewer) bindKeys() (err error) {
 
 // keys runs in frames, since a paused game has no ticks.
 func (v *viewer) keys(systems.Tick) {
+	v.Fail(v.followReload())
 	pressed := v.Input.Pressed
 	v.paused, v.skeleton, v.plain = v.paused != pressed("pause"), v.skeleton != pressed("skeleton"), v.plain != pressed("plain")
 	switch {
@@ -171,14 +173,36 @@ func (v *viewer) keys(systems.Tick) {
 	if pressed("debugView") {
 		v.Render.SetDebugView(v.Render.DebugView() + 1)
 	}
-	v.point()
+	if v.panel.top+v.panel.rows <= len(v.clips) { // or else a reload has shortened the list
+		v.point()
+	}
 	if v.pace(); pressed("quit") {
 		v.Systems.SetPaused(false)
 		v.Quit()
 	}
 }
 
-func (v *viewer) findBones() error {
+// followReload lists the model again once its file has changed.
+func (v *viewer) followReload() error {
+	if v.generation == v.Assets.Generation() || !v.Anim.Animators.Has(v.model) {
+		return nil
+	}
+	if err := v.listModel(); err != nil || len(v.clips) == 0 {
+		return err
+	}
+	name := v.Anim.Animators.Read(v.model).Clip
+	if v.playing = slices.IndexFunc(v.clips, func(c anim.Clip) bool { return c.Name == name }); v.playing < 0 {
+		return v.play(0)
+	}
+	return nil
+}
+
+// listModel finds the model's clips and bones.
+func (v *viewer) listModel() (err error) {
+	v.generation, v.bones, v.playing, v.panel.widest = v.Assets.Generation(), nil, 0, 0
+	if v.clips, err = v.Anim.Clips(v.model); err != nil {
+		return err
+	}
 	paths, err := v.Models.Nodes(v.model)
 	index := map[string]int{}
 	for i, p := range paths {

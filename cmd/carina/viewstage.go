@@ -15,14 +15,14 @@ const stageFOV = math.Pi / 4
 
 // stage frames a model's box, and stands it on a disc that is hidden from below.
 func (v *viewer) stage(box geom.Box) {
-	eye := v.Spawn("/game/camera", render.Camera{FOV: stageFOV}, closeUp(box))
+	view, color := closeUp(box), geom.RGB(0.66, 0.65, 0.62)
+	if !v.effect.IsZero() { // which leaves the corners of its box empty
+		view.Radius, color = 0.75*view.Radius, geom.RGB(0.25, 0.26, 0.29)
+	}
+	eye := v.Spawn("/game/camera", render.Camera{FOV: stageFOV}, view)
 	s := box.Sphere()
 	// The gap keeps a flat model from flickering against the disc.
 	top, thickness := box.Min.Y-s.Radius/500, s.Radius/50
-	color := geom.RGB(0.66, 0.65, 0.62)
-	if !v.effect.IsZero() {
-		color = geom.RGB(0.25, 0.26, 0.29)
-	}
 	v.floor = v.Spawn("/game/floor", scene.At(s.Center.X, top-thickness/2, s.Center.Z), render.Visibility{NoShadow: true},
 		render.Shape{Kind: render.Cylinder, Size: geom.V3(2.2*s.Radius, thickness, 2.2*s.Radius), Color: color})
 	shapes := ecs.NewMap[render.Shape](v.World)
