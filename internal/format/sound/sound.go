@@ -9,7 +9,6 @@ import (
 	"io"
 
 	"github.com/carina-engine/carina/internal/format/sound/pcm"
-	"github.com/carina-engine/carina/internal/format/wav"
 )
 
 // MaxBytes limits a file, and the samples that ReadAll returns.
@@ -42,7 +41,7 @@ func Open(r io.ReaderAt, size int64) (Stream, error) {
 	case size > MaxBytes:
 		return nil, fmt.Errorf("the sound file has %d MiB; the limit is 1 GiB", size>>20)
 	}
-	d, err := wav.Open(pcm.NewFile(r, size))
+	d, err := openDecoder(pcm.NewFile(r, size))
 	if err != nil {
 		return nil, err
 	}
