@@ -120,15 +120,6 @@ func (m *Mix) Set(other *Mix) {
 	}
 }
 
-// Equal reports whether two mixes were built alike.
-func (m *Mix) Equal(other *Mix) bool {
-	if m.AtRest() || other.AtRest() {
-		return m.AtRest() == other.AtRest()
-	}
-	return m.pinned == other.pinned && m.pin == other.pin && slices.Equal(m.samples, other.samples) &&
-		slices.Equal(m.morphs(), other.morphs()) && slices.Equal(m.goals(), other.goals())
-}
-
 // Lead returns the sample of the first layer that has the greatest weight, or nil.
 func (m *Mix) Lead() (clip *Clip, time float32) {
 	if m.AtRest() || len(m.samples) == 0 {
