@@ -134,3 +134,40 @@ func TestGlobalActionsHearDevicesThatAreNobodys(t *testing.T) {
 	expect(t, "jump", g.play(1, down(input.KeySpace), down(input.KeyF12)), ".")
 	expect(t, "shot", g.in.Pressed("shot"), true)
 }
+
+// The model: a key holds an action if it went down while the action's context
+// worked, and that has not stopped since.
+func TestAnyOrderOfKeysAndSwitchesMatchesAModel(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := newMenuGame(t)
+		var isDown, inMenu bool
+		holder := ""
+		for _, step := range rapid.SliceOfN(rapid.IntRange(0, 3), 1, 30).Draw(t, "steps") {
+			was := holder
+			switch step {
+			case 0:
+				if g.in.Push(down(input.KeySpace)); !isDown {
+					isDown, holder = true, map[bool]string{false: "jump", true: "accept"}[inMenu]
+				}
+			case 1:
+				g.in.Push(up(input.KeySpace))
+				isDown, holder = false, ""
+			case 2:
+				g.in.Push(input.FocusLostEvent())
+				isDown, holder = false, ""
+			default:
+				if inMenu, holder = !inMenu, ""; inMenu {
+					g.must(g.in.PushContext("menu"))
+				} else {
+					g.must(g.in.PopContext("menu"))
+				}
+			}
+			g.play(1)
+			for _, a := range []string{"jump", "accept"} {
+				if g.in.Held(a) != (holder == a) || g.in.Pressed(a) != (holder == a && was != a) || g.in.Released(a) != (holder != a && was == a) {
+					t.Fatalf("%s is wrong; the key held %q and holds %q", a, was, holder)
+				}
+			}
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,7 +24,7 @@ type loadedMap struct {
 // Load binds the actions of a map in a TOML file, and declares its contexts. It
 // follows the file's changes. After an error nothing has changed.
 func (p *Plugin) Load(file asset.ID) error {
-	if err := p.load(file); err != nil {
+	if err := p.loadRecorded(file); err != nil {
 		return fmt.Errorf("input: %w", err)
 	}
 	return nil
@@ -38,12 +39,37 @@ func (p *Plugin) Define(value map[string]any) error {
 		err = p.prepare(m, "")
 	}
 	if err == nil && m.include != "" {
-		err = datafile.At(p.load(m.include), "include")
+		err = datafile.At(p.loadRecorded(m.include), "include")
 	}
 	if err == nil {
 		p.apply(m)
 	}
 	return err
+}
+
+// loadRecorded tells a replay what came of a file, which may be the player's own
+// and so be missing then.
+func (p *Plugin) loadRecorded(id asset.ID) error {
+	type outcome struct {
+		Error   string
+		Actions []string
+	}
+	err := p.load(id)
+	was := recorded(p, "input.load", func() outcome {
+		if err != nil {
+			return outcome{Error: err.Error()}
+		}
+		return outcome{Actions: slices.DeleteFunc(p.Actions(), func(name string) bool { return !p.known(name) })}
+	})
+	if !p.replaying() {
+		return err
+	} else if was.Error != "" {
+		return errors.New(was.Error)
+	}
+	for _, name := range was.Actions {
+		p.declare(name)
+	}
+	return nil
 }
 
 func (p *Plugin) mustBeOpen(method string) {

@@ -117,6 +117,9 @@ func (r *reader) age() {
 func (r *reader) changed(c *touch, edges ...trigger) {
 	for i := range r.actions {
 		t := &r.actions[i]
+		if !t.uses(c.Control) {
+			continue
+		}
 		r.refresh(t)
 		for j := range t.bindings {
 			if b := &t.bindings[j]; slices.Contains(edges, b.trigger) && t.hears(b.channel, c) && t.isNew(b, c) && r.qualified(t, b) {
@@ -189,6 +192,9 @@ func (r *reader) shaped(t *tracked, c *touch) float32 {
 // level returns how far the action's controls are moved. A stick counts even if
 // it was pushed before its binding began to, so that steering goes on after a menu.
 func (r *reader) level(t *tracked) (level float32) {
+	if !t.shown && !t.analog {
+		return 0
+	}
 	for i := range t.bindings {
 		b := &t.bindings[i]
 		if !b.either[0].isAnalog() || b.asButton || b.trigger != whileHeld {

@@ -21,7 +21,21 @@ type wiring struct {
 	gamepads deviceSet
 	gained   [deviceCount]uint64 // as binding.since, for each device
 	deadZone float32
+	analog   bool // a stick or trigger is among the bindings
 	radial   bool // the dead zone is for the whole stick
+}
+
+// uses reports whether a control can have a part in the action.
+func (w *wiring) uses(c Control) bool {
+	if !w.devices.has(c.device) {
+		return false
+	}
+	for i := range w.bindings {
+		if b := &w.bindings[i]; b.has(c.device, c.control) || b.qualifiers != nil {
+			return true
+		}
+	}
+	return false
 }
 
 type deviceSet uint32
@@ -63,6 +77,7 @@ func (r *reader) rewire(all []wiring, serial uint64) {
 		w.bindings, w.gained = slices.Clone(w.bindings), t.gained
 		for i := range w.bindings {
 			b := &w.bindings[i]
+			w.analog = w.analog || b.either[0].isAnalog()
 			if b.since = serial; slices.ContainsFunc(t.bindings, b.same) {
 				b.since = t.bindings[slices.IndexFunc(t.bindings, b.same)].since
 			}

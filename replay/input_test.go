@@ -14,6 +14,7 @@ input.define({
   move: ["wasd", "pad:leftstick"], fire: ["space", "pad:righttrigger"], open: ["m", "pad:back"],
   contexts: { menu: { accept: ["space", "pad:a"] }, global: { close: "escape", choose: ["l", "pad:y"] } },
 });
+input.load("user:mine.toml");
 input.joinWith(["pad:start", "enter"]);
 const note = (what, ...values) => { mix(what + JSON.stringify(values)); console.log(what); };
 for (const signal of ["plugged", "unplugged", "joined"]) lookup("/sys/servers/input").on(signal, (...args) => note(signal, args));
@@ -25,7 +26,7 @@ onTick(() => {
     if (input.pressed("open", player)) input.pushContext("menu");
     if (input.pressed("accept", player)) { input.popContext(); input.clipboard = line; input.pointerMode = "captured"; }
   }
-  mix([line = input.edit(line), input.clipboard, input.pointerMode, input.prompt("fire"), input.players, input.devices.length].join());
+  mix([line = input.edit(line), input.clipboard, input.pointerMode, input.prompt("fire"), input.held("mine"), input.players, input.devices.length].join());
   if (input.pressed("choose")) input.listen({ timeout: 0.2 }).then((control) => {
     note("heard", control, control && input.conflicts("fire", control));
     if (control) input.rebind("fire", control);
@@ -40,6 +41,7 @@ func TestAllKindsOfInputReplay(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		g := newGame(t, inputScript)
 		g.must(g.Prefs.Set("input.controls.0", map[string]any{"move.up": "v"}))
+		g.must(g.Assets.Write("user:mine.toml", []byte("mine = 'd'")))
 		file := g.record()
 		for range 300 {
 			for range random.IntN(4) {

@@ -112,6 +112,8 @@ func (s speller) parameters(m *registry.Member) string {
 		switch {
 		case strings.HasPrefix(m.Name, "input.") && slices.Contains([]string{"action", "negative", "positive"}, p.Name) && typ == "string":
 			typ = "Action"
+		case strings.HasPrefix(m.Name, "input.") && (p.Name == "controls" || p.Name == "devices"):
+			typ = "string | readonly string[]"
 		case typ == "unknown" && p.Name == "target" && slices.Contains([]string{"lookAt", "reach", "aim"}, m.Name):
 			typ = "Vec3Like | Handle | string"
 		}
