@@ -191,6 +191,11 @@ func TestANebulaMapDrivesTheMayaCamera(t *testing.T) {
 		}
 	}
 
+	load("keyb0:tab&mouse0:btn1.pressed", "look") // the camera's own zoom gives way
+	g.play(1, g.control("home", 1), g.control("home", 0), g.control("tab", 1))
+	g.drag(input.ButtonRight, 100, 0)
+	g.expect(spherical(-0.5, 0, 10), origin)
+
 	load("keyb0:a.pressed", "left") // a hero's
 	g.play(3, g.control("home", 1), g.control("a", 1))
 	g.drag(input.ButtonLeft, -100, 0)

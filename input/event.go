@@ -24,7 +24,6 @@ const (
 	eventLevel           // as it is pushed; the router then tells downs and ups apart
 	eventDown
 	eventUp
-	eventRepeat
 	eventText
 	eventMotion
 	eventWheel

@@ -118,7 +118,7 @@ func (p *Plugin) routeLevel(e Event) {
 			r.keyTaker = nobody
 		}
 	case m.down && key:
-		e.kind, muted = eventRepeat, true
+		muted = true // a repeat works no action
 		if m.taker == nobody {
 			p.takerOf(e, RawRepeat)
 		} else if r.keyTaker = m.taker; m.taker == anInterceptor {

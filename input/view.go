@@ -96,23 +96,20 @@ func (a *adoption) mappings(all map[string][]binding) []binding {
 // adopted returns what works an action of the view in place of its own controls.
 func (v *View) adopted(a *action, own []binding) []binding {
 	all := v.plugin.mappings.all
-	if mapped := a.adoption.mappings(all); mapped != nil || len(all) == 0 {
-		return firstOf(mapped, own)
+	if mapped := a.adoption.mappings(all); mapped != nil {
+		return mapped
+	} else if len(all) == 0 {
+		return own
 	}
 	own = slices.Clone(own)
 	for _, other := range v.plugin.table {
 		if taken := other.adoption.mappings(all); other.view == v {
-			own = slices.DeleteFunc(own, func(b binding) bool { return slices.ContainsFunc(taken, b.clashes) })
+			own = slices.DeleteFunc(own, func(b binding) bool {
+				return slices.ContainsFunc(taken, func(mapped binding) bool { return mapped.overlaps(b.channel) })
+			})
 		}
 	}
 	return own
-}
-
-func firstOf(some, others []binding) []binding {
-	if some != nil {
-		return some
-	}
-	return others
 }
 
 func (v *View) check(action string) error {

@@ -23,7 +23,10 @@ test("typing, looking and rebinding", async () => {
   const { x, z } = viewDirection();
   expect(Math.atan2(x, -z)).toBeNear(0.3);
 
-  for (const key of ["escape", "up", "enter", "j", "escape", "j"]) await tapControl(key);
-  expect(at("/game/hero0").position.y).toBeGreaterThan(0.8);
+  for (const key of ["escape", "up", "enter", "j", "escape", "space"]) await tapControl(key);
+  expect(at("/game/hero0").position.y).toBeNear(0.8);
+  await tapControl("j");
+  await seconds(0.25);
+  expect(at("/game/hero0").position.y).toBeGreaterThan(1.5);
   expect(prefs.get("input.controls.0")).toEqual({ jump: ["j", "pad:a", "joy:btn0"] });
 });

@@ -33,7 +33,7 @@ onTick((dt) => {
   for (const hero of heroes) {
     const move = input.vector("move", hero.player);
     const place = hero.node.position;
-    if (place.y <= 0.8) hero.rise = input.pressed("jump", hero.player) ? 6 : 0;
+    if (place.y < 0.81) hero.rise = input.pressed("jump", hero.player) ? 6 : 0;
     hero.rise -= 16 * dt;
     const step = ahead.scale(move.y).add(ahead.cross([0, 1, 0]).scale(move.x)).scale(5 * dt);
     hero.node.position = [place.x + step.x, Math.max(place.y + hero.rise * dt, 0.8), place.z + step.z];
