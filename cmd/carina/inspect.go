@@ -19,9 +19,10 @@ import (
 func inspectCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "inspect FILE",
-		Short: "Print the facts of a model, a scene, a save or a replay",
+		Short: "Print the facts of a model, a scene, a sound, a save or a replay",
 		Long: `Print the triangles, animations and extent of a glTF, GLB, OBJ, n3d2 or nvx2 model,
 as the engine loads and poses it, or the objects of a scene (.scene.json or .n2),
+or the length and level of a WAV, Ogg Vorbis, MP3 or FLAC sound,
 or the header of a .save or a .replay.
 This needs no display and no OpenGL.`,
 		Example: "  carina inspect fox.glb\n  carina inspect fox.glb --json --clip 2 --time 0.5\n  carina inspect export/gfxlib/torus.n2",
@@ -43,7 +44,7 @@ This needs no display and no OpenGL.`,
 			return cli.Usagef("--time needs --clip INDEX")
 		case (isNebula(args[0]) || level.IsScene(args[0])) && f.Changed("clip"):
 			return cli.Usagef("--clip is for a model, and %s is a scene", args[0])
-		case hasHeader(args[0]) && f.Changed("clip"):
+		case (hasHeader(args[0]) || isSound(args[0])) && f.Changed("clip"):
 			return cli.Usagef("--clip is for a model, and %s is none", args[0])
 		case hasHeader(args[0]):
 			return inspectHeader(c.OutOrStdout(), args[0], *asJSON)
@@ -57,6 +58,8 @@ This needs no display and no OpenGL.`,
 		id, err := locate(assets, args[0], assigns)
 		if err != nil {
 			return err
+		} else if isSound(args[0]) {
+			return inspectSound(c.OutOrStdout(), assets, id, *asJSON)
 		}
 		facts, err := model.Inspect(assets, id, -1, 0)
 		if err == nil && f.Changed("clip") {

@@ -13,6 +13,7 @@ type synthesizer struct {
 	state      []channel
 	previous   int // whether the last block was long, or -1 if there was none
 
+	bits    bitReader
 	vectors [][]float32
 	classes []uint8
 	work    []pair
@@ -53,13 +54,13 @@ func (s *synthesizer) allocate() {
 
 // decode returns the frames that a packet completes: none for the first.
 func (s *synthesizer) decode(packet []byte) []float32 {
-	r := newBitReader(packet)
-	m := s.readMode(&r)
+	s.bits = newBitReader(packet)
+	m := s.readMode(&s.bits)
 	if m == nil {
 		return nil
 	}
 	n := s.sizes[m.long]
-	s.readSpectra(&r, m.mapping, n)
+	s.readSpectra(&s.bits, m.mapping, n)
 	var out []float32
 	if s.previous >= 0 {
 		out = s.out[:(s.sizes[s.previous]+n)/2*s.channels]
