@@ -21,6 +21,9 @@ func (g *game) input() *input.Plugin {
 }
 
 func testText(t *testing.T, d *desktop) {
+	if testing.Short() {
+		t.Skip("opens a window")
+	}
 	if err := exec.Command("setxkbmap", "fr").Run(); err != nil {
 		t.Skip("needs setxkbmap")
 	}
@@ -44,6 +47,9 @@ func testText(t *testing.T, d *desktop) {
 }
 
 func testCapture(t *testing.T, d *desktop) {
+	if testing.Short() {
+		t.Skip("opens a window")
+	}
 	d.xdotool("mousemove 600 400")
 	g := d.newGame(t, small())
 	in := g.input()
