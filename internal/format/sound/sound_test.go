@@ -170,6 +170,37 @@ func TestFLACWithBlocksOfManySizes(t *testing.T) {
 	compare(t, file, want, 0)
 }
 
+// pagesOf splits a file whose packets do not hold the capture pattern.
+func pagesOf(file []byte) (pages [][]byte) {
+	for _, rest := range bytes.Split(file, []byte("OggS"))[1:] {
+		pages = append(pages, append([]byte("OggS"), rest...))
+	}
+	return pages
+}
+
+func TestVorbisStartIsTrimmed(t *testing.T) {
+	const cut = 20
+	_, whole := decode(t, craftVorbis(0))
+	pages := pagesOf(craftVorbis(0))
+	for _, page := range pages {
+		if granule := int64(binary.LittleEndian.Uint64(page[6:])); granule > 0 {
+			binary.LittleEndian.PutUint64(page[6:], uint64(granule-cut))
+		}
+	}
+	compare(t, mendOgg(slices.Concat(pages...)), whole[2*cut:], 0)
+}
+
+func TestOtherOggStreamsAreSkipped(t *testing.T) {
+	_, want := decode(t, craftVorbis(0))
+	var file []byte
+	for _, page := range pagesOf(craftVorbis(0)) {
+		other := patched(page, 14, "\x09")
+		clear(other[27+int(other[26]):])
+		file = slices.Concat(file, other, page)
+	}
+	compare(t, mendOgg(file), want, 0)
+}
+
 func patched(file []byte, at int, text string) []byte {
 	file = slices.Clone(file)
 	copy(file[at:], text)

@@ -152,13 +152,16 @@ func uncouple(magnitudes, angles []float32) {
 // positive returns all ones for the bits of a float over zero, or else none.
 func positive(bits uint32) uint32 { return uint32(-int64(int32(bits)) >> 63) }
 
-// inRange reports whether all samples are numbers, and below the limit.
+// inRange reports whether all samples are numbers, and below the limit. Blocks
+// have a multiple of eight.
 func inRange(samples []float32) bool {
 	// The bits of floats are in the order of their sizes, so adding this to
 	// those of one too large carries into the sign.
 	headroom, over := 1<<31-math.Float32bits(pcm.MaxLevel), uint32(0)
-	for _, v := range samples {
-		over |= math.Float32bits(v)&^(1<<31) + headroom
+	carry := func(v float32) uint32 { return math.Float32bits(v)&^(1<<31) + headroom }
+	for ; len(samples) >= 8; samples = samples[8:] {
+		v := (*[8]float32)(samples)
+		over |= carry(v[0]) | carry(v[1]) | carry(v[2]) | carry(v[3]) | carry(v[4]) | carry(v[5]) | carry(v[6]) | carry(v[7])
 	}
 	return over>>31 == 0
 }
