@@ -242,7 +242,10 @@ func TestGoalsFollowTheirTargets(t *testing.T) {
 	e := s.World.Spawn(Animator{}, scene.At(10, 0, 0).Scaled(2))
 	ball := s.World.Spawn(scene.At(12, -2, 0))
 	s.ok(s.Reach(e, "foot", Target{Object: ball}, ReachOptions{Pole: geom.V3(0, -1, 5)}))
-	s.ok(s.Aim(e, "tail", Target{Point: geom.V3(0, 0, 0)}, AimOptions{}))
+	aim, err := s.Registry.Member(e, "aim")
+	s.ok(err)
+	_, err = aim.Call(e, "tail", "-3 0 0")
+	s.ok(err)
 	s.near("the foot", s.pose(e).Joints[foot].Translation(), 1, -1, 0)
 	s.near("the way that the tail faces", s.pose(e).Joints[tail].Vector(geom.V3(0, 0, 1)), -1, 0, 0)
 	if knee := s.pose(e).Joints[shin].Translation(); knee.Z < 0.5 {

@@ -2,6 +2,7 @@ package anim
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
@@ -119,7 +120,11 @@ func withTarget[O any](r *registry.Registry, set func(ecs.Entity, string, Target
 		case ecs.Entity:
 			target.Object = given
 		case string:
-			target.Object, err = r.FindFrom(e, given)
+			// The console gives a point as one word, such as {1 2 3}.
+			if _, noPoint := fmt.Sscan(given, &target.Point.X, &target.Point.Y, &target.Point.Z); noPoint != nil {
+				target = Target{}
+				target.Object, err = r.FindFrom(e, given)
+			}
 		default:
 			target.Point, err = registry.Convert[geom.Vec3](given)
 		}
