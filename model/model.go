@@ -98,7 +98,7 @@ func (p *Plugin) Open(a *app.App) error {
 	a.Systems.Add(systems.TickAnimation, "model.load", l.update, systems.Before(anim.AdvanceSystem))
 	a.Systems.Add(systems.TickAnimation, "model.unpack", p.nodes.unpacker.update, systems.After("model.load"), systems.Before(anim.AdvanceSystem))
 	a.Systems.Add(systems.TickAnimation, "model.drive", p.nodes.driveAll, systems.After(anim.AdvanceSystem))
-	a.Systems.Add(systems.TickAnimation, "model.seat", p.nodes.seatAll, systems.After("model.drive"))
+	a.Systems.Add(systems.TickAnimation, "model.seat", p.nodes.seatAll, systems.After("model.drive"), systems.Before(anim.SignalSystem))
 	a.Systems.Add(systems.FrameInterpolate, "model.arrange", p.nodes.update, systems.After(scene.InterpolateSystem))
 	order := []systems.Option{systems.After("model.arrange")}
 	if _, err := app.Find[*render.Plugin](a); err == nil { // a camera may ride on a joint
