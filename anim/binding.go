@@ -152,7 +152,7 @@ func (b *binding) bindBlends() {
 }
 
 func (l *layerPlan) maskOf(r *rig.Rig) (*rig.Mask, error) {
-	if len(l.mask)+len(l.except) == 0 {
+	if len(l.mask)+len(l.except)+len(l.partly) == 0 {
 		return nil, nil
 	}
 	var branches []rig.Branch
@@ -168,6 +168,12 @@ func (l *layerPlan) maskOf(r *rig.Rig) (*rig.Mask, error) {
 			return nil, datafile.At(err, "except", i-len(l.mask))
 		}
 		branches = append(branches, rig.Branch{Joint: name, Weight: numberOf(i < len(l.mask))})
+	}
+	for i, part := range l.partly {
+		if _, err := r.Joint(part.Joint); err != nil {
+			return nil, datafile.At(err, "partly", i)
+		}
+		branches = append(branches, rig.Branch{Joint: part.Joint, Weight: part.Weight})
 	}
 	return r.Mask(branches...)
 }

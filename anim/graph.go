@@ -53,12 +53,19 @@ type Marker struct {
 // Layer plays over the layers beneath it.
 type Layer struct {
 	Name        string
-	Mask        []string     `doc:"The joints that it moves, with all beneath them; every joint if left out."`
-	Except      []string     `doc:"Joints that it leaves alone, with all beneath them."`
-	Additive    bool         `doc:"Whether it adds its clips' change from their first frames, in place of replacing the pose."`
-	Weight      *float32     `doc:"Its first weight; 1 if left out." min:"0" max:"1"`
-	States      []State      `doc:"Its own states. It starts in the first."`
-	Transitions []Transition `doc:"The ways between its states."`
+	Mask        []string      `doc:"The joints that it moves, with all beneath them; every joint if left out."`
+	Except      []string      `doc:"Joints that it leaves alone, with all beneath them."`
+	Partly      []JointWeight `doc:"Joints that it moves by a part of its weight, with all beneath them."`
+	Additive    bool          `doc:"Whether it adds its clips' change from their first frames, in place of replacing the pose."`
+	Weight      *float32      `doc:"Its first weight; 1 if left out." min:"0" max:"1"`
+	States      []State       `doc:"Its own states. It starts in the first."`
+	Transitions []Transition  `doc:"The ways between its states."`
+}
+
+// JointWeight softens the edge of a layer's mask.
+type JointWeight struct {
+	Joint  string
+	Weight float32 `min:"0" max:"1"`
 }
 
 // State is one state of a layer's state machine.

@@ -64,6 +64,7 @@ type blendPlan struct {
 type layerPlan struct {
 	place        []any // in the graph, for errors
 	mask, except []string
+	partly       []JointWeight
 	additive     bool
 	weight       float32
 	stateNames   names
@@ -231,11 +232,17 @@ func (p *plan) addBlend(b Blend) error {
 
 func (p *plan) addLayer(l Layer, place ...any) error {
 	made := layerPlan{
-		place: place, mask: slices.Clone(l.Mask), except: slices.Clone(l.Except), additive: l.Additive, weight: orOne(l.Weight),
+		place: place, mask: slices.Clone(l.Mask), except: slices.Clone(l.Except), partly: slices.Clone(l.Partly),
+		additive: l.Additive, weight: orOne(l.Weight),
 		stateNames: names{owner: fmt.Sprintf("the layer %.80q", l.Name), kind: "state"},
 	}
 	if err := cmp.Or(datafile.At(p.layerNames.add(l.Name), "name"), datafile.At(checkWeight(made.weight), "weight")); err != nil {
 		return err
+	}
+	for i, part := range l.Partly {
+		if err := checkWeight(part.Weight); err != nil {
+			return datafile.At(err, "partly", i)
+		}
 	}
 	for i, s := range l.States {
 		if err := p.addState(&made, s); err != nil {

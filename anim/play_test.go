@@ -131,6 +131,17 @@ func TestLayers(t *testing.T) {
 	s.refused(s.Play(e, "Run", OnLayer("arm")), `no layer "arm": its layers are "base", "arms", "rest", "sum"; did you mean "arms"?`)
 }
 
+func TestASoftMask(t *testing.T) {
+	s := newStudio(t)
+	defer s.Close()
+	e := s.with(Graph{Layers: []Layer{{Name: "up", Mask: []string{"arm"}, Partly: []JointWeight{{"tail", 0.25}}}}})
+	s.ok(s.Play(e, "Walk"))
+	s.ok(s.Play(e, "Run", OnLayer("up")))
+	s.near("the arm", s.weights(e, arm), 0, 1, 0)
+	s.near("the tail", s.weights(e, tail), 0.75, 0.25, 0)
+	s.refused(s.Define("bad", Graph{Layers: []Layer{{Name: "up", Partly: []JointWeight{{"tail", 2}}}}}), "layers[0].partly[0]: the weight")
+}
+
 func TestAOneShotFadesBackByItself(t *testing.T) {
 	s := newStudio(t)
 	defer s.Close()
