@@ -30,3 +30,19 @@ func Example() {
 	fmt.Println(effects.Stats().Live, "particles")
 	// Output: 1500 particles
 }
+
+// An explosion is one line, and leaves nothing behind.
+func ExamplePlugin_Play() {
+	a, effects := app.New(), &particles.Plugin{}
+	defer a.Close()
+	if err := a.Use(&scene.Plugin{}, effects); err != nil {
+		fmt.Println(err)
+		return
+	}
+	if err := errors.Join(effects.Play("explosion", geom.V3(0, 0, -9)), a.RunFrames(300)); err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(effects.Stats().Live, "particles")
+	// Output: 0 particles
+}

@@ -5,8 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/carina-engine/carina/asset"
@@ -74,13 +72,6 @@ func decode(data []byte, exists func(key string, id asset.ID) error) ([]Emitter,
 func decodeEmitter(value any, exists func(key string, id asset.ID) error) (Emitter, error) {
 	e, err := registry.Convert[Emitter](value)
 	if err != nil {
-		// Only now is it worth finding the key, and so the line.
-		table, _ := value.(map[string]any)
-		for _, key := range slices.Sorted(maps.Keys(table)) {
-			if _, err := registry.Convert[Emitter](map[string]any{key: table[key]}); err != nil {
-				return e, datafile.At(errors.New(strings.TrimPrefix(err.Error(), key+": ")), key)
-			}
-		}
 		return e, err
 	}
 	e = e.withDefaults()

@@ -88,10 +88,10 @@ func flame(frame int, x, y float32) geom.Color {
 	sway, _ := clouds(1.3*x, 0.9*y-1.1*t, 5, 2)
 	edge := smooth(1, 0.8, max(x, -x, y, -y))
 	x += sway * (0.12 + 0.5*height)
-	tatters, _ := clouds(3*x, 1.5*y-1.7*t, 6, 3)
+	tatters, _ := clouds(3.2*x, 1.05*y-1.5*t, 6, 3)
 	body := 1 - geom.V2(x/(0.85-0.62*height), (y+0.3)/geom.Lerp(0.65, 1.3, smooth(-0.5, 0, y))).Len()
 	heat := body + tatters*(0.25+0.45*height+0.3*t)*smooth(-0.4, 0.1, body) - 0.42*t*t
-	return geom.RGBA(1, 0.55+0.45*smooth(0.05, 0.85, heat), 0.3+0.7*smooth(0.25, 1, heat), smooth(0.02, 0.42, heat)*edge)
+	return geom.RGBA(1, 0.58+0.42*smooth(0.05, 0.7, heat), 0.2+0.8*smooth(0.25, 1, heat), smooth(0.02, 0.36, heat)*edge)
 }
 
 // spark is a hard core in a glow.

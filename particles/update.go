@@ -43,6 +43,7 @@ func (p *Plugin) update(t systems.Tick) {
 		if !pl.started && pl.emitting() {
 			p.warm(t, pl, pl.start())
 		}
+		pl.resumed = false
 	}
 	for _, pl := range p.pools {
 		p.plan(pl, t.Dt)

@@ -31,7 +31,14 @@ vec3 scattered(vec3 position, vec3 normal) {
 void main() {
 	vec4 place = billboardPlace();
 	vec3 toEye = back.w > 0 ? back.xyz : normalize(eye.xyz - place.xyz + 1e-6 * back.xyz);
-	vec3 offset = corner(place.w, right.xyz, up.xyz, toEye), position = place.xyz + offset;
+	float size = place.w;
+#ifdef PACKED
+	// A streak that is thinner than a pixel would break up and shimmer, so it gets wider and fainter.
+	float metresToClip = length((viewProjection * vec4(up.xyz, 0)).xy);
+	size = style.z == 3 ? max(size, 1.5 * abs(pixelToClip.y) * (viewProjection * vec4(place.xyz, 1)).w / metresToClip) : size;
+#endif
+	vec3 offset = corner(size, right.xyz, up.xyz, toEye), position = place.xyz + offset;
+	vColor.a *= size > place.w ? place.w / size : 1;
 	gl_Position = viewProjection * vec4(position, 1);
 #ifdef LIT
 	vLight = scattered(place.xyz + 0.5 * offset, normalize(offset + (0.35 * place.w + 1e-9) * toEye));
