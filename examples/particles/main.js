@@ -1,7 +1,7 @@
 // A camp at dusk with the presets, an effect from a file, and debris. Edit particles/portal.toml while it runs.
 import { create, onTick, particles, time } from "carina";
 
-create("Sky", "/game/sky", { hour: 18.1, clouds: 0.4 });
+create("Sky", "/game/sky", { hour: 17.7, clouds: 0.4 });
 create("Camera", "/game/camera", { position: [0, 2.2, 8] }).lookAt([0, 1.5, 0]);
 create("Shape", "/game/ground", { shape: "plane", size: [200, 1, 200], color: "#59614d" });
 
