@@ -1,10 +1,8 @@
-import { particles } from "carina";
-import { at, expect, seconds, test } from "carina:test";
+import { particles, query } from "carina";
+import { expect, seconds, test } from "carina:test";
 
 test("every effect runs, and no particle is dropped", async () => {
   await seconds(0.6);
-  for (const name of ["fire", "smoke", "sparks", "portal", "rain"]) {
-    expect(at(`/game/${name}`).live > 0).toBe(true);
-  }
+  expect(query("Effect").filter((node) => node.Effect.live > 0).length).toBe(5);
   expect(particles.dropped).toBe(0);
 });
