@@ -28,25 +28,25 @@ func Reference(r *registry.Registry, help func(topic string) string) map[string]
 | Page | Holds |
 |---|---|
 | this one | classes, and what every object has |
-| [Components](reference-components.md) | their fields, methods and signals |
+| Components, [A to L](reference-components-a-l.md) and [M to Z](reference-components-m-z.md) | their fields, methods and signals |
 | [Functions](reference-functions.md) | the exports of "carina", the globals, and "carina:test" |
 | [Services](reference-services.md) | the objects under /sys/servers |
 | [Console](reference-console.md) | its commands |
 | [Nebula](reference-nebula.md) | the classes of .n2 scenes |
 
 In the console, a method is its name in lower case, and a property is `+"`getNAME` and `setNAME`.")
-	components, nebula := fresh("Components", back), fresh("Nebula's classes", back+" See [Nebula](nebula.md) for what they draw.")
+	nebula := fresh("Nebula's classes", back+" See [Nebula](nebula.md) for what they draw.")
+	pages := map[string]*page{
+		"reference.md": index, nebulaPage: nebula,
+		earlyComponents: fresh("Components, A to L", back), lateComponents: fresh("Components, M to Z", back),
+	}
 	index.classes(func(c registry.Class) bool { return !isService(c.Name) && !isNebulaClass(c) })
 	index.heading("Every object", r.Common().Doc+" A component's member of the same name hides one of the second table.")
 	index.written("Handle", "")
 	index.component(r.Common(), "Common")
 	nebula.classes(isNebulaClass)
 	for _, t := range sortedTypes(r) {
-		p := components
-		if isNebula(t.Name) {
-			p = nebula
-		}
-		if !isService(t.Name) {
+		if p := pages[pageOf(t.Name)]; !isService(t.Name) {
 			p.heading(t.Name, t.Doc)
 			p.component(t, t.Name+"Component")
 		}
@@ -68,10 +68,28 @@ In the console, a method is its name in lower case, and a property is `+"`getNAM
 		commands.heading(topic[1], "As `"+strings.TrimSpace("help "+topic[0])+"` lists them.")
 		fmt.Fprintf(commands, "\n```text\n%s\n```\n", strings.Trim(help(topic[0]), "\n"))
 	}
-	return map[string]string{
-		"reference.md": index.String(), "reference-components.md": components.String(), "reference-services.md": servers.String(),
-		"reference-functions.md": functions.String(), "reference-console.md": commands.String(), "reference-nebula.md": nebula.String(),
+	pages["reference-services.md"], pages["reference-functions.md"], pages["reference-console.md"] = servers, functions, commands
+	texts := map[string]string{}
+	for file, p := range pages {
+		texts[file] = p.String()
 	}
+	return texts
+}
+
+const (
+	earlyComponents = "reference-components-a-l.md"
+	lateComponents  = "reference-components-m-z.md"
+	nebulaPage      = "reference-nebula.md"
+)
+
+func pageOf(component string) string {
+	switch {
+	case isNebula(component):
+		return nebulaPage
+	case component < "M":
+		return earlyComponents
+	}
+	return lateComponents
 }
 
 func isNebula(component string) bool { return strings.HasPrefix(component, "Nebula") }
@@ -112,11 +130,7 @@ func (p *page) classes(belongs func(registry.Class) bool) {
 	for _, c := range slices.DeleteFunc(sortedClasses(p.r), func(c registry.Class) bool { return !belongs(c) }) {
 		var links []string
 		for _, t := range allTypes(p.r, c) {
-			file := "reference-components.md"
-			if isNebula(t.Name) {
-				file = ""
-			}
-			links = append(links, fmt.Sprintf("[%s](%s#%s)", t.Name, file, strings.ToLower(t.Name)))
+			links = append(links, fmt.Sprintf("[%s](%s#%s)", t.Name, pageOf(t.Name), strings.ToLower(t.Name)))
 		}
 		fmt.Fprintf(p, "| %s | %s | %s | %s |\n", c.Name, c.Base, strings.Join(links, ", "), escape(docOf(p.r, c)))
 	}
