@@ -41,7 +41,7 @@ onTick((dt) => {
   quit();
 })();
 
-create("Sound", "/game/hum", { source: "art:chime.wav", spatial: true, loop: true, position: [3, 0, 0] }).play();
+create("Sound", "/game/hum", { source: "sounds:hum.ogg", spatial: true, loop: true, position: [3, 0, 0] }).play();
 lookup("/sys/servers/gfx").setClearColor(0, 0, 0, 1);`
 
 // playToTheEnd cannot count frames, since saves are written in the background.
@@ -58,6 +58,9 @@ func playToTheEnd(g *carina.Game) error {
 func TestTheScriptingContract(t *testing.T) {
 	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(contract)}}), new(strings.Builder)
 	g.Stdout = out
+	if err := g.Assets.AssignDir("sounds", "examples/sound/sounds"); err != nil {
+		t.Fatal(err)
+	}
 	if err := playToTheEnd(g); err != nil || out.String() != "true [1, 3, 0]\n1 2\n" {
 		t.Errorf("printed %q: %v", out, err)
 	}

@@ -81,7 +81,7 @@ func TestChangesDoNotClick(t *testing.T) {
 	g.expectSmooth("the changes")
 }
 
-// decayTime extrapolates from the fall of the remaining energy by 5 to 25 dB.
+// decayTime extrapolates from the fall of the remaining energy by 5 to 35 dB.
 func decayTime(response []float64) float64 {
 	all := energy(response)
 	at := func(decibels float64) float64 {
@@ -91,7 +91,7 @@ func decayTime(response []float64) float64 {
 			return left < all*math.Pow(10, -decibels/10)
 		})) / audio.Rate
 	}
-	return 3 * (at(25) - at(5))
+	return 2 * (at(35) - at(5))
 }
 
 // burst is 10 ms of many tones around a pitch.

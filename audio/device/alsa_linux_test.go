@@ -65,16 +65,18 @@ func play(dir string) error {
 	return errors.Join(a.Run(ctx, 60), a.RunFrames(3), a.Err(), a.Close())
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-// start runs the game with ALSA's whole configuration replaced. finish ends it,
-// expects success and returns its log.
-func start(t *testing.T, dir, config string) (finish func() string) {
+func pipeConfig(path string) string {
+	return fmt.Sprintf("pcm.!default { type file; file %q; format raw; slave.pcm { type null } }", path)
+}
+
+func writeFiles(t testing.TB, dir, config string) {
 	t.Helper()
 	tone := make([]float32, 44_100)
 	for i := range tone {
@@ -85,7 +87,13 @@ func start(t *testing.T, dir, config string) (finish func() string) {
 	w, err := wav.NewWriter(file, 44_100, 1)
 	must(t, err)
 	must(t, errors.Join(w.Write(tone), file.Close(), os.WriteFile(filepath.Join(dir, "alsa.conf"), []byte(config), 0o600)))
+}
 
+// start runs the game with ALSA's whole configuration replaced. finish ends it,
+// expects success and returns its log.
+func start(t *testing.T, dir, config string) (finish func() string) {
+	t.Helper()
+	writeFiles(t, dir, config)
 	self, err := os.Executable()
 	must(t, err)
 	log, err := os.Create(filepath.Join(dir, "log"))
@@ -131,7 +139,7 @@ func TestToneComesOutOfTheDevice(t *testing.T) {
 	must(t, err)
 	defer speaker.Close()
 	must(t, speaker.SetReadDeadline(time.Now().Add(time.Minute)))
-	finish := start(t, dir, fmt.Sprintf("pcm.!default { type file; file %q; format raw; slave.pcm { type null } }", path))
+	finish := start(t, dir, pipeConfig(path))
 
 	// A block of 25 ms holds 11 whole waves. A busy machine may leave gaps, so
 	// this listens until it has heard enough pure blocks.

@@ -1,6 +1,10 @@
 package dsp
 
-import "math"
+import (
+	"math"
+
+	"github.com/carina-engine/carina/geom"
+)
 
 // A LowPass is a Butterworth filter of second order for one channel. It is a
 // state-variable filter with trapezoidal integrators, which stays smooth while
@@ -18,7 +22,8 @@ func (s Sweep) Slope(n int) float32 { return (s.To - s.From) / float32(n) }
 func (f *LowPass) Apply(samples []float32, cutoff, wet Sweep) {
 	warp := func(hz float32) float64 { return math.Tan(math.Pi * float64(hz) / Rate) }
 	g, share := warp(cutoff.From), float64(wet.From)
-	dg, dShare := (warp(cutoff.To)-g)/float64(len(samples)), float64(wet.Slope(len(samples)))
+	growth := float64(geom.Exp(float32(math.Log(warp(cutoff.To)/g)) / float32(len(samples))))
+	dShare := float64(wet.Slope(len(samples)))
 	band, low := f.band, f.low
 	for i, s := range samples {
 		in := float64(s) + floor
@@ -26,7 +31,7 @@ func (f *LowPass) Apply(samples []float32, cutoff, wet Sweep) {
 		l := low + g*b
 		band, low = 2*b-band, 2*l-low
 		samples[i] = float32(in + share*(l-in))
-		g, share = g+dg, share+dShare
+		g, share = g*growth, share+dShare
 	}
 	if math.Abs(band) < floor*floor {
 		band = 0 // unlike low, it settles at zero

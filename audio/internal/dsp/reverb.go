@@ -56,7 +56,7 @@ func (r *Reverb) Tune(seconds, damping float32) {
 			r.target.follow[i] = float32(1 - b + math.Sqrt(b*b-1))
 		}
 	}
-	// So that each channel's echoes of an impulse have that impulse's energy.
+	// So that the echoes of an impulse have that impulse's energy.
 	r.target.input = geom.Sqrt(1 - power/lines)
 	if r.seconds == 0 {
 		r.now = r.target
@@ -97,9 +97,9 @@ func (r *Reverb) Apply(channels [][]float32, send Sweep) (peak float32) {
 
 		// Orthogonal sums of the lines give each speaker echoes of its own.
 		a, b, c, d = hadamard(out[0]+out[5], out[1]-out[6], out[2]+out[7], out[3]-out[4])
-		scale := float32(math.Sqrt2 / 4)
+		scale := float32(0.25)
 		if len(channels) == MostChannels {
-			scale = 0.25
+			scale = math.Sqrt2 / 8
 			channels[4][i] += c * scale
 			channels[5][i] += d * scale
 		}

@@ -150,7 +150,7 @@ func (b *bus) filter(planes [][]float32, hertz float32, jump bool) {
 	if begins {
 		clear(b.lowPass[:])
 	}
-	cutoff := b.logCutoff.advance(logCutoff, n, begins)
+	cutoff := b.logCutoff.advance(logCutoff, (n+2)/3, begins) // three times as slowly as a gain
 	cutoff = dsp.Sweep{From: geom.Exp(cutoff.From), To: geom.Exp(cutoff.To)}
 	for c, plane := range planes {
 		b.lowPass[c].Apply(plane, cutoff, wet)
