@@ -14,9 +14,10 @@ type crossfade struct {
 }
 
 func (x *crossfade) set(from *crossfade) {
-	fading := append(x.Fading[:0], from.Fading...)
+	room := x.Fading[:0]
 	*x = *from
-	x.Fading = fading
+	room = append(room, from.Fading...)
+	x.Fading = room
 }
 
 // progress returns how far it was a part of a tick ago, from 0 to 1.

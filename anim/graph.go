@@ -6,10 +6,10 @@ import "github.com/carina-engine/carina/asset"
 // An empty name stands for it too.
 const BaseLayer = "base"
 
-// AnyState, as a transition's From, stands for every state but its To.
+// AnyState stands, as a transition's From, for every state but its To.
 const AnyState = "*"
 
-// Trigger, as a parameter's value in a [Graph], makes it a trigger.
+// Trigger is the value that makes a parameter of a [Graph] a trigger.
 const Trigger = "trigger"
 
 // Graph is what characters of one kind share. Every part may be left out. A file

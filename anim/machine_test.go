@@ -133,7 +133,7 @@ func TestMistakesInAFileNameTheirLines(t *testing.T) {
 		{"x = 6", "x = 2", 14, "at the same place"},
 		{`to = "Air"`, `to = "Ari"`, 17, `its states are "Move", "Air"`},
 		{`when = "jump"`, `when = "jmp"`, 18, `its parameters are "jump", "speed"`},
-		{"when =", "wehn =", 18, `did you mean "when"`},
+		{"when =", "whem =", 18, `did you mean "when"`},
 		{`["arm"]`, `["amr"]`, 21, `"tail"`},
 		{"weight = 0", "weight = 7", 22, "above the greatest"},
 		{"weight = 0", "weight = ", 22, ""},

@@ -36,7 +36,7 @@ func (n *names) find(name string) (int, error) {
 	return 0, fmt.Errorf(`%s has no %s %.80q: its %ss are "%s"%s`, n.owner, n.kind, name, n.kind, strings.Join(n.list, `", "`), suggest.Hint(name, n.list))
 }
 
-func finite[T float32 | float64](x T) bool { return x-x == 0 }
+func finite[T float32 | float64](x T) bool { return x*0 == 0 }
 
 // checkSeconds refuses what cannot be a length of time.
 func checkSeconds[T float32 | float64](what string, x T) error {

@@ -74,7 +74,8 @@ func (r *ramp) at(back float32) float32 {
 func (s *state) set(from *state) {
 	own := *s
 	*s = *from
-	s.Parameters, s.Morphs, s.Goals = append(own.Parameters[:0], from.Parameters...), append(own.Morphs[:0], from.Morphs...), append(own.Goals[:0], from.Goals...)
+	own.Parameters, own.Morphs, own.Goals = append(own.Parameters[:0], from.Parameters...), append(own.Morphs[:0], from.Morphs...), append(own.Goals[:0], from.Goals...)
+	s.Parameters, s.Morphs, s.Goals = own.Parameters, own.Morphs, own.Goals
 	s.Layers = resize(own.Layers, len(from.Layers))
 	for i := range s.Layers {
 		l, main, shot := &s.Layers[i], s.Layers[i].Main, s.Layers[i].Shot

@@ -41,7 +41,7 @@ func level() camera.Follow {
 
 func TestFollowingTakesOnePathAtAnyFrameRate(t *testing.T) {
 	const speed, smoothing = 6, 0.15
-	for _, frames := range [][]time.Duration{{50}, {7}, {3, 41, 12}} {
+	for _, frames := range [][]int{{50}, {7}, {3, 41, 12}} {
 		g := newGame(t, level())
 		hero, held := g.place("/hero", scene.At(0, 0, 0)), g.place("/camera/held", scene.At(0, 0, -1))
 		g.OnTick("run", func(t systems.Tick) {
@@ -51,7 +51,7 @@ func TestFollowingTakesOnePathAtAnyFrameRate(t *testing.T) {
 		})
 		g.play(2)
 		for i := 0; g.drawn(hero).X < 2*speed; i++ {
-			g.must(g.Step(frames[i%len(frames)] * time.Millisecond))
+			g.must(g.Step(time.Duration(frames[i%len(frames)]) * time.Millisecond))
 			// A first-order lag behind a ramp.
 			at := g.drawn(hero)
 			focus := at.Sub(geom.V3(speed*smoothing*float32(-math.Expm1(float64(-at.X/speed/smoothing))), 0, 0))

@@ -132,6 +132,6 @@ func TestANewWindowGetsThePointerMode(t *testing.T) {
 		h := &host{}
 		g.in.SetHost(h)
 		g.play(2)
-		expect(t, "modes", fmt.Sprint(h.modes), "[2]")
+		expect(t, "modes", fmt.Sprintf("%d", h.modes), "[2]")
 	}
 }

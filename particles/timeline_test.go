@@ -126,7 +126,9 @@ func TestATeleportLeavesNoTrail(t *testing.T) {
 	g := newGame(t)
 	defer g.Close()
 	parent, e := g.World.Spawn(scene.At(0, 0, 0)), g.World.Spawn(Emitter{Rate: 1000, RatePerMetre: 10, Inherit: 1})
-	g.World.SetParent(e, parent)
+	if err := g.World.SetParent(e, parent); err != nil {
+		t.Fatal(err)
+	}
 	ticks := 0
 	g.OnTick("jump", func(systems.Tick) {
 		if ticks++; ticks == 4 {

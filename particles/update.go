@@ -121,7 +121,8 @@ func (p *Plugin) warm(t systems.Tick, pl *pool, seconds float64) {
 	if pl.steered || len(pl.walls)+len(pl.rates) > 0 || pl.settings.Capacity > 0 {
 		steps = min(math.Ceil(seconds/warmStep), maxWarmSteps)
 	}
-	waiting := append(p.waiting[:0], pl.shots...)
+	p.waiting = append(p.waiting[:0], pl.shots...)
+	waiting := p.waiting
 	pl.shots, pl.from, pl.metres = pl.shots[:0], pl.to, 0
 	for range int(steps) {
 		p.plan(pl, float32(seconds/steps))

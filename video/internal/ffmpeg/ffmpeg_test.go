@@ -231,7 +231,7 @@ func BenchmarkPictures(b *testing.B) {
 		p, err := f.decodePictures(b.Context(), 0, false)
 		must(b, err)
 		go func() {
-			for range p.stamps { //nolint:revive // they are not needed
+			for range p.stamps { // they are not needed
 			}
 		}()
 		n, _ := io.CopyBuffer(struct{ io.Writer }{io.Discard}, p, make([]byte, 1<<20))

@@ -217,7 +217,7 @@ func (ps *Pictures) decode(ctx context.Context, to float64, loop bool) (err erro
 	defer poll.Stop()
 	var l lap
 	defer func() {
-		l.process.close()
+		l.close()
 		l.ahead.close()
 	}()
 	for l.start, l.from = f.Lap(to, loop); ctx.Err() == nil; {
@@ -227,7 +227,7 @@ func (ps *Pictures) decode(ctx context.Context, to float64, loop bool) (err erro
 			}
 		}
 		skipTo, err := ps.play(ctx, &l, loop, poll)
-		l.process.close()
+		l.close()
 		switch {
 		case errors.Is(err, errOvershot):
 			l = lap{start: l.start, from: l.from, ample: true, ahead: l.ahead}

@@ -115,7 +115,8 @@ func (t Tools) start(ctx context.Context, program, path string, args []string) (
 	cmd := exec.CommandContext(p.ctx, program, append([]string{"-hide_banner", "-loglevel", "error"}, args...)...)
 	// FFREPORT would have it write a log file.
 	environment := slices.DeleteFunc(os.Environ(), func(s string) bool { return strings.HasPrefix(s, "FFREPORT=") })
-	cmd.Stdout, cmd.Env = into, append(environment, "AV_LOG_FORCE_NOCOLOR=1")
+	environment = append(environment, "AV_LOG_FORCE_NOCOLOR=1")
+	cmd.Stdout, cmd.Env = into, environment
 	started := make(chan error)
 	go func() {
 		t.live.RLock()

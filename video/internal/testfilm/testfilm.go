@@ -18,12 +18,13 @@ import (
 
 // The film's measures.
 const (
-	Width, Height = 320, 180
-	FPS           = 30
-	Seconds       = 3
-	Rate          = 48000
-	BeepEvery     = 0.5
-	BeepLength    = 0.08
+	Width      = 320
+	Height     = 180
+	FPS        = 30
+	Seconds    = 3
+	Rate       = 48000
+	BeepEvery  = 0.5
+	BeepLength = 0.08
 )
 
 // Pitch returns the frequency of a beep, in hertz.
