@@ -133,17 +133,17 @@ func (p *Plugin) award() {
 }
 
 // merit orders bids by priority and then by loudness, in 35 bits.
-func (b *bid) merit() uint64 {
-	loudness := b.loudness
+func (bid *bid) merit() uint64 {
+	loudness := bid.loudness
 	switch {
 	case loudness == 0:
 		return 0
-	case b.playback.cued:
+	case bid.playback.cued:
 		loudness *= 2 // an attack is missed more than a tail
-	case b.playback.voiced():
+	case bid.playback.voiced():
 		loudness *= 1.5 // so that near equals do not take turns
 	}
-	priority := min(max(b.sound.Priority, -mostPriority), mostPriority) + mostPriority
+	priority := min(max(bid.sound.Priority, -mostPriority), mostPriority) + mostPriority
 	return uint64(priority)<<24 | uint64(math.Float32bits(loudness)>>7)
 }
 

@@ -121,7 +121,7 @@ const fresh = 4
 func New(channels int, realTime bool, k dsp.Kernels) *Mixer {
 	m := &Mixer{channels: channels, realTime: realTime, back: 1}
 	m.middle.Store(2)
-	m.output.open(channels, k)
+	m.open(channels, k)
 	return m
 }
 
