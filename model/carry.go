@@ -67,7 +67,11 @@ func (c *carrier) update(systems.Tick) {
 			posed, c.laden[b.model] = b.model, true
 			c.pose.Mix(c.kernels, &c.loader.looks.Read(posed).file.Rig, &c.loader.heads.Read(posed).Frame)
 		}
-		c.mover.Move(b.object, c.drawns.Read(posed).Mul(c.pose.Joints[b.joint]))
+		at := c.pose.Joints[b.joint]
+		if c.sockets.Has(b.object) {
+			at = c.loader.looks.Read(posed).file.Rig.Grip(&c.pose, b.joint)
+		}
+		c.mover.Move(b.object, c.drawns.Read(posed).Mul(at))
 	}
 }
 

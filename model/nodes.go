@@ -28,7 +28,8 @@ func (p *Plugin) Nodes(e ecs.Entity) ([]string, error) {
 }
 
 // NodePosition returns where a node of e's file is in the world now. The node
-// is one of [Plugin.Nodes], or else a last name that only one node has.
+// is one of [Plugin.Nodes], or else a last name that only one node has, or only one
+// that is no mesh.
 //
 // The pose is that of the animator's clock, and not of the last frame, so a tick
 // may use the result. Call it from a system that runs alone.
@@ -48,6 +49,9 @@ func (p *Plugin) findNode(e ecs.Entity, node string) (*prefab.Prefab, int, error
 	}
 	if f == nil {
 		return nil, 0, errors.New("there is no model to find a node in; give the object a Model with a source")
+	}
+	if joint, ok := f.Rig.Names.At(node); ok {
+		return f, joint, nil
 	}
 	joint, err := f.Rig.Joint(node)
 	return f, joint, err

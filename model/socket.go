@@ -27,7 +27,7 @@ type Socket struct {
 
 // Attach puts an object under the socket of a node of e's file, named as for
 // [Plugin.NodePosition]. The object's Transform stays as it is, and now counts from
-// the node. Call it from a system that runs alone.
+// the node, in the model's units. Call it from a system that runs alone.
 func (p *Plugin) Attach(e, object ecs.Entity, node string) error {
 	r := p.loader.app.Registry
 	if !p.scene.Transforms.Has(object) {
@@ -47,13 +47,19 @@ func (p *Plugin) socket(e ecs.Entity, node string) (ecs.Entity, error) {
 	if err != nil {
 		return ecs.Entity{}, err
 	}
+	if bone, ok := f.Rig.Names.Called(node); ok {
+		joint = bone
+	}
 	u, name := p.nodes, f.Rig.Names.Name(joint)
+	if meant, _ := f.Rig.Names.Called(name); meant != joint {
+		return p.Node(e, f.Rig.Names.Path(joint))
+	}
 	child := u.app.Registry.Child(e, name)
 	if s := u.sockets.Read(child); s != nil && s.Node == name {
 		return child, nil
 	}
 	if !child.IsZero() || !isSocketName(f, name) {
-		return p.Node(e, node)
+		return p.Node(e, f.Rig.Names.Path(joint))
 	}
 	if child, err = u.cast(e, name, Socket{name}); err == nil {
 		u.seat(e, child)
@@ -62,8 +68,9 @@ func (p *Plugin) socket(e ecs.Entity, node string) (ecs.Entity, error) {
 }
 
 func isSocketName(f *prefab.Prefab, name string) bool {
-	joint, ok := f.Rig.Names.Only(name)
-	return ok && f.Rig.Parents[joint] != rig.NoParent
+	_, ok := f.Rig.Names.Called(name)
+	_, top := f.Rig.Names.Child(rig.NoParent, name)
+	return ok && !top
 }
 
 // welcomeSocket makes a socket of a model's child that was made on the way to a path,
@@ -156,7 +163,7 @@ func (a *arranger) follow(socket ecs.Entity, f *prefab.Prefab, pose *rig.Pose) {
 		}
 		return
 	}
-	if t := pose.Joints[joint].TRS(); t.IsFinite() && t != geom.TRS(*a.transforms.Read(socket)) {
+	if t := f.Rig.Grip(pose, joint).TRS(); t.IsFinite() && t != geom.TRS(*a.transforms.Read(socket)) {
 		*a.transforms.Get(socket) = scene.Transform(t)
 	}
 }

@@ -163,3 +163,20 @@ func TestTheKnightHoldsASword(t *testing.T) {
 		t.Errorf("it went from %v to %v, and the slot is at %v", start, g.place(sword), g.place(slot))
 	}
 }
+
+func TestASocketTakesTheJointOfASharedNameButNotItsUnits(t *testing.T) {
+	g := newGame(t)
+	f := arm()
+	f.Nodes[0].Scale = [3]float32{100, 100, 100}
+	f.Nodes[3].Name, f.Nodes[3].Parent = "handslot.l", 0
+	g.add("arm.glb", f)
+	hero, sword := g.createModel("/hero", "arm.glb"), g.create("Node", "/hero/handslot.l/sword", nil)
+	g.ok(g.anim.Aim(hero, "handslot.l", anim.Target{Point: geom.V3(0, 5, 5)}, anim.AimOptions{}))
+	g.frames(2)
+	world, drawn := ecs.NewMap[scene.World](g.World).Read(sword), ecs.NewMap[scene.Drawn](g.World).Read(sword)
+	for _, size := range []float32{world.Vector(geom.V3(1, 0, 0)).Len(), drawn.Vector(geom.V3(1, 0, 0)).Len()} {
+		if size < 0.999 || size > 1.001 || g.place(sword).Distance(geom.V3(200, 0, 0)) > 1e-3 {
+			t.Errorf("it is at %v with the size %v", g.place(sword), size)
+		}
+	}
+}

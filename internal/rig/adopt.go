@@ -27,7 +27,7 @@ type adoption struct {
 // are matched by name, and tracks of those that r lacks are left out; it is an error
 // if that leaves none.
 //
-// Rotations are taken as they are, so the two should have their joints' axes alike.
+// Each joint turns as its twin does in the model's space, whatever their axes at rest.
 // Positions and scales are taken as changes from rest, so r keeps its proportions,
 // and the steps of a taller rig are longer.
 func (r *Rig) Adopt(from *Rig, c *Clip) (*Clip, error) {
@@ -52,7 +52,9 @@ func (r *Rig) Adopt(from *Rig, c *Clip) (*Clip, error) {
 func (r *Rig) adopt(from *Rig, c *Clip) (*Clip, error) {
 	twins := r.twins(from)
 	stature := r.stature(from, twins)
+	fixes := r.corrections(from, twins)
 	var tracks []Track
+	shared := false
 	for _, t := range c.tracks {
 		if t.Property == Weights {
 			tracks = append(tracks, r.adoptWeights(from, twins, t)...)
@@ -62,15 +64,29 @@ func (r *Rig) adopt(from *Rig, c *Clip) (*Clip, error) {
 		if joint == NoParent {
 			continue
 		}
+		shared = true
 		twin, theirs, ours := t.Target, from.Rest[t.Target], r.Rest[joint]
 		switch t.Target = joint; {
+		case t.Property == Rotation && fixes != nil:
+			continue
 		case t.Property == Position:
 			k := ratio(from.unit(twin), r.unit(joint)) * stature
 			t.remap(theirs.Position, ours.Position, geom.V3(k, k, k))
-		case t.Property == Scale && theirs.Scale != ours.Scale:
-			t.remap(theirs.Scale, ours.Scale, geom.V3(ratio(ours.Scale.X, theirs.Scale.X), ratio(ours.Scale.Y, theirs.Scale.Y), ratio(ours.Scale.Z, theirs.Scale.Z)))
+			if fixes != nil {
+				t.turn(fixes[twin].before, ours.Position)
+			}
+		case t.Property == Scale:
+			if fixes != nil {
+				theirs.Scale = t.swapAxes(fixes[twin].after, theirs.Scale)
+			}
+			if theirs.Scale != ours.Scale {
+				t.remap(theirs.Scale, ours.Scale, geom.V3(ratio(ours.Scale.X, theirs.Scale.X), ratio(ours.Scale.Y, theirs.Scale.Y), ratio(ours.Scale.Z, theirs.Scale.Z)))
+			}
 		}
 		tracks = append(tracks, t)
+	}
+	if shared && fixes != nil {
+		tracks = append(tracks, r.adoptTurns(from, c, twins, fixes)...)
 	}
 	if len(tracks) == 0 && len(c.tracks) > 0 {
 		return nil, fmt.Errorf("the clip %q of %s moves none of the joints of %s: the one has %s, and the other %s", c.Key, from.Source, r.Source,
@@ -94,8 +110,8 @@ func (r *Rig) twins(from *Rig) []int {
 			above = twins[parent]
 		}
 		twin, ok := r.Names.Child(above, name)
-		if !ok {
-			twin, ok = r.Names.Only(name)
+		if bone, shares := from.Names.bones[name]; !ok && (!shares || bone == j) {
+			twin, ok = r.Names.Called(name)
 		}
 		if ok && !taken[twin] {
 			twins[j], taken[twin] = twin, true

@@ -17,6 +17,7 @@ type Names struct {
 	order   []int  // the joints, depth first
 	byStep  map[step]int
 	bearers map[string][]int // the joints that have each last name
+	bones   map[string]int   // of names that several have, the one bearer that is no mesh
 }
 
 // step is the last part of a path.
@@ -38,10 +39,32 @@ func (r *Rig) SetNames(names []string, order []int) {
 		n.order, n.bearers[s.name] = append(n.order, j), append(n.bearers[s.name], j)
 	}
 	r.prepared()
+	r.findGrips()
 	r.Names, r.adopted = n, &adoptions{clips: map[origin]adoption{}}
 }
 
-// Joint returns the joint at a path, or else the only one with that last name.
+// PreferBones makes a name that one bone shares with meshes mean the bone.
+func (n *Names) PreferBones(isMesh func(joint int) bool) {
+	n.bones = map[string]int{}
+	for name, bearers := range n.bearers {
+		if len(bearers) > 1 {
+			if bones := slices.DeleteFunc(slices.Clone(bearers), isMesh); len(bones) == 1 {
+				n.bones[name] = bones[0]
+			}
+		}
+	}
+}
+
+// Called returns the joint that a last name means: its only bearer, or the only one
+// that is no mesh.
+func (n *Names) Called(name string) (joint int, found bool) {
+	if joint, found = n.bones[name]; found {
+		return joint, true
+	}
+	return n.Only(name)
+}
+
+// Joint returns the joint that [Names.Called] gives, or else the one at a path.
 // The error lists the names.
 func (r *Rig) Joint(path string) (int, error) {
 	joint, err := r.Names.find(path)
@@ -103,7 +126,7 @@ func (n *Names) Only(name string) (joint int, found bool) {
 
 // Lookup is [Rig.Joint] without the cost of an error.
 func (n *Names) Lookup(path string) (joint int, found bool) {
-	if joint, found = n.Only(path); found {
+	if joint, found = n.Called(path); found {
 		return joint, true
 	}
 	return n.At(path)
@@ -121,12 +144,10 @@ func (n *Names) Path(joint int) string {
 
 // find's error continues a sentence that starts with the file's name.
 func (n *Names) find(path string) (int, error) {
-	joint, found := n.At(path)
+	joint, found := n.Lookup(path)
 	switch bearers := n.bearers[path]; {
 	case found:
 		return joint, nil
-	case len(bearers) == 1:
-		return bearers[0], nil
 	case len(bearers) > 1:
 		return 0, fmt.Errorf("has %d nodes named %q: give a path, one of %s", len(bearers), path, list(bearers, n.Path))
 	case len(n.order) == 0:

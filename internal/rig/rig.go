@@ -31,6 +31,7 @@ type Rig struct {
 
 	rest    *restPose
 	adopted *adoptions
+	grips   map[int]geom.Vec3
 	clips   []*Clip
 	byName  map[string]*Clip
 }

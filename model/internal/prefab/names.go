@@ -31,4 +31,9 @@ func (b *builder) nameJoints() {
 	}
 	name(gltf.None)
 	b.Rig.SetNames(names, order)
+	meshes := make([]bool, len(names))
+	for i := range b.file.Nodes {
+		meshes[b.joints[i]] = b.file.Nodes[i].Mesh >= 0
+	}
+	b.Rig.Names.PreferBones(func(joint int) bool { return meshes[joint] })
 }
