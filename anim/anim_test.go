@@ -56,7 +56,7 @@ func TestPlay(t *testing.T) {
 	}
 	s.ok(s.RunFrames(10))
 	s.want("the held pose", s.shown(e), 0.5)
-	s.ok(s.Play(e, "Jump", Once))
+	s.ok(s.Play(e, "Jump", Once, Restart))
 	s.want("a finished clip played again", s.time(e), 0)
 
 	s.Animators.Get(e).Speed = -2

@@ -99,6 +99,7 @@ func (c *character) pull() {
 	if cut {
 		s.Starts++
 		l.Main.start(track{Clip: c.Clip, Speed: 1, Serial: s.Starts}, 0, false)
+		l.endShot(0)
 		l.leave()
 	}
 	if now.Mode = c.Mode; cut || now.Time != c.Time {
@@ -136,6 +137,7 @@ func (c *character) tick(dt float32) {
 		s.Goals = slices.DeleteFunc(s.Goals, func(g goal) bool { return g.Released && g.Weight.Value == 0 })
 		for i := range s.Goals {
 			s.Goals[i].Weight.step(dt)
+			s.Goals[i].Glide.step(dt)
 		}
 		c.plugin.hasGoals.Store(true)
 	}

@@ -20,7 +20,7 @@ type Target struct {
 // ReachOptions say how a limb reaches.
 type ReachOptions struct {
 	Weight *float32  `doc:"How much of the way it goes; 1 if left out." min:"0" max:"1"`
-	Fade   float32   `doc:"Seconds in which it comes to that weight." min:"0"`
+	Fade   float32   `doc:"Seconds in which it comes to that weight, and glides from an earlier target." min:"0"`
 	Pole   geom.Vec3 `doc:"A point in the model's own space that the elbow or knee turns to; without one it bends as the clips have it."`
 	Middle string    `doc:"The elbow or knee, if that is not the joint's parent, or the joint above a short wrist."`
 	Root   string    `doc:"The shoulder or hip, if that is not the middle's parent."`
@@ -29,7 +29,7 @@ type ReachOptions struct {
 // AimOptions say how a joint looks at something.
 type AimOptions struct {
 	Weight  *float32  `doc:"How much of the way it turns; 1 if left out." min:"0" max:"1"`
-	Fade    float32   `doc:"Seconds in which it comes to that weight." min:"0"`
+	Fade    float32   `doc:"Seconds in which it comes to that weight, and glides from an earlier target." min:"0"`
 	Forward geom.Vec3 `doc:"The way that the joint faces at rest, in the model's own space; +Z if left out."`
 	Limit   float32   `doc:"The most radians that it turns from where the clips have it; any if left out." min:"0"`
 }
@@ -46,6 +46,8 @@ type goal struct {
 	Place    geom.Vec3 // the target's in the world, after the last tick
 	At, Was  geom.Vec3 // in the model's space, then and a tick before
 	Guide    geom.Vec3 // the pole, or the forward direction
+	From     geom.Vec3 // in the model's space, where it was when its target changed
+	Glide    ramp      // how much of From is left
 	Limit    float32
 	Weight   ramp
 	Released bool
@@ -89,7 +91,14 @@ func (p *Plugin) setGoal(e ecs.Entity, g goal, weight, fade float32) error {
 		g.Was = g.At
 		i, s.Goals = len(s.Goals), append(s.Goals, g)
 	}
-	g.At, g.Was, g.Weight = s.Goals[i].At, s.Goals[i].Was, s.Goals[i].Weight
+	old := &s.Goals[i]
+	g.At, g.Was, g.Weight = old.At, old.Was, old.Weight
+	if fade > 0 && g.Target == old.Target {
+		g.From, g.Glide = old.From, old.Glide
+	} else if fade > 0 && old.Weight.at(0) > 0 {
+		g.From, g.Glide = old.At, steady(1)
+		g.Glide.aim(0, fade)
+	}
 	g.Weight.aim(weight, fade)
 	s.Goals[i] = g
 	return nil
@@ -111,6 +120,14 @@ func (p *Plugin) Release(e ecs.Entity, joint string, seconds float32) error {
 		}
 	}
 	return nil
+}
+
+// towards returns how far the goal has come on its way to a point in the model's space.
+func (g *goal) towards(target geom.Vec3) geom.Vec3 {
+	if g.Glide.Value == 0 {
+		return target
+	}
+	return target.Lerp(g.From, g.Glide.Value)
 }
 
 func (g *goal) release(seconds float32) {
@@ -167,7 +184,7 @@ func (p *Plugin) locateGoals(_ systems.Tick, rows ecs.Chunk) {
 				g.Target = Target{Point: g.Place}
 				g.release(lostFade)
 			}
-			g.Was, g.At = g.At, toModel.Point(g.Place)
+			g.Was, g.At = g.At, g.towards(toModel.Point(g.Place))
 		}
 	}
 }
@@ -183,7 +200,7 @@ func (c *character) mixGoals(into *rig.Mix, back float32) {
 func (c *character) mixGoalsNow(into *rig.Mix) {
 	for i := range c.state.Goals {
 		g := &c.state.Goals[i]
-		c.mixGoal(into, g, c.plugin.scene.WorldOf(c.entity).Inverse().Point(c.plugin.placeOf(g)), g.Weight.at(0))
+		c.mixGoal(into, g, g.towards(c.plugin.scene.WorldOf(c.entity).Inverse().Point(c.plugin.placeOf(g))), g.Weight.at(0))
 	}
 }
 

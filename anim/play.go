@@ -72,7 +72,9 @@ func (p *Plugin) layer(e ecs.Entity, name string) (c character, layer int, err e
 }
 
 // Play starts a clip or a blend space, by default at once and looping. One that is
-// playing already goes on, so a game may call Play in every tick.
+// playing already goes on, so a game may call Play in every tick, and one that has
+// played [Once] holds its last pose unless there is a [Restart]. Any other clip also
+// ends the layer's one-shot, over the same fade.
 //
 // On a layer with a state machine, the name of a state enters it, with its own mode
 // and speed. Any other name holds the machine up until a state is played.
@@ -98,7 +100,10 @@ func (p *Plugin) Play(e ecs.Entity, clip string, options ...Option) error {
 	defer c.close()
 	l := &c.state.Layers[i]
 	now := &l.Main.Now
-	goesOn := !how.restart && !c.finished(now)
+	goesOn := !how.restart && (isState || how.mode == Once || !c.finished(now))
+	if isState && l.State != clip || !isState && now.Clip != clip {
+		l.endShot(how.fade)
+	}
 	switch {
 	case isState && l.State == clip && goesOn:
 	case isState:
@@ -111,6 +116,13 @@ func (p *Plugin) Play(e ecs.Entity, clip string, options ...Option) error {
 		l.leave()
 	}
 	return nil
+}
+
+// endShot fades out the layer's one-shot, if it has one.
+func (l *layer) endShot(seconds float32) {
+	if len(l.Shot) > 0 && (l.Shot[0].Now.Clip != "" || seconds == 0) {
+		l.Shot[0].start(track{Speed: 1}, seconds, false)
+	}
 }
 
 func (c *character) finished(t *track) bool {
@@ -160,14 +172,10 @@ func (p *Plugin) Stop(e ecs.Entity, options ...Option) error {
 	c.open()
 	defer c.close()
 	l := &c.state.Layers[i]
-	stop := func(x *crossfade) {
-		if x.Now.Clip != "" || how.fade == 0 {
-			x.start(track{Speed: 1}, how.fade, false)
-		}
+	if l.Main.Now.Clip != "" || how.fade == 0 {
+		l.Main.start(track{Speed: 1}, how.fade, false)
 	}
-	if stop(&l.Main); len(l.Shot) > 0 {
-		stop(&l.Shot[0])
-	}
+	l.endShot(how.fade)
 	l.leave()
 	return nil
 }
