@@ -1,14 +1,14 @@
 // A knight to walk about with: carina run examples/character
 import { create, draw, input, onFrame, onTick, spawn, time } from "carina";
 
-const camera = create("Camera", "/game/camera");
 create("Light", "/game/sun", { position: [-4, 7, 5], intensity: 0.8 }).lookAt([0, 0, 0]);
 spawn("Shape", { shape: "plane", size: [400, 0, 400], color: "#6c8a58" });
 const orb = create("Shape", "/game/orb", { shape: "sphere", size: 0.25, color: "#ffc23c", position: [1.5, 1.2, 0.5] });
 
 // The graph has a blend space, a state machine, an event and a layer.
 const knight = create("Model", "/game/knight", { source: "meshes:knight.glb", graph: "anims:knight.toml" });
-create("Shape", `${knight.node("handslot.r").path}/sword`, { size: [0.03, 0.07, 0.8], position: [0, 0, 0.32], color: "#dde4ee" });
+create("FollowCamera", "/game/camera", { target: knight, distance: 4.7, pitch: 0.26 });
+create("Shape", "/game/knight/handslot.r/sword", { size: [0.03, 0.07, 0.8], position: [0, 0, 0.32], color: "#dde4ee" });
 knight.aim("head", orb, { limit: 0.9, weight: 0.8 });
 
 let hits = 0;
@@ -54,9 +54,6 @@ onTick((dt) => {
   if (input.pressed("wave")) greet();
   if (input.pressed("touch")) knight.reach("hand.l", orb, { fade: 0.25 });
   if (input.released("touch")) knight.release("hand.l", 0.25);
-
-  camera.position = [knight.position.x, 2.2, knight.position.z + 4.5];
-  camera.lookAt([knight.position.x, 1, knight.position.z]);
 });
 
 onFrame(() => {
