@@ -105,7 +105,7 @@ func TestOddNumbersStayWithinTheClip(t *testing.T) {
 func TestAnUnknownClipNamesTheNearest(t *testing.T) {
 	s := newStudio(t)
 	defer s.Close()
-	const want = `hero.glb has no clip "Wlak": its clips are "Walk", "Jump", "Pose", "Run", "Turn"; did you mean "Walk"?`
+	const want = `hero.glb has no clip "Wlak"; did you mean "Walk"? Its clips are "Walk", "Jump", "Pose", "Run", "Turn"`
 	e, err := s.Registry.Place("/hero", Playing("Jump"))
 	s.ok(err)
 	if err := s.Play(e, "Wlak", Loop); err == nil || err.Error() != want || s.Animators.Read(e).Clip != "Jump" {

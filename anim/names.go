@@ -33,7 +33,8 @@ func (n *names) find(name string) (int, error) {
 	} else if len(n.list) == 0 {
 		return 0, fmt.Errorf("%s has no %ss, so none is called %.80q", n.owner, n.kind, name)
 	}
-	return 0, fmt.Errorf(`%s has no %s %.80q: its %ss are "%s"%s`, n.owner, n.kind, name, n.kind, strings.Join(n.list, `", "`), suggest.Hint(name, n.list))
+	return 0, fmt.Errorf(`%s has no %s %.80q%s`, n.owner, n.kind, name,
+		suggest.Then(suggest.Hint(name, n.list), fmt.Sprintf(`its %ss are "%s"`, n.kind, strings.Join(n.list, `", "`))))
 }
 
 func finite[T float32 | float64](x T) bool { return x*0 == 0 }

@@ -128,7 +128,7 @@ func TestLayers(t *testing.T) {
 	s.ok(s.Play(e, "Walk", OnLayer("sum")))
 	s.ticks(6)
 	s.near("0.35 s and 0.1 s added", s.weights(e, clock), 0.45, 0, 0)
-	s.refused(s.Play(e, "Run", OnLayer("arm")), `no layer "arm": its layers are "base", "arms", "rest", "sum"; did you mean "arms"?`)
+	s.refused(s.Play(e, "Run", OnLayer("arm")), `no layer "arm"; did you mean "arms"? Its layers are "base", "arms", "rest", "sum"`)
 }
 
 func TestASoftMask(t *testing.T) {
@@ -244,7 +244,7 @@ func TestMorphs(t *testing.T) {
 	s.want("set at once", float64(s.pose(e).Weights[0]), 1)
 	s.ok(s.ClearMorph(e, "Smile"))
 	s.want("cleared", float64(s.pose(e).Weights[0]), 0.25)
-	s.refused(s.SetMorph(e, "Simle", 1, 0), `its targets are "Smile"`)
+	s.refused(s.SetMorph(e, "Simle", 1, 0), `Its targets are "Smile"`)
 }
 
 func TestGoalsFollowTheirTargets(t *testing.T) {

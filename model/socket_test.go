@@ -131,7 +131,7 @@ func TestARidersSwordFollowsBothAndSurvivesARestore(t *testing.T) {
 func TestAnUnknownSocketListsTheNodes(t *testing.T) {
 	g := newGame(t)
 	g.add("arm.glb", arm())
-	const want = `"shoulder", "elbow", "handslot.l", "skin"; did you mean "handslot.l"?`
+	const want = `did you mean "handslot.l"? Its nodes are named "shoulder", "elbow", "handslot.l", "skin"`
 	hero := g.createModel("/hero", "arm.glb")
 	if err := g.model.Attach(hero, g.World.Spawn(scene.At(0, 0, 0)), "hand.l"); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v", err)

@@ -123,7 +123,7 @@ var badFiles = map[string]string{
 	"[[emitter]]\n\nshape = 'ball'":           `line 3: `,
 	"[[emitter]]\nrate = nan":                 "finite",
 	"[[emitter]]\nrate = 1\nspread = 45":      "line 3: emitter[0].spread: the spread is 45, but must be in radians",
-	"[[emitter]]\ntexture = 'puf'":            `line 2: emitter[0].texture: there is no built-in texture "puf", only flame, puff`,
+	"[[emitter]]\ntexture = 'puf'":            `line 2: emitter[0].texture: there is no built-in texture "puf"; did you mean "puff"? There are only flame, puff`,
 	"[[emitter]]\nmodel = 'cube'":             "only box, sphere",
 	"[[emitter]]\nsizeOverLife=[[1,1],[0,1]]": "line 2: emitter[0].sizeOverLife: point 1 is at 0",
 	"[[emitter]]\nbursts=[{count=9999999}]":   "line 2: emitter[0].bursts: item 0: the count",
@@ -140,7 +140,7 @@ func TestMistakesAreNamed(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := g.Registry.Create("Effect", "/e", map[string]any{"source": "fier"}); err == nil || !strings.Contains(err.Error(), `rain, smoke, sparks; did you mean "fire"?`) {
+	if _, err := g.Registry.Create("Effect", "/e", map[string]any{"source": "fier"}); err == nil || !strings.Contains(err.Error(), `did you mean "fire"? There are only explosion, fire, rain`) {
 		t.Errorf("got %v", err)
 	}
 }

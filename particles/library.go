@@ -68,7 +68,7 @@ func bare(id asset.ID) bool { return id != "" && !strings.ContainsAny(string(id)
 func fileOf(name asset.ID) asset.ID { return "particles:" + name + ".toml" }
 
 func unknown(what string, id asset.ID, names []string) error {
-	return fmt.Errorf("there is no %s %.80q, only %s%s", what, id, strings.Join(names, ", "), suggest.Hint(string(id), names))
+	return fmt.Errorf("there is no %s %.80q%s", what, id, suggest.Then(suggest.Hint(string(id), names), "there are only "+strings.Join(names, ", ")))
 }
 
 func namesIn[T any](m map[asset.ID]T) (names []string) {

@@ -42,6 +42,6 @@
 // Vec3, Quat and Color.
 //
 // A call that fails changes nothing, and its error names the object, the cause
-// and, for a wrong name, the nearest valid one. A Registry is for one goroutine
+// and, for a wrong name, a similar valid one. A Registry is for one goroutine
 // at a time: use it in systems that run alone, and outside query loops.
 package registry

@@ -79,7 +79,7 @@ func TestAKneeKeepsItsSideAndEasesIn(t *testing.T) {
 	if _, err := r.Limb("foot", "", "knee"); err == nil || !strings.Contains(err.Error(), `"foot" is not above "hip"`) {
 		t.Errorf("got %v", err)
 	}
-	if _, err := r.Limb("", "", "fot"); err == nil || !strings.Contains(err.Error(), `"hip", "knee", "foot"; did you mean "foot"?`) {
+	if _, err := r.Limb("", "", "fot"); err == nil || !strings.Contains(err.Error(), `did you mean "foot"? Its nodes are named "hip", "knee", "foot"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -93,7 +93,7 @@ func (r *Rig) Morph(name string) (found Morph, err error) {
 	if len(names) == 0 {
 		return nil, fmt.Errorf("%s has no morph targets", r.Source)
 	}
-	return nil, fmt.Errorf(`%s has no morph target %q: its targets are "%s"%s`, r.Source, name, strings.Join(names, `", "`), suggest.Hint(name, names))
+	return nil, fmt.Errorf(`%s has no morph target %q%s`, r.Source, name, suggest.Then(suggest.Hint(name, names), `its targets are "`+strings.Join(names, `", "`)+`"`))
 }
 
 // MorphNames lists the names of the morph targets, each once.

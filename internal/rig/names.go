@@ -161,12 +161,15 @@ func (n *Names) unknown(path string) error {
 	for j, s := range n.joints {
 		names[j] = s.name
 	}
-	nearest := suggest.Nearest(path[strings.LastIndex(path, "/")+1:], names)
-	if bearers := n.bearers[nearest]; strings.Contains(path, "/") || len(bearers) > 1 {
-		nearest = n.Path(bearers[0])
+	nearest := suggest.Likely(path[strings.LastIndex(path, "/")+1:], names)
+	hint := ""
+	if bearers := n.bearers[nearest]; nearest != "" {
+		if strings.Contains(path, "/") || len(bearers) > 1 {
+			nearest = n.Path(bearers[0])
+		}
+		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
-	return fmt.Errorf("has no node %q: its nodes are named %s; did you mean %q?",
-		path, list(n.order, func(j int) string { return names[j] }), nearest)
+	return fmt.Errorf("has no node %q%s", path, suggest.Then(hint, "its nodes are named "+list(n.order, func(j int) string { return names[j] })))
 }
 
 // list quotes what describe says of the first few joints.

@@ -61,13 +61,13 @@ func (r *Rig) Find(key string) (*Clip, error) {
 	if c := r.byName[key]; c != nil {
 		return c, nil
 	}
-	return nil, r.unknown(strconv.Quote(key), suggest.Hint(key, r.keys()))
+	return nil, r.unknown(strconv.Quote(key), suggest.Hint(key, r.keys()), "")
 }
 
 // At returns clip number i, or an error that lists the clips.
 func (r *Rig) At(i int) (*Clip, error) {
 	if i < 0 || i >= len(r.clips) {
-		return nil, r.unknown("number "+strconv.Itoa(i), ", numbered from 0")
+		return nil, r.unknown("number "+strconv.Itoa(i), "", ", numbered from 0")
 	}
 	return r.clips[i], nil
 }
@@ -80,9 +80,9 @@ func (r *Rig) keys() []string {
 	return keys
 }
 
-func (r *Rig) unknown(clip, hint string) error {
+func (r *Rig) unknown(clip, hint, note string) error {
 	if len(r.clips) == 0 {
 		return fmt.Errorf("%s has no clips", r.Source)
 	}
-	return fmt.Errorf(`%s has no clip %s: its clips are "%s"%s`, r.Source, clip, strings.Join(r.keys(), `", "`), hint)
+	return fmt.Errorf(`%s has no clip %s%s`, r.Source, clip, suggest.Then(hint, `its clips are "`+strings.Join(r.keys(), `", "`)+`"`+note))
 }

@@ -137,7 +137,7 @@ func TestEveryClipCanBeNamed(t *testing.T) {
 	if want := []string{"Run", "#1", "#2"}; !slices.Equal(r.keys(), want) {
 		t.Errorf("keys %q, want %q", r.keys(), want)
 	}
-	if _, err := r.Find("run"); err == nil || !strings.Contains(err.Error(), `"Run", "#1", "#2"; did you mean "Run"?`) {
+	if _, err := r.Find("run"); err == nil || !strings.Contains(err.Error(), `did you mean "Run"? Its clips are "Run", "#1", "#2"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -24,17 +25,65 @@ func Nearest(word string, candidates []string) string {
 	return best
 }
 
+// Likely returns the candidate that word most likely meant, or "" if all are far off.
+func Likely(word string, candidates []string) string {
+	best, bestRank, bestCost := "", unlike, 0
+	w := fold(word)
+	for _, c := range candidates {
+		name := fold(c)
+		cost := distance(w, name)
+		rank := likeness(w, name, cost)
+		if rank != unlike && cmp.Or(rank-bestRank, cost-bestCost, strings.Compare(c, best)) < 0 {
+			best, bestRank, bestCost = c, rank, cost
+		}
+	}
+	return best
+}
+
+// The ways in which a name can be like a word, the most telling first.
+const (
+	begins = iota
+	slip
+	holds
+	resembles
+	heldBy
+	unlike
+)
+
+func likeness(word, name []rune, cost int) int {
+	const telling = 3 // fewer letters are in too many names
+	w, n := string(word), string(name)
+	switch {
+	case cost == 0 || len(word) >= telling && strings.HasPrefix(n, w):
+		return begins
+	case cost <= max(len(word)/4, 1) && len(word) >= telling:
+		return slip
+	case len(word) >= telling && strings.Contains(n, w):
+		return holds
+	case 2*cost <= max(len(word), len(name)):
+		return resembles
+	case len(name) >= telling && strings.Contains(w, n):
+		return heldBy
+	}
+	return unlike
+}
+
 // Hint returns a clause to append to an error about word, such as
-// `; did you mean "position"?`, or "" if there are no candidates.
+// `; did you mean "position"?`, or "" if no candidate is [Likely].
 func Hint(word string, candidates []string) string {
-	best := Nearest(word, candidates)
-	if best == "" {
-		return ""
+	if best := Likely(word, candidates); best != "" {
+		return fmt.Sprintf("; did you mean %q?", best)
 	}
-	if w, b := fold(word), fold(best); 2*distance(w, b) > max(len(w), len(b)) {
-		return fmt.Sprintf("; the nearest valid name is %q", best)
+	return ""
+}
+
+// Then joins a hint, which may be "", and a clause that lists the valid names.
+// The hint comes first, since the list may be long.
+func Then(hint, list string) string {
+	if hint == "" {
+		return ": " + list
 	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return hint + " " + strings.ToUpper(list[:1]) + list[1:]
 }
 
 // Distance counts the slips of typing between two words, ignoring letter case.

@@ -17,11 +17,15 @@ func TestDistance(t *testing.T) {
 }
 
 func TestHint(t *testing.T) {
-	names := []string{"scale", "position", "rotation"}
+	names := []string{"scale", "position", "rotation", "Idle", "Talk", "Walking_B", "Walking_A", "1H_Melee_Attack_Chop"}
 	for word, want := range map[string]string{
 		"Positiom":                 `; did you mean "position"?`,
-		"xyzzy":                    `; the nearest valid name is "scale"`,
-		strings.Repeat("e", 1<<20): `; the nearest valid name is "scale"`,
+		"Walk":                     `; did you mean "Walking_A"?`,
+		"attack":                   `; did you mean "1H_Melee_Attack_Chop"?`,
+		"Idle_Standing":            `; did you mean "Idle"?`,
+		"Swim":                     "",
+		"xyzzy":                    "",
+		strings.Repeat("e", 1<<20): "",
 	} {
 		if got := Hint(word, names); got != want {
 			t.Errorf("Hint(%.10q) = %q, want %q", word, got, want)
@@ -29,5 +33,13 @@ func TestHint(t *testing.T) {
 	}
 	if got := Hint("x", nil); got != "" {
 		t.Errorf("with no candidates: %q", got)
+	}
+}
+
+func TestTheHintComesBeforeTheList(t *testing.T) {
+	for word, want := range map[string]string{"fir": `; did you mean "fire"? There is fire`, "snow": ": there is fire"} {
+		if got := Then(Hint(word, []string{"fire"}), "there is fire"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
