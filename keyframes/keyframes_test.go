@@ -137,10 +137,18 @@ func TestPlayStopSeekAndTheEnd(t *testing.T) {
 	_, err := g.Registry.Listen(e, "finished", func([]any) error { ends++; return nil })
 	g.must(err)
 	g.ticks(20)
-	g.Stop(e)
+	g.Timelines.Get(e).Paused = true
 	g.ticks(5)
 	g.near(g.read(e).Power, 20)
-	g.expect(state(opened), false)
+	g.expect(state(opened), "waiting")
+	g.Stop(e)
+	g.near(g.read(e).Power, 0)
+	g.ticks(5)
+	g.expect([]any{state(opened), g.read(e).Power, g.Timelines.Get(e).Time}, "[false 0 0]")
+	_, err = g.Play(e)
+	g.must(err)
+	g.ticks(20)
+	g.near(g.read(e).Power, 20)
 
 	g.Timelines.Get(e).Speed = -2
 	closed, err := g.Play(e)

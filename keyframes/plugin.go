@@ -141,11 +141,15 @@ func (p *Plugin) Play(e ecs.Entity) (*registry.Future[bool], error) {
 	return p.result(e), nil
 }
 
-// Stop pauses e's timeline where it is, and gives false to those who wait for it.
+// Stop takes e's timeline back to its start and holds it there, and gives false to
+// those who wait for it. To hold it where it is, set Paused.
 func (p *Plugin) Stop(e ecs.Entity) {
 	if t := p.Timelines.Get(e); t != nil {
-		t.Paused = true
+		t.Time, t.Paused, t.State.Returning, t.State.Finished = 0, true, false, false
 		p.release(e, false)
+		if err := p.Seek(e, 0); err != nil && !errors.Is(err, errNoClip) {
+			p.fail(e, err)
+		}
 	}
 }
 
