@@ -134,11 +134,16 @@ func (p *painter) reserve() (work int) {
 	for i := range p.clouds {
 		c := &p.clouds[i]
 		pl := c.pool
-		if pl.sheet != nil {
-			pl.sheet.paint()
+		texture := pl.texture
+		if s := pl.sheet; s != nil {
+			if s.grey != nil && pl.tinted() {
+				s = s.grey
+			}
+			s.paint()
+			texture = &s.Texture
 		}
 		out := p.builder.Spray(drawlist.Spray{
-			Count: c.count, Texture: pl.texture, Additive: pl.settings.Additive, Style: pl.style, Hidden: c.hidden, Bounds: c.bounds,
+			Count: c.count, Texture: texture, Additive: pl.settings.Additive, Style: pl.style, Hidden: c.hidden, Bounds: c.bounds,
 		})
 		if c.sorted() {
 			s := sorting{from: spare[:c.count], to: out, keys: keys[:2*c.count], back: p.back}

@@ -17,24 +17,29 @@ const (
 	maxOneShots = 1 << 14
 )
 
-// Effect runs the emitters of an effect on its entity.
+// Effect runs the emitters of an effect on its entity. A zero Size means 1.
 type Effect struct {
-	Source  asset.ID `doc:"An effect's file, or a name: one given to particles.define, that of a .toml file in \"particles:\", or the preset fire, smoke, sparks, explosion or rain."`
-	Size    float32  `doc:"Multiplies all of the effect's lengths and speeds; 0 means 1." min:"0"`
-	Stopped bool     `doc:"Whether it is switched off. Switched on again, it starts from the beginning."`
-	Seed    uint32   `doc:"Gives the same particles every time; with 0 each emitter's own seed counts."`
-	FlipY   bool     `doc:"Turns it upside down, gravity and all, for a 2D game, whose Y points down."`
+	Source  asset.ID   `doc:"An effect's file, or a name: one given to particles.define, that of a .toml file in \"particles:\", or the preset fire, smoke, sparks, explosion or rain."`
+	Size    float32    `doc:"Multiplies all of the effect's lengths and speeds." min:"0.0001"`
+	Tint    geom.Color `doc:"Gives every particle this hue in place of its own, and multiplies its opacity; all zeros for none."`
+	Stopped bool       `doc:"Whether it is switched off. Switched on again, it starts from the beginning."`
+	Seed    uint32     `doc:"Gives the same particles every time; with 0 each emitter's own seed counts."`
+	FlipY   bool       `doc:"Turns it upside down, gravity and all, for a 2D game, whose Y points down."`
 }
 
-func (e *Effect) check() error { return within("size", e.Size, 0, maxSize) }
+func (e *Effect) check() error {
+	t := e.Tint
+	return cmp.Or(within("size", e.Size, 0, maxSize), within("tint", min(t.R, t.G, t.B, t.A), 0, huge), within("tint", max(t.R, t.G, t.B, t.A), 0, huge))
+}
 
-// Options change what [Plugin.Play] shows.
+// Options change what [Plugin.Play] shows. A zero Size means 1.
 type Options struct {
-	Size      float32   `doc:"Multiplies all of the effect's lengths and speeds; 0 means 1." min:"0"`
-	Direction geom.Vec3 `doc:"Where the effect's up points, such as the normal of a wall that was hit."`
-	Duration  float32   `doc:"Seconds after which emitters that would go on for ever stop; 0 means 1." min:"0"`
-	Seed      uint32    `doc:"Gives the same particles every time."`
-	FlipY     bool      `doc:"Turns it upside down, gravity and all, for a 2D game, whose Y points down."`
+	Size      float32    `doc:"Multiplies all of the effect's lengths and speeds." min:"0.0001"`
+	Tint      geom.Color `doc:"Gives every particle this hue in place of its own, and multiplies its opacity; all zeros for none."`
+	Direction geom.Vec3  `doc:"Where the effect's up points, such as the normal of a wall that was hit."`
+	Duration  float32    `doc:"Seconds after which emitters that would go on for ever stop; 0 means 1." min:"0"`
+	Seed      uint32     `doc:"Gives the same particles every time."`
+	FlipY     bool       `doc:"Turns it upside down, gravity and all, for a 2D game, whose Y points down."`
 }
 
 // running is an entity's Effect as it is shown.
@@ -54,7 +59,7 @@ func (p *Plugin) Play(source asset.ID, at geom.Vec3, options ...Options) error {
 	if len(options) > 0 {
 		o = options[len(options)-1]
 	}
-	effect := Effect{Source: source, Size: o.Size, Seed: o.Seed, FlipY: o.FlipY}
+	effect := Effect{Source: source, Size: o.Size, Tint: o.Tint, Seed: o.Seed, FlipY: o.FlipY}
 	if err := cmp.Or(effect.check(), short("the position", at), short("the direction", o.Direction), within("duration", o.Duration, 0, huge)); err != nil {
 		return err
 	}
@@ -139,7 +144,7 @@ func (p *Plugin) configurePart(pl *pool, effect *Effect, d *definition, i int) {
 	if e.Stopped = e.Stopped || effect.Stopped; effect.Seed != 0 {
 		e.Seed = uint32(scramble(uint64(effect.Seed)<<8+uint64(i))) | 1
 	}
-	pl.inEffect, pl.scale = true, effect.scale()
+	pl.inEffect, pl.scale, pl.tint = true, effect.scale(), effect.Tint
 	p.configure(pl, &e)
 }
 

@@ -12,8 +12,9 @@ import (
 // look is what follows from an emitter's settings for drawing.
 type look struct {
 	texture     *drawlist.Texture
-	sheet       *sheet // the built-in texture, if it is one
-	solid       *solid // the model, if there is one
+	sheet       *sheet     // the built-in texture, if it is one
+	solid       *solid     // the model, if there is one
+	tint        geom.Color // its effect's
 	style       drawlist.SprayStyle
 	first, last simd.Look // all that is needed, unless the style is packed
 	lucky       bool      // particles differ by chance
@@ -74,6 +75,28 @@ func (p *pool) setLook(e *Emitter) {
 	}
 	if p.style.Packed || p.paced {
 		p.setTables(e)
+	}
+	if p.tinted() {
+		p.dye()
+	}
+}
+
+func (p *pool) tinted() bool { return p.tint != geom.Color{} }
+
+// dye keeps only the brightness of each colour, since orange times blue is nearly black.
+func (p *pool) dye() {
+	tint := drawlist.Linear(p.tint)
+	dye := func(c *[4]float32) {
+		light := max(c[0], c[1], c[2])
+		*c = [4]float32{light * tint[0], light * tint[1], light * tint[2], c[3] * min(tint[3], 1)}
+	}
+	dye(&p.first.Color)
+	dye(&p.last.Color)
+	if p.style.Packed || p.paced {
+		for i := range p.tables.color {
+			dye(&p.tables.color[i])
+		}
+		p.fades = p.fades || tint[3] < 1
 	}
 }
 

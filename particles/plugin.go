@@ -1,6 +1,7 @@
 package particles
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"sync"
@@ -92,6 +93,7 @@ func (p *Plugin) Open(a *app.App) error {
 		}
 	}
 	ecs.OnAdd(w, func(_ ecs.Entity, e *Emitter, _ *ecs.Commands) { *e = e.withDefaults() })
+	ecs.OnAdd(w, func(_ ecs.Entity, e *Effect, _ *ecs.Commands) { e.Size = cmp.Or(e.Size, 1) })
 	s.OnTeleport(p.teleported)
 	a.Snapshots.OnRestore(p.restored)
 	p.register(a.Registry)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/scene"
 )
@@ -63,5 +64,37 @@ func TestBirthsFillTheBoxAroundTheOffset(t *testing.T) {
 	}
 	if box.Min.Sub(geom.V3(-4, 4, 7)).Len() > 0.05 || box.Max.Sub(geom.V3(4, 8, 7)).Len() > 0.05 || corner < 900 || corner > 1100 {
 		t.Errorf("born in %v, with %d of 4000 in one quarter", box, corner)
+	}
+}
+
+func TestATintChangesTheHueAndKeepsTheLight(t *testing.T) {
+	g := newGame(t)
+	defer g.Close()
+	plain := g.World.Spawn(Effect{Source: "fire"})
+	blue := g.World.Spawn(Effect{Source: "fire", Tint: geom.RGBA(0, 0, 1, 0.5)})
+	g.ok(g.RunFrames(1))
+	for i, pl := range g.effects[blue].pools {
+		for j, c := range g.effects[plain].pools[i].tables.color {
+			if got, want := pl.tables.color[j], [4]float32{0, 0, max(c[0], c[1], c[2]), c[3] / 2}; got != want {
+				t.Fatalf("emitter %d has %v, want %v", i, got, want)
+			}
+		}
+	}
+	if g.Play("fire", geom.Vec3{}, Options{Tint: geom.RGB(float32(math.NaN()), 0, 0)}) == nil {
+		t.Error("a tint that is no number is taken")
+	}
+}
+
+func TestSteadyPresetsAreThereInTheFirstFrame(t *testing.T) {
+	g := newGame(t)
+	defer g.Close()
+	for _, source := range []asset.ID{"fire", "smoke", "rain"} {
+		e := g.World.Spawn(Effect{Source: source})
+		g.ok(g.RunFrames(1))
+		for i, pl := range g.effects[e].pools {
+			if full := pl.settings.Rate * pl.settings.Lifetime; float32(pl.live) < full/2 {
+				t.Errorf("%s: emitter %d has %d of about %v", source, i, pl.live, full)
+			}
+		}
 	}
 }

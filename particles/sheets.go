@@ -11,6 +11,7 @@ type sheet struct {
 	drawlist.Texture
 	side  int // frames each way
 	shade shader
+	grey  *sheet // stands in under a tint, if this one has colours
 }
 
 // A shader returns the sRGB colour of a frame at a point. Its x and y run from -1 to 1, rightwards and upwards.
@@ -18,10 +19,12 @@ type shader func(frame int, x, y float32) geom.Color
 
 func newSheets() map[asset.ID]*sheet {
 	of := func(name string, side, texels int, shade shader) *sheet {
-		return &sheet{drawlist.Texture{Name: name, Width: side * texels, Height: side * texels, WrapU: drawlist.Clamp, WrapV: drawlist.Clamp}, side, shade}
+		return &sheet{drawlist.Texture{Name: name, Width: side * texels, Height: side * texels, WrapU: drawlist.Clamp, WrapV: drawlist.Clamp}, side, shade, nil}
 	}
+	fire := of("flame", 4, 80, flame)
+	fire.grey = of("grey flame", 4, 80, greyFlame)
 	return map[asset.ID]*sheet{
-		"puff": of("puff", 2, 128, puff), "flame": of("flame", 4, 80, flame),
+		"puff": of("puff", 2, 128, puff), "flame": fire,
 		"spark": of("spark", 1, 32, spark), "ring": of("ring", 1, 128, ring), "streak": of("streak", 1, 32, streak),
 	}
 }
@@ -92,6 +95,11 @@ func flame(frame int, x, y float32) geom.Color {
 	body := 1 - geom.V2(x/(0.85-0.62*height), (y+0.3)/geom.Lerp(0.65, 1.3, smooth(-0.5, 0, y))).Len()
 	heat := body + tatters*(0.25+0.45*height+0.3*t)*smooth(-0.4, 0.1, body) - 0.42*t*t
 	return geom.RGBA(1, 0.58+0.42*smooth(0.05, 0.7, heat), 0.2+0.8*smooth(0.25, 1, heat), smooth(0.02, 0.36, heat)*edge)
+}
+
+func greyFlame(frame int, x, y float32) geom.Color {
+	c := flame(frame, x, y)
+	return geom.RGBA(c.G, c.G, c.G, c.A)
 }
 
 // spark is a hard core in a glow.
