@@ -15,6 +15,7 @@ import (
 
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/testenv"
 	"github.com/carina-engine/carina/render"
 )
@@ -155,5 +156,18 @@ func TestUnusableGraphicsExitWith1(t *testing.T) {
 		if out, _ := process.CombinedOutput(); process.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), c.want) {
 			t.Errorf("%s %s: status %d and %q, want 1 and %q", c.variable, c.flag, process.ProcessState.ExitCode(), out, c.want)
 		}
+	}
+}
+
+func TestTheViewersLayout(t *testing.T) {
+	letters := func(s string) float32 { return float32(len([]rune(s))) }
+	for width, want := range map[float32]string{9: "Walking_Ä", 8: "Walking…", 0: "…"} {
+		if got := shorten("Walking_Ä", width, letters); got != want {
+			t.Errorf("in %v: got %q, want %q", width, got, want)
+		}
+	}
+	armed, apart := geom.Box{Min: geom.V3(-1, 0, -0.5), Max: geom.V3(1, 2, 2)}, geom.Box{Min: geom.V3(4, 0, 4), Max: geom.V3(6, 0, 6)}
+	if a, b := footing(armed), footing(apart); a != (geom.Vec3{}) || b != geom.V3(5, 0, 5) {
+		t.Errorf("the discs are at %v and %v", a, b)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sort"
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/render"
@@ -41,10 +42,21 @@ func (a area) fill(canvas *render.Canvas, color geom.Color) {
 // write puts one line of text at the left, the middle or the right.
 func (a area) write(canvas *render.Canvas, text string, align render.Align, color geom.Color) {
 	x := a.x + a.width*float32(align)/2
+	text = shorten(text, a.width, func(s string) float32 { return canvas.Measure(s, letterSize).X })
 	canvas.Push(render.Placement{})
 	canvas.Clip(a.x, a.y, a.width, a.height)
 	canvas.StyledText(text, x, a.y+a.height/2-0.6*letterSize, letterSize, color, render.TextStyle{Align: align})
 	canvas.Pop()
+}
+
+// shorten ends a text that is too wide with an ellipsis.
+func shorten(text string, width float32, measure func(string) float32) string {
+	if measure(text) <= width+0.5 {
+		return text
+	}
+	letters := []rune(text)
+	over := sort.Search(len(letters), func(n int) bool { return measure(string(letters[:n])+"…") > width })
+	return string(letters[:max(over-1, 0)]) + "…"
 }
 
 // panel is the list of clips and the bar. What is not shown has a zero area.

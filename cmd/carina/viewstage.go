@@ -19,18 +19,34 @@ func (v *viewer) stage(box geom.Box) {
 	if !v.effect.IsZero() { // which leaves the corners of its box empty
 		view.Radius, color = 0.75*view.Radius, geom.RGB(0.25, 0.26, 0.29)
 	}
+	if !v.plain && (len(v.clips) > 0 || !v.effect.IsZero()) { // room for the bar
+		view.Target.Y -= 0.14 * view.Radius
+		view.Radius *= 1.1
+	}
 	eye := v.Spawn("/game/camera", render.Camera{FOV: stageFOV}, view)
 	s := box.Sphere()
+	middle := footing(box)
+	reach := box.Max.Sub(middle).Max(middle.Sub(box.Min))
+	width := 2.2 * max(s.Radius, geom.V2(reach.X, reach.Z).Len())
 	// The gap keeps a flat model from flickering against the disc.
 	top, thickness := box.Min.Y-s.Radius/500, s.Radius/50
-	v.floor = v.Spawn("/game/floor", scene.At(s.Center.X, top-thickness/2, s.Center.Z), render.Visibility{NoShadow: true},
-		render.Shape{Kind: render.Cylinder, Size: geom.V3(2.2*s.Radius, thickness, 2.2*s.Radius), Color: color})
+	v.floor = v.Spawn("/game/floor", scene.At(middle.X, top-thickness/2, middle.Z), render.Visibility{NoShadow: true},
+		render.Shape{Kind: render.Cylinder, Size: geom.V3(width, thickness, width), Color: color})
 	shapes := ecs.NewMap[render.Shape](v.World)
 	v.OnFrame("view.floor", func(systems.Tick) {
 		if maya, floor := v.Cameras.Mayas.Read(eye), shapes.Get(v.floor); maya != nil && floor != nil {
 			floor.Hidden = maya.Distance > 0 && maya.Eye().Y < top
 		}
 	})
+}
+
+// footing returns where a model stands: over its origin, since what it holds
+// may stretch its box to one side, unless it was built away from there.
+func footing(box geom.Box) geom.Vec3 {
+	if box.Min.X < 0 && box.Max.X > 0 && box.Min.Z < 0 && box.Max.Z > 0 {
+		return geom.Vec3{}
+	}
+	return box.Sphere().Center
 }
 
 // closeUp returns a camera that just holds a box's corners in a view of 4 by 3.
