@@ -63,7 +63,7 @@ func (p *Plugin) register(r *registry.Registry) {
 			withTarget(r, p.Reach)).
 		Method("aim(joint, target, options?)", "Turns a joint to face a point in the world, or an object or path that it then follows.", withTarget(r, p.Aim)).
 		Method("release(joint, seconds?)", "Gives a joint that reaches or aims back to the clips.", p.Release).
-		Effects("oneShot", "ended").
+		Effects("oneShot", "ended").Lasting("oneShot").
 		Signal(EventSignal+"(name)", "A clip has passed one of the graph's events.").
 		Signal(EndedSignal+"(clip)", "A clip that plays once, or a one-shot, has reached its end.").
 		Signal(EnteredSignal+"(state)", "The state machine of a layer has entered a state.")

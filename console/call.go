@@ -108,7 +108,10 @@ func (s *Session) runMember(c registry.Command, e ecs.Entity, args []string) (st
 	if m := c.Member; err != nil || m.Type == nil || m.Kind != registry.Method && len(c.Params) > 0 {
 		return "", err
 	}
-	if future, ok := value.(registry.Awaitable); ok {
+	if future, ok := value.(registry.Awaitable); ok && c.Member.Lasting {
+		s.show(future, s.logFailure)
+		return "", nil
+	} else if ok {
 		return s.Wait(future)
 	}
 	return s.plugin.format(value, c.Member.Type), nil

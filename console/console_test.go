@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -423,4 +424,52 @@ func BenchmarkSiblings(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/sibling")
 		})
 	}
+}
+
+func TestWhatLastsInGameTimeIsNotWaitedFor(t *testing.T) {
+	c := start(t, "k.keys.toml", "[[tracks]]\nmember = 'position.y'\nkeys = [[0, 0], [1, 60]]")
+	c.play(`new Shape /game/gate
+		/game/gate.animate k.keys.toml mode loop =>
+		/game/gate.Timeline:play mode once =>
+		/game/gate.tween {{"position.x": 3}} 5 =>`)
+	if tick := c.game.Systems.Clock().Tick; tick != 0 {
+		t.Errorf("%d ticks have run", tick)
+	}
+	c.play(`step 30
+		expr round([lindex [/game/gate.getposition] 1]) => 30`)
+
+	// A result that is only true or false tells of an end.
+	members := c.game.Registry.Functions()
+	for _, typ := range c.game.Registry.Types() {
+		members = append(members[:len(members):len(members)], typ.Members()...)
+	}
+	for _, m := range members {
+		if ends := m.Type == reflect.TypeFor[*registry.Future[bool]](); m.Lasting != (ends && m.Name != "ended") {
+			t.Errorf("%s: Lasting is %v", m.Name, m.Lasting)
+		}
+	}
+}
+
+func TestVectorsAndRecordsInBraces(t *testing.T) {
+	start(t).play(`new Emitter /game/e
+		sel /game/e
+		.setposition {1 2 3}
+		.getposition => 1.0 2.0 3.0
+		.setposition {1 2} !! expected [x, y, z], got "1 2"
+		.setposition {1 2 3 4} !! expected [x, y, z]
+		.setcolor {1 0 0}
+		.getcolor => 1.0 0.0 0.0 1.0
+		particles.play explosion {0 0 -9} size 2 direction {1 0 0} tint #4080ff
+		particles.play explosion 0 0 -9 size 0 !! below the least
+		.setsizeoverlife {0 0} {0.5 1} 1 0
+		.setsizeoverlife [.getsizeoverlife]
+		.getsizeoverlife => {0.0 0.0} {0.5 1.0} {1.0 0.0}
+		.setplanes {position {0 -1 0} bounce 0.3}
+		.setbursts {count 40} {at 0.5 count 10}
+		.setbursts [.getbursts]
+		.getbursts => {at 0.0 count 40 every 0.0 repeat 0} {at 0.5 count 10 every 0.0 repeat 0}
+		.setbursts {}
+		.getbursts =>
+		new Effect /game/f
+		/game/f.setsize 0 !! below the least`)
 }

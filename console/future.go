@@ -48,12 +48,12 @@ func (s *Session) show(future registry.Awaitable, show func(string, error)) {
 }
 
 // abandon leaves a result that is still to come to the log.
-func (s *Session) abandon() {
-	s.Then(func(_ string, err error) {
-		if err != nil {
-			s.plugin.app.Log.Error(err.Error())
-		}
-	})
+func (s *Session) abandon() { s.Then(s.logFailure) }
+
+func (s *Session) logFailure(_ string, err error) {
+	if err != nil {
+		s.plugin.app.Log.Error(err.Error())
+	}
 }
 
 // runUntil first tries frames in which no time passes, which are enough for a

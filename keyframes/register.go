@@ -43,11 +43,11 @@ func (p *Plugin) register(r *registry.Registry) {
 				o.apply(t)
 				return p.Play(e)
 			}).
-		Method("stop()", "Pauses where it is, and ends the waits for it.", p.Stop).
+		Method("stop()", "Goes back to the start and stays there, and ends the waits for it. To hold it where it is, set paused.", p.Stop).
 		Method("seek(seconds)", "Goes to a time and sets the members at once, passing over the events on the way.", p.Seek).
 		Signal("event(name)", "The time has passed one of the clip's events.").
 		Signal("finished()", `The clip has played to its end in the mode "once".`).
-		Effects("play").Class("Node")
+		Effects("play").Lasting("play").Class("Node")
 
 	registry.EveryObject(r).
 		Method("animate(keys, options?)", "Plays a .keys.toml file, or an object with its tracks, as the object's Timeline: once, unless a mode is given."+result,
@@ -67,5 +67,5 @@ func (p *Plugin) register(r *registry.Registry) {
 				o.apply(&t)
 				return p.Animate(e, t)
 			}).
-		Effects("animate")
+		Effects("animate").Lasting("animate")
 }

@@ -13,7 +13,7 @@ import (
 
 // Command is a member in the console's spelling: a method's name in lower
 // case, or a field's or property's after "get" or "set". A vector is given as
-// its numbers, one argument each.
+// its numbers, one argument each or all in one.
 type Command struct {
 	Name   string
 	Member *Member

@@ -31,7 +31,9 @@ type Member struct {
 	ReadOnly  bool
 	// Effect reports that a method is known to change its object: it has no
 	// result, or is marked with [Builder.Effects].
-	Effect   bool
+	Effect bool
+	// Lasting reports that a method is marked with [Builder.Lasting].
+	Lasting  bool
 	Aliases  []string
 	Min, Max float64 // the range of a field's numbers; infinite where it has none
 

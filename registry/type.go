@@ -204,6 +204,15 @@ func (b Builder[T]) Effects(methods ...string) Builder[T] {
 	return b
 }
 
+// Lasting marks methods that start something in game time, and whose [Future]
+// only tells of its end. The console does not wait for those.
+func (b Builder[T]) Lasting(methods ...string) Builder[T] {
+	for _, name := range methods {
+		b.t.mustHave(name).Lasting = true
+	}
+	return b
+}
+
 // Alias gives a member another name.
 func (b Builder[T]) Alias(alias, member string) Builder[T] {
 	b.t.alias(alias, member)

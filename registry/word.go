@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/tcl"
 )
 
 // Word is an argument that was typed. It becomes whatever is wanted where it is
@@ -53,11 +55,19 @@ func (g *gatherer) all(params []Param) (values []any, err error) {
 
 // take uses up one parameter's arguments. The last may have all that are left.
 func (g *gatherer) take(typ reflect.Type, last bool) (any, error) {
+	if len(g.args) > 0 && !isScalar(g.args[0]) {
+		return g.one(typ)
+	} else if g.isList(typ, last) {
+		return g.list(typ)
+	}
+	return g.parts(typ, last)
+}
+
+// parts is take for a value whose parts are an argument each.
+func (g *gatherer) parts(typ reflect.Type, last bool) (any, error) {
 	var count int
 	item := reflect.TypeFor[float64]()
 	switch kind := typ.Kind(); {
-	case len(g.args) > 0 && !isScalar(g.args[0]):
-		return g.one(typ)
 	case typ == colorType && len(g.args) > 0 && strings.HasPrefix(fmt.Sprint(g.args[0]), "#"):
 		return g.one(reflect.TypeFor[string]())
 	case vectorLanes(typ) != nil && last && len(g.args) == 1:
@@ -70,8 +80,6 @@ func (g *gatherer) take(typ reflect.Type, last bool) (any, error) {
 		count, item = typ.Len(), typ.Elem()
 	case kind == reflect.Slice && last:
 		count, item = -1, typ.Elem()
-	case kind == reflect.Slice && len(g.args) > 0 && isNumbers(typ.Elem()):
-		return g.numbers(typ)
 	case kind == reflect.Interface && last && len(g.args) > 1:
 		count, item = -1, typ
 	case typ == valuesType:
@@ -94,14 +102,44 @@ func (g *gatherer) take(typ reflect.Type, last bool) (any, error) {
 
 func isNumbers(typ reflect.Type) bool { return isNumber(typ.Kind()) || vectorLanes(typ) != nil }
 
-// numbers takes a list that other parameters follow from one word, such as {0 0 10 5}.
-func (g *gatherer) numbers(typ reflect.Type) (any, error) {
-	inner := gatherer{r: g.r, from: g.from}
-	for word := range strings.FieldsSeq(fmt.Sprint(g.args[0])) {
-		inner.args = append(inner.args, Word(word))
+func isRecord(typ reflect.Type) bool {
+	return typ.Kind() == reflect.Struct && typ != entityType && typ != valuesType
+}
+
+// isList reports whether the next argument holds all of a value's parts, as {0 0 -9} does.
+func (g *gatherer) isList(typ reflect.Type, last bool) bool {
+	if len(g.args) == 0 {
+		return false
+	}
+	text := strings.TrimSpace(fmt.Sprint(g.args[0]))
+	several := strings.ContainsFunc(text, unicode.IsSpace)
+	if typ.Kind() != reflect.Slice {
+		return several && (vectorLanes(typ) != nil || typ.Kind() == reflect.Array || isRecord(typ))
+	}
+	item := typ.Elem()
+	numbers := isNumbers(item) || item.Kind() == reflect.Array
+	if !last {
+		return numbers || isRecord(item)
+	}
+	return len(g.args) == 1 && (numbers || isRecord(item)) && (text == "" || text[0] == '{' || several && numbers)
+}
+
+// list takes a value's parts from one word.
+func (g *gatherer) list(typ reflect.Type) (value any, err error) {
+	text := fmt.Sprint(g.args[0])
+	words, err := tcl.Split(text)
+	if err != nil {
+		return nil, err
 	}
 	g.args = g.args[1:]
-	return inner.take(typ, true)
+	inner := gatherer{r: g.r, from: g.from}
+	for _, word := range words {
+		inner.args = append(inner.args, Word(word))
+	}
+	if value, err = inner.parts(typ, true); errors.Is(err, errTooFew) || err == nil && len(inner.args) > 0 {
+		return nil, mismatch(typ, text)
+	}
+	return value, err
 }
 
 // structure takes pairs of a field's name and its value.

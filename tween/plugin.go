@@ -70,7 +70,7 @@ func (p *Plugin) Open(a *app.App) error {
 			}).
 		Method("stopTweens(...members)", "Stops the tweens of some members, or of all, where they are.", p.Stop).
 		Method("isTweening(...members)", "Whether one of some members, or any at all, has a tween.", p.Running).
-		Effects("tween")
+		Effects("tween").Lasting("tween")
 	return nil
 }
 

@@ -48,7 +48,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		Property("time", "How many seconds into the film it is.", func(ecs.Entity) float64 { return p.Time() }, nil).
 		Property("duration", "The film's length in seconds; 0 until it has been opened.", func(ecs.Entity) float64 { return p.Duration() }, nil).
 		Signal("finished(played)", "A film has ended; played is the result of play.").
-		Module("video")
+		Lasting("play").Module("video")
 	r.AliasClass("VideoServer", "nVideoServer", "nDShowServer")
 	p.screen.service, _ = r.Lookup("/sys/servers/video")
 }
