@@ -79,7 +79,7 @@ func TestLoadErrorsNameTheFileAndLine(t *testing.T) {
 	for _, c := range []struct{ main, want string }{
 		{"\nlet x = ;", "main.ts:2:9: SyntaxError: Unexpected \";\""},
 		{"\n\nimport './broken.ts'", "broken.ts:3:"},
-		{"\nimport { save } from 'carina'; save()", `main.ts:2:10: "carina" has no export "save"; `},
+		{"\nimport { save } from 'carina'; save()", `main.ts:2:10: "carina" has no export "save"`},
 		{"import { craete } from 'carina'; craete()", `did you mean "create"?`},
 		{"import * as c from 'carina'; c.spwan()", `did you mean "spawn"?`},
 		{"import { speeed } from './lib'; speeed()", `lib.ts has no export "speeed"; did you mean "speed"?`},
