@@ -43,6 +43,9 @@ func (p *Plugin) followAssets() {
 	}
 	p.assets = now
 	for _, pl := range p.pools {
+		if !pl.holdsFiles() && !p.Emitters.Has(pl.owner) {
+			continue // it ends in this frame, and must not load again what was just unloaded
+		}
 		var texture, model error
 		pl.texture, pl.sheet, texture = p.library.texture(pl.settings.Texture)
 		pl.solid, model = p.library.solid(solidKey{id: pl.settings.Model})
@@ -55,10 +58,12 @@ func (p *Plugin) followAssets() {
 	}
 }
 
+func (pl *pool) holdsFiles() bool { return pl.live+pl.burst() > 0 || pl.inEffect }
+
 // hold names the files that no component does: those of effects, and of particles that have outlived their emitter.
 func (p *Plugin) hold(keep func(asset.ID)) {
 	for _, pl := range p.pools {
-		if pl.live+pl.burst() > 0 || pl.inEffect {
+		if pl.holdsFiles() {
 			keep(pl.settings.Texture)
 			keep(pl.settings.Model)
 			keep(pl.settings.Surface)
