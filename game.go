@@ -22,6 +22,7 @@ import (
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/nebula"
 	"github.com/carina-engine/carina/particles"
+	"github.com/carina-engine/carina/physics"
 	"github.com/carina-engine/carina/prefs"
 	"github.com/carina-engine/carina/remote"
 	"github.com/carina-engine/carina/render"
@@ -47,6 +48,7 @@ type Game struct {
 	Anim      *anim.Plugin
 	Models    *model.Plugin
 	Particles *particles.Plugin
+	Physics   *physics.Plugin
 	Sprites   *sprite.Plugin
 	Audio     *audio.Plugin
 	Video     *video.Plugin
@@ -88,7 +90,7 @@ func New(config Config) *Game {
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
-		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{},
+		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{}, Physics: &physics.Plugin{},
 		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Video: &video.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
@@ -100,7 +102,7 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
 	if err == nil {

@@ -1,0 +1,86 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/carina-engine/carina/geom"
+)
+
+const (
+	defaultAngularDamping = 0.05
+	// mostSpeed only refuses nonsense; the step has far lower limits.
+	mostSpeed = 1e9
+)
+
+// Axes picks among the world's axes.
+type Axes struct {
+	X bool `doc:"The X axis."`
+	Y bool `doc:"The Y axis."`
+	Z bool `doc:"The Z axis."`
+}
+
+// RigidBody lets its object move, with the colliders on it and under it. A
+// dynamic body falls and is pushed, and setting its position puts it there. A
+// kinematic one goes where the game moves it, or at its Velocity, and carries
+// and pushes dynamic ones.
+//
+// The zero value is a dynamic body with the mass of its colliders. When one is
+// added, a zero GravityScale becomes 1 and zero AngularDamping 0.05; see [None].
+type RigidBody struct {
+	Kinematic bool `doc:"Move only as the game says, by position or velocity, and push dynamic bodies aside."`
+	// Mass is in kilograms. Zero takes it from the colliders' volumes and densities.
+	Mass            float32   `carina:"-"`
+	Velocity        geom.Vec3 `doc:"Of the centre of mass, in metres a second in the world."`
+	AngularVelocity geom.Vec3 `doc:"The axis of turning in the world, with radians a second as its length."`
+	Damping         float32   `doc:"The rate a second at which the velocity dies away." min:"0"`
+	AngularDamping  float32   `doc:"The rate a second at which the turning dies away." min:"0"`
+	GravityScale    float32   `doc:"Multiplies gravity for this body."`
+	LockPosition    Axes      `doc:"The world's axes along which it cannot move, such as {z: true}."`
+	LockRotation    Axes      `doc:"The world's axes about which it cannot turn."`
+	Asleep          bool      `doc:"Whether it has come to rest, and costs nothing until something disturbs it. It can be set."`
+	NoSleep         bool      `doc:"Never fall asleep."`
+	Discrete        bool      `doc:"Turn off continuous collision, so that at speed it may pass through thin things."`
+
+	force, torque geom.Vec3 // for the next step, about the centre of mass
+	rest          float32   // seconds for which it has been still
+	// Where the last step left it in the world, if placed. That tells a move
+	// by the game, also after a restore.
+	position geom.Vec3
+	rotation geom.Quat
+	placed   bool
+	driven   bool // its velocities are those of a kinematic move
+	complete bool // the defaults have been filled in
+	stamp    uint64
+}
+
+func (b *RigidBody) setDefaults() {
+	if !b.complete {
+		b.complete = true
+		b.GravityScale, b.AngularDamping = orDefault(b.GravityScale, 1), orDefault(b.AngularDamping, defaultAngularDamping)
+	}
+}
+
+func checkMass(mass float32) error {
+	if !(mass >= minMass && mass <= MaxMass) {
+		return fmt.Errorf("mass is %v, but must be from %v to %v kg; leave it out to take it from the shape, or leave out the RigidBody for a thing that never moves", mass, minMass, MaxMass)
+	}
+	return nil
+}
+
+func (b *RigidBody) check() error {
+	switch {
+	case !(b.Velocity.Len() <= mostSpeed):
+		return fmt.Errorf("velocity is %v, but must be finite and at most %v", b.Velocity, mostSpeed)
+	case !(b.AngularVelocity.Len() <= mostSpeed):
+		return fmt.Errorf("angularVelocity is %v, but must be finite and at most %v", b.AngularVelocity, mostSpeed)
+	case !isAmount(b.Damping):
+		return fmt.Errorf("damping is %v, but must be finite and not negative", b.Damping)
+	case !isAmount(b.AngularDamping):
+		return fmt.Errorf("angularDamping is %v, but must be finite and not negative", b.AngularDamping)
+	case !(b.GravityScale >= -mostSpeed && b.GravityScale <= mostSpeed):
+		return fmt.Errorf("gravityScale is %v, but must be finite and within %v", b.GravityScale, mostSpeed)
+	case b.Mass != 0:
+		return checkMass(b.Mass)
+	}
+	return nil
+}
