@@ -3,12 +3,9 @@ package input
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/carina-engine/carina/internal/suggest"
 )
 
 // A trigger says when a key or button works its action.
@@ -132,8 +129,7 @@ func findChannel(name string) (channel, error) {
 	case is2D:
 		return c, fmt.Errorf("%q is a 2D control, which does not fit here", name)
 	case !known:
-		names := slices.AppendSeq(slices.Collect(maps.Keys(v.channels)), maps.Keys(v.planes))
-		return c, fmt.Errorf("no key, button or axis is named %.80q%s", name, suggest.Hint(plain, names))
+		return c, fmt.Errorf("no key, button or axis is named %.80q%s", name, v.hint(name))
 	case number != "":
 		n, err := strconv.Atoi(number)
 		if err != nil || n >= MaxPads {

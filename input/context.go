@@ -1,10 +1,10 @@
 package input
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/suggest"
@@ -87,8 +87,11 @@ func (p *Plugin) checkContext(name string) error {
 		} else if name == baseContext || name == globalContext {
 			return fmt.Errorf("input: the context %q is always there", name)
 		}
-		hint := suggest.Hint(name, slices.Collect(maps.Keys(p.stack.passing)))
-		return fmt.Errorf("input: no context is named %.80q%s", name, cmp.Or(hint, "; declare it in a map's contexts"))
+		names, help := slices.Sorted(maps.Keys(p.stack.passing)), "; declare it in a map's contexts"
+		if len(names) > 0 {
+			help = suggest.Then(suggest.Hint(name, names), "the maps declare "+strings.Join(names, ", "))
+		}
+		return fmt.Errorf("input: no context is named %.80q%s", name, help)
 	})
 }
 

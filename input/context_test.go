@@ -1,6 +1,9 @@
 package input_test
 
 import (
+	"fmt"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -170,4 +173,42 @@ func TestAnyOrderOfKeysAndSwitchesMatchesAModel(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAMapCannotTakeAnActionFromItsContext(t *testing.T) {
+	g := newMenuGame(t)
+	inMenu := func(action string, controls any) error {
+		return g.in.Define(table{"contexts": table{"menu": table{action: controls}}})
+	}
+	for want, err := range map[string]error{
+		`"jump" is in the context "game"`:   inMenu("jump", "x"),
+		`"move" is in the context "game"`:   inMenu("move", "wasd"),
+		`"accept" is in the context "menu"`: g.in.Define(table{"accept": "x"}),
+		`["space", "pad:a"]`:                g.in.Bind("jump", "space pad:a"),
+		`declare car, menu`:                 g.in.PushContext("mneu"),
+	} {
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	if g.play(1, set("space", 1)); !g.in.Pressed("jump") {
+		t.Error("jump has left the game")
+	}
+	g.must(inMenu("accept", "x"))
+	g.must(g.in.Bind("jump"))
+	g.must(inMenu("jump", "x"))
+}
+
+func TestOtherSpellingsOfAControlNameTheRightOne(t *testing.T) {
+	g := newMenuGame(t)
+	for wrong, right := range map[string]string{
+		"ctrl+s": "ctrl&s", "Control + Shift + KeyZ": "ctrl&shift&z", "cmd-q": "super&q", "KeyW": "w", "Digit1": "1", "ArrowUp": "up",
+		"ShiftLeft": "leftshift", "MetaRight": "rightsuper", "BracketLeft": "leftbracket", "lctrl": "leftctrl", "Numpad4": "num4", "page_up": "pageup",
+		"pad:lt": "pad:lefttrigger", "pad1:R1": "pad1:rightbumper", "gamepad:cross": "pad:a", "dpad_up": "pad:up", "pad:dpadleft": "pad:left",
+		"lmb": "mouse:left", "MouseRight": "mouse:right", "-": "minus", "spcae": "space",
+	} {
+		if err := g.in.Bind("act", wrong); !strings.Contains(fmt.Sprint(err), "did you mean "+strconv.Quote(right)) {
+			t.Errorf("%s: got %v, want %s", wrong, err, right)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -108,9 +109,21 @@ func (p *Plugin) load(id asset.ID) error {
 
 // prepare checks a map against what is bound, and loads its gamepads.
 func (p *Plugin) prepare(m *inputMap, from asset.ID) error {
+	included := &inputMap{}
+	if m.include != "" {
+		if file, err := asset.Load(p.app.Assets, m.include, parseMapFile); err == nil { // else loading it reports that
+			included = file
+		}
+	}
 	for _, e := range m.entries {
-		if _, err := p.fit(e.action, e.proposals); err != nil {
+		all, err := p.fit(e.action, e.proposals)
+		if err != nil {
 			return datafile.At(err, e.path...)
+		}
+		for _, one := range all {
+			if context := cmp.Or(included.contextOf(one.action), p.boundIn(one.action, from)); context != "" && e.context != "" && context != e.context {
+				return e.clash(context)
+			}
 		}
 	}
 	if id := m.gamepads; id != "" && from != "" {
@@ -119,6 +132,17 @@ func (p *Plugin) prepare(m *inputMap, from asset.ID) error {
 		return datafile.At(p.loadGamepads(id), "gamepads")
 	}
 	return nil
+}
+
+// boundIn returns the context in which a game's action has controls, or "". A
+// file that is loaded again may move its own actions.
+func (p *Plugin) boundIn(name string, file asset.ID) string {
+	a := p.table[name]
+	if !p.known(name) || len(a.controls)+len(a.byPlayer)+len(p.mappings.all[name]) == 0 ||
+		slices.ContainsFunc(p.files.maps, func(l loadedMap) bool { return l.id == file && l.parsed.contextOf(name) != "" }) {
+		return ""
+	}
+	return a.context
 }
 
 func (p *Plugin) loadGamepads(id asset.ID) error {

@@ -193,10 +193,24 @@ func (m *inputMap) checkTwins() error {
 		}
 		for _, one := range e.proposals {
 			if first := contexts[one.action]; first != "" && e.context != "" && first != e.context {
-				return datafile.At(fmt.Errorf("%q is in the context %q already; an action has one, so give this another name", e.action, first), e.path...)
+				return e.clash(first)
 			}
 			contexts[one.action] = cmp.Or(e.context, contexts[one.action])
 		}
 	}
 	return nil
+}
+
+func (e entry) clash(context string) error {
+	return datafile.At(fmt.Errorf("%q is in the context %q already; an action has one, so give this another name", e.action, context), e.path...)
+}
+
+// contextOf returns where the map puts an action, or "".
+func (m *inputMap) contextOf(action string) string {
+	for _, e := range m.entries {
+		if e.context != "" && slices.ContainsFunc(e.proposals, func(one proposal) bool { return one.action == action }) {
+			return e.context
+		}
+	}
+	return ""
 }

@@ -145,3 +145,11 @@ func TestConsoleChangesARunningGame(t *testing.T) {
 		t.Error("the game was not changed, or exit ended it")
 	}
 }
+
+func TestControlsAreReboundAtTheConsole(t *testing.T) {
+	consoleHome(t)
+	consoleCase{
+		input:  "input.bind jump {[\"space\", \"pad:a\"]}\ninput.rebind jump {\"1\"}\ninput.controls jump\ninput.resetControls jump\ninput.controls jump\n",
+		stdout: "\n\n1\n\nspace pad:a\n",
+	}.check(t)
+}

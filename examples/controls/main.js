@@ -54,11 +54,12 @@ onFrame(() => {
     if (flying) input.pushContext("flying");
     else input.popContext("flying");
   }
+  showMenu();
+  if (input.context() === "menu") return;
   draw.label(input.context() === "typing" ? `${name}_` : name, first.node.position.add([0, 1.1, 0]));
   const hints = [
     `${input.prompt("move")}: ${flying ? "fly" : "walk"}   ${input.prompt("jump")}: jump   ${input.prompt("takeOff")}: ${flying ? "land" : "fly"}   ${input.prompt("rename")}: rename`,
     `Right drag: look   ${input.prompt("capture")}: pointer (${input.pointerMode})   ${input.prompt("menu")}: controls`,
   ];
   draw.text(hints.join("\n"), 12, draw.size.y - 48, 16, "#ffffff", { outline: 1 });
-  showMenu();
 });
