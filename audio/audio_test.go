@@ -161,7 +161,7 @@ func TestSoundFollowsGameTime(t *testing.T) {
 	at("after a pause", 15)
 	g.must(g.Systems.SetTimeScale(0.5))
 	g.run(10)
-	at("in slow motion", 20+0.5*lag/perFrame) // the lag is in real time
+	at("in slow motion", 20+0.5*(lag+120)/perFrame) // the lag is in real time, and so is half of the glide
 	g.must(g.Systems.SetTimeScale(1))
 	g.must(g.Snapshots.Restore(&saved))
 	g.run(3)
@@ -340,7 +340,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	g.World.Spawn(audio.Listener{}, audio.ReverbZone{Radius: 5})
 	*g.audio.Bus("music") = audio.Bus{Volume: 1, LowPass: 800, DuckedBy: "effects"}
 	g.write("long.wav", 50, cosine)
-	g.must(errors.Join(g.audio.PlayMusic("long.wav", 1), g.audio.SetMaxVoices(16)))
+	g.must(errors.Join(g.audio.PlayMusic("long.wav", audio.MusicOptions{Fade: 1}), g.audio.SetMaxVoices(16)))
 	shot := g.World.Spawn(audio.Sound{Source: "blip.wav"})
 	out := make([]float32, 2*perFrame)
 	frame := func() {

@@ -51,20 +51,26 @@ func (b Bus) withDefaults() Bus {
 	return b
 }
 
-// Bus returns the bus at a path from /sys/buses, such as "music", or nil. The
-// pointer is valid until the next structural change.
+// Bus returns the bus at a path from /sys/buses, such as "music". The pointer is
+// valid until the next structural change. A missing bus goes to [app.App.Fail],
+// and the result is then one that nothing plays on.
 func (p *Plugin) Bus(path string) *Bus {
-	root, _ := p.app.Registry.Lookup(busRoot)
-	if e, ok := p.app.Registry.Deref(root, registry.Ref(path)); ok {
-		return p.desk.components.Get(e)
+	d := &p.desk
+	d.root, _ = p.app.Registry.Lookup(busRoot)
+	if e, ok := p.app.Registry.Deref(d.root, registry.Ref(path)); ok && d.components.Has(e) {
+		return d.components.Get(e)
 	}
-	return nil
+	if d.first("Bus " + path) {
+		p.app.Fail(errors.New("audio: " + d.missing(path)))
+	}
+	return new(Bus{}.withDefaults())
 }
 
 // A desk keeps each bus in a slot of the mixers. The master has the first.
 type desk struct {
 	app        *app.App
 	components ecs.Map[Bus]
+	all        *ecs.Query1[Bus]
 	root       ecs.Entity
 
 	buses  []mixer.Bus
@@ -76,12 +82,15 @@ type desk struct {
 	lastPath string // the latest that slot was asked for in this frame
 	lastSlot int
 	warned   map[string]bool
+	faults   map[ecs.Entity]string // those that audit has reported
 	zones    zones
 }
 
 func (d *desk) open(a *app.App) error {
 	d.app, d.components, d.warned, d.buses = a, ecs.NewMap[Bus](a.World), map[string]bool{}, make([]mixer.Bus, 1, mixer.Buses)
 	snapshot.Local[Bus](a.Snapshots)
+	d.all, d.faults = ecs.NewQuery1[Bus](a.World, ecs.IncludeLocal(), ecs.ReadOnly[Bus]()), map[ecs.Entity]string{}
+	ecs.OnRemove(a.World, func(e ecs.Entity, _ *Bus, _ *ecs.Commands) { delete(d.faults, e) })
 	ecs.OnAdd(a.World, func(_ ecs.Entity, b *Bus, _ *ecs.Commands) { *b = b.withDefaults() })
 	const doc = "Under /sys/buses, mixes the sounds that name it and the buses under it."
 	registry.Component[Bus](a.Registry).Doc(doc).Default(Bus{}.withDefaults())
@@ -114,7 +123,7 @@ func (d *desk) survey(master float32, listener geom.Vec3) {
 			to.ReverbTime, to.ReverbDamping = b.ReverbTime, b.ReverbDamping
 		}
 		to.LowPass, to.DuckedBy, to.DuckVolume, to.DuckAttack, to.DuckRelease = b.LowPass, 0, b.DuckVolume, b.DuckAttack, b.DuckRelease
-		if b.DuckedBy != "" {
+		if b.DuckedBy != "" && !d.ducksItself(d.owners[i], &b) {
 			to.DuckedBy = d.find(b.DuckedBy)
 		}
 	}
@@ -179,19 +188,69 @@ func (d *desk) find(path string) int {
 			}
 		}
 	}
-	d.warn(path, func() string {
-		if _, err := d.app.Registry.FindFrom(d.root, path); err != nil {
-			return fmt.Sprintf("there is no bus %q: %v", path, err)
-		}
-		return fmt.Sprintf("%q is not a Bus under %s", path, busRoot)
-	})
+	d.warn(path, func() string { return d.missing(path) })
 	return 0
 }
 
-func (d *desk) warn(about string, message func() string) {
+func (d *desk) missing(path string) string {
+	if _, err := d.app.Registry.FindFrom(d.root, path); err != nil {
+		return fmt.Sprintf("there is no bus %q: %v", path, err)
+	}
+	return fmt.Sprintf("%q is not a Bus under %s", path, busRoot)
+}
+
+// first reports whether the log has yet to hear about something.
+func (d *desk) first(about string) bool {
 	const mostWarnings = 256
-	if !d.warned[about] && len(d.warned) < mostWarnings {
-		d.warned[about] = true
+	if d.warned[about] || len(d.warned) >= mostWarnings {
+		return false
+	}
+	d.warned[about] = true
+	return true
+}
+
+func (d *desk) warn(about string, message func() string) {
+	if d.first(about) {
 		d.app.Log.Warn(message())
 	}
+}
+
+// audit reports the buses that cannot work. That depends on where they are, and
+// so may change with any move.
+func (d *desk) audit() {
+	d.root, _ = d.app.Registry.Lookup(busRoot)
+	for c := range d.all.Chunks() {
+		buses := d.all.Columns(c)
+		for i, e := range c.Entities() {
+			var fault string
+			switch {
+			case !d.under(e, d.root):
+				fault = "nothing can play on a Bus here; create it under " + busRoot
+			case d.ducksItself(e, &buses[i]):
+				fault = "duckedBy names this bus or one that it feeds, so it would duck itself; name another"
+			}
+			if fault != "" && d.faults[e] != fault {
+				d.faults[e] = fault
+				d.app.Fail(fmt.Errorf("%s: %s", d.app.Registry.Describe(e), fault))
+			}
+		}
+	}
+}
+
+func (d *desk) ducksItself(e ecs.Entity, b *Bus) bool {
+	if b.DuckedBy == "" {
+		return false
+	}
+	by, ok := d.app.Registry.Deref(d.root, registry.Ref(b.DuckedBy))
+	return ok && d.under(e, by)
+}
+
+// under reports whether e is top or one of its descendants.
+func (d *desk) under(e, top ecs.Entity) bool {
+	for ; !e.IsZero(); e = d.app.World.Parent(e) {
+		if e == top {
+			return true
+		}
+	}
+	return false
 }

@@ -41,6 +41,7 @@ type Plugin struct {
 	shots  []shot
 	random *rand.Rand // not the game's, whose numbers must not depend on sounds
 	tracks []*track
+	guests *soundtrack.Desk
 	desk   desk
 	ear    ear
 
@@ -83,7 +84,8 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	p.openAssets()
 	p.registerService(a.Registry)
 	p.openListeners()
-	soundtrack.Of(w, a.Snapshots).New = p.newTrack
+	p.guests = soundtrack.Of(w, a.Snapshots)
+	p.guests.New = p.newTrack
 
 	a.Systems.Add(systems.TickAnimation, "audio.advance", func(systems.Tick) {
 		p.advance(p.simulated, 1/float64(a.Systems.TickRate()))
@@ -110,6 +112,12 @@ func (p *Plugin) register(r *registry.Registry) {
 		}).
 		Property("time", "How many seconds of the file have been played.",
 			func(e ecs.Entity) float64 { return p.Sounds.Read(e).time }, nil).
+		Property("duration", "The file's length in seconds; 0 without one.", func(e ecs.Entity) float64 {
+			if clip, err := p.load(p.Sounds.Read(e).Source); err == nil {
+				return clip.Duration()
+			}
+			return 0
+		}, nil).
 		Method("play()", "Starts from the beginning, also if it is playing.", func(e ecs.Entity) error {
 			s := p.Sounds.Get(e)
 			_, err := p.load(s.Source)
@@ -118,8 +126,8 @@ func (p *Plugin) register(r *registry.Registry) {
 			}
 			return err
 		}).
-		Method("stop()", "Ends the sound.", func(e ecs.Entity) { p.Sounds.Get(e).Stop() }).
-		Method("seek(seconds)", "Goes on from a time in the file, now or once playing is set.", func(e ecs.Entity, seconds float64) { p.Sounds.Get(e).SeekTo(seconds) }).
+		Method("stop()", "Ends the sound, without the signal finished.", func(e ecs.Entity) { p.Sounds.Get(e).Stop() }).
+		Method("seek(seconds)", "Goes on from a time in the file, now or once playing is set.", func(e ecs.Entity, seconds float64) { p.Sounds.Get(e).Seek(seconds) }).
 		Signal("finished()", "The sound has played to its end.").
 		Class("Node")
 }

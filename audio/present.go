@@ -39,6 +39,7 @@ type bid struct {
 // present makes the outputs play what the sounds say.
 func (p *Plugin) present(t systems.Tick) {
 	p.tendDevice()
+	p.desk.audit()
 	wall, game := pace{1, t.RealDt}, pace{p.app.Systems.TimeScale(), t.Dt}
 	if p.paused() {
 		game.scale = 0

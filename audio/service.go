@@ -27,22 +27,24 @@ func (p *Plugin) registerService(r *registry.Registry) {
 		Property("voices", "How many sounds the output is mixing; 0 when there is no output.", func(ecs.Entity) int { return p.countVoices() }, nil).
 		Property("maxVoices", "The most sounds that are heard at once, from 1 to 1,024. Priority and then loudness decide which.",
 			func(ecs.Entity) int { return p.MaxVoices() }, func(_ ecs.Entity, n int) error { return p.SetMaxVoices(n) }).
-		Property("music", "The file that playMusic was last given, or nothing once that is stopped.", func(ecs.Entity) asset.ID { return p.Music() }, nil).
+		Property("music", "The file that playMusic was last given, or nothing once that is stopped or has ended.", func(ecs.Entity) asset.ID { return p.Music() }, nil).
 		Property("device", `The sound device's state: "none", "idle" until there is a sound, "open" or "failed".`,
 			func(ecs.Entity) string { return p.deviceState() }, nil).
 		Method("play(source, options?)", "Plays a file once. It leaves nothing behind, and is no part of the simulation.",
-			func(_ ecs.Entity, source asset.ID, o scriptOptions) error { return p.fire(source, nil, o.options()) }).
+			func(_ ecs.Entity, source asset.ID, o scriptOptions) error { return p.fireScripted(source, nil, o) }).
 		Method("playAt(source, place, options?)", "Plays a file once from a point, or from where an object is now.",
 			func(_ ecs.Entity, source asset.ID, place any, o scriptOptions) error {
 				point, err := p.scene.PointOf(r.Root(), place)
 				if err != nil {
 					return err
 				}
-				return p.fire(source, &point, o.options())
+				return p.fireScripted(source, &point, o)
 			}).
-		Method("playMusic(source, fade?)", "Loops a file on the bus music, cross-fading from what plays there over so many seconds.",
-			func(_ ecs.Entity, source asset.ID, fade float32) error { return p.PlayMusic(source, fade) }).
-		Method("stopMusic(fade?)", "Fades the music out over so many seconds.", func(_ ecs.Entity, fade float32) { p.StopMusic(fade) }).
+		Method("playMusic(source, options?)", "Loops a file on the bus music, cross-fading from what plays there.",
+			func(_ ecs.Entity, source asset.ID, o scriptMusicOptions) error {
+				return p.playMusic(source, MusicOptions{o.Fade, orOne(o.Volume), o.Once})
+			}).
+		Method("stopMusic(fade?)", "Fades the music out over so many seconds.", func(_ ecs.Entity, fade float32) error { return p.StopMusic(fade) }).
 		Method("stopAll()", "Stops every sound and the music. This changes the simulation, so it is not for a frame's scripts.", func(ecs.Entity) { p.StopAll() }).
 		Module("audio")
 	r.AliasClass("AudioServer", "nAudioServer", "nAudioServer3", "nDSoundServer3", "nOpenALServer")

@@ -2,6 +2,8 @@ package audio
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -25,23 +27,47 @@ type Options struct {
 // scriptOptions is Options for those who can leave a field out, and so mean a
 // volume of 0 when they give one.
 type scriptOptions struct {
-	Volume          *float32 `doc:"The factor on the file's amplitude. The default is 1."`
-	Pitch           float32  `doc:"The speed: 2 is an octave higher. The default is 1." min:"0" max:"100"`
+	Volume          *float32 `doc:"The factor on the file's amplitude. The default is 1." min:"0" max:"1000"`
+	Pitch           *float32 `doc:"The speed: 2 is an octave higher. The default is 1." min:"0.01" max:"100"`
 	VolumeVariation float32  `doc:"The fraction by which the volume differs at random, either way." min:"0" max:"1"`
 	PitchVariation  float32  `doc:"The fraction by which the pitch differs at random, either way." min:"0" max:"1"`
 	Bus             string   `doc:"The bus, as a path from /sys/buses. The default is effects."`
 	Priority        int      `doc:"When there are too many sounds, those of a higher priority are heard." min:"-1000" max:"1000"`
 	Falloff         Falloff  `doc:"How it fades with distance beyond its radius."`
-	Radius          float32  `doc:"Metres within which it has its full volume. The default is 1." min:"0"`
+	Radius          *float32 `doc:"Metres within which it has its full volume. The default is 1." min:"0.0001"`
 	Range           float32  `doc:"Metres beyond which it is silent. The default is no limit." min:"0"`
+	Loop            bool     `doc:"Must be false: to loop a file, create a Sound."`
 }
 
-func (s scriptOptions) options() Options {
-	o := Options{1, s.Pitch, s.VolumeVariation, s.PitchVariation, s.Bus, s.Priority, s.Falloff, s.Radius, s.Range}
-	if s.Volume != nil {
-		o.Volume = *s.Volume
+func (p *Plugin) fireScripted(source asset.ID, point *geom.Vec3, s scriptOptions) error {
+	if s.Loop {
+		return errors.New(`an event sound cannot loop, since nothing could stop it; create a "Sound" with loop: true, or use playMusic`)
 	}
-	return o
+	return p.fire(source, point, Options{orOne(s.Volume), orOne(s.Pitch), s.VolumeVariation, s.PitchVariation, s.Bus, s.Priority, s.Falloff, orOne(s.Radius), s.Range})
+}
+
+func orOne(given *float32) float32 {
+	if given == nil {
+		return 1
+	}
+	return *given
+}
+
+func (o Options) check() error {
+	return cmp.Or(within("volume", o.Volume, 0, 1000), within("pitch", cmp.Or(o.Pitch, 1), 0.01, 100),
+		within("volume's variation", o.VolumeVariation, 0, 1), within("pitch's variation", o.PitchVariation, 0, 1),
+		within("priority", float32(o.Priority), -mostPriority, mostPriority),
+		within("radius", o.Radius, 0, math.MaxFloat32), within("range", o.Range, 0, math.MaxFloat32))
+}
+
+func within(what string, value, least, most float32) error {
+	switch {
+	case value >= least && value <= most:
+		return nil
+	case most == math.MaxFloat32:
+		return fmt.Errorf("the %s is %v, but must be finite and at least %v", what, value, least)
+	}
+	return fmt.Errorf("the %s is %v, but must be from %v to %v", what, value, least, most)
 }
 
 // mostShots bounds the memory of sounds that are begun faster than they end.
@@ -54,35 +80,40 @@ type shot struct {
 	place    geom.Affine
 	realTime bool
 
-	// For music: how far it has faded in, from 0 to 1, and the change in a second.
-	faded, fading float32
+	music bool
+	// For music: its full volume, how far it has faded in, from 0 to 1, and the change in a second.
+	full, faded, fading float32
 }
 
 // Play plays a file once, with at most one Options. It leaves nothing behind and
 // is no part of the simulation. The sound follows game time, or real time if it
 // is begun in a pause.
 func (p *Plugin) Play(source asset.ID, options ...Options) error {
-	return p.fire(source, nil, one(options))
+	return p.fire(source, nil, one(options).withVolume())
 }
 
 // PlayAt is [Plugin.Play] for a sound that is heard from a point in the world.
 func (p *Plugin) PlayAt(source asset.ID, point geom.Vec3, options ...Options) error {
-	return p.fire(source, &point, one(options))
+	return p.fire(source, &point, one(options).withVolume())
 }
 
-func one(options []Options) (o Options) {
+func one[T any](options []T) (o T) {
 	if len(options) > 1 {
-		panic("audio: give one Options at most")
+		panic("audio: give one set of options at most")
 	} else if len(options) == 1 {
 		o = options[0]
 	}
+	return o
+}
+
+func (o Options) withVolume() Options {
 	o.Volume = cmp.Or(o.Volume, 1)
 	return o
 }
 
 func (p *Plugin) fire(source asset.ID, point *geom.Vec3, o Options) error {
 	clip, err := p.load(source)
-	if err != nil || len(p.shots) >= mostShots {
+	if err = cmp.Or(err, o.check()); err != nil || len(p.shots) >= mostShots {
 		return err
 	}
 	vary := func(by float32) float32 { return 1 + float32(by*(2*p.random.Float32()-1)) }
@@ -100,60 +131,11 @@ func (p *Plugin) fire(source asset.ID, point *geom.Vec3, o Options) error {
 	return nil
 }
 
-// PlayMusic loops a file on the bus "music", in real time. It cross-fades at
-// constant power from the music before, over so many seconds. Music that is
-// playing already goes on, and after an error nothing changes.
-func (p *Plugin) PlayMusic(source asset.ID, fade float32) error {
-	clip, err := p.load(source)
-	if err != nil || source == p.Music() {
-		return err
-	}
-	p.StopMusic(fade)
-	i := slices.IndexFunc(p.shots, func(s shot) bool { return s.Loop && s.Source == source && s.faded > 0 })
-	if i < 0 {
-		i, p.shots = len(p.shots), append(p.shots, shot{
-			Sound:    Sound{Source: source, Bus: musicBus, Priority: mostPriority, Loop: true, Playing: true},
-			playback: playback{source: source, clip: clip}, realTime: true,
-		})
-	}
-	p.shots[i].fade(1, fade)
-	return nil
-}
-
-// StopMusic fades the music out over so many seconds.
-func (p *Plugin) StopMusic(fade float32) {
-	for i := range p.shots {
-		if s := &p.shots[i]; s.Loop {
-			before := s.fading
-			s.fade(-1, fade)
-			s.fading = min(s.fading, before) // what is on its way out is not held up
-		}
-	}
-}
-
-// Music returns the file that PlayMusic was last given, or "" once that is stopped.
-func (p *Plugin) Music() asset.ID {
-	for i := range p.shots {
-		if p.shots[i].fading > 0 {
-			return p.shots[i].Source
-		}
-	}
-	return ""
-}
-
-func (s *shot) fade(direction, seconds float32) {
-	if s.fading = direction; seconds > 1e-3 {
-		s.fading /= min(seconds, math.MaxInt32)
-	} else {
-		s.faded = max(direction, 0)
-	}
-}
-
 func (p *Plugin) offerShots(wall, game pace) {
 	kept := 0
 	for i := range p.shots {
 		s := &p.shots[i]
-		if s.Playing && (s.fading >= 0 || s.faded > 0) || !s.Loop && (s.cued || s.voiced()) {
+		if (s.fading >= 0 || s.faded > 0) && (s.Playing || s.cued || s.voiced()) {
 			if kept != i {
 				p.shots[kept] = *s
 			}
@@ -166,9 +148,13 @@ func (p *Plugin) offerShots(wall, game pace) {
 		if s.realTime {
 			at = wall
 		}
-		if s.Loop {
+		if s.music {
+			if p.guests.HoldMusic {
+				at = pace{}
+			}
 			s.faded = geom.Clamp(s.faded+float32(s.fading*at.dt), 0, 1)
-			s.Volume, _ = geom.Sincos(s.faded * (math.Pi / 2))
+			sin, _ := geom.Sincos(s.faded * (math.Pi / 2))
+			s.Volume = s.full * sin
 		}
 		s.advance(&s.playback, float64(at.dt))
 		p.offer(&s.Sound, &s.playback, &place{Affine: &s.place}, at)

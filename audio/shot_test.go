@@ -74,12 +74,12 @@ func TestMusicCrossFadesAtConstantPower(t *testing.T) {
 	g := newRecordedGame(t)
 	g.write("low.wav", 0.1, sine(600))
 	g.write("high.wav", 0.1, sine(1200))
-	g.must(g.audio.PlayMusic("low.wav", 0))
+	g.must(g.audio.PlayMusic("low.wav"))
 	g.run(6)
 	g.Systems.SetPaused(true)
-	g.must(g.audio.PlayMusic("high.wav", 1))
+	g.must(g.audio.PlayMusic("high.wav", audio.MusicOptions{Fade: 1}))
 	g.run(20)
-	if g.must(g.audio.PlayMusic("high.wav", 5)); g.audio.PlayMusic("gone.wav", 0) == nil || g.audio.Music() != "high.wav" {
+	if g.must(g.audio.PlayMusic("high.wav", audio.MusicOptions{Fade: 5})); g.audio.PlayMusic("gone.wav") == nil || g.audio.Music() != "high.wav" {
 		t.Errorf("the music is %q", g.audio.Music())
 	}
 	g.run(46)
@@ -89,7 +89,7 @@ func TestMusicCrossFadesAtConstantPower(t *testing.T) {
 		g.expectNear(fmt.Sprint("the new music at ", part), amplitude(at, 1200)/level, math.Sin(part*math.Pi/2), 0.005)
 	}
 	g.expectAnswer("getvoices", 1.0)
-	g.audio.StopMusic(0.1)
+	g.must(g.audio.StopMusic(0.1))
 	g.run(10)
 	g.expectAnswer("getvoices", 0.0)
 	g.expectAnswer("getmusic", "")
@@ -100,7 +100,7 @@ func TestSeekPauseAndTheFinishedSignal(t *testing.T) {
 	e, finished := g.World.Spawn(audio.Sound{Source: "ramp.wav"}), 0
 	_, err := g.Registry.Listen(e, "finished", func([]any) error { finished++; return nil })
 	g.must(err)
-	g.sound(e).SeekTo(0.5)
+	g.sound(e).Seek(0.5)
 	g.run(3)
 	g.sound(e).Playing = true
 	g.run(6)
@@ -123,7 +123,7 @@ func TestASaveGoesOnWithTheSameHashWithOrWithoutAnOutput(t *testing.T) {
 	first, second := newRecordedGame(t), newGame(t)
 	first.World.Spawn(audio.Sound{Source: "tone.wav", Bus: "speech", Spatial: true, ConeOuter: 2, Pitch: 0.7, Loop: true, Playing: true}, audio.Listener{})
 	first.World.Spawn(audio.Sound{Source: "ramp.wav", Playing: true}, audio.ReverbZone{Radius: 3})
-	first.must(first.audio.PlayMusic("tone.wav", 1))
+	first.must(first.audio.PlayMusic("tone.wav", audio.MusicOptions{Fade: 1}))
 	first.run(20)
 	var taken snapshot.Snapshot
 	first.must(first.Snapshots.Take(&taken))

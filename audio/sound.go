@@ -49,10 +49,11 @@ type Sound struct {
 	ConeVolume float32 `doc:"The factor on its amplitude outside the outer cone." min:"0" max:"1"`
 	Doppler    float32 `doc:"How much motion changes a spatial sound's pitch: 1 as in air, 0 not at all." min:"0" max:"100"`
 
-	filled  bool     // its zeros are meant
-	rewound bool     // time has been set since the last tick
-	begun   asset.ID // the source that time counts in; empty until a tick has begun it
-	time    float64
+	filled   bool     // its zeros are meant
+	rewound  bool     // time has been set since the last tick
+	begun    asset.ID // the source that time counts in; empty until a tick has begun it
+	time     float64
+	duration float64
 }
 
 // Play starts the sound from its beginning, also if it is playing.
@@ -61,9 +62,9 @@ func (s *Sound) Play() { s.Playing, s.Paused, s.rewound, s.time = true, false, t
 // Stop ends the sound, with a fade too short to notice.
 func (s *Sound) Stop() { s.Playing, s.rewound, s.time = false, true, 0 }
 
-// SeekTo makes the sound go on from so many seconds into its file: now, or
+// Seek makes the sound go on from so many seconds into its file: now, or
 // once Playing is set.
-func (s *Sound) SeekTo(seconds float64) { s.rewound, s.time = true, saneTime(seconds) }
+func (s *Sound) Seek(seconds float64) { s.rewound, s.time = true, saneTime(seconds) }
 
 func saneTime(seconds float64) float64 {
 	if seconds > 0 {
@@ -74,6 +75,9 @@ func saneTime(seconds float64) float64 {
 
 // Time returns how many seconds of the file have been played.
 func (s *Sound) Time() float64 { return s.time }
+
+// Duration returns the file's length in seconds, or 0 until a tick has loaded it.
+func (s *Sound) Duration() float64 { return s.duration }
 
 func (s *Sound) verify() error {
 	if !(s.time >= 0 && s.time <= math.MaxInt32) {
@@ -128,6 +132,9 @@ func (b *playback) voiced() bool { return b.voices != [outputCount]mixer.Voice{}
 
 // advance moves the sound on by dt seconds, and reports that it reached its end.
 func (s *Sound) advance(b *playback, dt float64) (finished bool) {
+	if s.duration = 0; b.clip != nil {
+		s.duration = b.clip.Duration()
+	}
 	switch {
 	case !s.Playing || b.clip == nil:
 		if b.live {
@@ -150,7 +157,7 @@ func (s *Sound) advance(b *playback, dt float64) (finished bool) {
 	s.time += float64(dt * s.speed())
 	// A sum of ticks falls a rounding error short of a whole number of them.
 	const slack = 1e-9
-	switch length := b.clip.Duration(); {
+	switch length := s.duration; {
 	case s.Loop && length > 0:
 		s.time = b.clip.Wrap(s.time)
 	case s.time >= length-slack:

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -46,6 +48,29 @@ func needFFmpeg(t *testing.T) {
 		t.Skip("it starts processes")
 	}
 	testfilm.Need(t)
+	if runtime.GOOS != "windows" {
+		probeOnce(t)
+	}
+}
+
+// report is what ffprobe said of the film.
+var report []byte
+
+// probeOnce puts an ffprobe in PATH that remembers the real one's report of the
+// film, since starting that program takes longer than most tests do.
+func probeOnce(t *testing.T) {
+	dir := t.TempDir()
+	memory := filepath.Join(dir, "report")
+	program, err := exec.LookPath("ffprobe")
+	script := fmt.Sprintf(`#!/bin/sh
+case "$*" in *films/%s*) [ -s %[2]q ] || %[3]q "$@" >%[2]q; exec cat %[2]q;; esac
+exec %[3]q "$@"
+`, film, memory, program)
+	if err := errors.Join(err, os.WriteFile(memory, report, 0o600), os.WriteFile(filepath.Join(dir, "ffprobe"), []byte(script), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Cleanup(func() { report, _ = os.ReadFile(memory) })
 }
 
 // newGame returns a headless game that runs as with --frames.

@@ -1,6 +1,7 @@
 package video
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -64,8 +65,8 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	p.Videos, p.sets, p.readNews = ecs.NewMap[Video](w), map[ecs.Entity]*set{}, p.gatherNews
 	p.simulated, p.local = ecs.NewQuery1[Video](w), ecs.NewQuery1[Video](w, ecs.With[ecs.Local]())
 	ecs.OnAdd(w, func(_ ecs.Entity, v *Video, _ *ecs.Commands) {
-		if v.Volume == 0 {
-			v.Volume = 1
+		if !v.filled {
+			v.Volume, v.filled = cmp.Or(v.Volume, 1), true
 		}
 	})
 	snapshot.Verify(a.Snapshots, func(_ *snapshot.View, _ ecs.Entity, v *Video) error { return v.verify() })

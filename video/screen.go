@@ -3,6 +3,7 @@ package video
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
@@ -20,12 +21,12 @@ const screenTexture asset.ID = textures.FilmPrefix + "(full screen)"
 
 // Options says how [Plugin.Play] plays. The zero value is a cut-scene that can be skipped.
 type Options struct {
-	Loop        bool    `doc:"Starts over at its end, until it is skipped or stopped."`
-	PauseGame   bool    `doc:"Pauses the game until the film ends."`
-	Unskippable bool    `doc:"Ignores the action video.skip."`
-	Muted       bool    `doc:"Plays no sound."`
-	Volume      float32 `doc:"The factor on its sound's amplitude; 0 means 1." min:"0" max:"1000"`
-	Bus         string  `doc:"The bus that its sound goes to; empty for effects."`
+	Loop        bool    // starts over at its end, until it is skipped or stopped
+	PauseGame   bool    // pauses the game and its music until the film ends
+	Unskippable bool    // ignores the action video.skip
+	Muted       bool    // plays no sound
+	Volume      float32 // the factor on its sound's amplitude; 0 means 1
+	Bus         string  // the bus that its sound goes to; empty for effects
 }
 
 // screen is the full-screen film. It is no part of the simulation, which hears
@@ -52,7 +53,7 @@ type screen struct {
 const screenEndKind = "video.screen"
 
 func (p *Plugin) openScreen() error {
-	p.screen.waiting = map[uint64]*registry.Future[bool]{}
+	p.screen.waiting, p.screen.options.Volume = map[uint64]*registry.Future[bool]{}, 1
 	p.journal.Handle(screenEndKind, p.applyScreenEnd)
 	if in, _ := app.Find[*input.Plugin](p.app); in != nil {
 		p.screen.controls = in.NewView("video")
@@ -64,9 +65,14 @@ func (p *Plugin) openScreen() error {
 // Play shows a film over the whole window, in place of any other, and in real
 // time even while the game is paused. The result is true if it was played to its
 // end, and false if it was skipped or stopped, or could not be played. The error
-// is for a file that does not exist; later ones go to [app.App.Fail].
+// is for a missing file or a bad option; later ones go to [app.App.Fail].
 func (p *Plugin) Play(source asset.ID, options Options) (*registry.Future[bool], error) {
-	if err := p.exists(source); err != nil {
+	options.Volume = cmp.Or(options.Volume, 1)
+	return p.play(source, options)
+}
+
+func (p *Plugin) play(source asset.ID, options Options) (*registry.Future[bool], error) {
+	if err := cmp.Or(p.exists(source), checkVolume(options.Volume)); err != nil {
 		return nil, err
 	}
 	p.Stop()
@@ -109,6 +115,28 @@ func (p *Plugin) SetPaused(paused bool) { p.screen.paused = paused && p.screen.p
 
 // Paused reports whether the full-screen film is held.
 func (p *Plugin) Paused() bool { return p.ask("video.paused", one(p.screen.paused)) != 0 }
+
+// SetVolume sets the factor on the amplitude of the full-screen film that is
+// showing, from 0 to 1,000. The next film starts with that of its Options.
+func (p *Plugin) SetVolume(volume float32) error {
+	err := checkVolume(volume)
+	if err == nil {
+		p.screen.options.Volume = volume
+	}
+	return err
+}
+
+// Volume returns the factor on the full-screen film's amplitude.
+func (p *Plugin) Volume() float32 {
+	return float32(p.ask("video.volume", float64(p.screen.options.Volume)))
+}
+
+func checkVolume(volume float32) error {
+	if !(volume >= 0 && volume <= 1000) {
+		return fmt.Errorf("the volume is %v, but must be from 0 to 1000", volume)
+	}
+	return nil
+}
 
 // Playing reports whether there is a full-screen film, held or not.
 func (p *Plugin) Playing() bool { return p.ask("video.playing", one(p.screen.player != nil)) != 0 }
@@ -199,7 +227,7 @@ func (p *Plugin) presentScreen(dt float64) {
 		s.curtain = s.watched
 		return
 	}
-	to := soundtrack.Settings{Bus: s.options.Bus, Volume: cmp.Or(s.options.Volume, 1), Speed: 1, Playing: !s.paused}
+	to := soundtrack.Settings{Bus: s.options.Bus, Volume: s.options.Volume, Speed: 1, Playing: !s.paused}
 	if s.options.Muted {
 		to.Volume = 0
 	}

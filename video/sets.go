@@ -160,10 +160,10 @@ func (v *Video) advance(news []byte, dt float64) (ended bool) {
 		v.duration = duration
 	}
 	switch state := news[0]; {
-	case state == broken || state == finished && v.Playing:
+	case state == broken || state == finished && v.moving():
 		ended = v.Playing
 		v.end()
-	case state == rolling && v.Playing:
+	case state == rolling && v.moving():
 		if v.time += number(9) + dt; v.Loop && v.duration > 0 {
 			v.time = math.Mod(v.time+v.duration, v.duration)
 		}
@@ -214,6 +214,7 @@ func (p *Plugin) present(t systems.Tick) {
 		}
 	}
 	p.presentScreen(float64(t.RealDt))
+	p.desk.HoldMusic = p.screen.player != nil && p.screen.options.PauseGame
 }
 
 // localEndKind is the command that signals the end of a local Video, by its
@@ -228,7 +229,7 @@ func (p *Plugin) applyLocalEnd(path []byte) {
 
 func (p *Plugin) presentSimulated(e ecs.Entity, v *Video, dt, speed float64) {
 	from := v.time
-	if v.Playing {
+	if v.moving() {
 		from = max(from-dt, 0) // this frame's ticks have counted it
 	}
 	s := p.setOf(e, v, from)
@@ -249,7 +250,7 @@ func (p *Plugin) presentLocal(e ecs.Entity, v *Video, dt float64) {
 	v.prepare()
 	s := p.setOf(e, v, v.time)
 	pl := s.player
-	if pl != nil && (pl.failed || v.Playing && pl.over()) {
+	if pl != nil && (pl.failed || v.moving() && pl.over()) {
 		if v.Playing {
 			p.ended = append(p.ended, e)
 		}
@@ -281,7 +282,7 @@ func (p *Plugin) step(e ecs.Entity, s *set, v *Video, dt, speed float64) {
 		}
 		return
 	}
-	to := soundtrack.Settings{Bus: v.Bus, Volume: v.Volume, Speed: float32(speed), Playing: v.Playing}
+	to := soundtrack.Settings{Bus: v.Bus, Volume: v.Volume, Speed: float32(speed), Playing: v.moving()}
 	if v.Muted {
 		to.Volume = 0
 	}

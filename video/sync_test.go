@@ -31,11 +31,11 @@ func (g *game) tour(frame func()) (shown []int) {
 		}
 	}
 	until(22)
-	g.video.Videos.Get(tv).Pause()
+	g.video.Videos.Get(tv).Paused = true
 	for range 25 {
 		step()
 	}
-	g.video.Videos.Get(tv).Play()
+	g.video.Videos.Get(tv).Paused = false
 	until(38)
 	g.video.Videos.Get(tv).Seek(2.2)
 	until(82)

@@ -33,7 +33,10 @@ type Video struct {
 	Muted   bool     `doc:"Whether it is silent."`
 	Loop    bool     `doc:"Whether it starts over at its end."`
 	Playing bool     `doc:"Whether it plays. This turns false at its end."`
+	Paused  bool     `doc:"Whether it holds its picture and waits."`
 
+	filled   bool     // a zero Volume is meant
+	started  bool     // it has played since the last seek
 	cued     bool     // it shows the picture at its time, even if it does not play
 	ended    bool     // and keeps its last picture
 	seeks    uint32   // counts the jumps of time
@@ -42,11 +45,15 @@ type Video struct {
 	duration float64
 }
 
-// Play goes on from where the film is, or starts over if it has ended.
-func (v *Video) Play() { v.Playing = true }
+// Play starts the film from its beginning, also if it is playing.
+func (v *Video) Play() {
+	if v.follow(); v.time != 0 || v.ended { // one that Seek has opened there stays ready
+		v.Seek(0)
+	}
+	v.Playing, v.Paused = true, false
+}
 
-// Pause holds the picture.
-func (v *Video) Pause() { v.Playing = false }
+func (v *Video) moving() bool { return v.Playing && !v.Paused }
 
 // Stop goes back to the start, blacks the texture and ends the decoding. It
 // does not signal an end.
@@ -59,7 +66,7 @@ func (v *Video) Stop() {
 // outside the film means its nearer end.
 func (v *Video) Seek(seconds float64) {
 	v.follow()
-	v.time, v.cued, v.ended = clampTime(seconds, v.duration), true, false
+	v.time, v.cued, v.ended, v.started = clampTime(seconds, v.duration), true, false, false
 	v.seeks++
 }
 
@@ -90,11 +97,15 @@ func (v *Video) follow() {
 func (v *Video) prepare() {
 	if v.follow(); v.Playing && v.ended {
 		v.Seek(0)
+	} else if v.started && !v.Playing {
+		v.Stop()
 	}
-	v.cued = v.cued && v.Source != "" || v.Playing
+	v.cued, v.started = v.cued && v.Source != "" || v.Playing, v.Playing
 }
 
-func (v *Video) end() { v.Playing, v.cued, v.ended, v.time = false, false, true, v.duration }
+func (v *Video) end() {
+	v.Playing, v.started, v.cued, v.ended, v.time = false, false, false, true, v.duration
+}
 
 func (v *Video) checkTarget() error {
 	if strings.ContainsAny(v.Target, `.:/\`) {

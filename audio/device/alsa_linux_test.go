@@ -132,6 +132,9 @@ func TestMissingDeviceIsOneWarning(t *testing.T) {
 }
 
 func TestToneComesOutOfTheDevice(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays in real time")
+	}
 	dir := t.TempDir()
 	path := filepath.Join(dir, "speaker")
 	must(t, syscall.Mkfifo(path, 0o600))

@@ -1,6 +1,5 @@
-// A cut-scene, and then the same film on a television. Escape skips the cut-scene.
-// P pauses the television, and the arrows wind it.
-import { create, input, onTick, video } from "carina";
+// A film on a television, and the same as a cut-scene.
+import { create, draw, input, onFrame, onTick, video } from "carina";
 
 const film = "films/count.webm";
 
@@ -13,18 +12,20 @@ create("Shape", "/game/glass", {
   position: [0, 1.1, 0],
   Material: { albedo: "#000000", roughness: 0.3, emissionMap: "video:tv" },
 });
-const tv = create("Video", "/game/tv", { source: film, target: "tv", loop: true, volume: 0.5 });
+const tv = create("Video", "/game/tv", { source: film, target: "tv", loop: true, volume: 0.5, playing: true });
 
-input.bind("hold", "p");
-input.bind("back", "left");
-input.bind("forward", "right");
+async function cutScene() {
+  const played = await video.play(film, { pauseGame: true });
+  console.log(played ? "watched" : "skipped");
+}
+
+input.define({ hold: "p", back: "left", forward: "right", cutScene: "c" });
 onTick(() => {
-  if (video.playing) return;
-  if (input.pressed("hold")) tv.playing = !tv.playing;
+  if (input.pressed("hold")) tv.paused = !tv.paused;
   if (input.pressed("back")) tv.seek(tv.time - 0.5);
   if (input.pressed("forward")) tv.seek(tv.time + 0.5);
+  if (input.pressed("cutScene")) cutScene();
 });
 
-const played = await video.play(film);
-console.log(played ? "watched" : "skipped");
-tv.play();
+const hints = "P: pause   Left, Right: wind   C: cut-scene, which Escape skips";
+onFrame(() => draw.text(hints, 12, draw.size.y - 28, 16, "#ffffff", { outline: 1 }));

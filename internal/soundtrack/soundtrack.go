@@ -20,6 +20,8 @@ type Desk struct {
 	// io.Closer. For a device all that happens on another goroutine, and for a
 	// recording within the frame. Without an output open is never called.
 	New func(info sound.Info, open func() (sound.Stream, error)) (Track, error)
+	// HoldMusic makes the music wait where it is, as under a cut-scene.
+	HoldMusic bool
 }
 
 // Of returns a world's.

@@ -71,7 +71,7 @@ func makeAudioMix(n int) (Pair, error) {
 	for i := range n {
 		sin, cos := geom.Sincos(float32(i))
 		s := audio.Sound{Source: "sounds:hum.wav", Volume: 0.2, Pitch: 0.8 + 0.4*float32(i)/float32(n), Spatial: true, Loop: true, Playing: true}
-		s.SeekTo(float64(i) / float64(n))
+		s.Seek(float64(i) / float64(n))
 		a.World.Spawn(s, scene.At(8*cos, 1, 8*sin))
 	}
 	// On an ellipse, a sound's distance, pan and Doppler shift all change.

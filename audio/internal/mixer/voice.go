@@ -12,6 +12,10 @@ const (
 	glideFrames = Rate / 60  // a change a frame, or a stop, joins the next without a step
 )
 
+// A change of speed is spread over some short runs, since at once it would put a
+// kink in the wave. One of under a hundredth, as Doppler's are, is not worth that.
+const bendRun, bendFrames = 2 * dsp.Lanes, 256
+
 type phase uint8
 
 const (
@@ -30,7 +34,8 @@ type voice struct {
 
 	frame, end int64 // in the clip with its loop unrolled, or for a stream in its feed
 	part       uint32
-	step       uint64
+	step, aim  uint64 // aim is the step that was ordered
+	bend       int    // frames until step reaches aim
 	filter     *dsp.Filter
 
 	wanted, gain, target Gains
@@ -49,12 +54,13 @@ func (v *voice) follow(o *order, out *output) {
 	if v.phase == ending {
 		return
 	}
-	if v.step != o.step {
-		bank := out.fine
-		if v.Spatial {
-			bank = out.quick
+	if v.aim != o.step {
+		if v.aim = o.step; v.phase == sounding && max(v.aim, v.step)-min(v.aim, v.step) > v.step/100 {
+			v.bend = bendFrames
+		} else {
+			v.bend = 0
+			v.setStep(out, v.aim)
 		}
-		v.step, v.filter = o.step, bank.Pick(o.step)
 	}
 	switch {
 	case o.stopped && v.phase == stalling:
@@ -66,6 +72,25 @@ func (v *voice) follow(o *order, out *output) {
 			v.glide(&v.wanted, glideFrames)
 		}
 	}
+}
+
+func (v *voice) setStep(out *output, step uint64) {
+	bank := out.fine
+	if v.Spatial {
+		bank = out.quick
+	}
+	v.step, v.filter = step, bank.Pick(step)
+}
+
+// run returns how many of n frames have the same step, and sets that.
+func (v *voice) run(out *output, n int) int {
+	if v.bend == 0 {
+		return n
+	}
+	if v.bend%bendRun == 0 {
+		v.setStep(out, uint64(int64(v.step)+(int64(v.aim)-int64(v.step))/int64(v.bend/bendRun)))
+	}
+	return min(n, (v.bend-1)%bendRun+1)
 }
 
 func (v *voice) glide(to *Gains, frames int) {
@@ -154,14 +179,14 @@ func (v *voice) limit(n int) (_ int, over bool) {
 // play adds n frames to the voice's bus, and reports whether it is over.
 func (v *voice) play(out *output, frames int) (over bool) {
 	for at := 0; at < frames; {
-		n, over := v.limit(frames - at)
+		n, over := v.limit(v.run(out, frames-at))
 		if n == 0 {
 			return over
 		}
 		if v.ramp > 0 || v.gain != (Gains{}) {
 			v.add(out, at, n)
 		}
-		at += n
+		at, v.bend = at+n, max(v.bend-n, 0)
 		moved := uint64(v.part) + uint64(n)*v.step
 		v.frame, v.part = v.frame+int64(moved>>fractionBits), uint32(moved)
 		if v.ramp == 0 {

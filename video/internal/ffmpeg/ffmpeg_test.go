@@ -55,6 +55,19 @@ func probe(t testing.TB, path string) *Film {
 	return f
 }
 
+var probedExample *Film
+
+// exampleAt returns what a probe makes of the example, for another file.
+func exampleAt(t testing.TB, path string) *Film {
+	t.Helper()
+	if probedExample == nil {
+		probedExample = probe(t, example)
+	}
+	f := *probedExample
+	f.tools, f.path = tools(t), path
+	return &f
+}
+
 // watch returns a function that gives the picture at each of some rising times.
 func watch(t testing.TB, f *Film, from float64) func(at float64) ([]byte, error) {
 	ps := f.Pictures()
@@ -84,7 +97,7 @@ func ycbcr(rgb [3]float64, kr, kb float64, full bool) [3]byte {
 func TestColoursSizesAndShapes(t *testing.T) {
 	tools(t)
 	want := [3]float64{200, 60, 30}
-	for _, c := range []struct {
+	cases := []struct {
 		name                string
 		width, height, wide int
 		kr, kb              float64
@@ -94,15 +107,23 @@ func TestColoursSizesAndShapes(t *testing.T) {
 		{"709 of an odd size", 33, 17, 33, 0.2126, 0.0722, false, "-vf setparams=colorspace=bt709 -colorspace bt709 -color_range tv"},
 		{"601 in full range with wide pixels", 32, 16, 48, 0.299, 0.114, true, "-vf setparams=colorspace=smpte170m,setsar=3/2 -colorspace smpte170m -color_range pc"},
 		{"HD that does not say", 1288, 720, 1288, 0.2126, 0.0722, false, ""},
-	} {
+	}
+	// One process encodes them all, since starting it is most of the cost.
+	dir := t.TempDir()
+	var inputs, outputs []string
+	for i, c := range cases {
+		v, chroma := ycbcr(want, c.kr, c.kb, c.full), (c.width+1)/2*((c.height+1)/2)
+		planes := bytes.Join([][]byte{bytes.Repeat(v[:1], c.width*c.height), bytes.Repeat(v[1:2], chroma), bytes.Repeat(v[2:], chroma)}, nil)
+		raw := filepath.Join(dir, c.name)
+		must(t, os.WriteFile(raw, planes, 0o600))
+		inputs = append(inputs, "-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", fmt.Sprintf("%dx%d", c.width, c.height),
+			"-color_range", map[bool]string{false: "tv", true: "pc"}[c.full], "-i", raw)
+		outputs = append(append(outputs, strings.Fields(fmt.Sprintf("-map %d -c:v ffv1 %s", i, c.options))...), raw+".mkv")
+	}
+	testfilm.Run(t, nil, append(inputs, outputs...)...)
+	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			v, chroma := ycbcr(want, c.kr, c.kb, c.full), (c.width+1)/2*((c.height+1)/2)
-			planes := bytes.Join([][]byte{bytes.Repeat(v[:1], c.width*c.height), bytes.Repeat(v[1:2], chroma), bytes.Repeat(v[2:], chroma)}, nil)
-			path := filepath.Join(t.TempDir(), "flat.mkv")
-			options := strings.Fields(fmt.Sprintf("-f rawvideo -pix_fmt yuv420p -s %dx%d -color_range %s -i pipe:0 -c:v ffv1 %s",
-				c.width, c.height, map[bool]string{false: "tv", true: "pc"}[c.full], c.options))
-			testfilm.Run(t, planes, append(options, path)...)
-			f := probe(t, path)
+			f := probe(t, filepath.Join(dir, c.name+".mkv"))
 			pixels, err := watch(t, f, 0)(0)
 			must(t, err)
 			if f.Width != c.wide || f.Height != c.height || len(pixels) != 4*c.wide*c.height || f.HasSound {
@@ -185,7 +206,7 @@ func TestACutFilmPlaysUpToTheDamage(t *testing.T) {
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "cut.webm")
 	must(t, os.WriteFile(path, data[:len(data)/2], 0o600))
-	at := watch(t, probe(t, path), 0)
+	at := watch(t, exampleAt(t, path), 0)
 	if pixels, err := at(0.52); err != nil || testfilm.Number(pixels) != 15 {
 		t.Errorf("picture %d, %v", testfilm.Number(pixels), err)
 	}

@@ -41,8 +41,7 @@ func TestAListInDisguiseOpensNothing(t *testing.T) {
 		}
 	}
 	// The file may be swapped after the probe.
-	swapped := probe(t, filepath.Join(dir, "other.webm"))
-	swapped.path = filepath.Join(dir, "list.mp4")
+	swapped := exampleAt(t, filepath.Join(dir, "list.mp4"))
 	if pixels, err := watch(t, swapped, 0)(0); pixels != nil || err == nil || !strings.Contains(err.Error(), "is not a film") {
 		t.Errorf("got %d bytes and %v", len(pixels), err)
 	}
@@ -67,6 +66,9 @@ func mock(t *testing.T, script string) *Film {
 const onePicture = "echo 'frame:0 pts:0 pts_time:0' >&2; printf abcd; "
 
 func TestAStalledOrDyingProgramIsAnError(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for programs that stall")
+	}
 	for script, want := range map[string]string{
 		"exec sleep 60":                "ffmpeg gave nothing for 200ms",
 		"exec >&- 2>&-; exec sleep 60": "ffmpeg gave nothing for 200ms",
