@@ -1,0 +1,198 @@
+package collide
+
+import "math"
+
+const (
+	// alike is the difference in depth that counts as none, in metres.
+	alike = 5e-4
+	// fewFacets is how many triangles are quicker to scan than to search.
+	fewFacets = 24
+)
+
+// touch is a shape's contact with one triangle.
+type touch struct {
+	normal     vec
+	separation float64 // of its deepest spot
+	first, end int     // of its spots
+	facet      int
+	flat       bool // the normal is the triangle's own
+}
+
+// collide appends the manifolds of the shape and the surface.
+func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
+	margin := float64(margin32)
+	v.all = v.facets(v.all, v.shape.boundsIn(&v.frame), margin32)
+	v.touches, v.ghosts, v.spots, v.unsettled = v.touches[:0], v.ghosts[:0], v.spots[:0], v.unsettled[:0]
+
+	// Where the shape's lowest point is over a triangle, the plane is all that matters.
+	shallow := float64(v.shape.inner) / 2
+	for i := range v.all {
+		f := &v.all[i]
+		if !v.above {
+			f.face(vec{}, v.center)
+		}
+		lowest := f.height(v.frame.point(v.shape.support(v.frame.unturn(f.normal.neg())))) - v.shape.radius
+		if lowest > margin {
+			continue
+		}
+		if lowest > -shallow {
+			if sole := v.clip(v.soleOn(f, margin), f, [3]float64{}); deepestOf(sole) < lowest+alike {
+				v.press(i, sole, margin)
+				continue
+			}
+		}
+		v.unsettled = append(v.unsettled, i)
+	}
+	settled := v.touches
+	for _, i := range v.unsettled {
+		if f := &v.all[i]; v.inPlaneOf(settled, f) {
+			v.press(i, v.clip(v.soleOn(f, margin), f, [3]float64{}), margin)
+		} else {
+			v.meet(i, margin)
+		}
+	}
+
+	// A ghost means that another triangle is at least as deep. If none is, it was real.
+	deepest := 0.0
+	for i := range v.touches {
+		deepest = min(deepest, v.touches[i].separation)
+	}
+	for _, t := range v.ghosts {
+		if t.separation < deepest-4*alike {
+			v.touches = append(v.touches, t)
+		}
+	}
+	v.dropHidden()
+	return v.merge(dst)
+}
+
+func (v *visitor) inPlaneOf(touches []touch, f *facet) bool {
+	for i := range touches {
+		if g := &v.all[touches[i].facet]; g.normal.dot(f.normal) > 1-grazing*grazing && math.Abs(g.height(f.corners[0])) < alike {
+			return true
+		}
+	}
+	return false
+}
+
+// press adds a touch along a facet's own normal, if any of a sole is in range.
+func (v *visitor) press(i int, sole []spot, margin float64) {
+	t := touch{normal: v.all[i].normal, separation: deepestOf(sole), first: len(v.spots), facet: i, flat: true}
+	for _, s := range sole {
+		if s.separation <= margin {
+			v.spots = append(v.spots, s)
+		}
+	}
+	if t.end = len(v.spots); t.end > t.first {
+		v.touches = append(v.touches, t)
+	}
+}
+
+// meet collides the shape with one triangle, edges and all.
+func (v *visitor) meet(i int, margin float64) {
+	f, s := &v.all[i], v.scratch
+	triangle := s.triangle(f.corners[0].narrow(), f.corners[1].narrow(), f.corners[2].narrow())
+	found := s.Collide(v.single[:0], triangle, Pose{}, v.shape, v.pose, float32(margin), nil)
+	if len(found) == 0 {
+		return
+	}
+	m := &found[0]
+	n := widen(m.Normal)
+	t := touch{normal: n, first: len(v.spots), end: len(v.spots) + m.Count, facet: i}
+	for _, p := range m.Points[:m.Count] {
+		gap := float64(p.Separation)
+		v.spots = append(v.spots, spot{widen(p.B).add(v.frame.at).along(n, gap/2), gap, mixID(p.ID, f.part)})
+	}
+	t.separation = deepestOf(v.spots[t.first:])
+	p := v.footOf(&t)
+	if !v.above {
+		f.face(n, v.center)
+	}
+	agree := f.normal.dot(n)
+	if agree > 1-grazing*grazing {
+		t.flat = true
+		v.touches = append(v.touches, t)
+		return
+	}
+	past := f.lookPast(v.nearby(p, p), p, n, v.center)
+	if v.above && agree < 0 {
+		past.blocked = true
+	} else if past.blocked {
+		v.ghosts = append(v.ghosts, t)
+	}
+	if !past.blocked && agree < 0.99 {
+		v.touches = append(v.touches, t)
+		return
+	}
+
+	var pads [3]float64
+	if past.blocked && past.climbs && !past.falls && t.separation > 0 {
+		// At the foot of a ramp its plane goes on under the floor, and gives warning in time.
+		for edge := range pads {
+			if f.inside(edge, p) <= f.slack {
+				pads[edge] = t.separation
+			}
+		}
+	}
+	sole := v.clip(v.soleOn(f, margin), f, pads)
+	switch depth := deepestOf(sole); {
+	case math.Abs(depth-t.separation) < alike:
+		v.press(i, sole, margin)
+	case !past.blocked:
+		v.touches = append(v.touches, t)
+	case depth > min(t.separation, 0)-alike || t.separation < 0 && !past.cliff:
+		v.press(i, sole, margin)
+	}
+}
+
+// footOf returns the middle of a touch's deepest points, on its triangle.
+func (v *visitor) footOf(t *touch) vec {
+	var sum vec
+	count := 0.0
+	for _, s := range v.spots[t.first:t.end] {
+		if s.separation < t.separation+alike/5 {
+			sum, count = sum.add(s.at.along(t.normal, -s.separation)), count+1
+		}
+	}
+	return v.all[t.facet].nearest(sum.mul(1 / count))
+}
+
+// nearby returns at least the triangles near the line between two points of the shape.
+func (v *visitor) nearby(p, q vec) []facet {
+	if len(v.all) <= fewFacets {
+		return v.all
+	}
+	return v.around(p, q)
+}
+
+// dropHidden removes the touches that other triangles screen from the shape.
+// One that pushes the same way as the last in sight is harmless.
+func (v *visitor) dropHidden() {
+	if v.above || len(v.touches) < 2 {
+		return
+	}
+	kept := v.touches[:0]
+	for _, t := range v.touches {
+		if len(kept) > 0 && kept[len(kept)-1].normal.dot(t.normal) > parallelTouch || v.inSight(&t) {
+			kept = append(kept, t)
+		}
+	}
+	v.touches = kept
+}
+
+func (v *visitor) inSight(t *touch) bool {
+	f := &v.all[t.facet]
+	for _, s := range v.spots[t.first:t.end] {
+		if p := f.nearest(s.at.along(t.normal, -s.separation)); !f.hidden(v.nearby(p, v.center), p, v.center) {
+			return true
+		}
+	}
+	return false
+}
+
+// unearth appends the manifold of a shape whose centre is under the ground.
+func (v *visitor) unearth(dst []Manifold, ground *facet, margin float32) []Manifold {
+	v.all, v.touches, v.spots = append(v.all[:0], *ground), v.touches[:0], v.spots[:0]
+	v.press(0, v.soleOn(ground, float64(margin)), float64(margin))
+	return v.merge(dst)
+}
