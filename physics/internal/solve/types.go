@@ -81,7 +81,8 @@ type Settings struct {
 	MaxSpin     float32 // 200 rad/s
 }
 
-// state is a body in the course of a step. The kernels know its layout.
+// state is a body in the course of a step. The kernels read and write its
+// vectors 16 bytes at a time, and it fills three cache lines.
 type state struct {
 	Velocity geom.Vec3
 	_        float32
@@ -91,7 +92,15 @@ type state struct {
 	_        float32
 	angle    geom.Vec3 // the integral of Spin since the step began
 	_        float32
-	Turn     geom.Quat // since the step began, of unit length
+	Turn     geom.Quat // since the step began, of unit length; kept up only for bodies with joints
+
+	unpressed, unpressedSpin geom.Vec3 // the velocities, but for this substep's contacts
+	gain, spinGain           geom.Vec3 // from forces, in a substep
+	keep, keepSpin           float32   // what damping leaves, in a substep
+	inverseMass              geom.Vec3
+	inverseInertia           Symmetric
+	lateSpin                 geom.Vec3 // precession that is added after the step
+	_                        [2]float32
 }
 
 // timing is the length of a step and of its substeps.

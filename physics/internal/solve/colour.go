@@ -1,0 +1,109 @@
+package solve
+
+import (
+	"math/bits"
+	"slices"
+)
+
+const (
+	// colours is how many sets the contacts are dealt into, in each of which no
+	// two share a movable body. What fits in none overflows: those contacts get
+	// a block each, and are solved one after another.
+	colours  = 32
+	overflow = colours
+)
+
+// span is a range of blocks.
+type span struct {
+	lo, hi int
+	serial bool // its blocks may share bodies
+}
+
+// colour deals the contacts into blocks, greedily in the order given. Those
+// with an immovable body take the last colours, so that the ground has the
+// last word and nothing is pressed through it.
+func (s *Solver) colour() {
+	var counts [colours + 1]int
+	s.colourOf = resize(s.colourOf, len(s.contacts))
+	for i := range s.contacts {
+		c := &s.contacts[i]
+		a, b := &s.links[c.A+1], &s.links[c.B+1]
+		free := ^(a.colours | b.colours)
+		colour := bits.TrailingZeros32(free)
+		if free != 0 && (!a.movable || !b.movable) {
+			colour = bits.Len32(free) - 1
+		}
+		a.take(colour)
+		b.take(colour)
+		s.colourOf[i] = uint8(colour)
+		counts[colour]++
+	}
+	counts[overflow] *= lanes
+
+	var next [colours + 1]int // lane, counted through all blocks
+	blocks := 0
+	s.spans = s.spans[:0]
+	for i := range counts {
+		colour := (i + overflow) % len(counts) // the overflow goes first
+		if n := (counts[colour] + lanes - 1) / lanes; n > 0 {
+			next[colour] = blocks * lanes
+			s.spans = append(s.spans, span{blocks, blocks + n, colour == overflow})
+			blocks += n
+		}
+	}
+	s.members = resize(s.members, blocks*lanes)
+	for i := range s.members {
+		s.members[i] = -1
+	}
+	for i, colour := range s.colourOf {
+		s.members[next[colour]] = int32(i)
+		if next[colour]++; colour == overflow {
+			next[colour] += lanes - 1
+		}
+	}
+	s.blocks = resize(s.blocks, blocks)
+}
+
+// link is how a body is tied to others.
+type link struct {
+	colours uint32 // of its contacts, if it is movable
+	movable bool
+	jointed bool
+}
+
+func (l *link) take(colour int) {
+	if l.movable && colour != overflow {
+		l.colours |= 1 << colour
+	}
+}
+
+// free reports whether nothing but its own momentum and forces move the body.
+func (l *link) free() bool { return l.colours == 0 && !l.jointed }
+
+// seat points a block's lanes at its contacts and their bodies.
+func (s *Solver) seat(index int) {
+	b := &s.blocks[index]
+	spare := int32(len(s.links) + index)
+	target := func(state int32) int32 {
+		if s.links[state].movable {
+			return state
+		}
+		return spare
+	}
+	b.used, b.bouncy = 0, false
+	for l, member := range s.members[index*lanes:][:lanes] {
+		if member < 0 {
+			b.contact[l], b.count[l] = b.contact[0], 0
+			b.readA[l], b.readB[l], b.writeA[l], b.writeB[l] = 0, 0, spare, spare
+			continue
+		}
+		c := &s.contacts[member]
+		b.used++
+		b.bouncy = b.bouncy || c.Restitution > 0
+		b.contact[l], b.count[l], b.staticB[l] = member, float32(c.Count), pick(c.B == Static, 1, 0)
+		b.readA[l], b.readB[l], b.writeA[l], b.writeB[l] = c.A+1, c.B+1, target(c.A+1), target(c.B+1)
+	}
+}
+
+// resize returns n elements, which hold anything.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

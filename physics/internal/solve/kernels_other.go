@@ -1,0 +1,6 @@
+//go:build !amd64 || purego
+
+package solve
+
+// simd.Select never chooses vector kernels here.
+var prepareAVX2, warmAVX2, pushAVX2, relaxAVX2, aimAVX2, bounceAVX2 vectorKernel
