@@ -1,11 +1,19 @@
 package collide
 
-import "github.com/carina-engine/carina/geom"
+import (
+	"math"
+
+	"github.com/carina-engine/carina/geom"
+)
 
 // Scratch is the working memory of queries. The zero value is ready; it serves
 // one goroutine at a time, and no result depends on what it did before.
 type Scratch struct {
+	pair    pair
+	patches [2]patch
+	ring    ring
 	tri     Shape
+	faces   []Face
 	surface surfaceScratch
 }
 
@@ -29,15 +37,6 @@ type Point struct {
 // game; any value is safe.
 type Cache uint32
 
-// Hit is where a ray or a moving shape meets a target.
-type Hit struct {
-	Distance float32   // how far it went; for Impact, the time from 0 to 1
-	Point    geom.Vec3 // on the target
-	Normal   geom.Vec3 // unit, out of the target
-	Depth    float32   // how deep the shapes overlap there; 0 unless they started so
-	Part     uint32    // the triangle of a mesh or height field
-}
-
 // Gap is the shortest way between two shapes, or out of their overlap.
 type Gap struct {
 	Distance float32   // negative in overlap
@@ -48,40 +47,194 @@ type Gap struct {
 
 // Collide appends the manifolds of a and b, with the points that are at most
 // margin apart. Two convex shapes give at most one, and two concave shapes
-// none. The cache may be nil.
+// none. Boxes that only graze along an edge, within 2 mm, give none either. The
+// cache may be nil.
 func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB Pose, margin float32, cache *Cache) []Manifold {
+	switch {
+	case a.concave != nil:
+		return s.collideConcave(dst, a, poseA, b, poseB, margin, false)
+	case b.concave != nil:
+		return s.collideConcave(dst, b, poseB, a, poseA, margin, true)
+	}
+	first, second := &poseA, &poseB
+	swapped := !leads(a, b)
+	if swapped {
+		a, b, first, second = b, a, second, first
+	}
+	offset, within := widen(second.Position).sub(widen(first.Position)), float64(margin)
+	if reach := float64(a.outer+b.outer) + within; a.kind != Triangle && !(offset.dot(offset) <= reach*reach*1.000001) {
+		return dst
+	}
+	p, r := &s.pair, &s.ring
+	p.a, p.b = a, b
+	var fa, fb frame
+	fa.place(first)
+	if b.kind == Sphere {
+		p.rel = frame{vec{x: 1}, vec{y: 1}, vec{z: 1}, fa.unturn(offset)}
+	} else {
+		fb.place(second)
+		p.rel.relate(&fa, &fb)
+	}
+	slop := p.slop()
+	if a.kind == Box && b.kind == Box {
+		if cache == nil {
+			cache = new(Cache)
+		}
+		if s.boxes(&fa, &fb, within, slop, cache) {
+			if r.n == 0 {
+				return dst
+			}
+			return r.finish(dst, offset, swapped, within)
+		}
+	}
+	if p.measure(within, slop/32); !(p.dist <= within) {
+		return dst
+	}
+	if b.kind == Sphere {
+		dst = append(dst, Manifold{Normal: fa.turn(p.n).narrow(), Count: 1})
+		m, mid := &dst[len(dst)-1], fa.turn(p.pa.add(p.pb).mul(0.5))
+		m.Points[0] = Point{A: mid.narrow(), B: mid.sub(offset).narrow(), Separation: float32(p.dist)}
+		if swapped {
+			m.swap()
+		}
+		return dst
+	}
+	s.spread(&fa, slop)
+	for i := range r.spots[:r.n] {
+		if q := &r.spots[i]; q.gap < p.dist {
+			q.gap = p.dist
+		}
+	}
+	// Faces that meet only at their rims can miss the nearest point itself.
+	if least := r.least(); least > p.dist+float64(slop/2) || least > within {
+		r.add(0, 0, p.dist, p.dist/2, 4*slop)
+	}
+	return r.finish(dst, offset, swapped, within)
+}
+
+// swap exchanges the roles of the two shapes.
+func (m *Manifold) swap() {
+	m.Normal = m.Normal.Neg()
+	for i := range m.Points[:m.Count] {
+		p := &m.Points[i]
+		p.A, p.B = p.B, p.A
+	}
+}
+
+// local returns other as seen from pose, whose frame is f.
+func (f *frame) local(pose, other Pose) Pose {
+	return Pose{f.unturn(widen(other.Position).sub(f.at)).narrow(), pose.Rotation.Inverse().Mul(other.Rotation)}
+}
+
+func (s *Scratch) collideConcave(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB Pose, margin float32, swapped bool) []Manifold {
+	if b.concave != nil {
+		return dst
+	}
+	var f frame
+	f.place(&poseA)
+	first := len(dst)
+	dst = a.concave.collide(s, dst, b, f.local(poseA, poseB), margin)
+	for i := first; i < len(dst); i++ {
+		m := &dst[i]
+		m.Normal = f.turn(widen(m.Normal)).narrow()
+		for j := range m.Points[:m.Count] {
+			p := &m.Points[j]
+			p.A, p.B = f.turn(widen(p.A)).narrow(), f.turn(widen(p.B)).narrow()
+		}
+		if swapped {
+			m.swap()
+		}
+	}
 	return dst
 }
 
 // Closest returns the gap between a and b, if it is at most within. Against a
 // concave shape it is that of the nearest or deepest triangle.
 func (s *Scratch) Closest(a *Shape, poseA Pose, b *Shape, poseB Pose, within float32) (Gap, bool) {
-	return Gap{}, false
+	if b.concave != nil {
+		if a.concave != nil {
+			return Gap{}, false
+		}
+		gap, ok := s.Closest(b, poseB, a, poseA, within)
+		return gap.swapped(), ok
+	}
+	var fa, fb frame
+	fa.place(&poseA)
+	fb.place(&poseB)
+	if a.concave == nil {
+		return s.pair.gap(a, &fa, b, &fb, within)
+	}
+	var best Gap
+	found := false
+	for _, f := range s.near(a, &fa, b, &fb, within) {
+		gap, ok := s.pair.gap(s.triangle(f.Corners[0], f.Corners[1], f.Corners[2]), &fa, b, &fb, within)
+		if ok && (!found || gap.Distance < best.Distance) {
+			best, found, within = gap, true, gap.Distance
+			best.Part = f.Part
+		}
+	}
+	return best, found
 }
 
-// Overlap reports whether a and b touch.
+// near returns the triangles of a concave shape that may be within reach of b.
+func (s *Scratch) near(a *Shape, fa *frame, b *Shape, fb *frame, reach float32) []Face {
+	var rel frame
+	rel.relate(fa, fb)
+	box, r := b.boundsIn(&rel), min(max(reach, 0), 1e30)
+	box = geom.Box{Min: box.Min.Sub(geom.V3(r, r, r)), Max: box.Max.Add(geom.V3(r, r, r))}
+	s.faces = a.concave.gather(s, s.faces[:0], box)
+	return s.faces
+}
+
+func (g Gap) swapped() Gap {
+	g.A, g.B, g.Normal = g.B, g.A, g.Normal.Neg()
+	return g
+}
+
+// fine is the tolerance of queries, which is below what float32 can show.
+func (p *pair) fine() float64 { return clamp64(2e-7*p.size(), 1e-9, 1e-7) }
+
+func (p *pair) gap(a *Shape, fa *frame, b *Shape, fb *frame, within float32) (Gap, bool) {
+	lead, swapped := p.set(a, fa, b, fb)
+	if p.measure(float64(within), p.fine()); !(p.dist <= float64(within)) {
+		return Gap{}, false
+	}
+	gap := Gap{Distance: float32(p.dist), A: lead.point(p.pa).narrow(), B: lead.point(p.pb).narrow(), Normal: lead.turn(p.n).narrow()}
+	if swapped {
+		gap = gap.swapped()
+	}
+	return gap, true
+}
+
+// Overlap reports whether a and b touch. A concave shape is only its surface.
 func (s *Scratch) Overlap(a *Shape, poseA Pose, b *Shape, poseB Pose) bool {
+	if b.concave != nil {
+		return a.concave == nil && s.Overlap(b, poseB, a, poseA)
+	}
+	var fa, fb frame
+	fa.place(&poseA)
+	fb.place(&poseB)
+	if a.concave == nil {
+		return s.pair.touch(a, &fa, b, &fb)
+	}
+	for _, f := range s.near(a, &fa, b, &fb, 0) {
+		if s.pair.touch(s.triangle(f.Corners[0], f.Corners[1], f.Corners[2]), &fa, b, &fb) {
+			return true
+		}
+	}
 	return false
 }
 
-// Ray returns where a ray first enters target, within reach. The direction has
-// length 1. A ray that starts inside a solid does not hit it.
-func (s *Scratch) Ray(target *Shape, pose Pose, origin, direction geom.Vec3, reach float32) (Hit, bool) {
-	return Hit{}, false
-}
-
-// Cast moves a convex shape along a direction of length 1, and returns where it
-// first touches target, within reach. Shapes that start in touch or overlap
-// hit at distance 0, with the depth and the normal of the shortest way out, if
-// the move goes against that normal; a move along the surface or away is free.
-func (s *Scratch) Cast(moving *Shape, from Pose, direction geom.Vec3, reach float32, target *Shape, pose Pose) (Hit, bool) {
-	return Hit{}, false
-}
-
-// Impact returns the first time, up to limit, at which a convex shape comes
-// within gap of target, as both move and turn. It is never late. A negative
-// gap allows that much overlap, which lets shapes that already touch slide or
-// roll on. Shapes that start within gap hit at time 0.
-func (s *Scratch) Impact(moving *Shape, sweep Sweep, target *Shape, targetSweep Sweep, gap, limit float32) (Hit, bool) {
-	return Hit{}, false
+// touch is measure without the cost of finding a depth.
+func (p *pair) touch(a *Shape, fa *frame, b *Shape, fb *frame) bool {
+	p.set(a, fa, b, fb)
+	radii := a.radius + b.radius
+	if p.a.kind <= Capsule || p.b.kind == Sphere {
+		p.measure(0, p.fine())
+		return p.dist <= 0
+	}
+	if !p.overFace(radii) && !p.gjk(radii, p.fine()) {
+		return !math.IsNaN(p.dist)
+	}
+	return p.dist <= radii
 }
