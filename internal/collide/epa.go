@@ -8,19 +8,19 @@ const maxVertices = 96
 // point of that set's surface that is nearest the origin.
 type polytope struct {
 	v       [maxVertices]vertex
-	facets  [2 * maxVertices]facet
+	walls   [2 * maxVertices]wall
 	horizon [6 * maxVertices][2]uint8
 	nv, nf  int
 }
 
-type facet struct {
+type wall struct {
 	normal vec
 	offset float64
 	corner [3]uint8
 }
 
 func (t *polytope) add(i, j, k uint8) {
-	f, a := &t.facets[t.nf], t.v[i].w
+	f, a := &t.walls[t.nf], t.v[i].w
 	t.nf++
 	f.corner = [3]uint8{i, j, k}
 	f.normal = t.v[j].w.sub(a).cross(t.v[k].w.sub(a)).unit()
@@ -39,10 +39,10 @@ func (p *pair) epa(tolerance float64) {
 	p.dist = math.Inf(-1)
 	var nearest float64
 	for {
-		f := &t.facets[0]
+		f := &t.walls[0]
 		for i := 1; i < t.nf; i++ {
-			if t.facets[i].offset < f.offset {
-				f = &t.facets[i]
+			if t.walls[i].offset < f.offset {
+				f = &t.walls[i]
 			}
 		}
 		nearest = f.offset
@@ -56,10 +56,10 @@ func (p *pair) epa(tolerance float64) {
 			break
 		}
 	}
-	// Of facets in one plane, only one holds the nearest point.
+	// Of walls in one plane, only one holds the nearest point.
 	least := math.Inf(1)
 	for i := range t.nf {
-		if f := &t.facets[i]; f.offset <= nearest+1e-9 {
+		if f := &t.walls[i]; f.offset <= nearest+1e-9 {
 			a, b, c := &t.v[f.corner[0]], &t.v[f.corner[1]], &t.v[f.corner[2]]
 			if v, w := nearestOfTriangle(a.w, b.w, c.w); v.dot(v) < least {
 				least = v.dot(v)
@@ -118,13 +118,13 @@ func (p *pair) tetrahedron() bool {
 }
 
 // grow takes in the vertex after the last. It returns false, and changes
-// nothing, if rounding has left the facets that see it in more than one piece.
+// nothing, if rounding has left the walls that see it in more than one piece.
 func (t *polytope) grow() bool {
 	w := t.v[t.nv].w
 	var seen [2 * maxVertices]uint8
 	edges, gone := 0, 0
 	for i := range t.nf {
-		f := &t.facets[i]
+		f := &t.walls[i]
 		if f.normal.dot(w)-f.offset <= 1e-11 {
 			continue
 		}
@@ -152,7 +152,7 @@ func (t *polytope) grow() bool {
 	for gone > 0 {
 		gone--
 		t.nf--
-		t.facets[seen[gone]] = t.facets[t.nf]
+		t.walls[seen[gone]] = t.walls[t.nf]
 	}
 	for _, e := range t.horizon[:edges] {
 		t.add(e[0], e[1], uint8(t.nv))

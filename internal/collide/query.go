@@ -100,8 +100,8 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 		return dst
 	}
 	s.spread(&fa, slop)
-	for i := range r.spots[:r.n] {
-		if q := &r.spots[i]; q.gap < p.dist {
+	for i := range r.marks[:r.n] {
+		if q := &r.marks[i]; q.gap < p.dist {
 			q.gap = p.dist
 		}
 	}

@@ -4,9 +4,9 @@ import "math"
 
 const maxRing = 2*MaxHullPoints + 4
 
-// spot is a contact point in the plane of a ring: its place, the gap there,
+// mark is a contact point in the plane of a ring: its place, the gap there,
 // and the height of the gap's middle.
-type spot struct{ x, y, gap, z float64 }
+type mark struct{ x, y, gap, z float64 }
 
 // ring is contact points in order round their outline, on their way to becoming
 // a manifold.
@@ -14,7 +14,7 @@ type ring struct {
 	plane frame // in world axes, from the leading shape; z is the normal
 	faces [2]uint32
 	n     int
-	spots [maxRing]spot
+	marks [maxRing]mark
 	spare [2][maxRing]vec
 }
 
@@ -22,31 +22,31 @@ type ring struct {
 func (r *ring) add(x, y, gap, z, slop float64) {
 	if r.n > 0 {
 		for _, i := range [...]int{r.n - 1, 0} {
-			if s := &r.spots[i]; math.Abs(s.x-x)+math.Abs(s.y-y) < slop {
+			if s := &r.marks[i]; math.Abs(s.x-x)+math.Abs(s.y-y) < slop {
 				if gap < s.gap {
-					*s = spot{x, y, gap, z}
+					*s = mark{x, y, gap, z}
 				}
 				return
 			}
 		}
 	}
-	r.spots[r.n] = spot{x, y, gap, z}
+	r.marks[r.n] = mark{x, y, gap, z}
 	r.n++
 }
 
 // least returns the smallest gap, which is infinite in an empty ring.
 func (r *ring) least() float64 {
 	least := math.Inf(1)
-	for i := range r.spots[:r.n] {
-		if gap := r.spots[i].gap; gap < least {
+	for i := range r.marks[:r.n] {
+		if gap := r.marks[i].gap; gap < least {
 			least = gap
 		}
 	}
 	return least
 }
 
-// area is twice the signed area of a triangle of spots.
-func area(a, b, c *spot) float64 {
+// area is twice the signed area of a triangle of marks.
+func area(a, b, c *mark) float64 {
 	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
 }
 
@@ -62,9 +62,9 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 	nx, ny := north.dot(r.plane.x), north.dot(r.plane.y)
 	if r.n > 4 {
 		kept := 0
-		for _, s := range r.spots[:r.n] {
+		for _, s := range r.marks[:r.n] {
 			if s.gap <= margin {
-				r.spots[kept] = s
+				r.marks[kept] = s
 				kept++
 			}
 		}
@@ -72,10 +72,10 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 			r.reduce(nx, ny)
 		}
 	}
-	n, spots := r.n, r.spots[:4]
+	n, marks := r.n, r.marks[:4]
 	at, most, near := 0, math.Inf(-1), false
-	for i := range spots[:n] {
-		s := &spots[i]
+	for i := range marks[:n] {
+		s := &marks[i]
 		if h := float64(s.x*nx) + float64(s.y*ny); h > most {
 			at, most = i, h
 		}
@@ -85,7 +85,7 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 		return dst
 	}
 	step := 1
-	if n > 2 && (area(&spots[0], &spots[1], &spots[2])+area(&spots[0], &spots[2], &spots[n-1]) < 0) != swapped {
+	if n > 2 && (area(&marks[0], &marks[1], &marks[2])+area(&marks[0], &marks[2], &marks[n-1]) < 0) != swapped {
 		step = n - 1
 	}
 	normal, id := r.plane.z, r.faces[0]<<12|r.faces[1]<<4
@@ -98,7 +98,7 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 	m := &dst[len(dst)-1]
 	m.Normal = normal.narrow()
 	for i := range n {
-		if s := &spots[at]; s.gap <= margin {
+		if s := &marks[at]; s.gap <= margin {
 			q, point := r.plane.turn(vec{s.x, s.y, s.z}).add(r.plane.at), &m.Points[m.Count]
 			point.A, point.B = q.sub(fromA).narrow(), q.sub(fromB).narrow()
 			point.Separation, point.ID = float32(s.gap), id+uint32(i)
@@ -115,40 +115,40 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 // choice leans a little toward (nx, ny), so that noise does not settle the ties
 // of a level or symmetric contact.
 func (r *ring) reduce(nx, ny float64) {
-	spots := r.spots[:r.n]
+	marks := r.marks[:r.n]
 	var picks [4]int
 	most := math.Inf(-1)
-	for i := range spots {
-		s := &spots[i]
+	for i := range marks {
+		s := &marks[i]
 		if v := float64(0.001*(float64(s.x*nx)+float64(s.y*ny))) - s.gap; v > most {
 			picks[0], most = i, v
 		}
 	}
-	a := &spots[picks[0]]
+	a := &marks[picks[0]]
 	most = -1
-	for i := range spots {
-		d := vec{x: spots[i].x - a.x, y: spots[i].y - a.y}
+	for i := range marks {
+		d := vec{x: marks[i].x - a.x, y: marks[i].y - a.y}
 		d.z = 0.2 * (float64(d.x*ny) - float64(d.y*nx) + float64(d.x*nx) + float64(d.y*ny))
 		if v := d.dot(d); v > most {
 			picks[1], most = i, v
 		}
 	}
-	b, lean := &spots[picks[1]], 0.02*math.Sqrt(most)
+	b, lean := &marks[picks[1]], 0.02*math.Sqrt(most)
 	nx, ny = nx*lean, ny*lean
 	most = math.Inf(-1)
-	for i := range spots {
-		s := &spots[i]
+	for i := range marks {
+		s := &marks[i]
 		if v := math.Abs(area(a, b, s)) + float64(s.x*nx) + float64(s.y*ny); v > most && s != a && s != b {
 			picks[2], most = i, v
 		}
 	}
-	c := &spots[picks[2]]
+	c := &marks[picks[2]]
 	if area(a, b, c) > 0 {
 		a, b = b, a
 	}
 	most = math.Inf(-1)
-	for i := range spots {
-		s := &spots[i]
+	for i := range marks {
+		s := &marks[i]
 		if s == a || s == b || s == c {
 			continue
 		}
@@ -164,9 +164,9 @@ func (r *ring) reduce(nx, ny float64) {
 		}
 	}
 	r.n = 0
-	for i := range spots {
+	for i := range marks {
 		if i == picks[0] || i == picks[1] || i == picks[2] || i == picks[3] {
-			spots[r.n] = spots[i]
+			marks[r.n] = marks[i]
 			r.n++
 		}
 	}
