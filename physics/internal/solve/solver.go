@@ -49,6 +49,7 @@ type Solver struct {
 	members  []int32 // the contact in each lane of each block, or -1
 	blocks   []block
 	spans    []span
+	rigs     rigs
 
 	kernel *kernel // of the sweep in progress
 	first  int     // block of the colour in progress
@@ -57,6 +58,7 @@ type Solver struct {
 	jobs struct {
 		startBodies, accelerate, advance, finishBodies func(lo, hi int)
 		prepareBlocks, sweepBlocks, finishBlocks       func(lo, hi int)
+		prepareRigs, pushRigs, relaxRigs               func(lo, hi int)
 	}
 }
 
@@ -69,6 +71,7 @@ func (s *Solver) Step(dt float32, bodies []Body, contacts []Contact, joints []Jo
 	}
 	s.bodies, s.contacts, s.joints, s.parallel = bodies, contacts, joints, parallel
 	s.configure(dt)
+	rigs := s.rigs.arrange(bodies, joints, s.timing)
 	s.link()
 	s.colour()
 	s.states = resize(s.states, len(s.links)+len(s.blocks))
@@ -76,24 +79,25 @@ func (s *Solver) Step(dt float32, bodies []Body, contacts []Contact, joints []Jo
 	s.states[0].Turn.W = 1
 	s.spread(len(bodies), bodyGrain, s.jobs.startBodies)
 	s.spread(len(s.blocks), blockGrain, s.jobs.prepareBlocks)
-	s.prepareJoints()
+	s.rigs.states = s.states
+	s.spread(rigs, s.rigs.grain, s.jobs.prepareRigs)
 
 	for i := range s.settings.Substeps {
 		s.spread(len(bodies), bodyGrain, s.jobs.accelerate)
 		if i == 0 {
 			s.sweep(&warmKernel)
 		}
-		s.sweepJoints(warmJoints)
-		s.sweepJoints(pushJoints)
+		s.spread(rigs, s.rigs.grain, s.jobs.pushRigs)
 		s.sweep(&pushKernel)
 		s.spread(len(bodies), bodyGrain, s.jobs.advance)
-		s.sweepJoints(relaxJoints)
+		s.spread(rigs, s.rigs.grain, s.jobs.relaxRigs)
 		s.sweep(&relaxKernel)
 	}
 	for range bounceSweeps {
 		s.sweep(&bounceKernel)
 	}
 
+	s.rigs.finish()
 	s.spread(len(s.blocks), blockGrain, s.jobs.finishBlocks)
 	s.spread(len(bodies), bodyGrain, s.jobs.finishBodies)
 	s.bodies, s.contacts, s.joints, s.parallel = nil, nil, nil, nil
@@ -103,6 +107,7 @@ func (s *Solver) configure(dt float32) {
 	if j := &s.jobs; j.advance == nil {
 		j.startBodies, j.accelerate, j.advance, j.finishBodies = s.startBodies, s.accelerate, s.advance, s.finishBodies
 		j.prepareBlocks, j.sweepBlocks, j.finishBlocks = s.prepareBlocks, s.sweepBlocks, s.finishBlocks
+		j.prepareRigs, j.pushRigs, j.relaxRigs = s.rigs.prepare, s.rigs.push, s.rigs.relax
 	}
 	given := s.Settings
 	if given.Substeps <= 0 {
