@@ -21,6 +21,7 @@ func (p *Plugin) register(r *registry.Registry) {
 	registry.Component[Light](r).Doc("A directional, point or spot light.").Default(Light{}.withDefaults()).
 		Check(func(l *Light) error { return l.check() }).Class("Node")
 	p.surroundings.register(r)
+	p.registerTerrain(r)
 	p.registerService(r)
 	p.registerShadows(r)
 	p.registerScreen(r)

@@ -4,6 +4,7 @@
 //
 //	To                           use
 //	show a box, a ball, a floor  [Shape]
+//	show hills                   [Terrain], [Plugin.HeightAt]
 //	choose the view              [Camera], [Plugin.SetPerspective]
 //	resize, or go full screen    [Plugin.SetDisplayMode]
 //	light the scene              [Light], [Plugin.SetAmbient], [Plugin.SetClearColor]
@@ -63,6 +64,7 @@ type Plugin struct {
 	debug   debugger
 	icon    icon
 
+	terrains           terrains
 	surroundings       surroundings
 	clear, sky, ground geom.Color
 
@@ -112,6 +114,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.shapes = newCatalog(a)
 	p.openVisibility()
 	p.picker.open(a, p.shapes)
+	p.terrains.open(a, p.builder, p.picker.sources)
 	p.register(a.Registry)
 
 	s := a.Systems
@@ -124,6 +127,7 @@ func (p *Plugin) Open(a *app.App) error {
 	s.Add(systems.FrameInterpolate, BeginSystem, p.begin, systems.After(scene.InterpolateSystem))
 	g := newGatherer(a, p.shapes, p.builder)
 	s.Add(systems.Frame3D, CullSystem, g.cullShapes)
+	s.Add(systems.Frame3D, "render.terrain", p.terrains.draw)
 	s.Add(systems.FramePresent, BatchSystem, g.batchShapes, systems.Before(PresentSystem))
 	s.Add(systems.FramePresent, PresentSystem, p.present)
 	return nil
