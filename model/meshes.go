@@ -8,7 +8,7 @@ import (
 
 // shareMeshes lets the features below this package use model files.
 func (l *loader) shareMeshes() {
-	*meshes.Of(l.app.World, l.app.Snapshots) = meshes.Source{Load: l.rigidParts, Shown: func(e ecs.Entity) (asset.ID, int) {
+	*meshes.Of(l.app.World, l.app.Snapshots) = meshes.Source{Load: l.rigidParts, Watch: ecs.Watch[Model], Shown: func(e ecs.Entity) (asset.ID, int) {
 		if m := l.models.Read(e); m != nil {
 			return m.Source, m.Part
 		}

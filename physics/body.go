@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/collide"
+	"github.com/carina-engine/carina/physics/internal/sim"
 )
 
 const (
@@ -27,9 +29,9 @@ type Axes struct {
 // The zero value is a dynamic body with the mass of its colliders. When one is
 // added, a zero GravityScale becomes 1 and zero AngularDamping 0.05; see [None].
 type RigidBody struct {
-	Kinematic bool `doc:"Move only as the game says, by position or velocity, and push dynamic bodies aside."`
-	// Mass is in kilograms. Zero takes it from the colliders' volumes and densities.
-	Mass            float32   `carina:"-"`
+	Kinematic       bool      `doc:"Move only as the game says, by position or velocity, and push dynamic bodies aside."`
+	Mass            float32   `doc:"Kilograms. Left out, it reads as 0 and comes from the colliders' volumes and densities; see totalMass."`
+	CenterOfMass    geom.Vec3 `doc:"Moves the centre of mass from that of the colliders, in metres along the body's own axes."`
 	Velocity        geom.Vec3 `doc:"Of the centre of mass, in metres a second in the world."`
 	AngularVelocity geom.Vec3 `doc:"The axis of turning in the world, with radians a second as its length."`
 	Damping         float32   `doc:"The rate a second at which the velocity dies away." min:"0"`
@@ -45,17 +47,22 @@ type RigidBody struct {
 	rest          float32   // seconds for which it has been still
 	// Where the last step left it in the world, if placed. That tells a move
 	// by the game, also after a restore.
-	position geom.Vec3
-	rotation geom.Quat
-	placed   bool
-	driven   bool // its velocities are those of a kinematic move
-	complete bool // the defaults have been filled in
-	stamp    uint64
+	last   collide.Pose
+	placed bool
+	// Under a moved parent, its Transform gives that pose back only roughly.
+	// This is a hash of what it gives, or 0.
+	rounded digest
+	// The velocities of the last kinematic move, which end with it.
+	carried, carriedSpin geom.Vec3
+	complete             bool // the defaults have been filled in
 }
 
 func (b *RigidBody) setDefaults() {
 	if !b.complete {
 		b.complete = true
+		if b.Mass == 0 {
+			b.Mass = unset()
+		}
 		b.GravityScale, b.AngularDamping = orDefault(b.GravityScale, 1), orDefault(b.AngularDamping, defaultAngularDamping)
 	}
 }
@@ -73,14 +80,58 @@ func (b *RigidBody) check() error {
 		return fmt.Errorf("velocity is %v, but must be finite and at most %v", b.Velocity, mostSpeed)
 	case !(b.AngularVelocity.Len() <= mostSpeed):
 		return fmt.Errorf("angularVelocity is %v, but must be finite and at most %v", b.AngularVelocity, mostSpeed)
+	case !isNear(b.CenterOfMass):
+		return fmt.Errorf("centerOfMass is %v, but must be within %v m", b.CenterOfMass, MaxSize)
 	case !isAmount(b.Damping):
 		return fmt.Errorf("damping is %v, but must be finite and not negative", b.Damping)
 	case !isAmount(b.AngularDamping):
 		return fmt.Errorf("angularDamping is %v, but must be finite and not negative", b.AngularDamping)
 	case !(b.GravityScale >= -mostSpeed && b.GravityScale <= mostSpeed):
 		return fmt.Errorf("gravityScale is %v, but must be finite and within %v", b.GravityScale, mostSpeed)
-	case b.Mass != 0:
+	case !isUnset(b.Mass):
 		return checkMass(b.Mass)
 	}
 	return nil
+}
+
+func (a Axes) locks(x sim.Locks) (locks sim.Locks) {
+	for i, on := range [...]bool{a.X, a.Y, a.Z} {
+		if on {
+			locks |= x << i
+		}
+	}
+	return locks
+}
+
+func (b *RigidBody) settings() sim.Body {
+	def := sim.Body{
+		Kind: sim.Dynamic, Mass: max(b.Mass, 0), GravityScale: b.GravityScale, Damping: b.Damping, SpinDamping: b.AngularDamping,
+		Locks: b.LockPosition.locks(sim.LockX) | b.LockRotation.locks(sim.LockTurnX), NoSleep: b.NoSleep, Discrete: b.Discrete,
+		CenterOffset: b.CenterOfMass,
+	}
+	if b.Kinematic {
+		def.Kind = sim.Kinematic
+	}
+	return def
+}
+
+// state returns the body's state, given the pose that its Transforms make.
+func (b *RigidBody) state(pose collide.Pose) sim.State {
+	if b.rounded != 0 && b.rounded == digestOf(pose) {
+		pose = b.last
+	}
+	return sim.State{
+		Pose: pose, Velocity: b.Velocity, Spin: b.AngularVelocity, Force: b.force, Torque: b.torque,
+		Still: b.rest, Asleep: b.Asleep && !b.Kinematic,
+	}
+}
+
+func (b *RigidBody) setState(s *sim.State) {
+	b.Velocity, b.AngularVelocity, b.force, b.torque, b.rest, b.Asleep = s.Velocity, s.Spin, s.Force, s.Torque, s.Still, s.Asleep
+	b.last, b.placed = s.Pose, true
+}
+
+func digestOf(pose collide.Pose) digest {
+	q := pose.Rotation
+	return digest(0).vector(pose.Position).floats(q.X, q.Y, q.Z, q.W) | 1
 }

@@ -61,14 +61,12 @@ const (
 // [RigidBody] on its object or an ancestor, it is part of the nearest such body.
 // The object's scale in the world applies to it.
 //
-// The zero value fits what the object shows. When one is added, zero Friction
-// becomes 0.6 (see [None]), zero Density 100, zero Layers 1 and a zero Mask
-// [AllLayers]. The slices are the collider's to keep.
+// The zero value fits what the object shows. When one is added, a zero Size
+// counts as left out, zero Friction becomes 0.6 (see [None]), zero Density 100,
+// zero Layers 1 and a zero Mask [AllLayers]. The slices are the collider's to keep.
 type Collider struct {
-	Shape ShapeKind `doc:"The kind of solid. With auto it is that of the object's Shape or Model, or else a box."`
-	// Size is the width, height and depth in metres. Zero fits the object's
-	// render.Shape or model, or the given points, or else is 1 m each way.
-	Size   geom.Vec3 `carina:"-"`
+	Shape  ShapeKind `doc:"The kind of solid. With auto it is that of the object's Shape or Model, or else a box."`
+	Size   geom.Vec3 `doc:"The width, height and depth in metres; one number sets all three. Left out, it reads as 0 and is that of the object's Shape or Model, or of the points, or else 1." carina:",uniform"`
 	Center geom.Vec3 `doc:"Moves the shape from the object's origin, in the object's own space."`
 
 	File    asset.ID    `doc:"A model to take the shape from, in place of the object's own."`
@@ -83,17 +81,25 @@ type Collider struct {
 	Mask    uint32 `doc:"The layers that it meets. Two colliders meet if each is on a layer of the other's mask."`
 	Trigger bool   `doc:"Let things pass through, and only signal enter and exit."`
 
-	complete bool   // the defaults have been filled in
-	stamp    uint64 // what it was at the last step; see Plugin.wakeAround
+	complete bool // the defaults have been filled in
 }
 
 func (c *Collider) setDefaults() {
 	if !c.complete {
 		c.complete = true
+		if c.Size == (geom.Vec3{}) {
+			c.Size = geom.V3(unset(), unset(), unset())
+		}
 		c.Friction, c.Density = orDefault(c.Friction, defaultFriction), cmp.Or(c.Density, defaultDensity)
 		c.Layers, c.Mask = cmp.Or(c.Layers, 1), cmp.Or(c.Mask, AllLayers)
 	}
 }
+
+// unset is what a size or mass that was left out holds: minus zero. It equals
+// zero, yet a zero that a script gives by mistake can be told from it.
+func unset() float32 { return math.Float32frombits(1 << 31) }
+
+func isUnset(x float32) bool { return math.Float32bits(x) == 1<<31 }
 
 func orDefault(value, fallback float32) float32 {
 	if value == None {
@@ -124,7 +130,7 @@ func (c *Collider) check() error {
 		return fmt.Errorf("restitution is %v, but must be from 0 to 1", c.Restitution)
 	case !(c.Density > 0 && c.Density <= MaxMass):
 		return fmt.Errorf("density is %v, but must be above 0 and at most %v", c.Density, MaxMass)
-	case c.Size != geom.Vec3{}:
+	case !isUnset(c.Size.X) || !isUnset(c.Size.Y) || !isUnset(c.Size.Z):
 		return checkSize(c.Size)
 	}
 	return nil

@@ -4,7 +4,9 @@
 //	To                               use
 //	make a thing solid, or a trigger [Collider]
 //	let it fall, or carry others     [RigidBody]
-//	cast and overlap                 [Query]
+//	push it                          [Plugin.ApplyForce], [Plugin.ApplyImpulse]
+//	hear of contacts                 [Event], [Plugin.Touching], the signals enter, hit and exit
+//	cast and overlap                 [Plugin.RayCast], [Plugin.ShapeCast], [Plugin.Overlap]
 //
 // All state is in components and snapshots, and a step gives the same bits on
 // any number of workers.
@@ -12,8 +14,13 @@ package physics
 
 import (
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/debugdraw"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/meshes"
+	"github.com/carina-engine/carina/physics/internal/sim"
+	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
+	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -29,9 +36,28 @@ type Plugin struct {
 	// Colliders reaches any entity's Collider.
 	Colliders ecs.Map[Collider]
 
-	app   *app.App
-	scene *scene.Plugin
-	hooks hooks
+	// Events has each tick's enters, hits and exits. Read them with a Reader,
+	// which does not allocate.
+	Events *ecs.Events[Event]
+	// ShowShapes and ShowContacts draw the colliders and where they touch.
+	ShowShapes, ShowContacts bool
+
+	app      *app.App
+	scene    *scene.Plugin
+	sim      *sim.World // a restore replaces it
+	settings *settings
+	hooks    hooks
+	now      systems.Tick // kept here, so that handing it to the sim allocates nothing
+
+	watcher   watcher
+	forms     forms
+	units     []*node // by the sim's BodyID
+	touched   []*node // the bodies and faulty colliders synced since the last step
+	gathered  []part
+	nestlings []nestling
+	tidings   tidings
+	searches  searches
+	drawing   drawing
 }
 
 // hooks are where joints, characters, vehicles and projectiles join the tick.
@@ -40,8 +66,8 @@ type hooks struct {
 	// synced runs at the end of each sync, so also for a frame's query. It
 	// brings the sim up to date, and must change nothing that is saved.
 	synced []func()
-	// beforeStep runs with the sim up to date and kinematic bodies' velocities
-	// known. It may push bodies, and write Transforms and components.
+	// beforeStep runs with the sim up to date. It may push bodies, and write
+	// Transforms and components.
 	beforeStep []func(systems.Tick)
 	// afterStep runs once the step's results are in the components.
 	afterStep []func(systems.Tick)
@@ -50,6 +76,8 @@ type hooks struct {
 	signal []func(systems.Tick)
 	// reset runs after a restore, when the sim is new and empty.
 	reset []func()
+	// draw adds to the lines of ShowShapes.
+	draw []func(*debugdraw.Lines)
 }
 
 // Open implements [app.Plugin].
@@ -58,16 +86,42 @@ func (p *Plugin) Open(a *app.App) error {
 	if p.scene, err = app.Find[*scene.Plugin](a); err != nil {
 		return err
 	}
-	p.app, p.Bodies, p.Colliders = a, ecs.NewMap[RigidBody](a.World), ecs.NewMap[Collider](a.World)
+	w := a.World
+	p.app, p.sim, p.Bodies, p.Colliders = a, sim.New(), ecs.NewMap[RigidBody](w), ecs.NewMap[Collider](w)
+	p.Events, p.tidings.index = ecs.NewEvents[Event](w), map[[2]ecs.Entity]int{}
+	p.forms = forms{all: map[recipe]*form{}, shapes: ecs.NewMap[render.Shape](w), models: meshes.Of(w, a.Snapshots)}
+	p.searches.notIgnored = func(id sim.ColliderID) bool { return p.sim.ColliderKey(id).Entity != p.searches.ignored }
+	snapshot.Name[settings](a.Snapshots, "physics.settings")
+	p.settings = ecs.Resource[settings](w)
+	p.observe()
 	p.register(a.Registry)
+	p.openSnapshots()
+	p.openDrawing()
 	a.Systems.Add(systems.TickPhysics, StepSystem, p.tick)
+	a.Systems.BetweenTicks(func(bool) { p.takeTeleports() })
 	return nil
 }
 
-func (p *Plugin) tick(t systems.Tick) {
-	for _, list := range [...][]func(systems.Tick){p.hooks.beforeStep, p.hooks.afterStep, p.hooks.signal} {
-		for _, hook := range list {
-			hook(t)
+// openSnapshots saves the contacts, and has a restore make the sim anew from
+// them and the components.
+func (p *Plugin) openSnapshots() {
+	p.app.Snapshots.Add(snapshot.Hooks{
+		Name:  "physics.contacts",
+		Save:  func(b []byte) []byte { return p.sim.AppendContacts(b) },
+		Check: sim.CheckContacts,
+		Restore: func(b []byte) error {
+			p.sim = sim.New()
+			return p.sim.SetContacts(b)
+		},
+	})
+	solids := ecs.NewQuery(p.app.World, ecs.Where(func(has func(ecs.ID) bool) bool { return has(p.Colliders.ID()) || has(p.Bodies.ID()) }))
+	p.app.Snapshots.OnRestore(func() {
+		p.watcher.reset(solids.Count() > 0)
+		p.forms.releaseAll()
+		p.units, p.touched = nil, nil
+		for _, hook := range p.hooks.reset {
+			hook()
 		}
-	}
+		p.sync()
+	})
 }

@@ -25,6 +25,8 @@ type Source struct {
 	Load func(id asset.ID, part int) ([]Part, error)
 	// Shown returns what an entity's Model shows, or "".
 	Shown func(ecs.Entity) (id asset.ID, part int)
+	// Watch returns the query option that watches entities' Models for changes.
+	Watch func() ecs.Option
 }
 
 // Of returns a world's source.
