@@ -1858,7 +1858,7 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·pushAVX2(SB), 0, $384-40
+TEXT ·pushAVX2(SB), 0, $288-40
 	MOVQ b+0(FP), DI
 	MOVQ states+16(FP), SI
 	MOVQ contacts+24(FP), DX
@@ -1978,16 +1978,6 @@ next:
 	VSUBPS Y11, Y0, Y0
 	VSUBPS Y13, Y1, Y1
 	VSUBPS Y14, Y3, Y3
-	VMULPS block_frame+0(DI), Y0, Y11
-	VMULPS block_frame+32(DI), Y1, Y13
-	VADDPS Y13, Y11, Y11
-	VMULPS block_frame+64(DI), Y3, Y13
-	VADDPS Y13, Y11, Y11
-	VMULPS block_frame+96(DI), Y0, Y13
-	VMULPS block_frame+128(DI), Y1, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS block_frame+160(DI), Y3, Y14
-	VADDPS Y14, Y13, Y13
 	VMULPS block_frame+192(DI), Y0, Y0
 	VMULPS block_frame+224(DI), Y1, Y1
 	VADDPS Y1, Y0, Y0
@@ -1999,298 +1989,166 @@ next:
 	VMULPS block_frame+64(DI), Y10, Y3
 	VADDPS Y3, Y1, Y1
 	VMULPS block_frame+96(DI), Y15, Y3
-	VMULPS block_frame+128(DI), Y12, Y14
-	VADDPS Y14, Y3, Y3
-	VMULPS block_frame+160(DI), Y10, Y14
-	VADDPS Y14, Y3, Y3
-	VMULPS block_frame+192(DI), Y15, Y14
-	VMULPS block_frame+224(DI), Y12, Y12
-	VADDPS Y12, Y14, Y12
-	VMULPS block_frame+256(DI), Y10, Y10
-	VADDPS Y10, Y12, Y10
-	VMOVUPS constants<>+0(SB), Y12
-	VCMPPS $0x11, block_gap+0(DI), Y12, Y14
-	VMOVUPS tuning_invH(CX), Y15
-	VMULPS block_gap+0(DI), Y15, Y15
-	VMOVUPS Y8, 160(R14)
-	VMOVUPS tuning_biasRate(CX), Y8
-	VMULPS block_gap+0(DI), Y8, Y8
-	VMAXPS tuning_leastBias(CX), Y8, Y8
-	VBLENDVPS Y14, Y15, Y8, Y8
-	VMOVUPS tuning_massScale(CX), Y15
-	VBLENDVPS Y14, constants<>+64(SB), Y15, Y14
-	VMULPS block_pointMass+0(DI), Y8, Y8
-	VMOVUPS block_impulse+0(DI), Y15
-	VSUBPS Y8, Y15, Y8
-	VMOVUPS Y5, 192(R14)
-	VMULPS block_leverX+0(DI), Y1, Y5
-	VADDPS Y5, Y0, Y5
-	VMOVUPS Y7, 224(R14)
-	VMULPS block_leverY+0(DI), Y3, Y7
-	VADDPS Y7, Y5, Y5
-	VMULPS block_pointMass+0(DI), Y5, Y5
-	VSUBPS Y5, Y8, Y5
-	VMULPS Y14, Y5, Y5
-	VMAXPS Y12, Y5, Y5
-	VSUBPS Y15, Y5, Y7
-	VMULPS block_yield+0(DI), Y7, Y8
-	VMULPS block_yield+32(DI), Y7, Y14
-	VMULPS block_yield+64(DI), Y7, Y15
-	VADDPS Y8, Y0, Y0
+	VMULPS block_frame+128(DI), Y12, Y11
+	VADDPS Y11, Y3, Y3
+	VMULPS block_frame+160(DI), Y10, Y10
+	VADDPS Y10, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y10
+	VCMPPS $0x11, block_gap+0(DI), Y10, Y11
+	VMOVUPS tuning_invH(CX), Y12
+	VMULPS block_gap+0(DI), Y12, Y12
+	VMOVUPS tuning_biasRate(CX), Y13
+	VMULPS block_gap+0(DI), Y13, Y13
+	VMAXPS tuning_leastBias(CX), Y13, Y13
+	VBLENDVPS Y11, Y12, Y13, Y12
+	VMOVUPS tuning_massScale(CX), Y13
+	VBLENDVPS Y11, constants<>+64(SB), Y13, Y11
+	VMULPS block_pointMass+0(DI), Y12, Y12
+	VMOVUPS block_impulse+0(DI), Y13
+	VSUBPS Y12, Y13, Y12
+	VMULPS block_leverX+0(DI), Y1, Y14
+	VADDPS Y14, Y0, Y14
+	VMULPS block_leverY+0(DI), Y3, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_pointMass+0(DI), Y14, Y14
+	VSUBPS Y14, Y12, Y12
+	VMULPS Y11, Y12, Y11
+	VMAXPS Y10, Y11, Y11
+	VSUBPS Y13, Y11, Y12
+	VMULPS block_yield+0(DI), Y12, Y13
+	VMULPS block_yield+32(DI), Y12, Y14
+	VMULPS block_yield+64(DI), Y12, Y15
+	VADDPS Y13, Y0, Y0
 	VADDPS Y14, Y1, Y1
 	VADDPS Y15, Y3, Y3
-	VMULPS block_leverX+0(DI), Y7, Y8
-	VMULPS block_leverY+0(DI), Y7, Y14
-	VMOVUPS Y5, block_impulse+0(DI)
-	VCMPPS $0x11, block_gap+32(DI), Y12, Y5
+	VMULPS block_leverX+0(DI), Y12, Y13
+	VMULPS block_leverY+0(DI), Y12, Y14
+	VMOVUPS Y11, block_impulse+0(DI)
+	VCMPPS $0x11, block_gap+32(DI), Y10, Y11
 	VMOVUPS tuning_invH(CX), Y15
 	VMULPS block_gap+32(DI), Y15, Y15
-	VMOVUPS Y9, 256(R14)
-	VMOVUPS tuning_biasRate(CX), Y9
-	VMULPS block_gap+32(DI), Y9, Y9
-	VMAXPS tuning_leastBias(CX), Y9, Y9
-	VBLENDVPS Y5, Y15, Y9, Y9
+	VMOVUPS Y8, 160(R14)
+	VMOVUPS tuning_biasRate(CX), Y8
+	VMULPS block_gap+32(DI), Y8, Y8
+	VMAXPS tuning_leastBias(CX), Y8, Y8
+	VBLENDVPS Y11, Y15, Y8, Y8
 	VMOVUPS tuning_massScale(CX), Y15
-	VBLENDVPS Y5, constants<>+64(SB), Y15, Y5
-	VMULPS block_pointMass+32(DI), Y9, Y9
+	VBLENDVPS Y11, constants<>+64(SB), Y15, Y11
+	VMULPS block_pointMass+32(DI), Y8, Y8
 	VMOVUPS block_impulse+32(DI), Y15
-	VSUBPS Y9, Y15, Y9
-	VMOVUPS Y2, 288(R14)
-	VMULPS block_leverX+32(DI), Y1, Y2
-	VADDPS Y2, Y0, Y2
-	VMOVUPS Y4, 320(R14)
-	VMULPS block_leverY+32(DI), Y3, Y4
-	VADDPS Y4, Y2, Y2
-	VMULPS block_pointMass+32(DI), Y2, Y2
-	VSUBPS Y2, Y9, Y2
-	VMULPS Y5, Y2, Y2
-	VMAXPS Y12, Y2, Y2
-	VSUBPS Y15, Y2, Y4
-	VMULPS block_yield+96(DI), Y4, Y5
-	VMULPS block_yield+128(DI), Y4, Y9
-	VMULPS block_yield+160(DI), Y4, Y15
-	VADDPS Y5, Y0, Y0
-	VADDPS Y9, Y1, Y1
+	VSUBPS Y8, Y15, Y8
+	VMOVUPS Y5, 192(R14)
+	VMULPS block_leverX+32(DI), Y1, Y5
+	VADDPS Y5, Y0, Y5
+	VMOVUPS Y7, 224(R14)
+	VMULPS block_leverY+32(DI), Y3, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS block_pointMass+32(DI), Y5, Y5
+	VSUBPS Y5, Y8, Y5
+	VMULPS Y11, Y5, Y5
+	VMAXPS Y10, Y5, Y5
+	VSUBPS Y15, Y5, Y7
+	VMULPS block_yield+96(DI), Y7, Y8
+	VMULPS block_yield+128(DI), Y7, Y11
+	VMULPS block_yield+160(DI), Y7, Y15
+	VADDPS Y8, Y0, Y0
+	VADDPS Y11, Y1, Y1
 	VADDPS Y15, Y3, Y3
-	VMULPS block_leverX+32(DI), Y4, Y5
-	VMULPS block_leverY+32(DI), Y4, Y9
-	VADDPS Y4, Y7, Y4
-	VADDPS Y5, Y8, Y5
-	VADDPS Y9, Y14, Y7
-	VMOVUPS Y2, block_impulse+32(DI)
-	VCMPPS $0x11, block_gap+64(DI), Y12, Y2
-	VMOVUPS tuning_invH(CX), Y8
-	VMULPS block_gap+64(DI), Y8, Y8
-	VMOVUPS tuning_biasRate(CX), Y9
-	VMULPS block_gap+64(DI), Y9, Y9
-	VMAXPS tuning_leastBias(CX), Y9, Y9
-	VBLENDVPS Y2, Y8, Y9, Y8
-	VMOVUPS tuning_massScale(CX), Y9
-	VBLENDVPS Y2, constants<>+64(SB), Y9, Y2
-	VMULPS block_pointMass+64(DI), Y8, Y8
-	VMOVUPS block_impulse+64(DI), Y9
-	VSUBPS Y8, Y9, Y8
+	VMULPS block_leverX+32(DI), Y7, Y8
+	VMULPS block_leverY+32(DI), Y7, Y11
+	VADDPS Y7, Y12, Y7
+	VADDPS Y8, Y13, Y8
+	VADDPS Y11, Y14, Y11
+	VMOVUPS Y5, block_impulse+32(DI)
+	VCMPPS $0x11, block_gap+64(DI), Y10, Y5
+	VMOVUPS tuning_invH(CX), Y12
+	VMULPS block_gap+64(DI), Y12, Y12
+	VMOVUPS tuning_biasRate(CX), Y13
+	VMULPS block_gap+64(DI), Y13, Y13
+	VMAXPS tuning_leastBias(CX), Y13, Y13
+	VBLENDVPS Y5, Y12, Y13, Y12
+	VMOVUPS tuning_massScale(CX), Y13
+	VBLENDVPS Y5, constants<>+64(SB), Y13, Y5
+	VMULPS block_pointMass+64(DI), Y12, Y12
+	VMOVUPS block_impulse+64(DI), Y13
+	VSUBPS Y12, Y13, Y12
 	VMULPS block_leverX+64(DI), Y1, Y14
 	VADDPS Y14, Y0, Y14
 	VMULPS block_leverY+64(DI), Y3, Y15
 	VADDPS Y15, Y14, Y14
 	VMULPS block_pointMass+64(DI), Y14, Y14
-	VSUBPS Y14, Y8, Y8
-	VMULPS Y2, Y8, Y2
-	VMAXPS Y12, Y2, Y2
-	VSUBPS Y9, Y2, Y8
-	VMULPS block_yield+192(DI), Y8, Y9
-	VMULPS block_yield+224(DI), Y8, Y14
-	VMULPS block_yield+256(DI), Y8, Y15
-	VADDPS Y9, Y0, Y0
+	VSUBPS Y14, Y12, Y12
+	VMULPS Y5, Y12, Y5
+	VMAXPS Y10, Y5, Y5
+	VSUBPS Y13, Y5, Y12
+	VMULPS block_yield+192(DI), Y12, Y13
+	VMULPS block_yield+224(DI), Y12, Y14
+	VMULPS block_yield+256(DI), Y12, Y15
+	VADDPS Y13, Y0, Y0
 	VADDPS Y14, Y1, Y1
 	VADDPS Y15, Y3, Y3
-	VMULPS block_leverX+64(DI), Y8, Y9
-	VMULPS block_leverY+64(DI), Y8, Y14
-	VADDPS Y8, Y4, Y4
-	VADDPS Y9, Y5, Y5
-	VADDPS Y14, Y7, Y7
-	VMOVUPS Y2, block_impulse+64(DI)
-	VCMPPS $0x11, block_gap+96(DI), Y12, Y2
-	VMOVUPS tuning_invH(CX), Y8
-	VMULPS block_gap+96(DI), Y8, Y8
-	VMOVUPS tuning_biasRate(CX), Y9
-	VMULPS block_gap+96(DI), Y9, Y9
-	VMAXPS tuning_leastBias(CX), Y9, Y9
-	VBLENDVPS Y2, Y8, Y9, Y8
-	VMOVUPS tuning_massScale(CX), Y9
-	VBLENDVPS Y2, constants<>+64(SB), Y9, Y2
-	VMULPS block_pointMass+96(DI), Y8, Y8
-	VMOVUPS block_impulse+96(DI), Y9
-	VSUBPS Y8, Y9, Y8
-	VMULPS block_leverX+96(DI), Y1, Y14
-	VADDPS Y14, Y0, Y0
-	VMULPS block_leverY+96(DI), Y3, Y14
-	VADDPS Y14, Y0, Y0
+	VMULPS block_leverX+64(DI), Y12, Y13
+	VMULPS block_leverY+64(DI), Y12, Y14
+	VADDPS Y12, Y7, Y7
+	VADDPS Y13, Y8, Y8
+	VADDPS Y14, Y11, Y11
+	VMOVUPS Y5, block_impulse+64(DI)
+	VCMPPS $0x11, block_gap+96(DI), Y10, Y5
+	VMOVUPS tuning_invH(CX), Y12
+	VMULPS block_gap+96(DI), Y12, Y12
+	VMOVUPS tuning_biasRate(CX), Y13
+	VMULPS block_gap+96(DI), Y13, Y13
+	VMAXPS tuning_leastBias(CX), Y13, Y13
+	VBLENDVPS Y5, Y12, Y13, Y12
+	VMOVUPS tuning_massScale(CX), Y13
+	VBLENDVPS Y5, constants<>+64(SB), Y13, Y5
+	VMULPS block_pointMass+96(DI), Y12, Y12
+	VMOVUPS block_impulse+96(DI), Y13
+	VSUBPS Y12, Y13, Y12
+	VMULPS block_leverX+96(DI), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_leverY+96(DI), Y3, Y1
+	VADDPS Y1, Y0, Y0
 	VMULPS block_pointMass+96(DI), Y0, Y0
-	VSUBPS Y0, Y8, Y0
-	VMULPS Y2, Y0, Y0
-	VMAXPS Y12, Y0, Y0
-	VSUBPS Y9, Y0, Y2
-	VMULPS block_yield+320(DI), Y2, Y8
-	VMULPS block_yield+352(DI), Y2, Y9
-	VADDPS Y8, Y1, Y1
-	VADDPS Y9, Y3, Y3
-	VMULPS block_leverX+96(DI), Y2, Y8
-	VMULPS block_leverY+96(DI), Y2, Y9
-	VADDPS Y2, Y4, Y2
-	VADDPS Y8, Y5, Y4
-	VADDPS Y9, Y7, Y5
-	VMOVUPS Y0, block_impulse+96(DI)
-	VMULPS block_response+96(DI), Y2, Y0
-	VMULPS block_response+192(DI), Y4, Y7
-	VADDPS Y7, Y0, Y0
-	VMULPS block_response+320(DI), Y5, Y7
-	VADDPS Y7, Y0, Y0
-	VADDPS Y0, Y11, Y0
-	VMULPS block_response+128(DI), Y2, Y7
-	VMULPS block_response+224(DI), Y4, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS block_response+352(DI), Y5, Y8
-	VADDPS Y8, Y7, Y7
-	VADDPS Y7, Y13, Y7
-	VMULPS block_response+544(DI), Y2, Y8
-	VMULPS block_response+576(DI), Y4, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS block_response+608(DI), Y5, Y9
-	VADDPS Y9, Y8, Y8
-	VADDPS Y8, Y10, Y8
-	VMOVUPS block_radius+0(DI), Y9
-	VMULPS block_impulse+0(DI), Y9, Y9
-	VMOVUPS block_impulse+32(DI), Y10
-	VADDPS block_impulse+0(DI), Y10, Y10
-	VMOVUPS block_radius+32(DI), Y11
-	VMULPS block_impulse+32(DI), Y11, Y11
-	VADDPS Y11, Y9, Y9
-	VADDPS block_impulse+64(DI), Y10, Y10
-	VMOVUPS block_radius+64(DI), Y11
-	VMULPS block_impulse+64(DI), Y11, Y11
-	VADDPS Y11, Y9, Y9
-	VADDPS block_impulse+96(DI), Y10, Y10
-	VMOVUPS block_radius+96(DI), Y11
-	VMULPS block_impulse+96(DI), Y11, Y11
-	VADDPS Y11, Y9, Y9
-	VMULPS block_rolling(DI), Y10, Y11
-	VMULPS block_rollMass(DI), Y1, Y1
-	VMOVUPS block_grip+96(DI), Y12
-	VSUBPS Y1, Y12, Y1
-	VMULPS Y1, Y1, Y12
-	VMULPS block_rollMass(DI), Y3, Y3
-	VMOVUPS block_grip+128(DI), Y13
-	VSUBPS Y3, Y13, Y3
-	VMULPS Y3, Y3, Y13
-	VADDPS Y13, Y12, Y12
-	VSQRTPS Y12, Y12
-	VMAXPS constants<>+96(SB), Y12, Y12
-	VDIVPS Y12, Y11, Y12
-	VMINPS constants<>+64(SB), Y12, Y12
-	VMULPS Y12, Y1, Y1
-	VMULPS Y12, Y3, Y3
-	VSUBPS block_grip+96(DI), Y1, Y12
-	VMOVUPS Y1, block_grip+96(DI)
-	VADDPS Y12, Y4, Y1
-	VMULPS block_response+192(DI), Y12, Y4
-	VADDPS Y4, Y0, Y0
-	VMULPS block_response+224(DI), Y12, Y4
-	VADDPS Y4, Y7, Y4
-	VMULPS block_response+576(DI), Y12, Y7
-	VADDPS Y7, Y8, Y7
-	VSUBPS block_grip+128(DI), Y3, Y8
-	VMOVUPS Y3, block_grip+128(DI)
-	VADDPS Y8, Y5, Y3
-	VMULPS block_response+320(DI), Y8, Y5
-	VADDPS Y5, Y0, Y0
-	VMULPS block_response+352(DI), Y8, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS block_response+608(DI), Y8, Y5
-	VADDPS Y5, Y7, Y5
-	VMULPS block_friction(DI), Y9, Y7
-	VADDPS Y11, Y7, Y7
-	VMULPS block_twistMass(DI), Y5, Y5
-	VMOVUPS block_grip+160(DI), Y8
-	VSUBPS Y5, Y8, Y5
-	VMINPS Y7, Y5, Y5
-	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS Y7, Y8, Y7
-	VMAXPS Y7, Y5, Y5
-	VSUBPS block_grip+160(DI), Y5, Y7
-	VMOVUPS Y5, block_grip+160(DI)
-	VMULPS block_response+480(DI), Y7, Y5
-	VADDPS Y5, Y0, Y0
-	VMULPS block_response+512(DI), Y7, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS block_friction(DI), Y10, Y5
-	VMULPS block_slideMass(DI), Y0, Y0
-	VMOVUPS block_grip+0(DI), Y8
-	VSUBPS Y0, Y8, Y0
-	VMULPS Y0, Y0, Y8
-	VMULPS block_slideMass(DI), Y4, Y4
-	VMOVUPS block_grip+32(DI), Y9
-	VSUBPS Y4, Y9, Y4
-	VMULPS Y4, Y4, Y9
-	VADDPS Y9, Y8, Y8
-	VSQRTPS Y8, Y8
-	VMAXPS constants<>+96(SB), Y8, Y8
-	VDIVPS Y8, Y5, Y5
-	VMINPS constants<>+64(SB), Y5, Y5
+	VSUBPS Y0, Y12, Y0
 	VMULPS Y5, Y0, Y0
-	VMULPS Y5, Y4, Y4
-	VSUBPS block_grip+0(DI), Y0, Y5
-	VMOVUPS Y0, block_grip+0(DI)
-	VSUBPS block_grip+32(DI), Y4, Y0
-	VMOVUPS Y4, block_grip+32(DI)
-	VMULPS block_frame+0(DI), Y5, Y4
-	VMULPS block_frame+96(DI), Y0, Y8
-	VADDPS Y8, Y4, Y4
-	VMULPS block_frame+192(DI), Y2, Y8
-	VADDPS Y8, Y4, Y4
-	VMULPS block_frame+32(DI), Y5, Y8
-	VMULPS block_frame+128(DI), Y0, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS block_frame+224(DI), Y2, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS block_frame+64(DI), Y5, Y5
-	VMULPS block_frame+160(DI), Y0, Y0
-	VADDPS Y0, Y5, Y0
-	VMULPS block_frame+256(DI), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS block_frame+0(DI), Y1, Y2
-	VMULPS block_frame+96(DI), Y3, Y5
-	VADDPS Y5, Y2, Y2
-	VMULPS block_frame+192(DI), Y7, Y5
-	VADDPS Y5, Y2, Y2
-	VMULPS block_frame+32(DI), Y1, Y5
-	VMULPS block_frame+128(DI), Y3, Y9
-	VADDPS Y9, Y5, Y5
-	VMULPS block_frame+224(DI), Y7, Y9
-	VADDPS Y9, Y5, Y5
-	VMULPS block_frame+64(DI), Y1, Y1
-	VMULPS block_frame+160(DI), Y3, Y3
-	VADDPS Y3, Y1, Y1
-	VMULPS block_frame+256(DI), Y7, Y3
-	VADDPS Y3, Y1, Y1
-	VMULPS block_massA+0(DI), Y4, Y3
-	VMULPS block_massA+32(DI), Y8, Y7
-	VMULPS block_massA+64(DI), Y0, Y9
-	VMOVUPS 64(R14), Y10
-	VSUBPS Y3, Y10, Y3
-	VMOVUPS 32(R14), Y10
-	VSUBPS Y7, Y10, Y7
-	VMOVUPS 0(R14), Y10
-	VSUBPS Y9, Y10, Y9
-	VUNPCKLPS Y7, Y3, Y10
-	VUNPCKHPS Y7, Y3, Y3
-	VUNPCKLPS Y9, Y9, Y7
-	VUNPCKHPS Y9, Y9, Y9
-	VSHUFPS $0x44, Y7, Y10, Y11
-	VSHUFPS $0xee, Y7, Y10, Y7
-	VSHUFPS $0x44, Y9, Y3, Y10
-	VSHUFPS $0xee, Y9, Y3, Y3
+	VMAXPS Y10, Y0, Y0
+	VSUBPS Y13, Y0, Y1
+	VMULPS block_leverX+96(DI), Y1, Y3
+	VMULPS block_leverY+96(DI), Y1, Y5
+	VADDPS Y1, Y7, Y1
+	VADDPS Y3, Y8, Y3
+	VADDPS Y5, Y11, Y5
+	VMOVUPS Y0, block_impulse+96(DI)
+	VMULPS block_frame+192(DI), Y1, Y0
+	VMULPS block_frame+224(DI), Y1, Y7
+	VMULPS block_frame+256(DI), Y1, Y1
+	VMULPS block_frame+0(DI), Y3, Y8
+	VMULPS block_frame+96(DI), Y5, Y10
+	VADDPS Y10, Y8, Y8
+	VMULPS block_frame+32(DI), Y3, Y10
+	VMULPS block_frame+128(DI), Y5, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS block_frame+64(DI), Y3, Y3
+	VMULPS block_frame+160(DI), Y5, Y5
+	VADDPS Y5, Y3, Y3
+	VMULPS block_massA+0(DI), Y0, Y5
+	VMULPS block_massA+32(DI), Y7, Y11
+	VMULPS block_massA+64(DI), Y1, Y12
+	VMOVUPS 64(R14), Y13
+	VSUBPS Y5, Y13, Y5
+	VMOVUPS 32(R14), Y13
+	VSUBPS Y11, Y13, Y11
+	VMOVUPS 0(R14), Y13
+	VSUBPS Y12, Y13, Y12
+	VUNPCKLPS Y11, Y5, Y13
+	VUNPCKHPS Y11, Y5, Y5
+	VUNPCKLPS Y12, Y12, Y11
+	VUNPCKHPS Y12, Y12, Y12
+	VSHUFPS $0x44, Y11, Y13, Y14
+	VSHUFPS $0xee, Y11, Y13, Y11
+	VSHUFPS $0x44, Y12, Y5, Y13
+	VSHUFPS $0xee, Y12, Y5, Y5
 	IMUL3L $state__size, block_writeA+0(DI), AX
 	IMUL3L $state__size, block_writeA+4(DI), BX
 	IMUL3L $state__size, block_writeA+8(DI), R8
@@ -2299,76 +2157,74 @@ next:
 	IMUL3L $state__size, block_writeA+20(DI), R11
 	IMUL3L $state__size, block_writeA+24(DI), R12
 	IMUL3L $state__size, block_writeA+28(DI), R13
-	VMOVUPS X11, state_Velocity(SI)(AX*1)
-	VEXTRACTF128 $1, Y11, state_Velocity(SI)(R10*1)
-	VMOVUPS X7, state_Velocity(SI)(BX*1)
-	VEXTRACTF128 $1, Y7, state_Velocity(SI)(R11*1)
-	VMOVUPS X10, state_Velocity(SI)(R8*1)
-	VEXTRACTF128 $1, Y10, state_Velocity(SI)(R12*1)
-	VMOVUPS X3, state_Velocity(SI)(R9*1)
-	VEXTRACTF128 $1, Y3, state_Velocity(SI)(R13*1)
-	VMULPS block_armA+32(DI), Y0, Y3
-	VMULPS block_armA+64(DI), Y8, Y7
-	VSUBPS Y7, Y3, Y3
-	VMULPS block_armA+64(DI), Y4, Y7
-	VMULPS block_armA+0(DI), Y0, Y9
-	VSUBPS Y9, Y7, Y7
-	VMULPS block_armA+0(DI), Y8, Y9
-	VMULPS block_armA+32(DI), Y4, Y10
-	VSUBPS Y10, Y9, Y9
-	VADDPS Y2, Y3, Y3
-	VADDPS Y5, Y7, Y7
-	VADDPS Y1, Y9, Y9
-	VMULPS block_inertiaA+0(DI), Y3, Y10
-	VMULPS block_inertiaA+96(DI), Y7, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS block_inertiaA+128(DI), Y9, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS block_inertiaA+96(DI), Y3, Y11
-	VMULPS block_inertiaA+32(DI), Y7, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS block_inertiaA+160(DI), Y9, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS block_inertiaA+128(DI), Y3, Y3
-	VMULPS block_inertiaA+160(DI), Y7, Y7
-	VADDPS Y7, Y3, Y3
-	VMULPS block_inertiaA+64(DI), Y9, Y7
-	VADDPS Y7, Y3, Y3
-	VSUBPS Y10, Y6, Y6
-	VMOVUPS 320(R14), Y7
-	VSUBPS Y11, Y7, Y7
-	VMOVUPS 288(R14), Y9
-	VSUBPS Y3, Y9, Y3
-	VUNPCKLPS Y7, Y6, Y9
-	VUNPCKHPS Y7, Y6, Y6
-	VUNPCKLPS Y3, Y3, Y7
-	VUNPCKHPS Y3, Y3, Y3
-	VSHUFPS $0x44, Y7, Y9, Y10
-	VSHUFPS $0xee, Y7, Y9, Y7
-	VSHUFPS $0x44, Y3, Y6, Y9
-	VSHUFPS $0xee, Y3, Y6, Y3
-	VMOVUPS X10, state_Spin(SI)(AX*1)
-	VEXTRACTF128 $1, Y10, state_Spin(SI)(R10*1)
-	VMOVUPS X7, state_Spin(SI)(BX*1)
-	VEXTRACTF128 $1, Y7, state_Spin(SI)(R11*1)
-	VMOVUPS X9, state_Spin(SI)(R8*1)
-	VEXTRACTF128 $1, Y9, state_Spin(SI)(R12*1)
-	VMOVUPS X3, state_Spin(SI)(R9*1)
-	VEXTRACTF128 $1, Y3, state_Spin(SI)(R13*1)
-	VMULPS block_massB+0(DI), Y4, Y3
-	VMULPS block_massB+32(DI), Y8, Y6
-	VMULPS block_massB+64(DI), Y0, Y7
-	VADDPS 256(R14), Y3, Y3
-	VADDPS 224(R14), Y6, Y6
-	VADDPS 192(R14), Y7, Y7
-	VUNPCKLPS Y6, Y3, Y9
-	VUNPCKHPS Y6, Y3, Y3
-	VUNPCKLPS Y7, Y7, Y6
-	VUNPCKHPS Y7, Y7, Y7
-	VSHUFPS $0x44, Y6, Y9, Y10
-	VSHUFPS $0xee, Y6, Y9, Y6
-	VSHUFPS $0x44, Y7, Y3, Y9
-	VSHUFPS $0xee, Y7, Y3, Y3
+	VMOVUPS X14, state_Velocity(SI)(AX*1)
+	VEXTRACTF128 $1, Y14, state_Velocity(SI)(R10*1)
+	VMOVUPS X11, state_Velocity(SI)(BX*1)
+	VEXTRACTF128 $1, Y11, state_Velocity(SI)(R11*1)
+	VMOVUPS X13, state_Velocity(SI)(R8*1)
+	VEXTRACTF128 $1, Y13, state_Velocity(SI)(R12*1)
+	VMOVUPS X5, state_Velocity(SI)(R9*1)
+	VEXTRACTF128 $1, Y5, state_Velocity(SI)(R13*1)
+	VMULPS block_armA+32(DI), Y1, Y5
+	VMULPS block_armA+64(DI), Y7, Y11
+	VSUBPS Y11, Y5, Y5
+	VMULPS block_armA+64(DI), Y0, Y11
+	VMULPS block_armA+0(DI), Y1, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS block_armA+0(DI), Y7, Y12
+	VMULPS block_armA+32(DI), Y0, Y13
+	VSUBPS Y13, Y12, Y12
+	VADDPS Y8, Y5, Y5
+	VADDPS Y10, Y11, Y11
+	VADDPS Y3, Y12, Y12
+	VMULPS block_inertiaA+0(DI), Y5, Y13
+	VMULPS block_inertiaA+96(DI), Y11, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_inertiaA+128(DI), Y12, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_inertiaA+96(DI), Y5, Y14
+	VMULPS block_inertiaA+32(DI), Y11, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_inertiaA+160(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_inertiaA+128(DI), Y5, Y5
+	VMULPS block_inertiaA+160(DI), Y11, Y11
+	VADDPS Y11, Y5, Y5
+	VMULPS block_inertiaA+64(DI), Y12, Y11
+	VADDPS Y11, Y5, Y5
+	VSUBPS Y13, Y6, Y6
+	VSUBPS Y14, Y4, Y4
+	VSUBPS Y5, Y2, Y2
+	VUNPCKLPS Y4, Y6, Y5
+	VUNPCKHPS Y4, Y6, Y4
+	VUNPCKLPS Y2, Y2, Y6
+	VUNPCKHPS Y2, Y2, Y2
+	VSHUFPS $0x44, Y6, Y5, Y11
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VSHUFPS $0x44, Y2, Y4, Y6
+	VSHUFPS $0xee, Y2, Y4, Y2
+	VMOVUPS X11, state_Spin(SI)(AX*1)
+	VEXTRACTF128 $1, Y11, state_Spin(SI)(R10*1)
+	VMOVUPS X5, state_Spin(SI)(BX*1)
+	VEXTRACTF128 $1, Y5, state_Spin(SI)(R11*1)
+	VMOVUPS X6, state_Spin(SI)(R8*1)
+	VEXTRACTF128 $1, Y6, state_Spin(SI)(R12*1)
+	VMOVUPS X2, state_Spin(SI)(R9*1)
+	VEXTRACTF128 $1, Y2, state_Spin(SI)(R13*1)
+	VMULPS block_massB+0(DI), Y0, Y2
+	VMULPS block_massB+32(DI), Y7, Y4
+	VMULPS block_massB+64(DI), Y1, Y5
+	VADDPS Y2, Y9, Y2
+	VADDPS 224(R14), Y4, Y4
+	VADDPS 192(R14), Y5, Y5
+	VUNPCKLPS Y4, Y2, Y6
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKLPS Y5, Y5, Y4
+	VUNPCKHPS Y5, Y5, Y5
+	VSHUFPS $0x44, Y4, Y6, Y9
+	VSHUFPS $0xee, Y4, Y6, Y4
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
 	IMUL3L $state__size, block_writeB+0(DI), AX
 	IMUL3L $state__size, block_writeB+4(DI), BX
 	IMUL3L $state__size, block_writeB+8(DI), R8
@@ -2377,41 +2233,41 @@ next:
 	IMUL3L $state__size, block_writeB+20(DI), R11
 	IMUL3L $state__size, block_writeB+24(DI), R12
 	IMUL3L $state__size, block_writeB+28(DI), R13
-	VMOVUPS X10, state_Velocity(SI)(AX*1)
-	VEXTRACTF128 $1, Y10, state_Velocity(SI)(R10*1)
-	VMOVUPS X6, state_Velocity(SI)(BX*1)
-	VEXTRACTF128 $1, Y6, state_Velocity(SI)(R11*1)
-	VMOVUPS X9, state_Velocity(SI)(R8*1)
-	VEXTRACTF128 $1, Y9, state_Velocity(SI)(R12*1)
-	VMOVUPS X3, state_Velocity(SI)(R9*1)
-	VEXTRACTF128 $1, Y3, state_Velocity(SI)(R13*1)
-	VMULPS block_armB+32(DI), Y0, Y3
-	VMULPS block_armB+64(DI), Y8, Y6
-	VSUBPS Y6, Y3, Y3
-	VMULPS block_armB+64(DI), Y4, Y6
-	VMULPS block_armB+0(DI), Y0, Y0
-	VSUBPS Y0, Y6, Y0
-	VMULPS block_armB+0(DI), Y8, Y6
-	VMULPS block_armB+32(DI), Y4, Y4
-	VSUBPS Y4, Y6, Y4
-	VADDPS Y2, Y3, Y2
-	VADDPS Y5, Y0, Y0
-	VADDPS Y1, Y4, Y1
+	VMOVUPS X9, state_Velocity(SI)(AX*1)
+	VEXTRACTF128 $1, Y9, state_Velocity(SI)(R10*1)
+	VMOVUPS X4, state_Velocity(SI)(BX*1)
+	VEXTRACTF128 $1, Y4, state_Velocity(SI)(R11*1)
+	VMOVUPS X6, state_Velocity(SI)(R8*1)
+	VEXTRACTF128 $1, Y6, state_Velocity(SI)(R12*1)
+	VMOVUPS X2, state_Velocity(SI)(R9*1)
+	VEXTRACTF128 $1, Y2, state_Velocity(SI)(R13*1)
+	VMULPS block_armB+32(DI), Y1, Y2
+	VMULPS block_armB+64(DI), Y7, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS block_armB+64(DI), Y0, Y4
+	VMULPS block_armB+0(DI), Y1, Y1
+	VSUBPS Y1, Y4, Y1
+	VMULPS block_armB+0(DI), Y7, Y4
+	VMULPS block_armB+32(DI), Y0, Y0
+	VSUBPS Y0, Y4, Y0
+	VADDPS Y8, Y2, Y2
+	VADDPS Y10, Y1, Y1
+	VADDPS Y3, Y0, Y0
 	VMULPS block_inertiaB+0(DI), Y2, Y3
-	VMULPS block_inertiaB+96(DI), Y0, Y4
+	VMULPS block_inertiaB+96(DI), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS block_inertiaB+128(DI), Y1, Y4
+	VMULPS block_inertiaB+128(DI), Y0, Y4
 	VADDPS Y4, Y3, Y3
 	VMULPS block_inertiaB+96(DI), Y2, Y4
-	VMULPS block_inertiaB+32(DI), Y0, Y5
+	VMULPS block_inertiaB+32(DI), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS block_inertiaB+160(DI), Y1, Y5
+	VMULPS block_inertiaB+160(DI), Y0, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS block_inertiaB+128(DI), Y2, Y2
-	VMULPS block_inertiaB+160(DI), Y0, Y0
-	VADDPS Y0, Y2, Y0
-	VMULPS block_inertiaB+64(DI), Y1, Y1
-	VADDPS Y1, Y0, Y0
+	VMULPS block_inertiaB+160(DI), Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS block_inertiaB+64(DI), Y0, Y0
+	VADDPS Y0, Y1, Y0
 	VADDPS 96(R14), Y3, Y1
 	VADDPS 128(R14), Y4, Y2
 	VADDPS 160(R14), Y0, Y0
@@ -3900,35 +3756,17 @@ next:
 	VMOVUPS Y7, block_bounced+32(DI)
 	VMOVUPS Y8, block_bounced+64(DI)
 	VMOVUPS Y0, block_bounced+96(DI)
-	VMULPS block_frame+0(DI), Y11, Y0
-	VMULPS block_frame+96(DI), Y11, Y4
-	VADDPS Y4, Y0, Y0
-	VMULPS block_frame+192(DI), Y1, Y4
-	VADDPS Y4, Y0, Y0
-	VMULPS block_frame+32(DI), Y11, Y4
-	VMULPS block_frame+128(DI), Y11, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS block_frame+224(DI), Y1, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS block_frame+64(DI), Y11, Y5
-	VMULPS block_frame+160(DI), Y11, Y6
-	VADDPS Y6, Y5, Y5
+	VMULPS block_frame+192(DI), Y1, Y0
+	VMULPS block_frame+224(DI), Y1, Y4
 	VMULPS block_frame+256(DI), Y1, Y1
-	VADDPS Y1, Y5, Y1
 	VMULPS block_frame+0(DI), Y2, Y5
 	VMULPS block_frame+96(DI), Y3, Y6
-	VADDPS Y6, Y5, Y5
-	VMULPS block_frame+192(DI), Y11, Y6
 	VADDPS Y6, Y5, Y5
 	VMULPS block_frame+32(DI), Y2, Y6
 	VMULPS block_frame+128(DI), Y3, Y7
 	VADDPS Y7, Y6, Y6
-	VMULPS block_frame+224(DI), Y11, Y7
-	VADDPS Y7, Y6, Y6
 	VMULPS block_frame+64(DI), Y2, Y2
 	VMULPS block_frame+160(DI), Y3, Y3
-	VADDPS Y3, Y2, Y2
-	VMULPS block_frame+256(DI), Y11, Y3
 	VADDPS Y3, Y2, Y2
 	VMULPS block_massA+0(DI), Y0, Y3
 	VMULPS block_massA+32(DI), Y4, Y7

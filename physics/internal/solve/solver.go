@@ -7,14 +7,15 @@ import (
 	"github.com/carina-engine/carina/internal/simd"
 )
 
-var (
-	substepRate          = 360.0
-	contactHertz float32 = 0.18
-	contactRatio float32 = 4
-)
-
 const (
-	mostSubsteps = 32
+	// A contact is a spring, and a stack of them buckles like any column that is
+	// too soft for its height. No spring can be stiffer than its substeps carry:
+	// from about a quarter of their rate, a pyramid shakes. So the rate is what
+	// sets the tallest stack, and this one holds 20 cubes of 1 m with room to spare.
+	substepRate      = 360  // per second
+	contactFrequency = 0.22 // cycles per substep
+	contactDamping   = 1    // ratio
+	mostSubsteps     = 32
 
 	// Sharing a job costs some microseconds, and moves its bodies between caches.
 	bodyGrain    = 2048
@@ -120,7 +121,7 @@ func (s *Solver) configure(dt float32) {
 	}
 	h := dt / float32(given.Substeps)
 	s.timing = timing{dt: dt, h: h, invH: 1 / h}
-	soft := soften(contactHertz/h, contactRatio, h)
+	soft := soften(contactFrequency/h, contactDamping, h)
 	s.tuning = tuning{
 		h: broadcast(h), invH: broadcast(1 / h), biasRate: broadcast(soft.biasRate), massScale: broadcast(soft.massScale),
 		leastBias: broadcast(-s.settings.PushSpeed), bounceSpeed: broadcast(s.settings.BounceSpeed),

@@ -187,7 +187,14 @@ type matrix [3]vec
 
 func (m matrix) apply(v vec) vec { return each(func(i int) *value { return m[i].dot(v) }) }
 
-// combine applies the transpose.
+// combine applies the transpose to a vector in which nil stands for zero.
 func (m matrix) combine(v vec) vec {
-	return each(func(i int) *value { return vec{m[0][i], m[1][i], m[2][i]}.dot(v) })
+	return each(func(i int) (sum *value) {
+		for j, weight := range v {
+			if weight != nil {
+				sum = plus(sum, m[j][i].mul(weight))
+			}
+		}
+		return sum
+	})
 }

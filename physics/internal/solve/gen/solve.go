@@ -16,7 +16,8 @@ func warm(p *program) {
 }
 
 // push solves before the bodies move. Where they overlap a point is a damped
-// spring; where they do not, it lets them close the gap and no more.
+// spring; where they do not, it lets them close the gap and no more. Friction
+// waits for relax: solved here as well, it makes wide stacks shake sooner.
 func push(p *program) {
 	it := p.visit()
 	zero := p.number(0)
@@ -31,8 +32,6 @@ func push(p *program) {
 		it.pressPoint(i, next.sub(sum))
 		next.put("impulse", i)
 	}
-	it.finishPressing()
-	it.rub()
 	p.deliver(it.bodies, it.impulse)
 }
 
@@ -94,6 +93,5 @@ func bounce(p *program) {
 	for i, sum := range sums {
 		sum.put("bounced", i)
 	}
-	it.impulse[slideX], it.impulse[slideY], it.impulse[twist] = zero, zero, zero
 	p.deliver(it.bodies, it.impulse)
 }
