@@ -49,7 +49,7 @@ type block struct {
 type tuning struct {
 	h, invH             wide
 	biasRate, massScale wide
-	leastBias           wide
+	pushSpeed           wide
 	bounceSpeed         wide
 }
 

@@ -1858,7 +1858,7 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·pushAVX2(SB), 0, $288-40
+TEXT ·pushAVX2(SB), 0, $320-40
 	MOVQ b+0(FP), DI
 	MOVQ states+16(FP), SI
 	MOVQ contacts+24(FP), DX
@@ -1995,160 +1995,165 @@ next:
 	VADDPS Y10, Y3, Y3
 	VMOVUPS constants<>+0(SB), Y10
 	VCMPPS $0x11, block_gap+0(DI), Y10, Y11
-	VMOVUPS tuning_invH(CX), Y12
+	VMOVUPS tuning_biasRate(CX), Y12
+	VBLENDVPS Y11, tuning_invH(CX), Y12, Y12
 	VMULPS block_gap+0(DI), Y12, Y12
-	VMOVUPS tuning_biasRate(CX), Y13
-	VMULPS block_gap+0(DI), Y13, Y13
-	VMAXPS tuning_leastBias(CX), Y13, Y13
-	VBLENDVPS Y11, Y12, Y13, Y12
 	VMOVUPS tuning_massScale(CX), Y13
 	VBLENDVPS Y11, constants<>+64(SB), Y13, Y11
-	VMULPS block_pointMass+0(DI), Y12, Y12
-	VMOVUPS block_impulse+0(DI), Y13
-	VSUBPS Y12, Y13, Y12
-	VMULPS block_leverX+0(DI), Y1, Y14
-	VADDPS Y14, Y0, Y14
-	VMULPS block_leverY+0(DI), Y3, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS block_pointMass+0(DI), Y14, Y14
-	VSUBPS Y14, Y12, Y12
-	VMULPS Y11, Y12, Y11
-	VMAXPS Y10, Y11, Y11
-	VSUBPS Y13, Y11, Y12
-	VMULPS block_yield+0(DI), Y12, Y13
-	VMULPS block_yield+32(DI), Y12, Y14
-	VMULPS block_yield+64(DI), Y12, Y15
-	VADDPS Y13, Y0, Y0
-	VADDPS Y14, Y1, Y1
-	VADDPS Y15, Y3, Y3
-	VMULPS block_leverX+0(DI), Y12, Y13
-	VMULPS block_leverY+0(DI), Y12, Y14
-	VMOVUPS Y11, block_impulse+0(DI)
-	VCMPPS $0x11, block_gap+32(DI), Y10, Y11
-	VMOVUPS tuning_invH(CX), Y15
-	VMULPS block_gap+32(DI), Y15, Y15
+	VMULPS block_leverX+0(DI), Y1, Y13
+	VADDPS Y13, Y0, Y13
+	VMULPS block_leverY+0(DI), Y3, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_pointMass+0(DI), Y13, Y13
+	VMOVUPS block_impulse+0(DI), Y14
+	VSUBPS Y13, Y14, Y13
+	VMOVUPS block_pointMass+0(DI), Y15
 	VMOVUPS Y8, 160(R14)
-	VMOVUPS tuning_biasRate(CX), Y8
-	VMULPS block_gap+32(DI), Y8, Y8
-	VMAXPS tuning_leastBias(CX), Y8, Y8
-	VBLENDVPS Y11, Y15, Y8, Y8
+	VMULPS tuning_pushSpeed(CX), Y15, Y8
+	VADDPS Y8, Y13, Y8
+	VMULPS Y15, Y12, Y12
+	VSUBPS Y12, Y13, Y12
+	VMULPS Y11, Y12, Y11
+	VMINPS Y8, Y11, Y8
+	VMAXPS Y10, Y8, Y8
+	VSUBPS Y14, Y8, Y11
+	VMULPS block_yield+0(DI), Y11, Y12
+	VMULPS block_yield+32(DI), Y11, Y13
+	VMULPS block_yield+64(DI), Y11, Y14
+	VADDPS Y12, Y0, Y0
+	VADDPS Y13, Y1, Y1
+	VADDPS Y14, Y3, Y3
+	VMULPS block_leverX+0(DI), Y11, Y12
+	VMULPS block_leverY+0(DI), Y11, Y13
+	VMOVUPS Y8, block_impulse+0(DI)
+	VCMPPS $0x11, block_gap+32(DI), Y10, Y8
+	VMOVUPS tuning_biasRate(CX), Y14
+	VBLENDVPS Y8, tuning_invH(CX), Y14, Y14
+	VMULPS block_gap+32(DI), Y14, Y14
 	VMOVUPS tuning_massScale(CX), Y15
-	VBLENDVPS Y11, constants<>+64(SB), Y15, Y11
-	VMULPS block_pointMass+32(DI), Y8, Y8
-	VMOVUPS block_impulse+32(DI), Y15
-	VSUBPS Y8, Y15, Y8
+	VBLENDVPS Y8, constants<>+64(SB), Y15, Y8
+	VMULPS block_leverX+32(DI), Y1, Y15
+	VADDPS Y15, Y0, Y15
 	VMOVUPS Y5, 192(R14)
-	VMULPS block_leverX+32(DI), Y1, Y5
-	VADDPS Y5, Y0, Y5
-	VMOVUPS Y7, 224(R14)
-	VMULPS block_leverY+32(DI), Y3, Y7
-	VADDPS Y7, Y5, Y5
+	VMULPS block_leverY+32(DI), Y3, Y5
+	VADDPS Y5, Y15, Y5
 	VMULPS block_pointMass+32(DI), Y5, Y5
-	VSUBPS Y5, Y8, Y5
-	VMULPS Y11, Y5, Y5
+	VMOVUPS block_impulse+32(DI), Y15
+	VSUBPS Y5, Y15, Y5
+	VMOVUPS Y7, 224(R14)
+	VMOVUPS block_pointMass+32(DI), Y7
+	VMOVUPS Y9, 256(R14)
+	VMULPS tuning_pushSpeed(CX), Y7, Y9
+	VADDPS Y9, Y5, Y9
+	VMULPS Y7, Y14, Y7
+	VSUBPS Y7, Y5, Y5
+	VMULPS Y8, Y5, Y5
+	VMINPS Y9, Y5, Y5
 	VMAXPS Y10, Y5, Y5
 	VSUBPS Y15, Y5, Y7
 	VMULPS block_yield+96(DI), Y7, Y8
-	VMULPS block_yield+128(DI), Y7, Y11
-	VMULPS block_yield+160(DI), Y7, Y15
+	VMULPS block_yield+128(DI), Y7, Y9
+	VMULPS block_yield+160(DI), Y7, Y14
 	VADDPS Y8, Y0, Y0
-	VADDPS Y11, Y1, Y1
-	VADDPS Y15, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VADDPS Y14, Y3, Y3
 	VMULPS block_leverX+32(DI), Y7, Y8
-	VMULPS block_leverY+32(DI), Y7, Y11
-	VADDPS Y7, Y12, Y7
-	VADDPS Y8, Y13, Y8
-	VADDPS Y11, Y14, Y11
+	VMULPS block_leverY+32(DI), Y7, Y9
+	VADDPS Y7, Y11, Y7
+	VADDPS Y8, Y12, Y8
+	VADDPS Y9, Y13, Y9
 	VMOVUPS Y5, block_impulse+32(DI)
 	VCMPPS $0x11, block_gap+64(DI), Y10, Y5
-	VMOVUPS tuning_invH(CX), Y12
-	VMULPS block_gap+64(DI), Y12, Y12
-	VMOVUPS tuning_biasRate(CX), Y13
-	VMULPS block_gap+64(DI), Y13, Y13
-	VMAXPS tuning_leastBias(CX), Y13, Y13
-	VBLENDVPS Y5, Y12, Y13, Y12
-	VMOVUPS tuning_massScale(CX), Y13
-	VBLENDVPS Y5, constants<>+64(SB), Y13, Y5
+	VMOVUPS tuning_biasRate(CX), Y11
+	VBLENDVPS Y5, tuning_invH(CX), Y11, Y11
+	VMULPS block_gap+64(DI), Y11, Y11
+	VMOVUPS tuning_massScale(CX), Y12
+	VBLENDVPS Y5, constants<>+64(SB), Y12, Y5
+	VMULPS block_leverX+64(DI), Y1, Y12
+	VADDPS Y12, Y0, Y12
+	VMULPS block_leverY+64(DI), Y3, Y13
+	VADDPS Y13, Y12, Y12
 	VMULPS block_pointMass+64(DI), Y12, Y12
 	VMOVUPS block_impulse+64(DI), Y13
 	VSUBPS Y12, Y13, Y12
-	VMULPS block_leverX+64(DI), Y1, Y14
-	VADDPS Y14, Y0, Y14
-	VMULPS block_leverY+64(DI), Y3, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS block_pointMass+64(DI), Y14, Y14
-	VSUBPS Y14, Y12, Y12
-	VMULPS Y5, Y12, Y5
+	VMOVUPS block_pointMass+64(DI), Y14
+	VMULPS tuning_pushSpeed(CX), Y14, Y15
+	VADDPS Y15, Y12, Y15
+	VMULPS Y14, Y11, Y11
+	VSUBPS Y11, Y12, Y11
+	VMULPS Y5, Y11, Y5
+	VMINPS Y15, Y5, Y5
 	VMAXPS Y10, Y5, Y5
-	VSUBPS Y13, Y5, Y12
-	VMULPS block_yield+192(DI), Y12, Y13
-	VMULPS block_yield+224(DI), Y12, Y14
-	VMULPS block_yield+256(DI), Y12, Y15
-	VADDPS Y13, Y0, Y0
-	VADDPS Y14, Y1, Y1
-	VADDPS Y15, Y3, Y3
-	VMULPS block_leverX+64(DI), Y12, Y13
-	VMULPS block_leverY+64(DI), Y12, Y14
-	VADDPS Y12, Y7, Y7
-	VADDPS Y13, Y8, Y8
-	VADDPS Y14, Y11, Y11
+	VSUBPS Y13, Y5, Y11
+	VMULPS block_yield+192(DI), Y11, Y12
+	VMULPS block_yield+224(DI), Y11, Y13
+	VMULPS block_yield+256(DI), Y11, Y14
+	VADDPS Y12, Y0, Y0
+	VADDPS Y13, Y1, Y1
+	VADDPS Y14, Y3, Y3
+	VMULPS block_leverX+64(DI), Y11, Y12
+	VMULPS block_leverY+64(DI), Y11, Y13
+	VADDPS Y11, Y7, Y7
+	VADDPS Y12, Y8, Y8
+	VADDPS Y13, Y9, Y9
 	VMOVUPS Y5, block_impulse+64(DI)
 	VCMPPS $0x11, block_gap+96(DI), Y10, Y5
-	VMOVUPS tuning_invH(CX), Y12
-	VMULPS block_gap+96(DI), Y12, Y12
-	VMOVUPS tuning_biasRate(CX), Y13
-	VMULPS block_gap+96(DI), Y13, Y13
-	VMAXPS tuning_leastBias(CX), Y13, Y13
-	VBLENDVPS Y5, Y12, Y13, Y12
-	VMOVUPS tuning_massScale(CX), Y13
-	VBLENDVPS Y5, constants<>+64(SB), Y13, Y5
-	VMULPS block_pointMass+96(DI), Y12, Y12
-	VMOVUPS block_impulse+96(DI), Y13
-	VSUBPS Y12, Y13, Y12
+	VMOVUPS tuning_biasRate(CX), Y11
+	VBLENDVPS Y5, tuning_invH(CX), Y11, Y11
+	VMULPS block_gap+96(DI), Y11, Y11
+	VMOVUPS tuning_massScale(CX), Y12
+	VBLENDVPS Y5, constants<>+64(SB), Y12, Y5
 	VMULPS block_leverX+96(DI), Y1, Y1
 	VADDPS Y1, Y0, Y0
 	VMULPS block_leverY+96(DI), Y3, Y1
 	VADDPS Y1, Y0, Y0
 	VMULPS block_pointMass+96(DI), Y0, Y0
-	VSUBPS Y0, Y12, Y0
+	VMOVUPS block_impulse+96(DI), Y1
+	VSUBPS Y0, Y1, Y0
+	VMOVUPS block_pointMass+96(DI), Y3
+	VMULPS tuning_pushSpeed(CX), Y3, Y12
+	VADDPS Y12, Y0, Y12
+	VMULPS Y3, Y11, Y3
+	VSUBPS Y3, Y0, Y0
 	VMULPS Y5, Y0, Y0
+	VMINPS Y12, Y0, Y0
 	VMAXPS Y10, Y0, Y0
-	VSUBPS Y13, Y0, Y1
+	VSUBPS Y1, Y0, Y1
 	VMULPS block_leverX+96(DI), Y1, Y3
 	VMULPS block_leverY+96(DI), Y1, Y5
 	VADDPS Y1, Y7, Y1
 	VADDPS Y3, Y8, Y3
-	VADDPS Y5, Y11, Y5
+	VADDPS Y5, Y9, Y5
 	VMOVUPS Y0, block_impulse+96(DI)
 	VMULPS block_frame+192(DI), Y1, Y0
 	VMULPS block_frame+224(DI), Y1, Y7
 	VMULPS block_frame+256(DI), Y1, Y1
 	VMULPS block_frame+0(DI), Y3, Y8
-	VMULPS block_frame+96(DI), Y5, Y10
-	VADDPS Y10, Y8, Y8
-	VMULPS block_frame+32(DI), Y3, Y10
-	VMULPS block_frame+128(DI), Y5, Y11
-	VADDPS Y11, Y10, Y10
+	VMULPS block_frame+96(DI), Y5, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS block_frame+32(DI), Y3, Y9
+	VMULPS block_frame+128(DI), Y5, Y10
+	VADDPS Y10, Y9, Y9
 	VMULPS block_frame+64(DI), Y3, Y3
 	VMULPS block_frame+160(DI), Y5, Y5
 	VADDPS Y5, Y3, Y3
 	VMULPS block_massA+0(DI), Y0, Y5
-	VMULPS block_massA+32(DI), Y7, Y11
-	VMULPS block_massA+64(DI), Y1, Y12
-	VMOVUPS 64(R14), Y13
-	VSUBPS Y5, Y13, Y5
-	VMOVUPS 32(R14), Y13
-	VSUBPS Y11, Y13, Y11
-	VMOVUPS 0(R14), Y13
-	VSUBPS Y12, Y13, Y12
-	VUNPCKLPS Y11, Y5, Y13
-	VUNPCKHPS Y11, Y5, Y5
-	VUNPCKLPS Y12, Y12, Y11
-	VUNPCKHPS Y12, Y12, Y12
-	VSHUFPS $0x44, Y11, Y13, Y14
-	VSHUFPS $0xee, Y11, Y13, Y11
-	VSHUFPS $0x44, Y12, Y5, Y13
-	VSHUFPS $0xee, Y12, Y5, Y5
+	VMULPS block_massA+32(DI), Y7, Y10
+	VMULPS block_massA+64(DI), Y1, Y11
+	VMOVUPS 64(R14), Y12
+	VSUBPS Y5, Y12, Y5
+	VMOVUPS 32(R14), Y12
+	VSUBPS Y10, Y12, Y10
+	VMOVUPS 0(R14), Y12
+	VSUBPS Y11, Y12, Y11
+	VUNPCKLPS Y10, Y5, Y12
+	VUNPCKHPS Y10, Y5, Y5
+	VUNPCKLPS Y11, Y11, Y10
+	VUNPCKHPS Y11, Y11, Y11
+	VSHUFPS $0x44, Y10, Y12, Y13
+	VSHUFPS $0xee, Y10, Y12, Y10
+	VSHUFPS $0x44, Y11, Y5, Y12
+	VSHUFPS $0xee, Y11, Y5, Y5
 	IMUL3L $state__size, block_writeA+0(DI), AX
 	IMUL3L $state__size, block_writeA+4(DI), BX
 	IMUL3L $state__size, block_writeA+8(DI), R8
@@ -2157,54 +2162,54 @@ next:
 	IMUL3L $state__size, block_writeA+20(DI), R11
 	IMUL3L $state__size, block_writeA+24(DI), R12
 	IMUL3L $state__size, block_writeA+28(DI), R13
-	VMOVUPS X14, state_Velocity(SI)(AX*1)
-	VEXTRACTF128 $1, Y14, state_Velocity(SI)(R10*1)
-	VMOVUPS X11, state_Velocity(SI)(BX*1)
-	VEXTRACTF128 $1, Y11, state_Velocity(SI)(R11*1)
-	VMOVUPS X13, state_Velocity(SI)(R8*1)
-	VEXTRACTF128 $1, Y13, state_Velocity(SI)(R12*1)
+	VMOVUPS X13, state_Velocity(SI)(AX*1)
+	VEXTRACTF128 $1, Y13, state_Velocity(SI)(R10*1)
+	VMOVUPS X10, state_Velocity(SI)(BX*1)
+	VEXTRACTF128 $1, Y10, state_Velocity(SI)(R11*1)
+	VMOVUPS X12, state_Velocity(SI)(R8*1)
+	VEXTRACTF128 $1, Y12, state_Velocity(SI)(R12*1)
 	VMOVUPS X5, state_Velocity(SI)(R9*1)
 	VEXTRACTF128 $1, Y5, state_Velocity(SI)(R13*1)
 	VMULPS block_armA+32(DI), Y1, Y5
-	VMULPS block_armA+64(DI), Y7, Y11
-	VSUBPS Y11, Y5, Y5
-	VMULPS block_armA+64(DI), Y0, Y11
-	VMULPS block_armA+0(DI), Y1, Y12
+	VMULPS block_armA+64(DI), Y7, Y10
+	VSUBPS Y10, Y5, Y5
+	VMULPS block_armA+64(DI), Y0, Y10
+	VMULPS block_armA+0(DI), Y1, Y11
+	VSUBPS Y11, Y10, Y10
+	VMULPS block_armA+0(DI), Y7, Y11
+	VMULPS block_armA+32(DI), Y0, Y12
 	VSUBPS Y12, Y11, Y11
-	VMULPS block_armA+0(DI), Y7, Y12
-	VMULPS block_armA+32(DI), Y0, Y13
-	VSUBPS Y13, Y12, Y12
 	VADDPS Y8, Y5, Y5
-	VADDPS Y10, Y11, Y11
-	VADDPS Y3, Y12, Y12
-	VMULPS block_inertiaA+0(DI), Y5, Y13
-	VMULPS block_inertiaA+96(DI), Y11, Y14
+	VADDPS Y9, Y10, Y10
+	VADDPS Y3, Y11, Y11
+	VMULPS block_inertiaA+0(DI), Y5, Y12
+	VMULPS block_inertiaA+96(DI), Y10, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS block_inertiaA+128(DI), Y11, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS block_inertiaA+96(DI), Y5, Y13
+	VMULPS block_inertiaA+32(DI), Y10, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS block_inertiaA+128(DI), Y12, Y14
+	VMULPS block_inertiaA+160(DI), Y11, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS block_inertiaA+96(DI), Y5, Y14
-	VMULPS block_inertiaA+32(DI), Y11, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS block_inertiaA+160(DI), Y12, Y15
-	VADDPS Y15, Y14, Y14
 	VMULPS block_inertiaA+128(DI), Y5, Y5
-	VMULPS block_inertiaA+160(DI), Y11, Y11
-	VADDPS Y11, Y5, Y5
-	VMULPS block_inertiaA+64(DI), Y12, Y11
-	VADDPS Y11, Y5, Y5
-	VSUBPS Y13, Y6, Y6
-	VSUBPS Y14, Y4, Y4
+	VMULPS block_inertiaA+160(DI), Y10, Y10
+	VADDPS Y10, Y5, Y5
+	VMULPS block_inertiaA+64(DI), Y11, Y10
+	VADDPS Y10, Y5, Y5
+	VSUBPS Y12, Y6, Y6
+	VSUBPS Y13, Y4, Y4
 	VSUBPS Y5, Y2, Y2
 	VUNPCKLPS Y4, Y6, Y5
 	VUNPCKHPS Y4, Y6, Y4
 	VUNPCKLPS Y2, Y2, Y6
 	VUNPCKHPS Y2, Y2, Y2
-	VSHUFPS $0x44, Y6, Y5, Y11
+	VSHUFPS $0x44, Y6, Y5, Y10
 	VSHUFPS $0xee, Y6, Y5, Y5
 	VSHUFPS $0x44, Y2, Y4, Y6
 	VSHUFPS $0xee, Y2, Y4, Y2
-	VMOVUPS X11, state_Spin(SI)(AX*1)
-	VEXTRACTF128 $1, Y11, state_Spin(SI)(R10*1)
+	VMOVUPS X10, state_Spin(SI)(AX*1)
+	VEXTRACTF128 $1, Y10, state_Spin(SI)(R10*1)
 	VMOVUPS X5, state_Spin(SI)(BX*1)
 	VEXTRACTF128 $1, Y5, state_Spin(SI)(R11*1)
 	VMOVUPS X6, state_Spin(SI)(R8*1)
@@ -2214,14 +2219,14 @@ next:
 	VMULPS block_massB+0(DI), Y0, Y2
 	VMULPS block_massB+32(DI), Y7, Y4
 	VMULPS block_massB+64(DI), Y1, Y5
-	VADDPS Y2, Y9, Y2
+	VADDPS 256(R14), Y2, Y2
 	VADDPS 224(R14), Y4, Y4
 	VADDPS 192(R14), Y5, Y5
 	VUNPCKLPS Y4, Y2, Y6
 	VUNPCKHPS Y4, Y2, Y2
 	VUNPCKLPS Y5, Y5, Y4
 	VUNPCKHPS Y5, Y5, Y5
-	VSHUFPS $0x44, Y4, Y6, Y9
+	VSHUFPS $0x44, Y4, Y6, Y10
 	VSHUFPS $0xee, Y4, Y6, Y4
 	VSHUFPS $0x44, Y5, Y2, Y6
 	VSHUFPS $0xee, Y5, Y2, Y2
@@ -2233,8 +2238,8 @@ next:
 	IMUL3L $state__size, block_writeB+20(DI), R11
 	IMUL3L $state__size, block_writeB+24(DI), R12
 	IMUL3L $state__size, block_writeB+28(DI), R13
-	VMOVUPS X9, state_Velocity(SI)(AX*1)
-	VEXTRACTF128 $1, Y9, state_Velocity(SI)(R10*1)
+	VMOVUPS X10, state_Velocity(SI)(AX*1)
+	VEXTRACTF128 $1, Y10, state_Velocity(SI)(R10*1)
 	VMOVUPS X4, state_Velocity(SI)(BX*1)
 	VEXTRACTF128 $1, Y4, state_Velocity(SI)(R11*1)
 	VMOVUPS X6, state_Velocity(SI)(R8*1)
@@ -2251,7 +2256,7 @@ next:
 	VMULPS block_armB+32(DI), Y0, Y0
 	VSUBPS Y0, Y4, Y0
 	VADDPS Y8, Y2, Y2
-	VADDPS Y10, Y1, Y1
+	VADDPS Y9, Y1, Y1
 	VADDPS Y3, Y0, Y0
 	VMULPS block_inertiaB+0(DI), Y2, Y3
 	VMULPS block_inertiaB+96(DI), Y1, Y4

@@ -116,7 +116,7 @@ func (s *Solver) configure(dt float32) {
 		given.Substeps = max(1, int(min(math.Ceil(float64(dt)*substepRate*0.999), mostSubsteps)))
 	}
 	s.settings = Settings{
-		Substeps: given.Substeps, BounceSpeed: cmp.Or(given.BounceSpeed, 1), PushSpeed: cmp.Or(given.PushSpeed, 3),
+		Substeps: given.Substeps, BounceSpeed: cmp.Or(given.BounceSpeed, 1), PushSpeed: cmp.Or(given.PushSpeed, 1.5),
 		MaxSpeed: cmp.Or(given.MaxSpeed, 500), MaxSpin: cmp.Or(given.MaxSpin, 200),
 	}
 	h := dt / float32(given.Substeps)
@@ -124,7 +124,7 @@ func (s *Solver) configure(dt float32) {
 	soft := soften(contactFrequency/h, contactDamping, h)
 	s.tuning = tuning{
 		h: broadcast(h), invH: broadcast(1 / h), biasRate: broadcast(soft.biasRate), massScale: broadcast(soft.massScale),
-		leastBias: broadcast(-s.settings.PushSpeed), bounceSpeed: broadcast(s.settings.BounceSpeed),
+		pushSpeed: broadcast(s.settings.PushSpeed), bounceSpeed: broadcast(s.settings.BounceSpeed),
 	}
 }
 

@@ -207,7 +207,7 @@ func TestOverlapIsUndoneGently(t *testing.T) {
 	}
 	for range 90 {
 		y.step(tick)
-		if rise := y.bodies[0].Move.Y / tick; rise > 3.01 {
+		if rise := y.bodies[0].Move.Y / tick; rise > 1.51 {
 			t.Fatalf("the lowest box rose at %v m/s", rise)
 		}
 		if height := y.positions[2].Y; height > 2.55 {
@@ -215,6 +215,14 @@ func TestOverlapIsUndoneGently(t *testing.T) {
 		}
 	}
 	near(t, "the top's height", y.positions[2].Y, 2.5, 0.002)
+}
+
+func TestHeavyLoadDoesNotSinkThrough(t *testing.T) {
+	y := newYard()
+	y.stack(0, 1, 1000)
+	y.run(600)
+	near(t, "the load's height", y.positions[1].Y, 1.5, 0.1)
+	near(t, "its speed", y.bodies[1].Velocity.Len(), 0, 0.02)
 }
 
 func TestKinematicBodyCarries(t *testing.T) {

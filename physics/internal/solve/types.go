@@ -76,7 +76,7 @@ type Parallel interface {
 type Settings struct {
 	Substeps    int     // by default, as many as keep contacts stiff at this dt
 	BounceSpeed float32 // slower impacts do not bounce; 1 m/s
-	PushSpeed   float32 // the fastest that overlap is undone; 3 m/s
+	PushSpeed   float32 // the fastest that overlap is undone; 1.5 m/s
 	MaxSpeed    float32 // 500 m/s
 	MaxSpin     float32 // 200 rad/s
 }

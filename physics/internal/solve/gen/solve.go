@@ -24,11 +24,15 @@ func push(p *program) {
 	for i := range points {
 		gap, sum := p.get("gap", i), p.get("impulse", i)
 		apart := zero.less(gap)
-		bias := apart.pick(gap.mul(p.tuning("invH")), gap.mul(p.tuning("biasRate")).max(p.tuning("leastBias")))
+		bias := apart.pick(p.tuning("invH"), p.tuning("biasRate")).mul(gap)
 		// A softness's massScale and impulseScale add up to 1.
 		scale := apart.pick(p.number(1), p.tuning("massScale"))
 		mass := p.get("pointMass", i)
-		next := sum.sub(bias.mul(mass)).sub(p.atPoint(i, *it.velocity.pressing()).mul(mass)).mul(scale).max(zero)
+		stop := sum.sub(p.atPoint(i, *it.velocity.pressing()).mul(mass))
+		// The limit is on the speed that results. On the bias, it would also limit
+		// the spring's force, and a heavy load would sink through a light body.
+		most := stop.add(p.tuning("pushSpeed").mul(mass))
+		next := stop.sub(bias.mul(mass)).mul(scale).min(most).max(zero)
 		it.pressPoint(i, next.sub(sum))
 		next.put("impulse", i)
 	}
