@@ -79,6 +79,8 @@ type body struct {
 	localCenter    geom.Vec3
 	inverseInertia solve.Symmetric // in its own frame
 	outer          float32         // from the centre of mass to the farthest point
+	lever          float32         // as outer, but a ball turning on the spot counts for nothing
+	axes           axes            // of Pose
 	inner          float32         // the least inner radius of its colliders
 
 	used, dirty bool
@@ -91,7 +93,10 @@ type body struct {
 	sweep collide.Sweep // the motion expected, and after solving the real one
 	swing float32       // the most that turning moves a point of it
 	fast  bool
-	stop  float32 // the part of its sweep that it may go
+	lost  bool
+	stop  float32   // the part of its sweep that it may go
+	carry geom.Vec3 // how far what stopped it then pushes it
+	round int       // the last round of stopping that changed stop
 }
 
 // link ties a body to another, for waking and sleeping together.
@@ -152,7 +157,7 @@ func (w *World) AddBody(key uint64, def Body, state State) (BodyID, error) {
 	*b = body{Body: def, State: state, key: key, used: true, dirty: b.dirty, colliders: b.colliders[:0], links: b.links[:0]}
 	w.bodyByKey[key] = id
 	w.weigh(b)
-	w.touchBody(id)
+	w.replace(id)
 	return id, nil
 }
 
@@ -271,6 +276,8 @@ func (w *World) unlink(a, b BodyID, exempt bool) {
 // relink has the pairs of two bodies judged again. Those of either will do,
 // and a static one may have very many.
 func (w *World) relink(a, b BodyID) {
+	w.touchBody(a)
+	w.touchBody(b)
 	if w.bodies[a].Kind == Static {
 		a = b
 	}
@@ -297,7 +304,9 @@ func (w *World) touchBody(id BodyID) {
 // replace brings a body's colliders to where the game has put it.
 func (w *World) replace(id BodyID) {
 	w.touchBody(id)
-	for _, c := range w.bodies[id].colliders {
+	b := &w.bodies[id]
+	b.axes = axesOf(b.Pose.Rotation)
+	for _, c := range b.colliders {
 		w.install(c)
 	}
 }

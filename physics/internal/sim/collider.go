@@ -56,6 +56,7 @@ type collider struct {
 	pairs   *pair   // the head of a list
 	digest  uint64  // of its shape and its place on the body
 	inner   float32 // the shape's inner radius
+	rolling float32 // its rolling resistance, in metres
 	mark    uint64
 	ground  *pair // the head of a list of its contacts with what is not dynamic
 
@@ -170,6 +171,10 @@ func (w *World) rank(b *body, key Key) int {
 func (w *World) define(id ColliderID, def Collider) {
 	c := &w.colliders[id]
 	c.Collider, c.inner = def, def.Shape.InnerRadius()
+	c.rolling = 0
+	if def.Shape.Convex() && !c.flat() {
+		c.rolling = min(def.Rolling, 1e3) * c.inner
+	}
 	box, mass := def.Shape.Bounds(collide.Pose{}), def.Shape.Mass()
 	c.digest = uint64(hash(def.Shape.Kind()).pose(def.Local).vec(box.Min).vec(box.Max).vec(mass.Center).
 		floats(mass.Mass, c.inner).floats(mass.Inertia[0][0], mass.Inertia[0][1]))
@@ -182,6 +187,7 @@ func (w *World) define(id ColliderID, def Collider) {
 func (w *World) reweigh(id BodyID) {
 	if b := &w.bodies[id]; b.Kind != Static && b.used {
 		w.weigh(b)
+		w.touchBody(id)
 		for _, c := range b.colliders {
 			w.touchCollider(c)
 		}

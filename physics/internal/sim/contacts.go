@@ -25,7 +25,7 @@ func (w *World) ContactPoints(dst []ContactPoint) []ContactPoint {
 		}
 		for i := range p.patches {
 			m := &p.patches[i]
-			normal := a.Pose.Rotation.Rotate(m.normal)
+			normal := p.baseOf(a, b).axes.out(m.normal)
 			for _, pt := range m.points[:m.count] {
 				onA, onB := a.Pose.Point(pt.anchors[0]), b.Pose.Point(pt.anchors[1])
 				dst = append(dst, ContactPoint{ca.key, cb.key, onA.Lerp(onB, 0.5), normal, pt.separation + onB.Sub(onA).Dot(normal), pt.force})

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/collide"
 	"github.com/carina-engine/carina/physics/internal/solve"
 )
 
@@ -15,6 +16,7 @@ const (
 // with nothing solid is as a ball of 1 kg and 1 m across.
 func (w *World) weigh(b *body) {
 	b.mass, b.localCenter, b.inverseInertia, b.outer, b.inner = 0, geom.Vec3{}, solve.Symmetric{}, 0, Extent
+	b.lever = 0
 	if b.Kind == Static || !b.used {
 		return
 	}
@@ -47,7 +49,12 @@ func (w *World) weigh(b *body) {
 	}
 	for _, id := range b.colliders {
 		c := &w.colliders[id]
-		b.outer = max(b.outer, c.Local.Position.Distance(b.localCenter)+c.Shape.OuterRadius())
+		far := c.Local.Position.Distance(b.localCenter)
+		b.outer = max(b.outer, far+c.Shape.OuterRadius())
+		if c.Shape.Kind() != collide.Sphere {
+			far += c.Shape.OuterRadius()
+		}
+		b.lever = max(b.lever, far)
 		b.inner = min(b.inner, c.inner)
 	}
 }
@@ -111,7 +118,7 @@ func (b *body) arm() geom.Vec3 {
 	if b.localCenter == (geom.Vec3{}) {
 		return geom.Vec3{}
 	}
-	return b.Pose.Rotation.Rotate(b.localCenter)
+	return b.axes.out(b.localCenter)
 }
 
 // Mass returns a dynamic body's mass, and 0 for any other.

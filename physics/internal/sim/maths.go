@@ -90,3 +90,41 @@ func (h hash) pose(p collide.Pose) hash {
 	q := p.Rotation.Normalize()
 	return h.vec(p.Position).floats(q.X, q.Y).floats(q.Z, q.W)
 }
+
+// axes is a rotation as a matrix, which turns many vectors faster.
+type axes struct{ x, y, z geom.Vec3 }
+
+func axesOf(q geom.Quat) axes {
+	x, y, z := geom.TRS{Rotation: q, Scale: geom.V3(1, 1, 1)}.Affine().Axes()
+	return axes{x, y, z}
+}
+
+// out takes a vector from these axes to the world's.
+func (m *axes) out(v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{
+		X: float32(m.x.X*v.X) + float32(m.y.X*v.Y) + float32(m.z.X*v.Z),
+		Y: float32(m.x.Y*v.X) + float32(m.y.Y*v.Y) + float32(m.z.Y*v.Z),
+		Z: float32(m.x.Z*v.X) + float32(m.y.Z*v.Y) + float32(m.z.Z*v.Z),
+	}
+}
+
+// in takes a vector from the world's axes to these.
+func (m *axes) in(v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.x.Dot(v), Y: m.y.Dot(v), Z: m.z.Dot(v)}
+}
+
+// bounded keeps each component within a limit, and makes a NaN zero.
+func bounded(v geom.Vec3, limit float32) geom.Vec3 {
+	if abs(v.X) <= limit && abs(v.Y) <= limit && abs(v.Z) <= limit {
+		return v
+	}
+	for _, x := range [3]*float32{&v.X, &v.Y, &v.Z} {
+		if *x = max(-limit, min(*x, limit)); !finite(*x) {
+			*x = 0
+		}
+	}
+	return v
+}
+
+// across returns the part of v at right angles to a unit vector.
+func across(v, unit geom.Vec3) geom.Vec3 { return v.Sub(unit.Mul(v.Dot(unit))) }

@@ -27,14 +27,18 @@ type pair struct {
 	rouses     bool          // its sleepers must wake
 	touches    bool          // what touching becomes at the end of the step
 	first      int32         // its place among the solver's contacts
-	when       float32       // the time of impact
+	solved     bool
 	keys       [2]Key
 	next, prev [2]*pair // in each collider's list
 	nextGround *pair
 
-	// What the solver did, for events.
-	impulse, speed float32
-	point, normal  geom.Vec3
+	impulse float32 // what the solver gave
+	// The fastest blow that the step began with.
+	speed         float32
+	point, normal geom.Vec3
+	// When and where a fast body's sweep hits.
+	when   float32
+	strike struct{ Point, Normal geom.Vec3 }
 
 	contact
 	one [1]patch // room for the usual case
@@ -50,20 +54,24 @@ type contact struct {
 	// stamp, while neither body moves, digests all that they rest on.
 	stamp uint64
 	// shapes, unless zero, says that the patches may be used again for colliders
-	// with these digests, while b is near this pose as seen from a.
+	// with these digests, while one body is near this pose on the other.
 	shapes   uint64
 	relative collide.Pose
+	base     uint8 // which of the bodies holds relative and the patches' normals
 	patches  []patch
 }
 
 // patch is a manifold, with what the solver left in it.
 type patch struct {
-	normal geom.Vec3 // from a to b, in the axes of a's body
+	normal geom.Vec3 // from a to b, in the axes of the base body
 	part   uint32
 	count  int32
 	points [4]point
 	grip   solve.Grip
-	ghost  bool // it is left out of this step
+
+	// For the step in hand.
+	least float32 // the least separation
+	ghost bool    // it is not solved
 }
 
 type point struct {
@@ -86,7 +94,7 @@ func (p *pair) side(id ColliderID) int {
 
 // drop forgets the pair's manifolds.
 func (p *pair) drop() {
-	p.patches, p.cache, p.stamp, p.shapes, p.relative = p.patches[:0], 0, 0, 0, collide.Pose{}
+	p.patches, p.cache, p.stamp, p.shapes, p.relative, p.base = p.patches[:0], 0, 0, 0, collide.Pose{}, 0
 }
 
 func comparePairs(p, q *pair) int {
@@ -239,6 +247,13 @@ func (w *World) findPairs() {
 }
 
 // stale reports whether a pair has no more reason to exist.
-func (w *World) stale(p *pair) bool {
-	return p.empty() && (p.barred || !bvh.Touch(&w.colliders[p.ids[0]].fat, &w.colliders[p.ids[1]].fat))
+func (p *pair) stale(ca, cb *collider) bool {
+	return p.empty() && (p.barred || !bvh.Touch(&ca.fat, &cb.fat))
+}
+
+func (p *pair) baseOf(a, b *body) *body {
+	if p.base == 0 {
+		return a
+	}
+	return b
 }

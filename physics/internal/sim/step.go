@@ -1,20 +1,257 @@
 package sim
 
-import "github.com/carina-engine/carina/physics/internal/solve"
+import (
+	"cmp"
+	"slices"
 
-type island struct{}
-type jobs struct{}
+	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/collide"
+	"github.com/carina-engine/carina/physics/internal/solve"
+)
 
-func (w *World) bindJobs() {}
+// Step advances the world by dt seconds; unless that is more than zero, nothing
+// happens. A nil parallel keeps the work on this goroutine.
+func (w *World) Step(dt float32, parallel solve.Parallel) {
+	w.moved, w.lost, w.events = w.moved[:0], w.lost[:0], w.events[:0]
+	if !(dt > 0 && finite(dt)) {
+		return
+	}
+	w.dt, w.parallel = dt, parallel
+	w.takeChanges()
+	w.predict()
+	w.findContacts()
+	w.dropSeams()
+	w.solve()
+	w.advance()
+	w.sleep()
+	w.conclude()
+	w.parallel = nil
+}
 
-// Step advances the world by dt seconds. A nil parallel keeps it on this goroutine.
-func (w *World) Step(dt float32, parallel solve.Parallel) {}
+// jobs holds the functions that the workers run, made once so that a step does
+// not allocate.
+type jobs struct {
+	collide, loadBodies, loadContacts, advance, sweep, settle func(lo, hi int)
+}
 
-// AppendContacts appends what the last step left that no body's State holds.
-func (w *World) AppendContacts(dst []byte) []byte { return dst }
+func (w *World) bindJobs() {
+	w.jobs = jobs{
+		collide:      w.overPairs(&w.batch, (*World).collide),
+		loadContacts: w.overPairs(&w.batch, (*World).loadContacts),
+		sweep:        w.overPairs(&w.swept, (*World).sweepPair),
+		settle:       w.overPairs(&w.active, (*World).settle),
+		loadBodies:   w.overBodies((*World).loadBody),
+		advance:      w.overBodies((*World).advanceBody),
+	}
+}
 
-// CheckContacts returns the error that [World.SetContacts] would.
-func CheckContacts(data []byte) error { return nil }
+func (w *World) overBodies(fn func(*World, *body)) func(lo, hi int) {
+	return func(lo, hi int) {
+		for _, id := range w.moving[lo:hi] {
+			fn(w, &w.bodies[id])
+		}
+	}
+}
 
-// SetContacts replaces the world's contacts with those of [World.AppendContacts].
-func (w *World) SetContacts(data []byte) error { return nil }
+func (w *World) overPairs(pairs *[]*pair, fn func(*World, *Scratch, *pair)) func(lo, hi int) {
+	return func(lo, hi int) {
+		s := w.borrow()
+		for _, p := range (*pairs)[lo:hi] {
+			fn(w, s, p)
+		}
+		w.giveBack(s)
+	}
+}
+
+func (w *World) borrow() *Scratch {
+	w.scratchLock.Lock()
+	defer w.scratchLock.Unlock()
+	if len(w.scratches) == 0 {
+		return new(Scratch)
+	}
+	s := w.scratches[len(w.scratches)-1]
+	w.scratches = w.scratches[:len(w.scratches)-1]
+	return s
+}
+
+func (w *World) giveBack(s *Scratch) {
+	w.scratchLock.Lock()
+	defer w.scratchLock.Unlock()
+	w.scratches = append(w.scratches, s)
+}
+
+// spread runs a job over n items, on the workers if there are enough to pay.
+func (w *World) spread(n, grain int, job func(lo, hi int)) {
+	if w.parallel != nil && n > 2*grain {
+		w.parallel.For(n, grain, job)
+	} else if n > 0 {
+		job(0, n)
+	}
+}
+
+// takeChanges works out which bodies move, and has the pairs of whatever the
+// game changed looked at again. That is harmless where nothing has changed.
+func (w *World) takeChanges() {
+	if g := bounded(w.Gravity, maxRate); g != w.gravity {
+		w.gravity = g
+		w.touchAll()
+	}
+	for _, id := range w.dirtyBodies {
+		if b := &w.bodies[id]; b.used && b.Kind == Dynamic && b.Asleep && (b.NoSleep || b.stirred()) {
+			b.Asleep, b.Still = false, 0
+		}
+	}
+	w.moving = slices.DeleteFunc(w.moving, func(id BodyID) bool {
+		b := &w.bodies[id]
+		if b.moving = b.moves(); !b.moving {
+			w.halt(b)
+		}
+		return !b.moving
+	})
+	for _, id := range w.dirtyBodies {
+		if b := &w.bodies[id]; !b.moving && b.moves() {
+			b.moving = true
+			w.roused = append(w.roused, id)
+			for _, c := range b.colliders {
+				w.touchCollider(c)
+			}
+		}
+	}
+	w.mergeRoused()
+	for _, id := range w.dirtyColliders {
+		c := &w.colliders[id]
+		if c.dirty = false; c.body == 0 {
+			w.dead = append(w.dead, id)
+		}
+		w.seek(id)
+		for p := c.pairs; p != nil; p = p.next[p.side(id)] {
+			ca, cb, _, _ := w.ends(p)
+			p.barred, p.sensing = !w.mayMeet(ca, cb), ca.Trigger || cb.Trigger
+			w.activate(p)
+		}
+	}
+	w.dirtyColliders = w.dirtyColliders[:0]
+}
+
+func (w *World) touchAll() {
+	for id := range w.bodies {
+		if b := &w.bodies[id]; b.used {
+			w.touchBody(BodyID(id))
+			for _, c := range b.colliders {
+				w.touchCollider(c)
+			}
+		}
+	}
+}
+
+func (b *body) stirred() bool {
+	var zero geom.Vec3
+	return b.Velocity != zero || b.Spin != zero || b.Force != zero || b.Torque != zero
+}
+
+func (b *body) moves() bool {
+	var zero geom.Vec3
+	return b.used && (b.Kind == Dynamic && !b.Asleep || b.Kind == Kinematic && (b.driven || b.Velocity != zero || b.Spin != zero))
+}
+
+// halt leaves a body as one that has never moved.
+func (w *World) halt(b *body) {
+	b.sweep, b.swing, b.fast, b.driven = collide.Sweep{}, 0, false, false
+	for _, id := range b.colliders {
+		c := &w.colliders[id]
+		c.reach = grown(c.box, margin/2)
+	}
+}
+
+func (w *World) mergeRoused() {
+	byKey := func(a, b BodyID) int { return cmp.Compare(w.bodies[a].key, w.bodies[b].key) }
+	slices.SortFunc(w.roused, byKey)
+	w.moving = merge(w.moving, w.roused, byKey)
+	w.roused = w.roused[:0]
+}
+
+// predict finds the pairs that may meet if each body goes on as it is going.
+func (w *World) predict() {
+	for _, id := range w.moving {
+		b := &w.bodies[id]
+		w.expect(b)
+		move, swing := b.sweep.Move, b.swing
+		if b.Kind == Dynamic {
+			move, swing = shortened(move, lookAhead), min(swing, lookAhead)
+		}
+		for _, id := range b.colliders {
+			c := &w.colliders[id]
+			c.reach = stretched(grown(c.box, margin/2+swing), move)
+			w.refit(id, b.sweep.Move)
+		}
+	}
+	w.findPairs()
+}
+
+// expect sets a body's sweep from its velocities.
+func (w *World) expect(b *body) {
+	b.Velocity, b.Spin = bounded(b.Velocity, maxRate), bounded(b.Spin, maxRate)
+	if b.Kind == Dynamic && b.Locks != 0 {
+		b.Velocity, b.Spin = unlocked(b.Velocity, b.Locks), unlocked(b.Spin, b.Locks>>3)
+	}
+	b.setSweep(bounded(b.Velocity.Mul(w.dt), 4*Extent), bounded(b.Spin.Mul(w.dt), 1e3))
+}
+
+func (b *body) setSweep(move, turn geom.Vec3) {
+	b.sweep = collide.Sweep{Start: b.Pose, Pivot: b.arm(), Move: move, Turn: turn}
+	b.swing = float32(min(turn.Len(), 2) * b.lever)
+	b.fast = move.Len()+b.swing > min(b.inner/2, lookAhead)
+}
+
+// conclude reports events, and lets go of what the next step will not need.
+func (w *World) conclude() {
+	w.spread(len(w.active), 256, w.jobs.settle)
+	w.active = slices.DeleteFunc(w.active, func(p *pair) bool {
+		ca, cb, a, b := w.ends(p)
+		if p.touches != p.touching || p.impulse > 0 && p.speed >= hitSpeed || p.touching && p.trigger != p.sensing {
+			w.report(p, a, b)
+		}
+		p.updated, p.solved, p.impulse = false, false, 0
+		if p.stale(ca, cb) {
+			w.removePair(p)
+			return true
+		}
+		// One that has just stopped may have been seen in passing by a trigger.
+		p.active = a.moving || b.moving
+		return !p.active
+	})
+	for _, id := range w.dead {
+		delete(w.colliderByKey, w.colliders[id].key)
+	}
+	w.freeColliders = append(w.freeColliders, w.dead...)
+	w.dead = w.dead[:0]
+	w.moved = append(w.moved, w.moving...)
+}
+
+// hitSpeed is the least closing speed that makes a Hit.
+const hitSpeed = 0.5
+
+func (w *World) report(p *pair, a, b *body) {
+	if p.touching && (!p.touches || p.trigger != p.sensing) {
+		w.events = append(w.events, Event{Kind: Exit, Trigger: p.trigger, A: p.keys[0], B: p.keys[1], BodyA: p.owners[0], BodyB: p.owners[1]})
+		p.touching, p.trigger, p.owners = false, false, [2]uint64{}
+	}
+	if !p.touches {
+		return
+	}
+	e := Event{Trigger: p.sensing, A: p.keys[0], B: p.keys[1], BodyA: a.key, BodyB: b.key}
+	if p.solved {
+		e.Point, e.Normal, e.Impulse, e.Speed = p.point, p.normal, p.impulse, max(p.speed, 0)
+	} else if !p.sensing {
+		m := &p.patches[0]
+		e.Point, e.Normal = a.Pose.Point(m.points[0].anchors[0]), p.baseOf(a, b).axes.out(m.normal)
+	}
+	if !p.touching {
+		w.events = append(w.events, e)
+		p.touching, p.trigger, p.owners = true, p.sensing, [2]uint64{a.key, b.key}
+	}
+	if e.Impulse > 0 && e.Speed >= hitSpeed {
+		e.Kind = Hit
+		w.events = append(w.events, e)
+	}
+}

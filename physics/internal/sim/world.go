@@ -23,7 +23,8 @@ type World struct {
 	// What the game has changed since the last step.
 	dirtyBodies    []BodyID
 	dirtyColliders []ColliderID
-	lastGravity    geom.Vec3
+	gravity        geom.Vec3 // as the last step had it
+	dead           []ColliderID
 
 	trees     [2]bvh.Tree  // of static colliders, and of the rest
 	seekers   []ColliderID // those that may have new neighbours
@@ -39,8 +40,7 @@ type World struct {
 	active      []*pair  // in key order
 	fresh       []*pair  // to join active
 	batch       []*pair  // what the workers are given
-	spare       []*pair
-	solved      []*pair // those that the solver is given
+	swept       []*pair  // those with a fast body
 	solveBodies []solve.Body
 	contacts    []solve.Contact
 	islands     []island
@@ -52,6 +52,7 @@ type World struct {
 
 	moved  []BodyID
 	lost   []BodyID
+	saved  []*pair
 	events []Event
 }
 
