@@ -4,6 +4,7 @@
 //	To                               use
 //	make a thing solid, or a trigger [Collider]
 //	let it fall, or carry others     [RigidBody]
+//	tie it to another                [Joint]
 //	push it                          [Plugin.ApplyForce], [Plugin.ApplyImpulse]
 //	hear of contacts                 [Event], [Plugin.Touching], the signals enter, hit and exit
 //	cast and overlap                 [Plugin.RayCast], [Plugin.ShapeCast], [Plugin.Overlap]
@@ -35,6 +36,8 @@ type Plugin struct {
 	Bodies ecs.Map[RigidBody]
 	// Colliders reaches any entity's Collider.
 	Colliders ecs.Map[Collider]
+	// Joints reaches any entity's Joint.
+	Joints ecs.Map[Joint]
 
 	// Events has each tick's enters, hits and exits. Read them with a Reader,
 	// which does not allocate.
@@ -57,6 +60,7 @@ type Plugin struct {
 	nestlings []nestling
 	tidings   tidings
 	searches  searches
+	joints    jointKeeper
 	drawing   drawing
 }
 
@@ -97,6 +101,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.register(a.Registry)
 	p.openSnapshots()
 	p.openDrawing()
+	p.openJoints()
 	a.Systems.Add(systems.TickPhysics, StepSystem, p.tick)
 	a.Systems.BetweenTicks(func(bool) { p.takeTeleports() })
 	return nil

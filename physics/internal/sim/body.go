@@ -74,6 +74,7 @@ type body struct {
 	key       uint64
 	colliders []ColliderID // in key order
 	links     []link
+	joints    []*joint // in key order
 
 	mass           float32
 	localCenter    geom.Vec3
@@ -168,6 +169,7 @@ func (w *World) RemoveBody(id BodyID) {
 	for len(b.colliders) > 0 {
 		w.RemoveCollider(b.colliders[len(b.colliders)-1])
 	}
+	w.loosen(b)
 	for len(b.links) > 0 {
 		w.unlink(id, b.links[0].other, b.links[0].exempt)
 	}

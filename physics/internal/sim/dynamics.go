@@ -40,7 +40,7 @@ func (w *World) solve() {
 	w.contacts = slices.Grow(w.contacts[:0], int(n))[:n]
 	w.spread(len(w.batch), 128, w.jobs.loadContacts)
 
-	w.Solver.Step(w.dt, w.solveBodies, w.contacts, nil, w.parallel)
+	w.Solver.Step(w.dt, w.solveBodies, w.contacts, w.gatherJoints(), w.parallel)
 }
 
 func (w *World) ignored(p *pair) bool {

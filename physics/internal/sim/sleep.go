@@ -55,6 +55,7 @@ func (w *World) rouseUnheld() {
 	}
 	for _, id := range w.dirtyBodies {
 		b := &w.bodies[id]
+		w.rouseUnseated(b)
 		if b.dirty = false; !b.used {
 			w.freeBodies = append(w.freeBodies, id)
 		} else if b.sleeps() && b.Still >= sleepTime && !w.held(b) {
@@ -65,7 +66,7 @@ func (w *World) rouseUnheld() {
 }
 
 func (w *World) held(b *body) bool {
-	if len(b.links) > 0 || unlocked(w.gravity.Mul(b.GravityScale), b.Locks) == (geom.Vec3{}) {
+	if len(b.joints) > 0 || unlocked(w.gravity.Mul(b.GravityScale), b.Locks) == (geom.Vec3{}) {
 		return true
 	}
 	return slices.ContainsFunc(b.colliders, func(id ColliderID) bool {

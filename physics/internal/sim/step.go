@@ -13,6 +13,7 @@ import (
 // happens. A nil parallel keeps the work on this goroutine.
 func (w *World) Step(dt float32, parallel solve.Parallel) {
 	w.moved, w.lost, w.events = w.moved[:0], w.lost[:0], w.events[:0]
+	w.joints.results = w.joints.results[:0]
 	if !(dt > 0 && finite(dt)) {
 		return
 	}
@@ -23,6 +24,7 @@ func (w *World) Step(dt float32, parallel solve.Parallel) {
 	w.dropSeams()
 	w.solve()
 	w.advance()
+	w.finishJoints()
 	w.sleep()
 	w.conclude()
 	w.parallel = nil

@@ -17,6 +17,7 @@ type World struct {
 	colliders     []collider // by ColliderID; the first is unused
 	freeBodies    []BodyID
 	freeColliders []ColliderID
+	joints        joints
 	bodyByKey     map[uint64]BodyID
 	colliderByKey map[Key]ColliderID // removed ones too, until the next step
 
