@@ -36,7 +36,7 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 			continue
 		}
 		if lowest > -shallow {
-			if sole := v.clip(v.soleOn(f, margin), f, [3]float64{}); deepestOf(sole) < lowest+alike {
+			if sole := v.footprint(f, margin, [3]float64{}); f.bears(sole, lowest) {
 				v.press(i, sole, margin)
 				continue
 			}
@@ -46,7 +46,7 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 	settled := v.touches
 	for _, i := range v.unsettled {
 		if f := &v.all[i]; v.inPlaneOf(settled, f) {
-			v.press(i, v.clip(v.soleOn(f, margin), f, [3]float64{}), margin)
+			v.press(i, v.footprint(f, margin, [3]float64{}), margin)
 		} else {
 			v.meet(i, margin)
 		}
@@ -64,6 +64,18 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 	}
 	v.dropHidden()
 	return v.merge(dst)
+}
+
+// bears reports whether a sole has a spot at the lowest height, which is no
+// nearer to the facet's edges than it is deep. Otherwise the shortest way out
+// may be sideways.
+func (f *facet) bears(sole []spot, lowest float64) bool {
+	for _, s := range sole {
+		if s.separation < lowest+alike && min(f.inside(0, s.at), f.inside(1, s.at), f.inside(2, s.at)) >= -lowest-f.slack {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *visitor) inPlaneOf(touches []touch, f *facet) bool {
@@ -126,15 +138,15 @@ func (v *visitor) meet(i int, margin float64) {
 	}
 
 	var pads [3]float64
-	if past.blocked && past.climbs && !past.falls && t.separation > 0 {
+	if past.blocked && past.climbs && t.separation > 0 {
 		// At the foot of a ramp its plane goes on under the floor, and gives warning in time.
 		for edge := range pads {
-			if f.inside(edge, p) <= f.slack {
+			if f.inside(edge, p) <= f.slack && min(f.inside((edge+1)%3, p), f.inside((edge+2)%3, p)) > f.slack {
 				pads[edge] = t.separation
 			}
 		}
 	}
-	sole := v.clip(v.soleOn(f, margin), f, pads)
+	sole := v.footprint(f, margin, pads)
 	switch depth := deepestOf(sole); {
 	case math.Abs(depth-t.separation) < alike:
 		v.press(i, sole, margin)
@@ -193,6 +205,6 @@ func (v *visitor) inSight(t *touch) bool {
 // unearth appends the manifold of a shape whose centre is under the ground.
 func (v *visitor) unearth(dst []Manifold, ground *facet, margin float32) []Manifold {
 	v.all, v.touches, v.spots = append(v.all[:0], *ground), v.touches[:0], v.spots[:0]
-	v.press(0, v.soleOn(ground, float64(margin)), float64(margin))
+	v.press(0, v.footprint(ground, float64(margin), [3]float64{math.MaxFloat32, math.MaxFloat32, math.MaxFloat32}), float64(margin))
 	return v.merge(dst)
 }

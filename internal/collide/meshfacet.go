@@ -13,6 +13,8 @@ import "math"
 const (
 	// grazing is the sine of the angle that counts as none.
 	grazing = 3e-4
+	// sliding is the sine of the angle within which a move runs along a plane.
+	sliding = 2e-5
 	// peek is how far from a contact a triangle is looked at, in metres.
 	peek = 0.02
 )
@@ -87,8 +89,7 @@ func (f *facet) rise(p, n vec) float64 {
 // beyond is what the other triangles at a point of a facet are like.
 type beyond struct {
 	blocked bool // one climbs along the contact's normal, which is thus a ghost
-	falls   bool // one drops behind the facet's plane
-	cliff   bool // and steeply
+	cliff   bool // one drops steeply behind the facet's plane
 	climbs  bool // one comes in front of it
 }
 
@@ -111,9 +112,8 @@ func (f *facet) lookPast(near []facet, p, n, center vec) (b beyond) {
 		if g.part == f.part || math.Abs(g.height(p)) > g.slack || !g.spans(p) {
 			continue
 		}
-		drop := g.rise(p, f.normal.neg())
 		b.blocked = b.blocked || g.rise(p, n) > allowed
-		b.falls, b.cliff = b.falls || drop > grazing, b.cliff || drop > 0.5
+		b.cliff = b.cliff || g.rise(p, f.normal.neg()) > 0.5
 		b.climbs = b.climbs || g.rise(p, f.normal) > grazing
 	}
 	return b

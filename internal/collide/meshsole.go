@@ -104,10 +104,10 @@ func hullSole(dst []spot, points []vec, down vec, least float64) []spot {
 	return dst
 }
 
-// clip cuts a sole down to what is in line with a facet, whose edges are each
-// moved out by a pad. The sole is spoilt.
-func (v *visitor) clip(sole []spot, f *facet, pads [3]float64) []spot {
-	cut := v.cut
+// footprint returns the part of the sole that is in line with a facet, whose
+// edges are each moved out by a pad. It is good until the next call.
+func (v *visitor) footprint(f *facet, margin float64, pads [3]float64) []spot {
+	sole, cut := v.soleOn(f, margin), v.cut
 	for edge, pad := range pads {
 		cut = cut[:0]
 		for i := range sole {
@@ -123,6 +123,14 @@ func (v *visitor) clip(sole []spot, f *facet, pads [3]float64) []spot {
 			}
 		}
 		sole, cut = cut, sole
+	}
+	if v.shape.kind == Hull { // its lowest corner may be within the outline
+		points := v.shape.hull.points
+		i := farthestPoint(points, v.frame.unturn(f.normal.neg()))
+		at := v.frame.point(points[i])
+		if min(f.inside(0, at)+pads[0], f.inside(1, at)+pads[1], f.inside(2, at)+pads[2]) >= -f.slack {
+			sole = append(sole, spot{at, f.height(at), uint32(i)})
+		}
 	}
 	v.sole, v.cut = sole, cut
 	return sole

@@ -71,7 +71,7 @@ func (t *tracer) tryShape(face *Face) {
 	v, direction := t.visitor, widen(t.direction)
 	var f facet
 	f.set(face)
-	if t.frontOnly && f.normal.dot(direction) > -grazing {
+	if t.frontOnly && f.normal.dot(direction) > -sliding {
 		return
 	}
 	s := v.scratch
@@ -84,8 +84,8 @@ func (t *tracer) tryShape(face *Face) {
 		f.face(n, center)
 	}
 	near := v.around(p, center)
-	if f.lookPast(near, p, n, center).blocked {
-		if f.normal.dot(direction) > -grazing {
+	if f.normal.dot(n) > 1-8*grazing*grazing || f.lookPast(near, p, n, center).blocked {
+		if f.normal.dot(direction) > -sliding {
 			return
 		}
 		h.Normal = f.normal.narrow()
