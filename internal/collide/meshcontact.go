@@ -53,7 +53,7 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 	}
 
 	// A ghost means that another triangle is at least as deep. If none is, it was real.
-	deepest := 0.0
+	deepest := margin
 	for i := range v.touches {
 		deepest = min(deepest, v.touches[i].separation)
 	}
@@ -71,7 +71,7 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 // may be sideways.
 func (f *facet) bears(sole []spot, lowest float64) bool {
 	for _, s := range sole {
-		if s.separation < lowest+alike && min(f.inside(0, s.at), f.inside(1, s.at), f.inside(2, s.at)) >= -lowest-f.slack {
+		if s.separation < lowest+alike && f.within(s.at) >= -lowest-f.slack {
 			return true
 		}
 	}
@@ -152,9 +152,20 @@ func (v *visitor) meet(i int, margin float64) {
 		v.press(i, sole, margin)
 	case !past.blocked:
 		v.touches = append(v.touches, t)
-	case depth > min(t.separation, 0)-alike || t.separation < 0 && !past.cliff:
+	case depth > min(t.separation, 0)-alike || t.separation < 0 && !past.cliff && !v.overhangs(f, sole):
 		v.press(i, sole, margin)
 	}
+}
+
+// overhangs reports whether a footprint reaches a sharp edge, past which the
+// shape may hang far below the plane without being in the surface.
+func (v *visitor) overhangs(f *facet, sole []spot) bool {
+	for _, s := range sole {
+		if p := f.nearest(s.at); f.within(p) <= f.slack && f.lookPast(v.nearby(p, p), p, f.normal, p).cliff {
+			return true
+		}
+	}
+	return false
 }
 
 // footOf returns the middle of a touch's deepest points, on its triangle.

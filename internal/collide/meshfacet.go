@@ -42,10 +42,8 @@ func (f *facet) height(p vec) float64 { return f.normal.dot(p.sub(f.corners[0]))
 // inside returns how far a point is within an edge.
 func (f *facet) inside(edge int, p vec) float64 { return f.inward[edge].dot(p.sub(f.corners[edge])) }
 
-// spans reports whether a point is in line with the triangle.
-func (f *facet) spans(p vec) bool {
-	return f.inside(0, p) >= -f.slack && f.inside(1, p) >= -f.slack && f.inside(2, p) >= -f.slack
-}
+// within returns how far a point is within all three edges.
+func (f *facet) within(p vec) float64 { return min(f.inside(0, p), f.inside(1, p), f.inside(2, p)) }
 
 // face turns the normal to the side of a contact normal, or, if that says
 // little, to the side of the shape's centre.
@@ -89,7 +87,7 @@ func (f *facet) rise(p, n vec) float64 {
 // beyond is what the other triangles at a point of a facet are like.
 type beyond struct {
 	blocked bool // one climbs along the contact's normal, which is thus a ghost
-	cliff   bool // one drops steeply behind the facet's plane
+	cliff   bool // one drops steeply behind the facet's plane, or the surface ends
 	climbs  bool // one comes in front of it
 }
 
@@ -105,16 +103,22 @@ func (f *facet) lookPast(near []facet, p, n, center vec) (b beyond) {
 			break
 		}
 	}
-	// A normal may be a little off, and then the facet itself climbs as much.
-	allowed := f.rise(p, n) + grazing
+	own, others := f.rise(p, n), 0.0
+	rim := f.within(p) <= f.slack
 	for i := range near {
 		g := &near[i]
-		if g.part == f.part || math.Abs(g.height(p)) > g.slack || !g.spans(p) {
+		if g.part == f.part || math.Abs(g.height(p)) > f.slack+g.slack || g.within(p) < -f.slack-g.slack {
 			continue
 		}
-		b.blocked = b.blocked || g.rise(p, n) > allowed
+		others, rim = max(others, g.rise(p, n)), false
 		b.cliff = b.cliff || g.rise(p, f.normal.neg()) > 0.5
 		b.climbs = b.climbs || g.rise(p, f.normal) > grazing
+	}
+	if b.cliff = b.cliff || rim; b.cliff {
+		// No plane can stand in for a sharp edge, so there the normal may be a little off.
+		b.blocked = others > min(own, 0.05)+grazing
+	} else {
+		b.blocked = max(own, others) > grazing
 	}
 	return b
 }
@@ -137,9 +141,13 @@ func (f *facet) screened(near []facet, p, eye vec) bool {
 	for i := range near {
 		g := &near[i]
 		from, to := g.height(eye), g.height(p)
-		if from*to < 0 && math.Abs(to) > g.slack/8 && math.Abs(f.height(g.corners[0]))+math.Abs(f.height(g.corners[1]))+math.Abs(f.height(g.corners[2])) > 3*g.slack &&
-			g.spans(eye.along(p.sub(eye), from/(from-to))) {
-			return true
+		if from*to >= 0 || math.Abs(to) < g.slack/8 || g.within(eye.along(p.sub(eye), from/(from-to))) < -g.slack {
+			continue
+		}
+		for _, c := range g.corners {
+			if math.Abs(f.height(c)) > g.slack { // one in the same plane hides nothing
+				return true
+			}
 		}
 	}
 	return false
