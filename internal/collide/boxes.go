@@ -12,7 +12,7 @@ const (
 // boxes fills s.ring for two boxes by the separating axis test, leaving it
 // empty if they are more than margin apart. It returns false where the nearest
 // features are ones that the test does not measure, such as two corners.
-func (s *Scratch) boxes(fa, fb *frame, margin, slop float64, cache *Cache) bool {
+func (s *Scratch) boxes(fa *frame, poseB *Pose, margin, slop float64, cache *Cache) bool {
 	p := &s.pair
 	s.ring.n = 0
 	rel, ha, hb := &p.rel, p.a.half, p.b.half
@@ -77,7 +77,9 @@ func (s *Scratch) boxes(fa, fb *frame, margin, slop float64, cache *Cache) bool 
 			vec{rel.x.x, rel.y.x, rel.z.x}, vec{rel.x.y, rel.y.y, rel.z.y}, vec{rel.x.z, rel.y.z, rel.z.z},
 			back.neg(),
 		}
-		s.ring.boxFace(fb, &inverse, hb, ha, axisB, incident, true, slop)
+		var fb frame
+		fb.place(poseB)
+		s.ring.boxFace(&fb, &inverse, hb, ha, axisB, incident, true, slop)
 		s.ring.plane.at = s.ring.plane.at.add(fb.at.sub(fa.at))
 	}
 	return flush && s.ring.n > 0 || s.ring.least() < gap+float64(2*slop)
@@ -191,6 +193,14 @@ func (r *ring) boxFace(f, rel *frame, h, other vec, axis, incident int, second b
 	}
 	x, y, z := f.rolled(axis)
 	r.plane.x, r.plane.y, r.plane.z, r.plane.at = *x, y.mul(sign), z.mul(sign), z.mul(up*h.z)
+	if len(points) == 4 && &points[0] == &corners[0] {
+		for i := range corners {
+			q := &corners[i]
+			r.marks[i] = mark{q.x, q.y * sign, q.z * up, q.z * sign / 2}
+		}
+		r.n = 4
+		return
+	}
 	for _, q := range points {
 		r.add(q.x, float64(q.y*sign), float64(q.z*up), q.z*sign/2, slop)
 	}

@@ -38,7 +38,7 @@ func (p *pair) epa(tolerance float64) {
 	}
 	p.dist = math.Inf(-1)
 	var nearest float64
-	for {
+	for again := true; ; {
 		f := &t.walls[0]
 		for i := 1; i < t.nf; i++ {
 			if t.walls[i].offset < f.offset {
@@ -49,22 +49,33 @@ func (p *pair) epa(tolerance float64) {
 		next := &t.v[t.nv]
 		p.extreme(next, f.normal)
 		depth := next.w.dot(f.normal)
-		if -depth >= p.dist-1e-12 {
+		done := !(depth-nearest > tolerance)
+		if done || -depth > p.dist {
 			p.dist, p.n = -depth, f.normal.neg()
 		}
-		if !(-p.dist-nearest > tolerance) || t.nv == maxVertices-1 || !t.grow() {
+		if done || t.nv == maxVertices-1 {
 			break
 		}
+		if !t.grow() {
+			if !again {
+				break
+			}
+			// Slivers spoil the walls' normals. A start from one vertex has none.
+			again, p.simplex.n, p.simplex.weight[0] = false, 1, 1
+			if !p.tetrahedron() {
+				return
+			}
+		}
 	}
-	// Of walls in one plane, only one holds the nearest point.
-	least := math.Inf(1)
+	// Of the walls that face the way out, one holds the point where it ends.
+	least, exit := math.Inf(1), p.n.mul(p.dist)
 	for i := range t.nf {
-		if f := &t.walls[i]; f.offset <= nearest+1e-9 {
+		if f := &t.walls[i]; f.offset <= tolerance-p.dist && f.normal.dot(p.n) < -0.9 || f.offset == nearest {
 			a, b, c := &t.v[f.corner[0]], &t.v[f.corner[1]], &t.v[f.corner[2]]
-			if v, w := nearestOfTriangle(a.w, b.w, c.w); v.dot(v) < least {
+			if v, w := nearestOfTriangle(a.w.sub(exit), b.w.sub(exit), c.w.sub(exit)); v.dot(v) < least {
 				least = v.dot(v)
 				p.pa = a.a.mul(w.x).along(b.a, w.y).along(c.a, w.z)
-				p.pb = p.pa.add(v)
+				p.pb = p.pa.add(exit).add(v)
 			}
 		}
 	}

@@ -131,7 +131,7 @@ func (s *Scratch) spread(lead *frame, slop float64) {
 		return
 	}
 	slope := base.normal.mul(1 / base.normal.z)
-	for _, q := range r.cut(other.points, base.points, slop/8) {
+	for _, q := range r.cut(other.points, base.points, slop/64) {
 		gap := float64(side * slope.dot(q.sub(base.points[0])))
 		r.add(q.x, q.y, gap-ra-rb, q.z+float64((ra-rb-float64(side*gap))/2), slop)
 	}
@@ -144,7 +144,7 @@ func (s *Scratch) alongside(a, b []vec, slop float64) {
 	ea, eb := a[1].sub(a[0]), b[1].sub(b[0])
 	flat := vec{ea.x, ea.y, 0}
 	length := flat.length()
-	if length <= math.Abs(ea.z) {
+	if length <= 3*math.Abs(ea.z) {
 		return
 	}
 	u := flat.mul(1 / length)
@@ -156,22 +156,28 @@ func (s *Scratch) alongside(a, b []vec, slop float64) {
 	if lo >= hi {
 		return
 	}
-	ra, rb := p.a.radius, p.b.radius
-	curve := ra + rb
-	for _, shape := range [...]*Shape{p.a, p.b} {
-		if shape.kind == Cylinder {
-			curve += shape.half.x
-		}
-	}
+	ca, cb := p.a.girth(), p.b.girth()
 	for _, t := range [...]float64{lo, hi} {
 		qa, qb := a[0].along(ea, t/length), b[0].along(eb, (t-from)/run)
-		// Round sides fall away from each other as their axes diverge.
 		aside := math.Abs(float64(u.x*(qb.y-qa.y)) - float64(u.y*(qb.x-qa.x)))
-		if aside <= float64(curve/4)+slop {
-			mid := qa.add(qb).mul(0.5)
-			s.ring.add(mid.x, mid.y, qb.z-qa.z-ra-rb+aside*aside/(2*(curve+slop)), mid.z+float64((ra-rb)/2), slop)
+		if aside > float64((ca+cb)/8)+slop {
+			continue
 		}
+		// Round sides meet off their crests, and lower, as their axes diverge.
+		angle := aside / (ca + cb + slop)
+		sag := angle * angle / 2
+		top, bottom := qa.z+p.a.radius-float64(ca*sag), qb.z-p.b.radius+float64(cb*sag)
+		q := qa.along(qb.sub(qa), ca/(ca+cb+1e-30))
+		s.ring.add(q.x, q.y, bottom-top, (top+bottom)/2, slop)
 	}
+}
+
+// girth returns the radius of a capsule's or cylinder's side, or else 0.
+func (s *Shape) girth() float64 {
+	if s.kind == Cylinder {
+		return s.half.x
+	}
+	return s.radius
 }
 
 // cut returns the part of a polygon or segment that lies within slack of a

@@ -21,17 +21,24 @@ type ring struct {
 // add appends a point. Of two neighbours within slop it keeps the deeper.
 func (r *ring) add(x, y, gap, z, slop float64) {
 	if r.n > 0 {
-		for _, i := range [...]int{r.n - 1, 0} {
-			if s := &r.marks[i]; math.Abs(s.x-x)+math.Abs(s.y-y) < slop {
-				if gap < s.gap {
-					*s = mark{x, y, gap, z}
-				}
-				return
+		s := &r.marks[r.n-1]
+		if !s.near(x, y, slop) {
+			s = &r.marks[0]
+		}
+		if s.near(x, y, slop) {
+			if gap < s.gap {
+				*s = mark{x, y, gap, z}
 			}
+			return
 		}
 	}
 	r.marks[r.n] = mark{x, y, gap, z}
 	r.n++
+}
+
+func (s *mark) near(x, y, slop float64) bool {
+	x, y = x-s.x, y-s.y
+	return float64(x*x)+float64(y*y) < slop*slop
 }
 
 // least returns the smallest gap, which is infinite in an empty ring.

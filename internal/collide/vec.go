@@ -79,6 +79,21 @@ func (f *frame) place(p *Pose) {
 	f.at = widen(p.Position)
 }
 
+// between gives f the axes of the rotation b as seen from a.
+func (f *frame) between(a, b *geom.Quat) {
+	u, s := parts(a)
+	v, t := parts(b)
+	f.set(v.mul(s).along(u, -t).sub(u.cross(v)), float64(s*t)+u.dot(v))
+}
+
+// parts splits a rotation, taking the zero Quat as none.
+func parts(q *geom.Quat) (vec, float64) {
+	if q.W == 0 && *q == (geom.Quat{}) {
+		return vec{}, 1
+	}
+	return vec{float64(q.X), float64(q.Y), float64(q.Z)}, float64(q.W)
+}
+
 // relate makes f the frame b as seen from a.
 func (f *frame) relate(a, b *frame) {
 	f.x, f.y, f.z, f.at = a.unturn(b.x), a.unturn(b.y), a.unturn(b.z), a.unturn(b.at.sub(a.at))
