@@ -191,6 +191,7 @@ func (r *ring) boxFace(f, rel *frame, h, other vec, axis, incident int, second b
 	if second {
 		sign, r.faces = -up, [2]uint32{r.faces[1], r.faces[0]}
 	}
+	r.steep = w.z*w.z < steepCos*steepCos
 	x, y, z := f.rolled(axis)
 	r.plane.x, r.plane.y, r.plane.z, r.plane.at = *x, y.mul(sign), z.mul(sign), z.mul(up*h.z)
 	if len(points) == 4 && &points[0] == &corners[0] {

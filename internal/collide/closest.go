@@ -1,10 +1,6 @@
 package collide
 
-import (
-	"math"
-
-	"github.com/carina-engine/carina/geom"
-)
+import "github.com/carina-engine/carina/geom"
 
 // Gap is the shortest way between two shapes, or out of their overlap.
 type Gap struct {
@@ -95,12 +91,12 @@ func (s *Scratch) Overlap(a *Shape, poseA Pose, b *Shape, poseB Pose) bool {
 func (p *pair) touch(a *Shape, fa *frame, b *Shape, fb *frame) bool {
 	p.set(a, fa, b, fb)
 	radii := a.radius + b.radius
-	if p.a.kind <= Capsule || p.b.kind == Sphere {
+	if p.a.kind <= Capsule || p.b.kind == Sphere || p.lost() {
 		p.measure(0, p.fine())
 		return p.dist <= 0
 	}
 	if !p.overFace(radii) && !p.gjk(radii, p.fine()) {
-		return !math.IsNaN(p.dist)
+		return true
 	}
 	return p.dist <= radii
 }

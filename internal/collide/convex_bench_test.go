@@ -11,25 +11,25 @@ import (
 func specimen(kind Kind) *Shape {
 	switch kind {
 	case Sphere:
-		return built(NewSphere(0.5))
+		return sure(NewSphere(0.5))
 	case Capsule:
-		return built(NewCapsule(0.3, 1.4))
+		return sure(NewCapsule(0.3, 1.4))
 	case Box:
-		return built(NewBox(geom.V3(1, 1, 1)))
+		return sure(NewBox(geom.V3(1, 1, 1)))
 	case Cylinder:
-		return built(NewCylinder(0.4, 1))
+		return sure(NewCylinder(0.4, 1))
 	}
-	r := newDice(3)
+	r := newChance(3)
 	var points []geom.Vec3
 	for range 24 {
 		points = append(points, r.way().mul(0.6).narrow())
 	}
-	return built(NewHull(points))
+	return sure(NewHull(points))
 }
 
 // heap returns poses at which b is a millimetre into a, every way up.
 func heap(a, b *Shape) (poses [64]Pose) {
-	r, s := newDice(5), new(Scratch)
+	r, s := newChance(5), new(Scratch)
 	for i := range poses {
 		p := Pose{r.way().mul(2).narrow(), geom.AxisAngle(r.way().narrow(), float32(r.in(0, 7)))}
 		g, _ := s.Closest(a, Pose{}, b, p, 100)
@@ -50,7 +50,7 @@ func benchCollide(b *testing.B, name string, first, second *Shape, poses [64]Pos
 }
 
 func BenchmarkConvexCollide(b *testing.B) {
-	r, box := newDice(1), specimen(Box)
+	r, box := newChance(1), specimen(Box)
 	var stacked, shifted, apart [64]Pose
 	for i := range stacked {
 		stacked[i].Position = geom.V3(0, 0.999, 0)
@@ -60,7 +60,7 @@ func BenchmarkConvexCollide(b *testing.B) {
 	benchCollide(b, "stacked", box, box, stacked)
 	benchCollide(b, "shifted", box, box, shifted)
 	benchCollide(b, "apart", box, box, apart)
-	floor := built(NewBox(geom.V3(100, 1, 100)))
+	floor := sure(NewBox(geom.V3(100, 1, 100)))
 	for kb := range Triangle {
 		benchCollide(b, "floor-"+kindNames[kb], floor, specimen(kb), heap(floor, specimen(kb)))
 		for ka := range kb + 1 {

@@ -23,7 +23,7 @@ type solid struct {
 	ball   float64 // and by a ball
 }
 
-func built(s *Shape, err error) *Shape {
+func sure(s *Shape, err error) *Shape {
 	if err != nil {
 		panic(err)
 	}
@@ -56,16 +56,16 @@ func gapAlong(a, b *solid, n vec) float64 { return -b.extent(n.neg()) - a.extent
 
 func speck(p vec) *solid { return &solid{points: []vec{p}} }
 
-type dice struct{ *rand.Rand }
+type chance struct{ *rand.Rand }
 
-func newDice(seed uint64) dice { return dice{rand.New(rand.NewPCG(seed, 7))} }
+func newChance(seed uint64) chance { return chance{rand.New(rand.NewPCG(seed, 7))} }
 
-func (r dice) in(lo, hi float64) float64 { return lo + (hi-lo)*r.Float64() }
-func (r dice) way() vec                  { return vec{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}.unit() }
+func (r chance) in(lo, hi float64) float64 { return lo + (hi-lo)*r.Float64() }
+func (r chance) way() vec                  { return vec{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}.unit() }
 
 // widest climbs to the greatest gap that it can find along any direction: a
 // lower bound on the signed distance.
-func (r dice) widest(a, b *solid, hint vec) float64 {
+func (r chance) widest(a, b *solid, hint vec) float64 {
 	n := hint.unit()
 	best := gapAlong(a, b, n)
 	for i, step := 0, 4.0; i < 120; i++ {
@@ -81,7 +81,7 @@ func (r dice) widest(a, b *solid, hint vec) float64 {
 
 // solid makes a random shape. Neat ones have round sizes and poses, where faces
 // and edges coincide.
-func (r dice) solid(kind Kind, neat bool) solid {
+func (r chance) solid(kind Kind, neat bool) solid {
 	size := func() float32 {
 		if neat {
 			return float32(1+r.IntN(3)) / 4
@@ -97,13 +97,13 @@ func (r dice) solid(kind Kind, neat bool) solid {
 	}
 	switch kind {
 	case Sphere:
-		s = solid{Shape: built(NewSphere(x)), points: []vec{{}}, ball: float64(x)}
+		s = solid{Shape: sure(NewSphere(x)), points: []vec{{}}, ball: float64(x)}
 	case Capsule:
-		s = solid{Shape: built(NewCapsule(x, 2*(x+y))), points: ends, ball: float64(x)}
+		s = solid{Shape: sure(NewCapsule(x, 2*(x+y))), points: ends, ball: float64(x)}
 	case Cylinder:
-		s = solid{Shape: built(NewCylinder(x, 2*y)), points: ends, disc: float64(x)}
+		s = solid{Shape: sure(NewCylinder(x, 2*y)), points: ends, disc: float64(x)}
 	case Box:
-		s.Shape = built(NewBox(geom.V3(2*x, 2*y, 2*z)))
+		s.Shape = sure(NewBox(geom.V3(2*x, 2*y, 2*z)))
 	case Hull:
 		if corners = corners[r.IntN(3):]; !neat {
 			corners = nil
@@ -111,7 +111,7 @@ func (r dice) solid(kind Kind, neat bool) solid {
 				corners = append(corners, r.way().narrow().Add(geom.V3(0.3, 0, 0)).Scale(geom.V3(x, y, z)))
 			}
 		}
-		s.Shape = built(NewHull(corners))
+		s.Shape = sure(NewHull(corners))
 	case Triangle:
 		corners = []geom.Vec3{{X: -x, Z: -z}, {X: x, Z: -z}, {X: y, Z: 2 * z}}
 		s.Shape = new(Scratch).triangle(corners[0], corners[1], corners[2])
@@ -135,7 +135,7 @@ func (r dice) solid(kind Kind, neat bool) solid {
 
 // eachPair checks random pairs of every two kinds. Half are moved until they
 // all but touch.
-func eachPair(t *testing.T, cases int, check func(r dice, s *Scratch, a, b *solid) error) {
+func eachPair(t *testing.T, cases int, check func(r chance, s *Scratch, a, b *solid) error) {
 	if testing.Short() {
 		cases = cases/4 + 1
 	}
@@ -144,7 +144,7 @@ func eachPair(t *testing.T, cases int, check func(r dice, s *Scratch, a, b *soli
 		for kb := range Triangle {
 			failures := 0
 			for i := range cases * *convexRounds {
-				r := newDice(uint64(i)<<8 | uint64(ka)<<4 | uint64(kb))
+				r := newChance(uint64(i)<<8 | uint64(ka)<<4 | uint64(kb))
 				a, b := r.solid(ka, i%2 == 0), r.solid(kb, i%2 == 0)
 				if g, _ := s.Closest(a.Shape, a.pose, b.Shape, b.pose, 100); i%4 < 2 {
 					b.pose.Position = b.pose.Position.Add(g.Normal.Mul(float32(r.IntN(5)-2)*0.002 - g.Distance))

@@ -9,7 +9,7 @@ import (
 )
 
 func TestClosestAgreesWithSupportFunctions(t *testing.T) {
-	eachPair(t, 40, func(r dice, s *Scratch, a, b *solid) error {
+	eachPair(t, 40, func(r chance, s *Scratch, a, b *solid) error {
 		g, ok := s.Closest(a.Shape, a.pose, b.Shape, b.pose, 100)
 		d, n := float64(g.Distance), widen(g.Normal)
 		// Deep in a cylinder many ways out are nearly as short as the best.
@@ -44,7 +44,7 @@ func TestClosestAgreesWithSupportFunctions(t *testing.T) {
 
 func TestManifoldsLieOnBothShapes(t *testing.T) {
 	const margin = 0.02
-	eachPair(t, 40, func(r dice, s *Scratch, a, b *solid) error {
+	eachPair(t, 40, func(r chance, s *Scratch, a, b *solid) error {
 		g, _ := s.Closest(a.Shape, a.pose, b.Shape, b.pose, 100)
 		cache := Cache(r.IntN(4))
 		found := s.Collide(nil, a.Shape, a.pose, b.Shape, b.pose, margin, &cache)
@@ -110,7 +110,7 @@ func lowest(reach float64, f func(float64) float64) float64 {
 }
 
 func TestCastsStopAtFirstTouch(t *testing.T) {
-	eachPair(t, 16, func(r dice, s *Scratch, a, b *solid) error {
+	eachPair(t, 16, func(r chance, s *Scratch, a, b *solid) error {
 		d := r.way()
 		if r.IntN(2) == 0 {
 			d = vec{z: 1}.roll(r.IntN(3))
@@ -146,8 +146,8 @@ func TestCastsStopAtFirstTouch(t *testing.T) {
 }
 
 func TestRaysStopAtTheSurface(t *testing.T) {
-	dot := built(NewSphere(1e-9))
-	eachPair(t, 16, func(r dice, s *Scratch, a, b *solid) error {
+	dot := sure(NewSphere(1e-9))
+	eachPair(t, 16, func(r chance, s *Scratch, a, b *solid) error {
 		d := r.way()
 		if r.IntN(2) == 0 {
 			d = vec{z: 1}.roll(r.IntN(3))
@@ -173,7 +173,7 @@ func TestRaysStopAtTheSurface(t *testing.T) {
 }
 
 func TestImpactIsNeverLate(t *testing.T) {
-	eachPair(t, 8, func(r dice, s *Scratch, a, b *solid) error {
+	eachPair(t, 8, func(r chance, s *Scratch, a, b *solid) error {
 		d := r.way().mul(r.in(1, 8))
 		sa := Sweep{Start: a.pose}
 		if r.IntN(2) == 0 {
@@ -203,7 +203,7 @@ func TestImpactIsNeverLate(t *testing.T) {
 }
 
 func TestBoundsAreTight(t *testing.T) {
-	eachPair(t, 4, func(r dice, _ *Scratch, _, b *solid) error {
+	eachPair(t, 4, func(r chance, _ *Scratch, _, b *solid) error {
 		box := b.Bounds(b.pose)
 		for axis := range 3 {
 			n := vec{z: 1}.roll(axis)
@@ -221,10 +221,10 @@ func TestBoundsAreTight(t *testing.T) {
 }
 
 func TestCastFromTouch(t *testing.T) {
-	floor := built(NewBox(geom.V3(1000, 2, 1000)))
+	floor := sure(NewBox(geom.V3(1000, 2, 1000)))
 	var s Scratch
 	for kind := range Triangle {
-		b := newDice(1).solid(kind, true)
+		b := newChance(1).solid(kind, true)
 		for _, depth := range []float32{0, 0.01} {
 			from := Pose{Position: geom.V3(400, 1-b.bounds.Min.Y-depth, -300)}
 			for _, free := range []geom.Vec3{{X: 1}, {Y: 1}, {X: 0.6, Z: -0.8}} {

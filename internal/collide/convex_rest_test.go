@@ -14,7 +14,7 @@ func TestRestingManifoldsAreSteady(t *testing.T) {
 	for i := range 8 {
 		corners = append(corners, box.boxCorner(i))
 	}
-	crate, drum := built(NewHull(corners)), built(NewCylinder(10, 1))
+	crate, drum := sure(NewHull(corners)), sure(NewCylinder(10, 1))
 	lying, across := geom.Euler(0, 0, math.Pi/2), geom.Euler(0, math.Pi/4, 0)
 	for name, c := range map[string]struct {
 		a, b   *Shape
@@ -37,7 +37,7 @@ func TestRestingManifoldsAreSteady(t *testing.T) {
 		"box near a rim":    {drum, box, geom.Quat{}, Pose{Position: geom.V3(9.1, 1, 2.4)}, 4},
 	} {
 		for _, swap := range []bool{false, true} {
-			r, s := newDice(1), new(Scratch)
+			r, s := newChance(1), new(Scratch)
 			var first Manifold
 			var cache Cache
 			for i := range 200 {
@@ -69,10 +69,10 @@ func TestRestingManifoldsAreSteady(t *testing.T) {
 }
 
 func TestPebbleOnAKilometreOfFloor(t *testing.T) {
-	floor, s := built(NewBox(geom.V3(1000, 1, 1000))), new(Scratch)
+	floor, s := sure(NewBox(geom.V3(1000, 1, 1000))), new(Scratch)
 	for _, at := range []geom.Vec3{{}, {X: 1000, Z: -1000}} {
 		for kind := range Triangle {
-			r := newDice(uint64(kind))
+			r := newChance(uint64(kind))
 			for range 20 {
 				b := r.solid(kind, false)
 				b.pose.Position = at.Add(geom.V3(490, 0, -470))
@@ -95,7 +95,7 @@ func TestPebbleOnAKilometreOfFloor(t *testing.T) {
 }
 
 func TestRollingCylinderFeelsNoBumps(t *testing.T) {
-	floor, wheel, s := built(NewBox(geom.V3(10, 1, 10))), specimen(Cylinder), new(Scratch)
+	floor, wheel, s := sure(NewBox(geom.V3(10, 1, 10))), specimen(Cylinder), new(Scratch)
 	for angle := float32(0); angle < 7; angle += 0.05 {
 		pose := Pose{geom.V3(0, 0.9, 0), geom.Euler(angle, 0, 0).Mul(geom.Euler(0, 0, math.Pi/2))}
 		m := s.Collide(nil, floor, Pose{}, wheel, pose, 0.02, nil)[0]
@@ -142,17 +142,20 @@ func TestConvexQueriesDoNotAllocate(t *testing.T) {
 	}
 }
 
-func TestWildPosesEnd(t *testing.T) {
+func TestWildPosesMeetNothing(t *testing.T) {
 	nan, inf, s := float32(math.NaN()), float32(math.Inf(1)), new(Scratch)
 	for ka := range Triangle + 1 {
 		for kb := range Triangle {
-			a, b := newDice(1).solid(ka, true).Shape, specimen(kb)
+			a, b := newChance(1).solid(ka, true).Shape, specimen(kb)
 			for _, p := range []Pose{{Position: geom.V3(nan, 0, 0)}, {Position: geom.V3(0, inf, 0)}, {Position: geom.V3(3e38, 0, 3e38)}, {Rotation: geom.Quat{X: nan}}} {
+				if kb == Sphere && p.Position.IsFinite() && !p.Rotation.IsFinite() {
+					continue // a ball's facing plays no part
+				}
 				_, near := s.Closest(a, Pose{}, b, p, 1)
 				touching := len(s.Collide(nil, a, Pose{}, b, p, 0.02, nil)) > 0 || s.Overlap(a, Pose{}, b, p)
 				_, cast := s.Cast(b, p, geom.V3(1, 0, 0), 5, a, Pose{})
 				_, impact := s.Impact(b, Sweep{Start: p, Move: geom.V3(1, 0, 0)}, a, Sweep{}, 0, 1)
-				if (near || touching || cast || impact) && p.Rotation.IsFinite() {
+				if near || touching || cast || impact {
 					t.Errorf("%s and %s at %v meet: %v %v %v %v", kindNames[ka], kindNames[kb], p, near, touching, cast, impact)
 				}
 			}

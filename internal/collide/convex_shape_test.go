@@ -58,9 +58,9 @@ func TestRoundMassesAreSumsOfDiscs(t *testing.T) {
 		shape  *Shape
 		radius func(y float64) float64
 	}{
-		"sphere":   {built(NewSphere(1.5)), func(y float64) float64 { return math.Sqrt(2.25 - y*y) }},
-		"cylinder": {built(NewCylinder(0.7, 3)), func(float64) float64 { return 0.7 }},
-		"capsule":  {built(NewCapsule(0.5, 3)), func(y float64) float64 { return math.Sqrt(0.25 - math.Pow(max(0, math.Abs(y)-1), 2)) }},
+		"sphere":   {sure(NewSphere(1.5)), func(y float64) float64 { return math.Sqrt(2.25 - y*y) }},
+		"cylinder": {sure(NewCylinder(0.7, 3)), func(float64) float64 { return 0.7 }},
+		"capsule":  {sure(NewCapsule(0.5, 3)), func(y float64) float64 { return math.Sqrt(0.25 - math.Pow(max(0, math.Abs(y)-1), 2)) }},
 	} {
 		var volume, about, across float64
 		for y := -1.4995; y < 1.5; y += 0.001 {
@@ -75,15 +75,15 @@ func TestRoundMassesAreSumsOfDiscs(t *testing.T) {
 
 func TestHullOfALatticeIsABox(t *testing.T) {
 	principal := vec{13, 10, 5}.mul(0.5) // of a box of 1 by 2 by 3
-	sameMass(t, "box", built(NewBox(geom.V3(1, 2, 3))).Mass(), Mass{Mass: 6, Inertia: [3][3]float32{{0: 6.5}, {1: 5}, {2: 2.5}}}, 1e-6)
+	sameMass(t, "box", sure(NewBox(geom.V3(1, 2, 3))).Mass(), Mass{Mass: 6, Inertia: [3][3]float32{{0: 6.5}, {1: 5}, {2: 2.5}}}, 1e-6)
 	for seed := range uint64(40) {
-		r := newDice(seed)
+		r := newChance(seed)
 		pose := r.solid(Sphere, seed%2 == 0).pose
 		var points []geom.Vec3
 		for _, i := range r.Perm(250) {
 			points = append(points, pose.Point(geom.V3(float32(i%5-2)/4, float32(i/5%5-2)/2, float32(i/25%5-2)*0.75)))
 		}
-		s := built(NewHull(points))
+		s := sure(NewHull(points))
 		if len(s.hull.points) != 8 || len(s.hull.faces) != 6 || len(s.Edges(nil)) != 12 {
 			t.Errorf("seed %d: %d corners, %d faces and %d edges", seed, len(s.hull.points), len(s.hull.faces), len(s.Edges(nil)))
 		}
@@ -98,7 +98,7 @@ func TestHullOfALatticeIsABox(t *testing.T) {
 
 func TestHullHoldsItsPoints(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := newDice(rapid.Uint64().Draw(t, "seed"))
+		r := newChance(rapid.Uint64().Draw(t, "seed"))
 		grid, noise := float64(rapid.IntRange(1, 8).Draw(t, "grid")), math.Pow(10, -float64(rapid.IntRange(1, 9).Draw(t, "noise")))
 		scale := geom.V3(1, float32(math.Pow(10, -float64(rapid.IntRange(0, 3).Draw(t, "flatness")))), 1)
 		pose := r.solid(Sphere, r.IntN(2) == 0).pose
@@ -154,7 +154,7 @@ func closedSurface(t rapid.TB, s *Shape, tolerance float64) {
 }
 
 func TestOutlinesLieOnTheShape(t *testing.T) {
-	dot, scratch := built(NewSphere(1e-9)), new(Scratch)
+	dot, scratch := sure(NewSphere(1e-9)), new(Scratch)
 	for kind := range Triangle {
 		s := specimen(kind)
 		closedSurface(t, s, 0.04)
@@ -171,11 +171,11 @@ func TestOutlinesLieOnTheShape(t *testing.T) {
 }
 
 func TestLargeHullIsSimplified(t *testing.T) {
-	r, points := newDice(1), make([]geom.Vec3, 5000)
+	r, points := newChance(1), make([]geom.Vec3, 5000)
 	for i := range points {
 		points[i] = r.way().narrow()
 	}
-	s := built(NewHull(points))
+	s := sure(NewHull(points))
 	// The best 64 points on a sphere hold a little over 90% of it.
 	if share := s.Mass().Mass / (4 * math.Pi / 3); len(s.hull.points) != MaxHullPoints || share < 0.88 {
 		t.Errorf("%d corners hold %v of the ball", len(s.hull.points), share)

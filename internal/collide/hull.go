@@ -48,14 +48,14 @@ func NewHull(points []geom.Vec3) (*Shape, error) {
 	if err != nil {
 		return nil, err
 	}
-	tolerance := min(max(2e-5*size, noise), thickness/50)
-	corners, triangles := wrap(cloud, box, start, tolerance)
+	// Beyond the rim of a thin hull, a far point is barely above any face.
+	corners, triangles := wrap(cloud, box, start, 2e-5*thickness)
 
 	h := &hull{}
 	for _, t := range triangles {
 		h.skin = append(h.skin, Face{Corners: [3]geom.Vec3{corners[t[0]].narrow(), corners[t[1]].narrow(), corners[t[2]].narrow()}})
 	}
-	h.merge(corners, triangles, tolerance)
+	h.merge(corners, triangles, min(max(2e-5*size, noise), thickness/50))
 	s := &Shape{kind: Hull, hull: h, mass: massOf(h.skin)}
 	s.bounds = s.Bounds(Pose{})
 	for _, p := range h.points {

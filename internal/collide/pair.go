@@ -72,6 +72,8 @@ func (p *pair) measure(limit, tolerance float64) {
 	a, b := p.a, p.b
 	limit += a.radius + b.radius
 	switch {
+	case p.lost():
+		p.dist = math.NaN()
 	case b.kind == Sphere && a.kind != Hull:
 		p.pb = p.rel.at
 		p.dist, p.n = a.nearest(p.pb)
@@ -89,6 +91,9 @@ func (p *pair) measure(limit, tolerance float64) {
 	p.dist -= a.radius + b.radius
 	p.pa, p.pb = p.pa.along(p.n, a.radius), p.pb.along(p.n, -b.radius)
 }
+
+// lost reports whether a pose is not finite. Such a shape meets nothing.
+func (p *pair) lost() bool { return !(p.rel.at.dot(p.rel.at)+p.rel.x.x < math.MaxFloat64) }
 
 // nearest returns the signed distance from the core to q, and the way out. It
 // is not for hulls.

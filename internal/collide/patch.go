@@ -125,6 +125,7 @@ func (s *Scratch) spread(lead *frame, slop float64) {
 		base, other, side = b, a, -1
 	}
 	r.n = 0
+	r.steep = len(a.points) > 2 && a.normal.z < steepCos || len(b.points) > 2 && -b.normal.z < steepCos
 	ra, rb := p.a.radius, p.b.radius
 	if len(base.points) == 2 {
 		s.alongside(a.points, b.points, slop)

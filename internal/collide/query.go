@@ -64,7 +64,7 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 	}
 	p.rel.at = fa.unturn(offset)
 	slop := p.slop()
-	if a.kind == Box && b.kind == Box {
+	if a.kind == Box && b.kind == Box && !p.lost() {
 		if cache == nil {
 			cache = new(Cache)
 		}

@@ -13,6 +13,7 @@ type mark struct{ x, y, gap, z float64 }
 type ring struct {
 	plane frame // in world axes, from the leading shape; z is the normal
 	faces [2]uint32
+	steep bool // the faces meet at a wide angle, so only an edge can touch
 	n     int
 	marks [maxRing]mark
 	spare [2][maxRing]vec
@@ -57,6 +58,9 @@ func area(a, b, c *mark) float64 {
 	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
 }
 
+// steepCos is the cosine of the angle from which faces count as steep.
+const steepCos = 0.9
+
 // finish appends the manifold of the points that are within margin. The other
 // shape lies at offset from the leading one, and is the caller's a if swapped.
 //
@@ -67,7 +71,11 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 	// The direction is one that nothing in a level is likely to line up with.
 	north := vec{0.7648, 0.2913, 0.5746}
 	nx, ny := north.dot(r.plane.x), north.dot(r.plane.y)
-	if r.n > 4 {
+	if r.steep {
+		// Either of the faces at that edge may have been picked.
+		r.faces = [2]uint32{}
+	}
+	if r.n > 4 || r.steep {
 		kept := 0
 		for _, s := range r.marks[:r.n] {
 			if s.gap <= margin {
