@@ -38,6 +38,10 @@ type Plugin struct {
 	Colliders ecs.Map[Collider]
 	// Joints reaches any entity's Joint.
 	Joints ecs.Map[Joint]
+	// Vehicles reaches any entity's Vehicle.
+	Vehicles ecs.Map[Vehicle]
+	// Wheels reaches any entity's Wheel.
+	Wheels ecs.Map[Wheel]
 
 	// Events has each tick's enters, hits and exits. Read them with a Reader,
 	// which does not allocate.
@@ -61,6 +65,7 @@ type Plugin struct {
 	tidings   tidings
 	searches  searches
 	joints    jointKeeper
+	vehicles  vehicles
 	drawing   drawing
 }
 
@@ -102,6 +107,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openSnapshots()
 	p.openDrawing()
 	p.openJoints()
+	p.openVehicles()
 	a.Systems.Add(systems.TickPhysics, StepSystem, p.tick)
 	a.Systems.BetweenTicks(func(bool) { p.takeTeleports() })
 	return nil

@@ -87,6 +87,7 @@ type body struct {
 	used, dirty bool
 	moving      bool // it is in World.moving or World.roused
 	driven      bool
+	bearing     bearing
 	target      collide.Pose // where a driven body ends the step
 
 	// For the step in hand, while it is moving.

@@ -63,8 +63,8 @@ func (w *World) loadBody(b *body) {
 		return
 	}
 	s.InverseMass, s.InverseInertia = b.response()
-	s.Acceleration = unlocked(bounded(w.gravity.Mul(b.GravityScale).Add(b.Force.Scale(s.InverseMass)), maxRate), b.Locks)
-	s.Torque = bounded(b.Torque, maxRate*b.mass)
+	s.Acceleration = unlocked(bounded(w.gravity.Mul(b.GravityScale).Add(b.Force.Add(b.bearing.force).Scale(s.InverseMass)), maxRate), b.Locks)
+	s.Torque = bounded(b.Torque.Add(b.bearing.torque), maxRate*b.mass)
 	s.Damping, s.SpinDamping = b.Damping, b.SpinDamping
 }
 

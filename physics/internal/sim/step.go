@@ -26,6 +26,7 @@ func (w *World) Step(dt float32, parallel solve.Parallel) {
 	w.advance()
 	w.finishJoints()
 	w.sleep()
+	w.unbear()
 	w.conclude()
 	w.parallel = nil
 }

@@ -38,6 +38,7 @@ type World struct {
 	parallel    solve.Parallel
 	moving      []BodyID // in key order; indexes the solver's bodies
 	roused      []BodyID // to join moving
+	borne       []BodyID // by Bear, for the next step
 	active      []*pair  // in key order
 	fresh       []*pair  // to join active
 	batch       []*pair  // what the workers are given
