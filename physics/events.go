@@ -30,8 +30,10 @@ type Event struct {
 	// The rest is for Struck.
 	ColliderA, ColliderB ecs.Entity // which of a body's colliders took the most
 	Point                geom.Vec3
-	Normal               geom.Vec3 // from A to B
-	Impulse              float32   // in newton seconds
+	Normal               geom.Vec3  // from A to B
+	Impulse              float32    // in newton seconds
+	Projectile           bool       // A is one, and is usually gone by now
+	Owner                ecs.Entity // of the projectile
 }
 
 // Other returns the object that e met, or false if the event is not about e.

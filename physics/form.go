@@ -30,10 +30,11 @@ type piece struct {
 // forms is the cache of shapes. Those of unused forms stay for a while, so that
 // a rollback or the next bullet finds them.
 type forms struct {
-	all    map[recipe]*form
-	idle   int
-	shapes ecs.Map[render.Shape]
-	models *meshes.Source
+	all      map[recipe]*form
+	idle     int
+	shapes   ecs.Map[render.Shape]
+	terrains ecs.Map[render.Terrain]
+	models   *meshes.Source
 
 	generation uint64 // of the assets that they were made from
 }
@@ -97,6 +98,11 @@ func (p *Plugin) formOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bool
 	if err != nil {
 		return nil, err
 	}
-	f := p.forms.get(r, func(r recipe) ([]piece, error) { return p.build(r, c) })
+	f := p.forms.get(r, func(r recipe) ([]piece, error) {
+		if t := p.forms.terrains.Read(e); t != nil && r.kind == HeightField {
+			return p.buildTerrain(r, t)
+		}
+		return p.build(r, c)
+	})
 	return f, f.err
 }

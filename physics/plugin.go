@@ -6,6 +6,7 @@
 //	let it fall, or carry others     [RigidBody]
 //	tie it to another                [Joint]
 //	push it                          [Plugin.ApplyForce], [Plugin.ApplyImpulse]
+//	shoot                            [Projectile], [Plugin.Fire]
 //	hear of contacts                 [Event], [Plugin.Touching], the signals enter, hit and exit
 //	cast and overlap                 [Plugin.RayCast], [Plugin.ShapeCast], [Plugin.Overlap]
 //
@@ -36,6 +37,8 @@ type Plugin struct {
 	Bodies ecs.Map[RigidBody]
 	// Colliders reaches any entity's Collider.
 	Colliders ecs.Map[Collider]
+	// Projectiles reaches any entity's Projectile.
+	Projectiles ecs.Map[Projectile]
 	// Joints reaches any entity's Joint.
 	Joints ecs.Map[Joint]
 	// Vehicles reaches any entity's Vehicle.
@@ -67,6 +70,7 @@ type Plugin struct {
 	joints    jointKeeper
 	vehicles  vehicles
 	drawing   drawing
+	volley    volley
 }
 
 // hooks are where joints, characters, vehicles and projectiles join the tick.
@@ -98,7 +102,7 @@ func (p *Plugin) Open(a *app.App) error {
 	w := a.World
 	p.app, p.sim, p.Bodies, p.Colliders = a, sim.New(), ecs.NewMap[RigidBody](w), ecs.NewMap[Collider](w)
 	p.Events, p.tidings.index = ecs.NewEvents[Event](w), map[[2]ecs.Entity]int{}
-	p.forms = forms{all: map[recipe]*form{}, shapes: ecs.NewMap[render.Shape](w), models: meshes.Of(w, a.Snapshots)}
+	p.forms = forms{all: map[recipe]*form{}, shapes: ecs.NewMap[render.Shape](w), terrains: ecs.NewMap[render.Terrain](w), models: meshes.Of(w, a.Snapshots)}
 	p.searches.notIgnored = func(id sim.ColliderID) bool { return p.sim.ColliderKey(id).Entity != p.searches.ignored }
 	snapshot.Name[settings](a.Snapshots, "physics.settings")
 	p.settings = ecs.Resource[settings](w)
@@ -108,6 +112,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openDrawing()
 	p.openJoints()
 	p.openVehicles()
+	p.openProjectiles()
 	a.Systems.Add(systems.TickPhysics, StepSystem, p.tick)
 	a.Systems.BetweenTicks(func(bool) { p.takeTeleports() })
 	return nil

@@ -63,6 +63,9 @@ func (c *Collider) content() digest {
 // recipeOf works out the recipe of a collider on an entity, which may be zero.
 func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bool) (recipe, error) {
 	r := recipe{kind: c.Shape, size: c.Size, scale: scale, file: c.File}
+	if t := p.forms.terrains.Read(e); t != nil && (r.kind == HeightField || (r.kind == Auto || r.kind == Mesh) && c.File == "" && len(c.Points) == 0) {
+		return terrainRecipe(r, t, dynamic)
+	}
 	shown := p.forms.shapes.Read(e)
 	if r.file == "" && shown == nil && len(c.Points) == 0 && p.forms.models.Shown != nil {
 		r.file, r.part = p.forms.models.Shown(e)
@@ -104,7 +107,7 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 
 // fitted lists the options that watch what a collider can fit.
 func (p *Plugin) fitted() []ecs.Option {
-	options := []ecs.Option{ecs.With[Collider](), ecs.Watch[render.Shape]()}
+	options := []ecs.Option{ecs.With[Collider](), ecs.Watch[render.Shape](), ecs.Watch[render.Terrain]()}
 	if watch := p.forms.models.Watch; watch != nil {
 		options = append(options, watch())
 	}
