@@ -154,13 +154,11 @@ func TestProjectilePassesOwnerTriggersAndOtherLayers(t *testing.T) {
 	turned := scene.At(0, 0, 0)
 	turned.Rotation = geom.Euler(0, 1, 0)
 	g.spawn("/shots", turned)
-	g.spawn("/shots/shell", physics.Projectile{Velocity: geom.V3(100, 0, 0), Owner: gun, Mask: 1, FaceVelocity: true, Keep: true})
+	shell := g.spawn("/shots/shell", physics.Projectile{Velocity: geom.V3(100, 0, 0), Owner: gun, Mask: 1, FaceVelocity: true, Keep: true})
 	g.ticks(10)
 	if hits := shots(); len(hits) != 1 || hits[0].B != target || hits[0].Owner != gun || by != gun {
 		t.Errorf("got %+v by %v, want one hit of the target by the gun", hits, by)
 	}
-	shell, err := g.Registry.Lookup("/shots/shell")
-	g.must(err)
 	g.nearVec("the shell", g.at(shell), geom.V3(7.5, -0.03, 0), 0.01)
 	g.nearVec("its facing", g.scene.Forward(shell), geom.V3(1, 0, 0), 0.01)
 }
