@@ -15,6 +15,7 @@ import (
 type jointHold struct {
 	bodies [2]ecs.Entity   // the second is zero until it has
 	frames [2]collide.Pose // in each body's frame, with the axis as X
+	far    geom.Vec3       // the OtherAnchor that the first frame is at
 	length float32         // of a distance joint
 
 	// What it was worked out from. A change makes it take hold anew.
@@ -61,16 +62,16 @@ func (p *Plugin) holdBodies(e ecs.Entity, j *Joint) (def sim.Joint, err error) {
 	moved := h.bodies[1] != e && h.bodies[0] != e && (h.position != place.Position || h.rotation != place.Rotation)
 	// The frames of a clone are good only if both bodies were cloned with it.
 	strayed := h.key != e.Bits() && (h.keys[0] == h.bodies[0].Bits() || h.keys[1] == h.bodies[1].Bits())
-	// A rod without a length is refused, and is measured again once it has one.
-	unmeasured := j.Kind == DistanceJoint && h.length == 0 && !j.last.acting
+	// A rod without a length is refused, and is measured again once it is given one.
+	unmeasured := h.far != j.OtherAnchor && h.length == 0 && !j.last.acting
 	if !alike || unmeasured || moved || strayed || h.axis != j.Axis {
 		if err := p.takeHold(e, j, alike); err != nil {
 			return def, err
 		}
 	}
 	h.key, h.keys = e.Bits(), [2]uint64{h.bodies[0].Bits(), h.bodies[1].Bits()}
-	if j.Kind == DistanceJoint && (!j.last.acting || j.last.otherAnchor != j.OtherAnchor) {
-		h.frames[0] = p.farEnd(j)
+	if h.far != j.OtherAnchor {
+		h.frames[0], h.far = p.farEnd(j, h.bodies[0]), j.OtherAnchor
 	}
 	def = sim.Joint{Frames: h.frames, Rules: j.settings().rules, Collide: j.Collide, State: j.state}
 	for side, body := range h.bodies {
@@ -134,6 +135,7 @@ func (p *Plugin) takeHold(e ecs.Entity, j *Joint, keep bool) error {
 		}
 	}
 	if j.Kind == DistanceJoint {
+		h.frames[0], h.far = p.farEnd(j, h.bodies[0]), j.OtherAnchor
 		j.Travel = anchor.Position.Distance(p.farPoint(j))
 		if j.Travel >= shortestSpan {
 			h.length = j.Travel
@@ -162,8 +164,8 @@ func (p *Plugin) jointBody(end ecs.Entity, mustMove bool) (ecs.Entity, error) {
 }
 
 // farEnd returns a distance joint's other anchor in the frame of its body.
-func (p *Plugin) farEnd(j *Joint) collide.Pose {
-	return collide.Pose{Position: p.frameOf(j.hold.bodies[0]).Local(p.farPoint(j)), Rotation: geom.QuatIdentity()}
+func (p *Plugin) farEnd(j *Joint, body ecs.Entity) collide.Pose {
+	return collide.Pose{Position: p.frameOf(body).Local(p.farPoint(j)), Rotation: geom.QuatIdentity()}
 }
 
 func (p *Plugin) farPoint(j *Joint) geom.Vec3 {

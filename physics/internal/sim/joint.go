@@ -174,9 +174,10 @@ func (w *World) rouseUnseated(b *body) {
 }
 
 // turning reports whether a motor has somewhere to go, however slowly.
-func (j *joint) turning() bool {
-	r, limits := &j.Rules, &j.State.Limits
-	return r.MotorForce > 0 && (r.MotorSpeed < 0 && limits[0] == 0 || r.MotorSpeed > 0 && limits[1] == 0)
+func (j *joint) turning(at float32) bool {
+	const near = 1e-3
+	r := &j.Rules
+	return r.MotorForce > 0 && (r.MotorSpeed < 0 && (!r.Limited || at > r.Min+near) || r.MotorSpeed > 0 && (!r.Limited || at < r.Max-near))
 }
 
 // gatherJoints returns the joints of the moving bodies, for the solver.
@@ -224,13 +225,6 @@ func (w *World) finishJoints() {
 	js := &w.joints
 	for i, j := range js.solved {
 		j.State = JointState{js.input[i].State, w.seats(j)}
-		if j.turning() {
-			for _, id := range j.Bodies {
-				if w.yields(id) {
-					w.bodies[id].Still = 0
-				}
-			}
-		}
 		result := JointResult{Key: j.key, State: &j.State}
 		a, b := w.jointEnd(j, 0), w.jointEnd(j, 1)
 		switch j.Rules.Kind {
@@ -242,5 +236,10 @@ func (w *World) finishJoints() {
 			result.Travel = a.Position.Distance(b.Position)
 		}
 		js.results = append(js.results, result)
+		for _, id := range j.Bodies {
+			if j.turning(result.Angle+result.Travel) && w.yields(id) {
+				w.bodies[id].Still = 0
+			}
+		}
 	}
 }

@@ -31,13 +31,6 @@ type rigs struct {
 	stack []rigVisit
 }
 
-// cluster is ties whose locks are solved at once.
-type cluster struct {
-	ties   []tie
-	matrix skyline
-	rates  []float64
-}
-
 type rigNode struct {
 	side    int32 // 1 + twice the index of a joint of the body, + 1 if it is B there
 	visited bool
@@ -165,22 +158,25 @@ func (r *rigs) add(bodies []Body, j *Joint) {
 
 // divide makes clusters of the ties from an index on.
 func (r *rigs) divide(from int) {
-	rows, entries := 0, 0
+	rows, entries, alone := 0, 0, len(r.ties)-from == 1
 	for i := from; i < len(r.ties); i++ {
 		l := &r.ties[i]
-		l.first, l.row = i-from, rows
+		l.first, l.row, l.rows = i-from, rows, l.locked
+		if !alone && l.joint.Rules.gears() {
+			l.rows++
+		}
 		for side := range l.ends {
 			if b := l.ends[side].body; b != Static && int(r.nodes[b].tie) > from {
 				l.first = min(l.first, int(r.nodes[b].tie)-1-from)
 			}
 		}
-		more := l.locked * (rows + l.locked - r.ties[from+l.first].row)
+		more := l.rows * (rows + l.rows - r.ties[from+l.first].row)
 		if entries+more > spareEntries+entriesPerRow*rows {
 			r.clusters = append(r.clusters, cluster{ties: r.ties[from:i]})
-			from, rows, entries, more = i, 0, 0, l.locked*l.locked
+			from, rows, entries, more = i, 0, 0, l.rows*l.rows
 			l.first, l.row = 0, 0
 		}
-		rows, entries = rows+l.locked, entries+more
+		rows, entries = rows+l.rows, entries+more
 		for side := range l.ends {
 			if b := l.ends[side].body; b != Static && int(r.nodes[b].tie) <= from {
 				r.nodes[b].tie = int32(i + 1)
@@ -197,7 +193,7 @@ func (r *rigs) layOut() {
 	for _, b := range r.clusters {
 		for i := range b.ties {
 			l := &b.ties[i]
-			for k := range l.locked {
+			for k := range l.rows {
 				r.rowStarts = append(r.rowStarts, size)
 				size += int32(l.row + k + 1 - b.ties[l.first].row)
 			}
@@ -210,8 +206,11 @@ func (r *rigs) layOut() {
 	for i := range r.clusters {
 		b := &r.clusters[i]
 		last := &b.ties[len(b.ties)-1]
-		end := at + last.row + last.locked
-		b.matrix, b.rates = skyline{r.rowStarts[at : end+1], r.values}, r.scratch[at:end]
+		end := at + last.row + last.rows
+		b.matrix, b.impulses = skyline{r.rowStarts[at : end+1], r.values}, r.scratch[at:end]
 		at = end
+		for k := range b.ties {
+			b.geared = b.geared || b.ties[k].rows > b.ties[k].locked
+		}
 	}
 }

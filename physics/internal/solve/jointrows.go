@@ -61,6 +61,11 @@ type tie struct {
 	slack  [6]float64 // their compliance
 	drives
 
+	// In a cluster with others, a tie may have a row after its locks for its gear.
+	rows  int
+	gear  gear
+	goals [6]float64 // the rates that its rows are to have
+
 	force, torque triple // impulses so far in this step
 
 	first int // the earliest tie of its cluster that shares a body with it

@@ -39,7 +39,9 @@ func (r *rigs) clustersOf(lo, hi int) []cluster {
 
 // prepare starts the step for a range of rigs.
 func (r *rigs) prepare(lo, hi int) {
-	for _, b := range r.clustersOf(lo, hi) {
+	clusters := r.clustersOf(lo, hi)
+	for n := range clusters {
+		b := &clusters[n]
 		for i := range b.ties {
 			l := &b.ties[i]
 			for side := range int32(2) {
@@ -69,7 +71,9 @@ func (r *rigs) push(lo, hi int) {
 // relax runs in each substep after the bodies have moved, and takes back the
 // velocity that only corrected errors.
 func (r *rigs) relax(lo, hi int) {
-	for _, b := range r.clustersOf(lo, hi) {
+	clusters := r.clustersOf(lo, hi)
+	for n := range clusters {
+		b := &clusters[n]
 		b.linearize()
 		b.solve(&r.timing, false)
 		for i := range b.ties {
@@ -93,6 +97,7 @@ func (l *tie) begin(h float64) {
 			l.axes = 3
 		}
 	}
+	l.gear = gear{}
 	ranged := rules.Limited && !rules.locksCoordinate()
 	l.driven = l.axes > 0 || rules.Cone > 0 || ranged
 	// The rules may have changed, and what they now lack must not go on acting.
@@ -160,89 +165,5 @@ func (l *tie) count(r *row, impulse float64) {
 		l.torque = l.torque.plus(r.arm[1], impulse)
 	} else {
 		l.force = l.force.plus(r.line, impulse)
-	}
-}
-
-// linearize works out the ties' rows, and factorizes the matrix of their locks.
-func (b *cluster) linearize() {
-	for i := range b.ties {
-		l := &b.ties[i]
-		l.linearize()
-		base, mass := b.ties[l.first].row, l.ends[0].mass.plus(l.ends[1].mass, 1)
-		for k := range l.locked {
-			r, line := &l.locks[k], b.matrix.line(l.row+k)
-			clear(line)
-			own := line[l.row-base:]
-			for n := range own {
-				own[n] = l.coupling(r, &l.locks[n])
-			}
-			// A lever's share of the diagonal is left out, since it would make a small
-			// body on a long arm soft.
-			if l.slack[k] = give * own[k]; r.line != (triple{}) {
-				l.slack[k] = give*r.line.dot(r.line.scale(mass)) + 1e-9*own[k]
-			}
-			own[k] += l.slack[k]
-		}
-		for n := l.first; n < i && l.locked > 0; n++ {
-			b.couple(l, &b.ties[n], base)
-		}
-	}
-	b.matrix.factorize()
-}
-
-// couple fills in what a tie's locks do to an earlier one's.
-func (b *cluster) couple(l, earlier *tie, base int) {
-	for side := range 2 {
-		e := &l.ends[side]
-		for other := range 2 {
-			if e.body == Static || e.body != earlier.ends[other].body {
-				continue
-			}
-			mass := e.mass
-			if side != other {
-				mass = mass.mul(-1)
-			}
-			for k := range l.locked {
-				moved, turned := l.locks[k].line.scale(mass), l.locks[k].turn[side]
-				line := b.matrix.line(l.row + k)[earlier.row-base:][:earlier.locked]
-				for n := range line {
-					line[n] += moved.dot(earlier.locks[n].line) + turned.dot(earlier.locks[n].arm[other])
-				}
-			}
-		}
-	}
-}
-
-// solve runs the drives one by one, and then the locks at once.
-func (b *cluster) solve(t *jointTiming, bias bool) {
-	for i := range b.ties {
-		if l := &b.ties[i]; l.driven {
-			l.solveDrives(t, bias)
-		}
-	}
-	for i := range b.ties {
-		l := &b.ties[i]
-		m := l.motion()
-		for k := range l.locked {
-			r := &l.locks[k]
-			rate := r.rate(&m)
-			if bias {
-				rate = t.massScale*(rate+t.correction(r.value)+r.curve*t.h/2) + l.slack[k]*l.held[k]
-			}
-			b.rates[l.row+k] = -rate
-		}
-	}
-	b.matrix.solve(b.rates)
-	for i := range b.ties {
-		l := &b.ties[i]
-		var change motion
-		for k, impulse := range b.rates[l.row:][:l.locked] {
-			if bias {
-				impulse -= t.impulseScale * l.held[k]
-			}
-			l.held[k] += impulse
-			change.gather(&l.locks[k], impulse)
-		}
-		l.push(&change)
 	}
 }

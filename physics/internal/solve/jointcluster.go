@@ -1,0 +1,181 @@
+package solve
+
+// mostRetries is how often a pass factorizes again as gears slip, before it lets
+// them all go.
+const mostRetries = 3
+
+// cluster is ties whose locks are solved at once.
+type cluster struct {
+	ties     []tie
+	matrix   skyline
+	impulses []float64
+	geared   bool // one of its ties is
+	stale    bool // the matrix is not that of the rows
+}
+
+// linearize works out the ties' rows.
+func (c *cluster) linearize() {
+	for i := range c.ties {
+		l := &c.ties[i]
+		l.linearize()
+		mass := l.ends[0].mass.plus(l.ends[1].mass, 1)
+		for k := range l.locked {
+			// Counting the levers would make a small body on a long arm soft.
+			if r := &l.locks[k]; r.line != (triple{}) {
+				l.slack[k] = give * r.line.dot(r.line.scale(mass))
+			} else {
+				l.slack[k] = give * l.coupling(r, r)
+			}
+		}
+	}
+	c.stale = true
+}
+
+func (c *cluster) factorize() {
+	for i := range c.ties {
+		l := &c.ties[i]
+		base, mass := c.ties[l.first].row, l.ends[0].mass.plus(l.ends[1].mass, 1)
+		for k := range l.rows {
+			r, line := &l.locks[k], c.matrix.line(l.row+k)
+			clear(line)
+			own, moved := line[l.row-base:], r.line.scale(mass)
+			for n := range own {
+				s := &l.locks[n]
+				own[n] = moved.dot(s.line) + r.turn[0].dot(s.arm[0]) + r.turn[1].dot(s.arm[1])
+			}
+			if k < l.locked {
+				own[k] += l.slack[k] + 1e-9*own[k]
+			} else {
+				own[k] *= 1 + give*give
+			}
+		}
+		for n := l.first; n < i && l.rows > 0; n++ {
+			c.couple(l, &c.ties[n], base)
+		}
+	}
+	c.matrix.factorize()
+	c.stale = false
+}
+
+// couple fills in what a tie's rows do to an earlier one's.
+func (c *cluster) couple(l, earlier *tie, base int) {
+	for side := range 2 {
+		e := &l.ends[side]
+		for other := range 2 {
+			if e.body == Static || e.body != earlier.ends[other].body {
+				continue
+			}
+			mass := e.mass
+			if side != other {
+				mass = mass.mul(-1)
+			}
+			for k := range l.rows {
+				moved, turned := l.locks[k].line.scale(mass), l.locks[k].turn[side]
+				line := c.matrix.line(l.row + k)[earlier.row-base:][:earlier.rows]
+				for n := range line {
+					line[n] += moved.dot(earlier.locks[n].line) + turned.dot(earlier.locks[n].arm[other])
+				}
+			}
+		}
+	}
+}
+
+// solve runs the drives one by one, and then the locks at once.
+func (c *cluster) solve(t *jointTiming, bias bool) {
+	for i := range c.ties {
+		if l := &c.ties[i]; l.driven {
+			l.solveDrives(t, bias)
+		}
+	}
+	for i := range c.ties {
+		l := &c.ties[i]
+		m := l.motion()
+		for k := range l.locked {
+			r := &l.locks[k]
+			rate := r.rate(&m)
+			if bias {
+				rate = t.massScale*(rate+t.correction(r.value)+r.curve*t.h/2) + l.slack[k]*l.held[k]
+			}
+			c.impulses[l.row+k] = -rate
+		}
+	}
+	fade := 0.0
+	if bias {
+		fade = t.impulseScale
+	}
+	if c.geared {
+		c.solveGeared(t, bias, fade)
+		return
+	}
+	if c.stale {
+		c.factorize()
+	}
+	c.matrix.solve(c.impulses)
+	c.apply(fade)
+}
+
+// apply gives the bodies the cluster's impulses, less a share of those so far.
+func (c *cluster) apply(fade float64) {
+	for i := range c.ties {
+		l := &c.ties[i]
+		var change motion
+		for k, impulse := range c.impulses[l.row:][:l.rows] {
+			sum := &l.held[k]
+			if k == l.locked {
+				if sum = l.gear.sum; sum == nil {
+					break
+				}
+			}
+			impulse -= fade * *sum
+			*sum += impulse
+			change.gather(&l.locks[k], impulse)
+		}
+		l.push(&change)
+	}
+}
+
+// solveGeared solves the locks together with the motors and limits that are
+// holding. One that would pass its bounds is left there, and the rest are solved
+// again. It is given the changes that are wanted in the locks' rates.
+func (c *cluster) solveGeared(t *jointTiming, bias bool, fade float64) {
+	for i := range c.ties {
+		l := &c.ties[i]
+		copy(l.goals[:l.locked], c.impulses[l.row:])
+		if l.rows > l.locked && l.engage(t, bias) {
+			c.stale = true
+		}
+	}
+	if bias { // first, so that a motor makes up for it and does not creep
+		clear(c.impulses)
+		c.apply(fade)
+	}
+	for try := 0; ; try++ {
+		for i := range c.ties {
+			l := &c.ties[i]
+			m := l.motion()
+			for k := range l.rows {
+				rate := l.locks[k].rate(&m)
+				if try == 0 && k < l.locked {
+					l.goals[k] += rate
+				}
+				c.impulses[l.row+k] = l.goals[k] - rate
+			}
+		}
+		if c.stale {
+			c.factorize()
+		}
+		c.matrix.solve(c.impulses)
+		for i := range c.ties {
+			if l := &c.ties[i]; l.gear.sum != nil && l.slip(c.impulses[l.row+l.locked]) {
+				c.stale = true
+			}
+		}
+		if !c.stale {
+			c.apply(0)
+			return
+		}
+		for i := 0; try >= mostRetries && i < len(c.ties); i++ {
+			c.ties[i].disengage()
+		}
+	}
+}
