@@ -22,8 +22,8 @@ type Joint struct {
 // JointState is what a step changes about a joint. All of it must be saved.
 type JointState struct {
 	solve.JointState
-	// Seats are where the bodies were, unless dynamic. Moving one wakes the other.
-	Seats [2]collide.Pose
+	// Stamp digests what the balance of its sleeping bodies depends on.
+	Stamp uint64
 }
 
 // JointResult is what a step did to a joint.
@@ -154,19 +154,23 @@ func (w *World) yields(id BodyID) bool {
 	return id != 0 && w.bodies[id].Kind == Dynamic && w.indexOf(id) != solve.Static
 }
 
-func (w *World) seats(j *joint) (poses [2]collide.Pose) {
-	for side, id := range j.Bodies {
-		if id != 0 && w.bodies[id].Kind != Dynamic {
-			poses[side] = w.bodies[id].Pose
+func (w *World) jointStamp(j *joint) uint64 {
+	h := hash(0).vec(w.gravity)
+	for _, id := range j.Bodies {
+		if b := &w.bodies[id]; b.Kind == Dynamic {
+			h = h.floats(b.mass, b.GravityScale).vec(b.localCenter).word(uint64(b.Locks))
+		} else if id != 0 {
+			h = h.pose(b.Pose)
 		}
 	}
-	return poses
+	return uint64(h)
 }
 
-// rouseUnseated wakes what hangs from a body, if the game has moved that.
+// rouseUnseated wakes a body and what it is joined to, if the game has moved
+// what they hang from or changed their weight.
 func (w *World) rouseUnseated(b *body) {
 	for _, j := range b.joints {
-		if j.State.Seats != w.seats(j) {
+		if j.State.Stamp != w.jointStamp(j) {
 			w.rouse(j.Bodies[0])
 			w.rouse(j.Bodies[1])
 		}
@@ -224,7 +228,7 @@ func (w *World) solverJoint(j *joint) solve.Joint {
 func (w *World) finishJoints() {
 	js := &w.joints
 	for i, j := range js.solved {
-		j.State = JointState{js.input[i].State, w.seats(j)}
+		j.State = JointState{js.input[i].State, w.jointStamp(j)}
 		result := JointResult{Key: j.key, State: &j.State}
 		a, b := w.jointEnd(j, 0), w.jointEnd(j, 1)
 		switch j.Rules.Kind {

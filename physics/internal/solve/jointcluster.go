@@ -9,8 +9,10 @@ type cluster struct {
 	ties     []tie
 	matrix   skyline
 	impulses []float64
-	geared   bool // one of its ties is
-	stale    bool // the matrix is not that of the rows
+	// A cluster that is only part of its rig is soft, as contacts are, so that it
+	// and its neighbours settle. It has no gears.
+	soft  bool
+	stale bool // the matrix is not that of the rows
 }
 
 // linearize works out the ties' rows.
@@ -87,31 +89,50 @@ func (c *cluster) solve(t *jointTiming, bias bool) {
 			l.solveDrives(t, bias)
 		}
 	}
+	scale, fade := 1.0, 0.0
+	if c.soft && bias {
+		scale, fade = t.massScale, t.impulseScale
+	}
+	for i := range c.ties {
+		l := &c.ties[i]
+		for k := range l.locked {
+			if l.goals[k] = 0; bias {
+				r := &l.locks[k]
+				l.goals[k] = -t.correction(r.value) - r.curve*t.h/2 - l.slack[k]*l.held[k]
+			}
+		}
+		if l.rows > l.locked && l.engage(t, bias) {
+			c.stale = true
+		}
+	}
+	for try := 0; !c.try(scale); try++ {
+		for i := 0; try >= mostRetries && i < len(c.ties); i++ {
+			c.ties[i].disengage()
+		}
+	}
+	c.apply(fade)
+}
+
+// try works out the impulses that bring the rows to their goals. It fails if that
+// is too much for some gears, which it leaves at their bounds.
+func (c *cluster) try(scale float64) bool {
 	for i := range c.ties {
 		l := &c.ties[i]
 		m := l.motion()
-		for k := range l.locked {
-			r := &l.locks[k]
-			rate := r.rate(&m)
-			if bias {
-				rate = t.massScale*(rate+t.correction(r.value)+r.curve*t.h/2) + l.slack[k]*l.held[k]
-			}
-			c.impulses[l.row+k] = -rate
+		for k := range l.rows {
+			c.impulses[l.row+k] = scale * (l.goals[k] - l.locks[k].rate(&m))
 		}
-	}
-	fade := 0.0
-	if bias {
-		fade = t.impulseScale
-	}
-	if c.geared {
-		c.solveGeared(t, bias, fade)
-		return
 	}
 	if c.stale {
 		c.factorize()
 	}
 	c.matrix.solve(c.impulses)
-	c.apply(fade)
+	for i := range c.ties {
+		if l := &c.ties[i]; l.gear.sum != nil && l.slip(c.impulses[l.row+l.locked]) {
+			c.stale = true
+		}
+	}
+	return !c.stale
 }
 
 // apply gives the bodies the cluster's impulses, less a share of those so far.
@@ -131,51 +152,5 @@ func (c *cluster) apply(fade float64) {
 			change.gather(&l.locks[k], impulse)
 		}
 		l.push(&change)
-	}
-}
-
-// solveGeared solves the locks together with the motors and limits that are
-// holding. One that would pass its bounds is left there, and the rest are solved
-// again. It is given the changes that are wanted in the locks' rates.
-func (c *cluster) solveGeared(t *jointTiming, bias bool, fade float64) {
-	for i := range c.ties {
-		l := &c.ties[i]
-		copy(l.goals[:l.locked], c.impulses[l.row:])
-		if l.rows > l.locked && l.engage(t, bias) {
-			c.stale = true
-		}
-	}
-	if bias { // first, so that a motor makes up for it and does not creep
-		clear(c.impulses)
-		c.apply(fade)
-	}
-	for try := 0; ; try++ {
-		for i := range c.ties {
-			l := &c.ties[i]
-			m := l.motion()
-			for k := range l.rows {
-				rate := l.locks[k].rate(&m)
-				if try == 0 && k < l.locked {
-					l.goals[k] += rate
-				}
-				c.impulses[l.row+k] = l.goals[k] - rate
-			}
-		}
-		if c.stale {
-			c.factorize()
-		}
-		c.matrix.solve(c.impulses)
-		for i := range c.ties {
-			if l := &c.ties[i]; l.gear.sum != nil && l.slip(c.impulses[l.row+l.locked]) {
-				c.stale = true
-			}
-		}
-		if !c.stale {
-			c.apply(0)
-			return
-		}
-		for i := 0; try >= mostRetries && i < len(c.ties); i++ {
-			c.ties[i].disengage()
-		}
 	}
 }

@@ -84,7 +84,9 @@ func (r *rigs) arrange(bodies []Body, joints []Joint, t timing) int {
 			from := len(r.ties)
 			r.walk(b, bodies, joints)
 			r.starts = append(r.starts, int32(len(r.clusters)))
-			r.divide(from)
+			if !r.divide(from, len(r.ties)-from > 1, false) {
+				r.divide(from, false, true)
+			}
 		}
 	}
 	r.starts = append(r.starts, int32(len(r.clusters)))
@@ -156,13 +158,21 @@ func (r *rigs) add(bodies []Body, j *Joint) {
 	}
 }
 
-// divide makes clusters of the ties from an index on.
-func (r *rigs) divide(from int) {
-	rows, entries, alone := 0, 0, len(r.ties)-from == 1
+// divide makes clusters of the ties from an index on. Unless they are to be
+// soft, it fails if one is not enough.
+func (r *rigs) divide(from int, geared, soft bool) bool {
+	for i := from; soft && i < len(r.ties); i++ {
+		for side := range r.ties[i].ends {
+			if b := r.ties[i].ends[side].body; b != Static {
+				r.nodes[b].tie = 0
+			}
+		}
+	}
+	rows, entries := 0, 0
 	for i := from; i < len(r.ties); i++ {
 		l := &r.ties[i]
 		l.first, l.row, l.rows = i-from, rows, l.locked
-		if !alone && l.joint.Rules.gears() {
+		if geared && l.joint.Rules.gears() {
 			l.rows++
 		}
 		for side := range l.ends {
@@ -172,7 +182,10 @@ func (r *rigs) divide(from int) {
 		}
 		more := l.rows * (rows + l.rows - r.ties[from+l.first].row)
 		if entries+more > spareEntries+entriesPerRow*rows {
-			r.clusters = append(r.clusters, cluster{ties: r.ties[from:i]})
+			if !soft {
+				return false
+			}
+			r.clusters = append(r.clusters, cluster{ties: r.ties[from:i], soft: true})
 			from, rows, entries, more = i, 0, 0, l.rows*l.rows
 			l.first, l.row = 0, 0
 		}
@@ -183,7 +196,8 @@ func (r *rigs) divide(from int) {
 			}
 		}
 	}
-	r.clusters = append(r.clusters, cluster{ties: r.ties[from:]})
+	r.clusters = append(r.clusters, cluster{ties: r.ties[from:], soft: soft})
+	return true
 }
 
 // layOut gives the clusters their memory.
@@ -209,8 +223,5 @@ func (r *rigs) layOut() {
 		end := at + last.row + last.rows
 		b.matrix, b.impulses = skyline{r.rowStarts[at : end+1], r.values}, r.scratch[at:end]
 		at = end
-		for k := range b.ties {
-			b.geared = b.geared || b.ties[k].rows > b.ties[k].locked
-		}
 	}
 }
