@@ -149,7 +149,7 @@ func TestATautBridgeCarriesALoad(t *testing.T) {
 		last = plank
 	}
 	r.pin(last, ecs.Entity{}, geom.V3(10, 0, 0), hinge)
-	load := g.spawn("", scene.At(5, 2, 0), physics.Collider{}, physics.RigidBody{Mass: 200, AngularDamping: 2})
+	load := g.spawn("", scene.At(5, 2, 0), physics.Collider{}, physics.RigidBody{Mass: 200, Damping: 2, AngularDamping: 2})
 	stretch, speed := r.run(420)
 	t.Log(stretch, speed, g.at(load), r.asleep())
 	if stretch > 0.1 || speed > 12 || !r.asleep() {
