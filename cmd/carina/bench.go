@@ -140,6 +140,10 @@ func (o *suiteOptions) print(w io.Writer, r suite.Result) (err error) {
 	switch {
 	case o.json:
 		err = json.NewEncoder(w).Encode(r)
+	case o.benchstat && r.FloorNs == 0:
+		_, err = fmt.Fprintf(w, "BenchmarkSuite/%s %d %.4g ns/item %g allocs/op\n", r.Name, r.N, r.Ns, r.Allocs)
+	case r.FloorNs == 0:
+		_, err = fmt.Fprintf(w, "%-26s %8d %10.2f %10s %7s %7s %7g\n", r.Name, r.N, r.Ns, "", "", "", r.Allocs)
 	case o.benchstat:
 		_, err = fmt.Fprintf(w, "BenchmarkSuite/%s %d %.4g ns/item %.4g floors %g allocs/op\n", r.Name, r.N, r.Ns, r.Ratio, r.Allocs)
 	default:

@@ -17,6 +17,9 @@ type Workload struct {
 	Name   string
 	N      int     // items in a pass
 	Target float64 // the highest wanted ratio to the floor; 0 if there is none
+	// Steps, if not 0, makes it a simulation with no floor: a pass is so many
+	// steps from a fresh start, and the figures are for a step.
+	Steps int
 	// Make sets both sides up for n items. It returns an error that wraps
 	// ErrUnavailable if this machine cannot run the workload.
 	Make func(n int) (Pair, error)
@@ -44,15 +47,15 @@ type Result struct {
 	Name    string  `json:"name"`
 	N       int     `json:"n"`
 	Ns      float64 `json:"ns"` // per item
-	FloorNs float64 `json:"floor_ns"`
-	Ratio   float64 `json:"ratio"`
+	FloorNs float64 `json:"floor_ns,omitempty"`
+	Ratio   float64 `json:"ratio,omitempty"`
 	Allocs  float64 `json:"allocs"` // per pass of the engine
 	Target  float64 `json:"target,omitempty"`
 }
 
 // Workloads lists the suite in the order of its report.
 func Workloads() []Workload {
-	return slices.Concat(storageWorkloads(), sceneWorkloads(), systemsWorkloads(), renderWorkloads(), particleWorkloads(), animWorkloads(), audioWorkloads(), scriptSystemWorkloads(), behaviourWorkloads())
+	return slices.Concat(storageWorkloads(), sceneWorkloads(), systemsWorkloads(), renderWorkloads(), particleWorkloads(), animWorkloads(), audioWorkloads(), physicsWorkloads(), scriptSystemWorkloads(), behaviourWorkloads())
 }
 
 const (
@@ -76,6 +79,9 @@ func Measure(w Workload, budget time.Duration) (Result, error) {
 		defer pair.Close()
 	}
 	runtime.GC()
+	if w.Steps > 0 {
+		return measureAlone(w, pair.Engine, budget)
+	}
 	engine, floor := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
 	for round, start := 0, time.Now(); round < fewestRounds || time.Since(start) < budget; round++ {
 		engine, floor = min(engine, pair.Engine.round()), min(floor, pair.Floor.round())
@@ -88,6 +94,30 @@ func Measure(w Workload, budget time.Duration) (Result, error) {
 		Name: w.Name, N: w.N, Target: w.Target, Allocs: pair.Engine.allocations(),
 		Ns: float64(engine) / n, FloorNs: float64(floor) / n, Ratio: float64(engine) / float64(max(floor, 1)),
 	}, nil
+}
+
+// measureAlone keeps the fastest pass of a simulation. With no floor to agree
+// with, each pass must end as the first did.
+func measureAlone(w Workload, s Side, budget time.Duration) (Result, error) {
+	best, allocs := time.Duration(math.MaxInt64), uint64(math.MaxUint64)
+	var first uint64
+	var before, after runtime.MemStats
+	for round, start := 0, time.Now(); round < fewestRounds || time.Since(start) < budget; round++ {
+		s.prepare()
+		runtime.ReadMemStats(&before)
+		began := time.Now()
+		s.Pass()
+		best = min(best, time.Since(began))
+		runtime.ReadMemStats(&after)
+		allocs = min(allocs, after.Mallocs-before.Mallocs)
+		if sum := s.Sum(); round == 0 {
+			first = sum
+		} else if sum != first {
+			return Result{}, fmt.Errorf("%s: passes did different work: checksums %x and %x in round %d", w.Name, first, sum, round+1)
+		}
+	}
+	steps := float64(w.Steps)
+	return Result{Name: w.Name, N: w.N, Ns: float64(best) / steps / float64(w.N), Allocs: math.Round(100*float64(allocs)/steps) / 100}, nil
 }
 
 func (s Side) prepare() {

@@ -11,6 +11,9 @@ func TestEngineAndFloorDoTheSameWork(t *testing.T) {
 	for _, w := range Workloads() {
 		t.Run(w.Name, func(t *testing.T) {
 			w.N = min(w.N, 2000)
+			if w.Steps > 0 {
+				w.N = 10
+			}
 			if _, err := Measure(w, 0); errors.Is(err, ErrUnavailable) {
 				t.Skip(err)
 			} else if err != nil {
@@ -31,13 +34,21 @@ func TestASideThatSkipsWorkIsRefused(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "different work") {
 		t.Fatalf("got %v", err)
 	}
+	_, err = Measure(Workload{Name: "fickle", N: 1, Steps: 1, Make: func(int) (Pair, error) {
+		return Pair{Engine: counting(1)}, nil
+	}}, 0)
+	if err == nil || !strings.Contains(err.Error(), "different work") {
+		t.Fatalf("without a floor, got %v", err)
+	}
 }
 
 // BenchmarkSuite times each side apart, for profiling. Ratios come from Measure.
 func BenchmarkSuite(b *testing.B) {
 	for _, w := range Workloads() {
 		b.Run(w.Name+"/engine", func(b *testing.B) { benchmarkSide(b, w, func(p Pair) Side { return p.Engine }) })
-		b.Run(w.Name+"/floor", func(b *testing.B) { benchmarkSide(b, w, func(p Pair) Side { return p.Floor }) })
+		if w.Steps == 0 {
+			b.Run(w.Name+"/floor", func(b *testing.B) { benchmarkSide(b, w, func(p Pair) Side { return p.Floor }) })
+		}
 	}
 }
 
@@ -63,5 +74,5 @@ func benchmarkSide(b *testing.B, w Workload, pick func(Pair) Side) {
 		}
 		side.Pass()
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*w.N), "ns/item")
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*w.N*max(w.Steps, 1)), "ns/item")
 }
