@@ -66,10 +66,17 @@ func TestBoxSlidesFromTheAngleOfFriction(t *testing.T) {
 				place(-0.5, geom.V3(40, 1, 40))
 				e := place(0.25, geom.V3(1, 0.5, 1), physics.RigidBody{NoSleep: true})
 				start := g.at(e)
-				g.ticks(120)
-				want := max(0, standardGravity*(sin-friction*cos)) * 2 * 2 / 2
-				what := fmt.Sprintf("the slide at friction %v, heading %v, %v degrees beyond the angle", friction, heading, beyond)
-				g.near(what, g.at(e).Distance(start), want, want/100+0.003)
+				g.ticks(60)
+				before := g.at(e).Distance(start)
+				g.ticks(60)
+				after := g.at(e).Distance(start)
+				what := fmt.Sprintf(" at friction %v, heading %v, %v degrees beyond the angle", friction, heading, beyond)
+				if want := standardGravity * (sin - friction*cos); want > 0 {
+					g.near("the acceleration"+what, after-2*before, want, want/100)
+				} else {
+					g.near("the slip"+what, after, 0, 0.002)
+					g.near("the creep"+what, after, before, 1e-5)
+				}
 			}
 		}
 	}
@@ -98,7 +105,8 @@ func TestCollisionKeepsMomentum(t *testing.T) {
 			linear, angular = linear.Add(p), angular.Add(g.at(e).Cross(p)).Add(b.AngularVelocity.Mul(inertia))
 		}
 		g.nearVec(fmt.Sprint(c, ": the momentum"), linear, geom.V3(7, 0, 0), 1e-3)
-		g.nearVec(fmt.Sprint(c, ": the angular momentum"), angular, geom.V3(0, 0, 5*c.offset), 0.05)
+		// A contact's place is fixed for a step, in which the bodies move on.
+		g.nearVec(fmt.Sprint(c, ": the angular momentum"), angular, geom.V3(0, 0, 5*c.offset), 0.01+5*c.offset/20)
 		if a, b := g.rigid(bodies[0]).Velocity, g.rigid(bodies[1]).Velocity; c.offset == 0 {
 			g.near(fmt.Sprint(c, ": the speed of parting"), b.X-a.X, 7*c.restitution, 0.02)
 		} else if a.X > 5 {
