@@ -51,6 +51,18 @@ func TestBounceHeightIsRestitutionSquared(t *testing.T) {
 	}
 }
 
+func TestBoxThatFallsFlatStaysPut(t *testing.T) {
+	for _, size := range []geom.Vec3{geom.V3(1, 1, 1), geom.V3(2, 0.2, 1), geom.V3(0.4, 2, 0.4)} {
+		for _, height := range []float32{0.3, 1, 1.02, 1.04, 5, 5.05, 5.1} {
+			g := newGame(t)
+			g.floor()
+			e := g.spawn("", scene.At(0, height+size.Y/2, 0), physics.Collider{Size: size}, physics.RigidBody{})
+			g.ticks(120)
+			g.nearVec(fmt.Sprintf("a box of %v from %v m", size, height), g.at(e), geom.V3(0, size.Y/2, 0), 0.005)
+		}
+	}
+}
+
 func TestBoxSlidesFromTheAngleOfFriction(t *testing.T) {
 	for _, friction := range []float32{0.2, 0.5, 0.8} {
 		for _, heading := range []float32{0, 0.6, math.Pi / 4} {

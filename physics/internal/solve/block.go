@@ -18,6 +18,7 @@ type block struct {
 	writeA, writeB [lanes]int32 // the same, or the block's spare state if the body is immovable
 	count          wide         // of points; 0 in an unused lane
 	staticB        wide         // 1 or 0
+	hard           wide         // 1 or 0; see [Solver.hard]
 	restitution    wide
 	used           int32 // lanes
 	bouncy         bool  // some lane has restitution
@@ -65,6 +66,7 @@ type vectorKernel func(b *block, n int, states *state, contacts *Contact, t *tun
 var (
 	prepareKernel = kernel{prepareScalar, prepareAVX2}
 	warmKernel    = kernel{warmScalar, warmAVX2}
+	landKernel    = kernel{landScalar, landAVX2}
 	pushKernel    = kernel{pushScalar, pushAVX2}
 	relaxKernel   = kernel{relaxScalar, relaxAVX2}
 	aimKernel     = kernel{aimScalar, aimAVX2}

@@ -11,6 +11,8 @@ const (
 	// a block each, and are solved one after another.
 	colours  = 32
 	overflow = colours
+
+	hardSpeed = 0.5 // m/s
 )
 
 // span is a range of blocks.
@@ -23,8 +25,8 @@ type span struct {
 // with an immovable body take the last colours, so that the ground has the
 // last word and nothing is pressed through it.
 func (s *Solver) colour() {
-	var counts [colours + 1]int
-	s.colourOf = resize(s.colourOf, len(s.contacts))
+	var counts [colours + 1][2]int // by hardness
+	s.classes = resize(s.classes, len(s.contacts))
 	for i := range s.contacts {
 		c := &s.contacts[i]
 		a, b := &s.links[c.A+1], &s.links[c.B+1]
@@ -35,18 +37,18 @@ func (s *Solver) colour() {
 		}
 		a.take(colour)
 		b.take(colour)
-		s.colourOf[i] = uint8(colour)
-		counts[colour]++
+		s.classes[i] = class{uint8(colour), s.hard(c)}
+		counts[colour][s.classes[i].hard] += stride(colour)
 	}
-	counts[overflow] *= lanes
 
-	var next [colours + 1]int // lane, counted through all blocks
+	// Hard contacts sit together, so that few blocks need their extra work.
+	var next [colours + 1][2]int // lane, counted through all blocks
 	blocks := 0
 	s.spans = s.spans[:0]
 	for i := range counts {
 		colour := (i + overflow) % len(counts) // the overflow goes first
-		if n := (counts[colour] + lanes - 1) / lanes; n > 0 {
-			next[colour] = blocks * lanes
+		if n := (counts[colour][0] + counts[colour][1] + lanes - 1) / lanes; n > 0 {
+			next[colour] = [2]int{blocks * lanes, blocks*lanes + counts[colour][0]}
 			s.spans = append(s.spans, span{blocks, blocks + n, colour == overflow})
 			blocks += n
 		}
@@ -55,13 +57,49 @@ func (s *Solver) colour() {
 	for i := range s.members {
 		s.members[i] = -1
 	}
-	for i, colour := range s.colourOf {
-		s.members[next[colour]] = int32(i)
-		if next[colour]++; colour == overflow {
-			next[colour] += lanes - 1
+	s.blocks, s.hardBlocks = resize(s.blocks, blocks), resize(s.hardBlocks, blocks)
+	clear(s.hardBlocks)
+	for i, c := range s.classes {
+		lane := &next[c.colour][c.hard]
+		s.members[*lane] = int32(i)
+		if c.hard != 0 {
+			s.hardBlocks[*lane/lanes] = true
 		}
+		*lane += stride(int(c.colour))
 	}
-	s.blocks = resize(s.blocks, blocks)
+}
+
+// class decides where a contact sits.
+type class struct{ colour, hard uint8 }
+
+// stride is the number of lanes that a contact of a colour takes.
+func stride(colour int) int {
+	if colour == overflow {
+		return lanes
+	}
+	return 1
+}
+
+// hard returns 1 for a contact of several points whose bodies close fast enough
+// to need them solved together, and otherwise 0.
+func (s *Solver) hard(c *Contact) uint8 {
+	a, b := &s.ground, &s.ground
+	if c.A != Static {
+		a = &s.bodies[c.A]
+	}
+	if c.B != Static {
+		b = &s.bodies[c.B]
+	}
+	closing := a.Velocity.Sub(b.Velocity).Dot(c.Normal)
+	if !(closing > hardSpeed) || c.Count == 1 {
+		return 0
+	}
+	// Bodies that turn together may close at their centres and not where they touch.
+	p := &c.Points[0]
+	if closing+a.Spin.Cross(p.AnchorA).Sub(b.Spin.Cross(p.AnchorB)).Dot(c.Normal) > hardSpeed {
+		return 1
+	}
+	return 0
 }
 
 // link is how a body is tied to others.
@@ -99,6 +137,7 @@ func (s *Solver) seat(index int) {
 		}
 		c := &s.contacts[member]
 		b.used++
+		b.hard[l] = float32(s.classes[member].hard)
 		b.bouncy = b.bouncy || c.Restitution > 0
 		b.contact[l], b.count[l], b.staticB[l] = member, float32(c.Count), pick(c.B == Static, 1, 0)
 		b.readA[l], b.readB[l], b.writeA[l], b.writeB[l] = c.A+1, c.B+1, target(c.A+1), target(c.B+1)

@@ -43,15 +43,24 @@ func (s *Solver) sweep(k *kernel) {
 
 func (s *Solver) sweepBlocks(lo, hi int) {
 	lo, hi = s.first+lo, s.first+hi
-	if s.kernel != &bounceKernel {
-		s.run(s.kernel, lo, hi)
+	switch s.kernel {
+	case &bounceKernel:
+		for i := lo; i < hi; i++ {
+			if b := &s.blocks[i]; b.bouncy && b.rebound != [4]wide{} {
+				s.run(s.kernel, i, i+1)
+			}
+		}
 		return
-	}
-	for i := lo; i < hi; i++ {
-		if b := &s.blocks[i]; b.bouncy && b.rebound != [4]wide{} {
-			s.run(s.kernel, i, i+1)
+	case &pushKernel, &relaxKernel:
+		for i := lo; i < hi; i++ {
+			if s.hardBlocks[i] {
+				s.run(s.kernel, lo, i)
+				s.run(&landKernel, i, i+1)
+				lo = i
+			}
 		}
 	}
+	s.run(s.kernel, lo, hi)
 }
 
 // finishBlocks writes the results into the contacts.
@@ -61,11 +70,12 @@ func (s *Solver) finishBlocks(lo, hi int) {
 		for l := range min(b.used, lanes) {
 			c := &s.contacts[b.contact[l]]
 			c.Impulse = b.total[0][l] + b.total[1][l] + b.total[2][l] + b.total[3][l]
-			rate := s.timing.invH
+			// A blow is no guess at the next step's force.
+			rate := pick(b.hard[l] == 0, s.timing.invH, 0)
 			if b.bouncy {
 				if bounced := b.bounced[0][l] + b.bounced[1][l] + b.bounced[2][l] + b.bounced[3][l]; bounced > 0 {
 					c.Impulse += bounced
-					rate = 0 // the bodies are parting, so the blow is no guess at the next step's force
+					rate = 0
 				}
 			}
 			for p := range c.Points {

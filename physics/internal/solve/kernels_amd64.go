@@ -9,6 +9,9 @@ func prepareAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
 func warmAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
 
 //go:noescape
+func landAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
+
+//go:noescape
 func pushAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
 
 //go:noescape

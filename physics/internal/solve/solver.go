@@ -46,11 +46,14 @@ type Solver struct {
 	links  []link
 	states []state
 
-	colourOf []uint8 // by contact
-	members  []int32 // the contact in each lane of each block, or -1
-	blocks   []block
-	spans    []span
-	rigs     rigs
+	classes    []class // by contact
+	members    []int32 // the contact in each lane of each block, or -1
+	blocks     []block
+	hardBlocks []bool
+	spans      []span
+	rigs       rigs
+
+	ground Body // always zero
 
 	kernel *kernel // of the sweep in progress
 	first  int     // block of the colour in progress

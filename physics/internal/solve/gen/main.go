@@ -18,6 +18,7 @@ var kernels = []struct {
 }{
 	{"prepare", prepare},
 	{"warm", warm},
+	{"land", land},
 	{"push", push},
 	{"relax", relax},
 	{"aim", aim},

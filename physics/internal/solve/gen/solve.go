@@ -39,14 +39,19 @@ func push(p *program) {
 	p.deliver(it.bodies, it.impulse)
 }
 
-// relax solves after the bodies have moved, and takes away the speed that
-// pushing gave them. It also measures the gaps, to first order in the turn:
-// that is exact for a wheel or a ball, whose contact does not turn with it.
-func relax(p *program) {
+// measure brings the gaps up to date, to first order in the turn. That is exact
+// for a wheel or a ball, whose contact does not turn with it.
+func measure(p *program) {
 	moved := p.relative(p.motions("Move", "angle"))
 	for i := range points {
 		p.atPoint(i, *moved.pressing()).add(p.get("firstGap", i)).put("gap", i)
 	}
+}
+
+// relax solves after the bodies have moved, and takes away the speed that
+// pushing gave them.
+func relax(p *program) {
+	measure(p)
 	it := p.visit()
 	zero := p.number(0)
 	for i := points - 1; i >= 0; i-- { // against push's order, so that no corner is favoured
@@ -78,24 +83,18 @@ func aim(p *program) {
 
 // bounce gives the points that met their rebound.
 func bounce(p *program) {
-	const sweeps = 4 // a box that lands flat must leave flat
 	it := p.visit()
 	zero := p.number(0)
-	var mass, sums [points]*value
+	var mass, sums, speeds [points]*value
 	for i := range points {
 		mass[i] = zero.less(p.get("total", i).min(p.get("rebound", i))).orZero(p.get("pointMass", i))
-		sums[i] = p.get("bounced", i)
+		sums[i], speeds[i] = p.get("bounced", i), p.get("rebound", i)
 	}
-	for range sweeps {
-		for i := range points {
-			lack := p.get("rebound", i).sub(p.atPoint(i, *it.velocity.pressing()))
-			next := sums[i].add(lack.mul(mass[i])).max(zero)
-			it.pressPoint(i, next.sub(sums[i]))
-			sums[i] = next
-		}
-	}
-	for i, sum := range sums {
-		sum.put("bounced", i)
+	for i, sum := range it.together(sums, speeds, mass) {
+		lack := speeds[i].sub(p.atPoint(i, *it.velocity.pressing()))
+		next := sum.add(lack.mul(mass[i])).max(zero)
+		it.pressPoint(i, next.sub(sum))
+		next.put("bounced", i)
 	}
 	p.deliver(it.bodies, it.impulse)
 }
