@@ -206,7 +206,9 @@ func (v *visitor) dropHidden() {
 func (v *visitor) inSight(t *touch) bool {
 	f := &v.all[t.facet]
 	for _, s := range v.spots[t.first:t.end] {
-		if p := f.nearest(s.at.along(t.normal, -s.separation)); !f.hidden(v.nearby(p, v.center), p, v.center) {
+		p := f.nearest(s.at.along(t.normal, -s.separation))
+		// A real edge may be in sight when its triangle is not.
+		if near := v.nearby(p, v.center); t.flat && !f.hidden(near, p, v.center) || !t.flat && !f.screened(near, p, v.center) {
 			return true
 		}
 	}
