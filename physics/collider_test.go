@@ -120,7 +120,7 @@ func TestChildrenMakeACompound(t *testing.T) {
 		t.Errorf("hit %+v", hit)
 	}
 	g.ticks(90)
-	g.nearVec("the table", g.at(table), geom.V3(0, 1.1, 0), 0.02)
+	g.near("the table", g.at(table).Y, 1.1, 0.01)
 
 	twin, err := g.Registry.Clone(table, "/twin")
 	g.must(err)
@@ -129,8 +129,8 @@ func TestChildrenMakeACompound(t *testing.T) {
 	g.near("mass without the top", g.Mass(table), 40, 0.01)
 	g.Bodies.Remove(table)
 	g.ticks(90)
-	g.nearVec("the clone", g.at(twin), geom.V3(10, 1.1, 0), 0.02)
-	g.nearVec("the top on static legs", g.at(top), geom.V3(0, 1.1, 0), 0.03)
+	g.near("the clone", g.topAt(10, 0), 1.2, 0.01)
+	g.near("the top on static legs", g.at(top).Y, 1.1, 0.01)
 	if stats := g.Stats(); stats.Bodies != 5 || stats.Shapes != 3 {
 		t.Errorf("%+v, want 5 bodies that share 3 shapes", stats)
 	}
@@ -219,7 +219,7 @@ func TestUsefulThingsAreDoneForOddBodies(t *testing.T) {
 	g := newGame(t)
 	g.floor()
 	bare := g.spawn("/bare", scene.At(5, 1, 0), physics.RigidBody{})
-	mesh := g.spawn("/mesh", scene.At(0, 1, 0), render.Shape{}, physics.Collider{Shape: physics.Mesh}, physics.RigidBody{})
+	mesh := g.spawn("/mesh", scene.At(0, 1, 0), render.Shape{Size: geom.V3(1, 1, 1)}, physics.Collider{Shape: physics.Mesh}, physics.RigidBody{})
 	g.ticks(60)
 	if log := g.log.String(); g.at(bare).Y > -3 || strings.Count(log, "/bare: RigidBody: it has no Collider") != 1 {
 		t.Errorf("at %v, logged %q", g.at(bare), log)

@@ -205,7 +205,7 @@ func (p *Plugin) tell(e, other ecs.Entity, v *Event, normal geom.Vec3) {
 	case !p.Colliders.Has(e) && !p.Bodies.Has(e) && !slices.ContainsFunc(r.Signals(e), func(s registry.Signal) bool { return s.Name == name }):
 		// It has lost the component, and with that the signal.
 	case v.Kind == Struck:
-		p.emit(e, name, other, v.Impulse, v.Point, normal)
+		p.emit(e, name, other, float64(v.Impulse), v.Point, normal)
 	default:
 		p.emit(e, name, other)
 	}
