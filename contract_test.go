@@ -21,6 +21,8 @@ create("Light", "/game/sun", { kind: "directional" });
 create("Model", "/game/fox", { source: "art:hero.glb", scale: 0.02 }).play("Run");
 
 const crate = create("Shape", "/game/crate", { shape: "box", size: [1, 1, 1], color: [1, 0, 0], position: [0, 3, 0] });
+crate.add("Collider", { shape: "box", size: [1, 1, 1] }).add("RigidBody", { mass: 1 });
+crate.RigidBody.velocity = [0, 0, -2];
 crate.position.x += 1;
 console.log(lookup("/game/crate") === crate, crate.Transform.position);
 
@@ -37,7 +39,7 @@ onTick((dt) => {
   await wait(2);
   destroy("/game/a");
   await load("user:quick");
-  console.log(query("Drift").length, Math.round(lookup("/game/a/b").position.x));
+  console.log(query("Drift").length, Math.round(lookup("/game/a/b").position.x), Math.round(lookup("/game/crate").position.z));
   quit();
 })();
 
@@ -61,7 +63,7 @@ func TestTheScriptingContract(t *testing.T) {
 	if err := g.Assets.AssignDir("sounds", "examples/sound/sounds"); err != nil {
 		t.Fatal(err)
 	}
-	if err := playToTheEnd(g); err != nil || out.String() != "true [1, 3, 0]\n1 2\n" {
+	if err := playToTheEnd(g); err != nil || out.String() != "true [1, 3, 0]\n1 2 -2\n" {
 		t.Errorf("printed %q: %v", out, err)
 	}
 }

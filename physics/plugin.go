@@ -19,6 +19,7 @@ import (
 	"github.com/carina-engine/carina/debugdraw"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/meshes"
+	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/physics/internal/sim"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -100,7 +101,8 @@ func (p *Plugin) Open(a *app.App) error {
 		return err
 	}
 	w := a.World
-	p.app, p.sim, p.Bodies, p.Colliders = a, sim.New(), ecs.NewMap[RigidBody](w), ecs.NewMap[Collider](w)
+	p.app, p.Bodies, p.Colliders = a, ecs.NewMap[RigidBody](w), ecs.NewMap[Collider](w)
+	p.newSim()
 	p.Events, p.tidings.index = ecs.NewEvents[Event](w), map[[2]ecs.Entity]int{}
 	p.forms = forms{all: map[recipe]*form{}, shapes: ecs.NewMap[render.Shape](w), terrains: ecs.NewMap[render.Terrain](w), models: meshes.Of(w, a.Snapshots)}
 	p.searches.notIgnored = func(id sim.ColliderID) bool { return p.sim.ColliderKey(id).Entity != p.searches.ignored }
@@ -118,6 +120,11 @@ func (p *Plugin) Open(a *app.App) error {
 	return nil
 }
 
+func (p *Plugin) newSim() {
+	p.sim = sim.New()
+	p.sim.Solver.Kernels = simd.Select(p.app.SIMD())
+}
+
 // openSnapshots saves the contacts, and has a restore make the sim anew from
 // them and the components.
 func (p *Plugin) openSnapshots() {
@@ -126,7 +133,7 @@ func (p *Plugin) openSnapshots() {
 		Save:  func(b []byte) []byte { return p.sim.AppendContacts(b) },
 		Check: sim.CheckContacts,
 		Restore: func(b []byte) error {
-			p.sim = sim.New()
+			p.newSim()
 			return p.sim.SetContacts(b)
 		},
 	})

@@ -16,6 +16,7 @@ import (
 const sweepTicks = 256
 
 func (p *Plugin) tick(t systems.Tick) {
+	p.reportLocals()
 	p.takeTeleports()
 	p.sync()
 	if p.forms.idle > mostIdleForms || p.forms.idle > 0 && t.Number%sweepTicks == 0 {

@@ -37,6 +37,7 @@ type watcher struct {
 	nodes    []*node // by the entity's index
 	dirty    []*node
 	carriers []*node
+	locals   []ecs.Entity
 	// used is false until the world has had a Collider or a RigidBody.
 	used       bool
 	kinematics bool // likewise for a kinematic body
@@ -58,14 +59,14 @@ type watch struct {
 func (p *Plugin) observe() {
 	w := p.app.World
 	ecs.OnAdd(w, func(e ecs.Entity, c *Collider, _ *ecs.Commands) {
-		if c.setDefaults(); !p.refuseLocal(e, "Collider") {
+		if c.setDefaults(); !p.refuseLocal(e) {
 			p.watcher.used = true
 		}
 	})
 	ecs.OnAdd(w, func(e ecs.Entity, b *RigidBody, _ *ecs.Commands) {
 		b.setDefaults()
 		b.placed = b.placed && !b.Kinematic // a clone does not travel from its original
-		if !p.refuseLocal(e, "RigidBody") {
+		if !p.refuseLocal(e) {
 			p.watcher.used = true
 			p.watcher.mark(p.watcher.node(e), dirtFamily)
 		}
@@ -85,12 +86,26 @@ func (p *Plugin) observe() {
 	})
 }
 
-func (p *Plugin) refuseLocal(e ecs.Entity, component string) bool {
+// refuseLocal has the next step report a local object, by when it has its name.
+func (p *Plugin) refuseLocal(e ecs.Entity) bool {
 	if e.IsLocal() {
-		p.fail(e, component, errors.New("the object is local, and physics is part of the simulation; put it on a simulated object"))
+		p.watcher.locals = append(p.watcher.locals, e)
 	}
 	return e.IsLocal()
 }
+
+func (p *Plugin) reportLocals() {
+	for _, e := range p.watcher.locals {
+		if p.Colliders.Has(e) {
+			p.fail(e, "Collider", errLocal)
+		} else if p.Bodies.Has(e) {
+			p.fail(e, "RigidBody", errLocal)
+		}
+	}
+	p.watcher.locals = nil
+}
+
+var errLocal = errors.New("the object is local, and physics is part of the simulation; put it on a simulated object")
 
 func (p *Plugin) teleport(e ecs.Entity) {
 	p.watcher.mark(p.watcher.find(e), dirtFamily)
