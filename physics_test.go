@@ -29,9 +29,9 @@ console.log(physics.shapeCast({ position: [5, 3, 0] }, [-1, 0, 0]).body.name, Ma
 (async () => {
   await wait(1.5);
   console.log(ball.touching().map((n) => n.name).join(), ball.asleep, physics.moving);
-  scenes.save("/game", "user:a.scene");
+  scenes.save(lookup("/game"), "user:a.scene.json");
   destroy("/game");
-  scenes.instantiate("user:a.scene", "/again");
+  scenes.instantiate("user:a.scene.json", "/again");
   const again = lookup("/again/ball");
   console.log(again.friction, again.lockRotation.x, Math.round(again.totalMass), physics.rayCastAll([0, 5, 0], [0, -1, 0]).length);
   quit();
@@ -46,7 +46,18 @@ export default class extends Behaviour {
 func TestPhysicsFromScripts(t *testing.T) {
 	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(physicsScript)}, "ball.js": {Data: []byte(physicsBehaviour)}}), new(strings.Builder)
 	g.Stdout = out
-	const want = ``
+	const want = `true [1, 0, 0] 5 null
+physics.rayCast: the direction is {0 0 0}, but must be finite and have a length
+/game/floor.RigidBody: mass is 0, but must be from 1e-06 to 1e+12 kg; leave it out to take it from the shape, or leave out the RigidBody for a thing that never moves
+ball,coin
+ball 52 true
+enter coin false
+exit gone false
+enter floor false
+hit floor true
+floor true 0
+0 true 52 2
+`
 	if err := playToTheEnd(g); err != nil || out.String() != want {
 		t.Errorf("printed %s: %v", out, err)
 	}

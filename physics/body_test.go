@@ -128,3 +128,14 @@ func TestASteadyTickOfTheWholePluginAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations, with %d events", n, events)
 	}
 }
+
+func TestAWriteThroughAPointerHeldOverAQueryCounts(t *testing.T) {
+	g := newGame(t)
+	floor, crate := g.floor(), g.crate("/game/crate", 0, 0.5, 0)
+	g.ticks(60)
+	body, collider, above := g.Bodies.Get(crate), g.Colliders.Get(floor), g.scene.Transforms.Get(g.World.Parent(crate))
+	g.topAt(0, 0)
+	body.Velocity.X, collider.Friction, above.Position.Z = 1, 0, 5
+	g.ticks(60)
+	g.nearVec("the crate", g.at(crate), geom.V3(1, 0.5, 5), 0.01)
+}

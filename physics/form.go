@@ -19,6 +19,7 @@ const (
 type form struct {
 	pieces []piece
 	err    error
+	model  digest // of the triangles in its file, so that other files' reloads pass it by
 	users  int
 }
 
@@ -81,12 +82,22 @@ func (p *Plugin) followFiles() {
 	fs := &p.forms
 	fs.generation = p.app.Assets.Generation()
 	before := len(fs.all)
-	maps.DeleteFunc(fs.all, func(r recipe, _ *form) bool { return r.file != "" })
+	maps.DeleteFunc(fs.all, func(r recipe, f *form) bool {
+		return r.file != "" && (f.users == 0 || f.err != nil || r.origin != fromFile || f.model != p.modelDigest(r))
+	})
 	if len(fs.all) < before {
 		for i := range p.watcher.shapes {
 			p.watcher.shapes[i].since = 0
 		}
 	}
+}
+
+func (p *Plugin) modelDigest(r recipe) (d digest) {
+	parts, _ := p.modelParts(r) // without them it matches no form that has shapes
+	for _, part := range parts {
+		d = d.word(uint64(part.digest()))
+	}
+	return d | 1
 }
 
 // formOf returns the shapes of a collider on an entity, which may be zero.
@@ -104,5 +115,8 @@ func (p *Plugin) formOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bool
 		}
 		return p.build(r, c)
 	})
+	if r.origin == fromFile && f.model == 0 {
+		f.model = p.modelDigest(r)
+	}
 	return f, f.err
 }

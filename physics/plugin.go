@@ -145,6 +145,6 @@ func (p *Plugin) openSnapshots() {
 		for _, hook := range p.hooks.reset {
 			hook()
 		}
-		p.sync()
+		p.syncAgain()
 	})
 }

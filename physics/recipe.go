@@ -49,12 +49,12 @@ func (d digest) floats(values ...float32) digest {
 
 func (d digest) vector(v geom.Vec3) digest { return d.floats(v.X, v.Y, v.Z) }
 
-func (c *Collider) content() digest {
-	d := digest(len(c.Points))
-	for _, point := range c.Points {
+func (s surface) digest() digest {
+	d := digest(len(s.points))
+	for _, point := range s.points {
 		d = d.vector(point)
 	}
-	for _, index := range c.Indices {
+	for _, index := range s.indices {
 		d = d.word(uint64(index))
 	}
 	return d
@@ -76,7 +76,7 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 	case r.kind >= Box && r.kind <= Cylinder && r.size != geom.Vec3{} && c.File == "" && len(c.Points) == 0:
 		r.file, r.part = "", 0
 	case len(c.Points) > 0:
-		r.origin, r.content = fromPoints, c.content()
+		r.origin, r.content = fromPoints, surface{c.Points, c.Indices}.digest()
 		if r.kind == Auto {
 			if r.kind = Hull; len(c.Indices) > 0 {
 				r.kind = Mesh

@@ -18,7 +18,7 @@ const sweepTicks = 256
 func (p *Plugin) tick(t systems.Tick) {
 	p.reportLocals()
 	p.takeTeleports()
-	p.sync()
+	p.syncAgain()
 	if p.forms.idle > mostIdleForms || p.forms.idle > 0 && t.Number%sweepTicks == 0 {
 		p.forms.sweep()
 	}
@@ -26,7 +26,7 @@ func (p *Plugin) tick(t systems.Tick) {
 	for _, hook := range p.hooks.beforeStep {
 		hook(t)
 	}
-	p.sync()
+	p.syncAgain()
 	p.prepare(t.Dt)
 	p.now, p.sim.Solver.Kernels = t, simd.Select(p.app.SIMD())
 	p.sim.Step(t.Dt, &p.now)
@@ -42,6 +42,16 @@ func (p *Plugin) tick(t systems.Tick) {
 	for _, hook := range p.hooks.signal {
 		hook(t)
 	}
+}
+
+// syncAgain is a sync that looks again at what queries have synced since its
+// last call. Go code may hold a pointer to a component over a query, and write
+// through it afterwards, which leaves no new mark.
+func (p *Plugin) syncAgain() {
+	k := &p.watcher
+	k.lookSince(k.settled)
+	p.sync()
+	k.settled = p.app.World.Checkpoint()
 }
 
 var errLost = errors.New("it was about to leave the world, or to stop being finite, and has been stopped; destroy what falls off the level, and check the forces on it")
@@ -145,8 +155,8 @@ func (p *Plugin) store() {
 	}
 	p.nestlings = p.nestlings[:0]
 	// The sim knows all that has been written since the sync.
-	k.bodies.since = w.Checkpoint()
-	k.transforms.since = k.bodies.since
+	k.settled = w.Checkpoint()
+	k.lookSince(k.settled)
 }
 
 func (p *Plugin) storeBody(n *node, parent frame) {

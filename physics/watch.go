@@ -45,6 +45,7 @@ type watcher struct {
 	transforms watch
 	bodies     watch
 	shapes     []watch
+	settled    ecs.Version // no pointer from before this is still in use
 
 	// Any system may teleport, on any worker.
 	mutex      sync.Mutex
@@ -313,8 +314,14 @@ func (p *Plugin) bodyAbove(e ecs.Entity) ecs.Entity {
 func (k *watcher) reset(used bool) {
 	clear(k.nodes)
 	k.used, k.dirty, k.carriers, k.teleported = used, nil, nil, nil
-	k.transforms.since, k.bodies.since = 0, 0
+	k.settled = 0
+	k.lookSince(0)
+}
+
+// lookSince has the next sync look at the writes after a version.
+func (k *watcher) lookSince(v ecs.Version) {
+	k.transforms.since, k.bodies.since = v, v
 	for i := range k.shapes {
-		k.shapes[i].since = 0
+		k.shapes[i].since = v
 	}
 }
