@@ -37,7 +37,7 @@ type watcher struct {
 	nodes    []*node // by the entity's index
 	dirty    []*node
 	carriers []*node
-	locals   []ecs.Entity
+	locals   []refused
 	// used is false until the world has had a Collider or a RigidBody.
 	used       bool
 	kinematics bool // likewise for a kinematic body
@@ -60,14 +60,14 @@ type watch struct {
 func (p *Plugin) observe() {
 	w := p.app.World
 	ecs.OnAdd(w, func(e ecs.Entity, c *Collider, _ *ecs.Commands) {
-		if c.setDefaults(); !p.refuseLocal(e) {
+		if c.setDefaults(); !p.refuseLocal(e, "Collider") {
 			p.watcher.used = true
 		}
 	})
 	ecs.OnAdd(w, func(e ecs.Entity, b *RigidBody, _ *ecs.Commands) {
 		b.setDefaults()
 		b.placed = b.placed && !b.Kinematic // a clone does not travel from its original
-		if !p.refuseLocal(e) {
+		if !p.refuseLocal(e, "RigidBody") {
 			p.watcher.used = true
 			p.watcher.mark(p.watcher.node(e), dirtFamily)
 		}
@@ -87,20 +87,24 @@ func (p *Plugin) observe() {
 	})
 }
 
+// refused is a component that a local object may not have.
+type refused struct {
+	entity    ecs.Entity
+	component string
+}
+
 // refuseLocal has the next step report a local object, by when it has its name.
-func (p *Plugin) refuseLocal(e ecs.Entity) bool {
+func (p *Plugin) refuseLocal(e ecs.Entity, component string) bool {
 	if e.IsLocal() {
-		p.watcher.locals = append(p.watcher.locals, e)
+		p.watcher.locals = append(p.watcher.locals, refused{e, component})
 	}
 	return e.IsLocal()
 }
 
 func (p *Plugin) reportLocals() {
-	for _, e := range p.watcher.locals {
-		if p.Colliders.Has(e) {
-			p.fail(e, "Collider", errLocal)
-		} else if p.Bodies.Has(e) {
-			p.fail(e, "RigidBody", errLocal)
+	for _, r := range p.watcher.locals {
+		if p.app.World.Alive(r.entity) {
+			p.fail(r.entity, r.component, errLocal)
 		}
 	}
 	p.watcher.locals = nil
