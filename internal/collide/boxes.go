@@ -2,11 +2,13 @@ package collide
 
 import "math"
 
-// The kinds of axis that can part two boxes. The cache holds the last one used.
+// The kinds of axis that can part two boxes. A Cache's lowest bits hold the
+// last one used.
 const (
 	faceOfA Cache = iota
 	faceOfB
 	twoEdges
+	axisBits Cache = 3
 )
 
 // boxes fills s.ring for two boxes by the separating axis test, leaving it
@@ -32,7 +34,7 @@ func (s *Scratch) boxes(fa *frame, poseB *Pose, margin, slop float64, cache *Cac
 	// Another kind of axis must beat the last one clearly to take over.
 	kind, gap, next := faceOfA, gapA, nextA
 	bias := slop / 2
-	if *cache == faceOfB {
+	if *cache&axisBits == faceOfB {
 		bias = -slop / 4
 	}
 	level := vec{x.part(axisA), y.part(axisA), z.part(axisA)}
@@ -56,20 +58,20 @@ func (s *Scratch) boxes(fa *frame, poseB *Pose, margin, slop float64, cache *Cac
 	flush := cos > 0.9999 && gap > -10*slop
 	if !flush {
 		bias = slop
-		if *cache == twoEdges {
+		if *cache&axisBits == twoEdges {
 			bias = slop / 2
 		}
 		if n, edgeGap := p.edgeAxis(gap + bias); n != (vec{}) {
 			if edgeGap > margin {
 				return true
 			}
-			*cache, p.n, p.pa = twoEdges, n, p.a.support(n)
+			*cache, p.n, p.pa = *cache&^axisBits|twoEdges, n, p.a.support(n)
 			s.spread(fa, slop)
 			return math.Abs(s.ring.least()-edgeGap) < slop
 		}
 	}
 
-	*cache = kind
+	*cache = *cache&^axisBits | kind
 	if kind == faceOfA {
 		s.ring.boxFace(fa, rel, ha, hb, axisA, incident, false, slop)
 	} else {

@@ -46,7 +46,8 @@ func TestManifoldsLieOnBothShapes(t *testing.T) {
 	const margin = 0.02
 	eachPair(t, 40, func(r chance, s *Scratch, a, b *solid) error {
 		g, _ := s.Closest(a.Shape, a.pose, b.Shape, b.pose, 100)
-		cache := Cache(r.IntN(4))
+		cache := Cache(r.IntN(4) | (5+r.IntN(8))<<sizeShift | r.IntN(256)<<picksShift)
+		before := cache
 		found := s.Collide(nil, a.Shape, a.pose, b.Shape, b.pose, margin, &cache)
 		boxes := a.kind == Box && b.kind == Box
 		if len(found) == 0 {
@@ -77,7 +78,7 @@ func TestManifoldsLieOnBothShapes(t *testing.T) {
 		if !(math.Abs(least-float64(g.Distance)) < 0.004+0.005*max(0, -least)) || gapAlong(a, b, n) < float64(g.Distance)-0.011 {
 			return fmt.Errorf("%+v, but the shapes are %+v", m, g)
 		}
-		if again := new(Scratch).Collide(nil, a.Shape, a.pose, b.Shape, b.pose, margin, nil); !boxes && again[0] != m {
+		if again := new(Scratch).Collide(nil, a.Shape, a.pose, b.Shape, b.pose, margin, &before); again[0] != m {
 			return fmt.Errorf("a fresh Scratch gives %+v, not %+v", again[0], m)
 		}
 		return nil

@@ -64,15 +64,15 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 	}
 	p.rel.at = fa.unturn(offset)
 	slop := p.slop()
+	if cache == nil {
+		cache = new(Cache)
+	}
 	if a.kind == Box && b.kind == Box && !p.lost() {
-		if cache == nil {
-			cache = new(Cache)
-		}
 		if s.boxes(&fa, second, within, slop, cache) {
 			if r.n == 0 {
 				return dst
 			}
-			return r.finish(dst, offset, swapped, within)
+			return r.finish(dst, offset, swapped, within, slop, cache)
 		}
 	}
 	if p.measure(within, slop/32); !(p.dist <= within) {
@@ -93,11 +93,46 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 			q.gap = p.dist
 		}
 	}
-	// Faces that meet only at their rims can miss the nearest point itself.
-	if least := r.least(); least > p.dist+float64(slop/2) || least > within {
-		r.add(0, 0, p.dist, p.dist/2, 4*slop)
+	// The nearest point itself may be none of those: where round sides cross, or
+	// on a rim between its corners.
+	rim := r.steep && (a.kind == Cylinder || b.kind == Cylinder)
+	if least := r.least(); !rim && least <= p.dist+float64(slop/16) && least <= within {
+		return r.finish(dst, offset, swapped, within, slop, cache)
 	}
-	return r.finish(dst, offset, swapped, within)
+	r.clear(p.size() / 8)
+	at := len(dst)
+	if dst = r.finish(dst, offset, swapped, within, slop, cache); len(dst) == at {
+		dst = append(dst, Manifold{Normal: r.plane.z.narrow()})
+		if swapped {
+			dst[at].swap()
+		}
+	}
+	mid := r.plane.at.along(r.plane.z, p.dist/2)
+	tip := Point{A: mid.narrow(), B: mid.sub(offset).narrow(), Separation: float32(p.dist), ID: tipID}
+	if swapped {
+		tip.A, tip.B = tip.B, tip.A
+	}
+	dst[at].insert(tip)
+	return dst
+}
+
+// tipID is the id of the nearest point, when it is not one of the ring.
+const tipID = 15
+
+// insert adds a point, in place of the nearest if the manifold is full.
+func (m *Manifold) insert(p Point) {
+	if m.Count < len(m.Points) {
+		m.Points[m.Count] = p
+		m.Count++
+		return
+	}
+	nearest := &m.Points[0]
+	for i := range m.Points {
+		if q := &m.Points[i]; q.A.Sub(p.A).LenSq() < nearest.A.Sub(p.A).LenSq() {
+			nearest = q
+		}
+	}
+	*nearest = Point{p.A, p.B, p.Separation, nearest.ID}
 }
 
 // swap exchanges the roles of the two shapes.

@@ -42,6 +42,18 @@ func (s *mark) near(x, y, slop float64) bool {
 	return float64(x*x)+float64(y*y) < slop*slop
 }
 
+// clear drops the points that are near the plane's origin.
+func (r *ring) clear(radius float64) {
+	kept := 0
+	for _, s := range r.marks[:r.n] {
+		if !s.near(0, 0, radius) {
+			r.marks[kept] = s
+			kept++
+		}
+	}
+	r.n = kept
+}
+
 // least returns the smallest gap, which is infinite in an empty ring.
 func (r *ring) least() float64 {
 	least := math.Inf(1)
@@ -67,7 +79,7 @@ const steepCos = 0.9
 // A point's id is its two faces and its place in the ring, counted from a fixed
 // direction. Ids made of the edges that cross would change whenever a corner
 // slipped over an edge, as they do all the time in a neat stack.
-func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) []Manifold {
+func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin, slop float64, cache *Cache) []Manifold {
 	// The direction is one that nothing in a level is likely to line up with.
 	north := vec{0.7648, 0.2913, 0.5746}
 	nx, ny := north.dot(r.plane.x), north.dot(r.plane.y)
@@ -84,7 +96,7 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 			}
 		}
 		if r.n = kept; kept > 4 {
-			r.reduce(nx, ny)
+			r.reduce(nx, ny, slop, cache)
 		}
 	}
 	n, marks := r.n, r.marks[:4]
@@ -124,65 +136,4 @@ func (r *ring) finish(dst []Manifold, offset vec, swapped bool, margin float64) 
 		}
 	}
 	return dst
-}
-
-// reduce keeps the deepest point and the three that span the most with it. Each
-// choice leans a little toward (nx, ny), so that noise does not settle the ties
-// of a level or symmetric contact.
-func (r *ring) reduce(nx, ny float64) {
-	marks := r.marks[:r.n]
-	var picks [4]int
-	most := math.Inf(-1)
-	for i := range marks {
-		s := &marks[i]
-		if v := float64(0.001*(float64(s.x*nx)+float64(s.y*ny))) - s.gap; v > most {
-			picks[0], most = i, v
-		}
-	}
-	a := &marks[picks[0]]
-	most = -1
-	for i := range marks {
-		d := vec{x: marks[i].x - a.x, y: marks[i].y - a.y}
-		d.z = 0.2 * (float64(d.x*ny) - float64(d.y*nx) + float64(d.x*nx) + float64(d.y*ny))
-		if v := d.dot(d); v > most {
-			picks[1], most = i, v
-		}
-	}
-	b, lean := &marks[picks[1]], 0.02*math.Sqrt(most)
-	nx, ny = nx*lean, ny*lean
-	most = math.Inf(-1)
-	for i := range marks {
-		s := &marks[i]
-		if v := math.Abs(area(a, b, s)) + float64(s.x*nx) + float64(s.y*ny); v > most && s != a && s != b {
-			picks[2], most = i, v
-		}
-	}
-	c := &marks[picks[2]]
-	if area(a, b, c) > 0 {
-		a, b = b, a
-	}
-	most = math.Inf(-1)
-	for i := range marks {
-		s := &marks[i]
-		if s == a || s == b || s == c {
-			continue
-		}
-		v := area(a, b, s)
-		if w := area(b, c, s); w > v {
-			v = w
-		}
-		if w := area(c, a, s); w > v {
-			v = w
-		}
-		if v += float64(s.x*nx) + float64(s.y*ny); v > most {
-			picks[3], most = i, v
-		}
-	}
-	r.n = 0
-	for i := range marks {
-		if i == picks[0] || i == picks[1] || i == picks[2] || i == picks[3] {
-			marks[r.n] = marks[i]
-			r.n++
-		}
-	}
 }
