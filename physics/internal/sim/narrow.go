@@ -76,7 +76,7 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 	poseA, poseB := a.Pose, b.Pose
 	atA, atB := ca.pose.Position, cb.pose.Position
 	axesA, axesB := &a.axes, &b.axes
-	if motion > margin && doubtful(s.manifolds, move, a, b) {
+	if motion > 2*graze && doubtful(s.manifolds, move, a, b) {
 		// Follow the motion, and take the manifolds from where it leads.
 		sweepA, sweepB := a.foreseen(), b.foreseen()
 		hit, ok := impact(s, ca, ca.sweepOn(sweepA), cb, cb.sweepOn(sweepB), graze, 1)
@@ -142,7 +142,7 @@ func doubtful(manifolds []collide.Manifold, move geom.Vec3, a, b *body) bool {
 		if least <= 2*graze {
 			return false
 		}
-		passing = passing || least+move.Dot(m.Normal) < 0 && across(move, m.Normal).LenSq() > margin*margin
+		passing = passing || least+move.Dot(m.Normal) < 0
 	}
 	return passing
 }

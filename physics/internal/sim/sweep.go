@@ -111,11 +111,9 @@ func (w *World) pileUp() {
 		for _, p := range w.swept {
 			ca, cb, a, b := w.ends(p)
 			for range 2 {
-				if a.stoppable() && b.stoppable() && b.round == round {
-					there := cb.sweepOn(collide.Sweep{Start: b.taken().At(1)})
-					hit, ok := impact(s, ca, ca.sweepOn(a.sweep), cb, there, -min(realDepth, thinner(ca, cb)/2), a.stop)
-					if ok && hit.Distance > 0 && hit.Distance < a.stop {
-						a.stop, a.round, a.carry, more = hit.Distance, round+1, geom.Vec3{}, true
+				if a.stoppable() && b.stoppable() && b.round == round && b.stop < a.stop {
+					if when := runInto(s, ca, cb, a, b); when < a.stop {
+						a.stop, a.round, a.carry, more = when, round+1, geom.Vec3{}, true
 					}
 				}
 				ca, cb, a, b = cb, ca, b, a
@@ -123,6 +121,18 @@ func (w *World) pileUp() {
 		}
 	}
 	w.giveBack(s)
+}
+
+// runInto returns when a, going on from the time at which b stopped, hits it.
+func runInto(s *Scratch, ca, cb *collider, a, b *body) float32 {
+	left, then := a.stop-b.stop, a.sweep.At(b.stop)
+	rest := collide.Sweep{Start: then, Pivot: then.Rotation.Rotate(a.localCenter), Move: a.sweep.Move.Mul(left), Turn: a.sweep.Turn.Mul(left)}
+	there := collide.Sweep{Start: cb.on(b.taken().At(1))}
+	hit, ok := impact(s, ca, ca.sweepOn(rest), cb, there, -min(realDepth, thinner(ca, cb)/2), 1)
+	if !ok || hit.Distance == 0 && a.sweep.Move.Dot(hit.Normal) <= 0 {
+		return 1
+	}
+	return b.stop + float32(hit.Distance*left)
 }
 
 // thinner returns the lesser inner radius of two colliders; surfaces have none.
