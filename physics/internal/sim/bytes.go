@@ -14,7 +14,7 @@ import (
 // The saved contacts are nothing at all, or a version byte and then records in
 // the order of their keys. Numbers are little-endian.
 //
-//	record: key, key, flags u8, [owners 2×u64], [stamp u64],
+//	record: key, key, flags u8, [owners 2×u64], [owed 2×f32], [stamp u64],
 //	        [shapes u64, pose 7×f32], cache u32, patches u32, patch...
 //	key:    entity u64, part u32
 //	patch:  normal 3×f32, part u32, grip 6×f32, points u8, point...
@@ -27,6 +27,7 @@ const (
 	flagStamp
 	flagShapes
 	flagBase
+	flagOwed
 	flagEnd
 )
 
@@ -73,6 +74,10 @@ func (c *contact) append(dst []byte) []byte {
 	if c.touching {
 		dst[at] |= flagTouching
 		dst = le.AppendUint64(le.AppendUint64(dst, c.owners[0]), c.owners[1])
+	}
+	if c.owed.speed > 0 {
+		dst[at] |= flagOwed
+		dst = appendFloats(dst, c.owed.impulse, c.owed.speed)
 	}
 	if c.stamp != 0 {
 		dst[at] |= flagStamp
@@ -188,6 +193,10 @@ func (r *reader) contact(c *contact) {
 	r.need(flags < flagEnd && (c.touching || !c.trigger), "its flags are unknown")
 	if c.touching {
 		c.owners = [2]uint64{r.u64(), r.u64()}
+	}
+	if flags&flagOwed != 0 {
+		c.owed = blow{r.float(), r.float()}
+		r.need(c.touching && c.owed.impulse > 0 && c.owed.speed > 0, "its blow is impossible")
 	}
 	if flags&flagStamp != 0 {
 		c.stamp = r.u64()

@@ -141,11 +141,14 @@ func (w *World) Response(id BodyID) (inverseMass geom.Vec3, inverseInertia solve
 // VelocityAt returns the velocity of the part of a body that is at a point in
 // the world.
 func (w *World) VelocityAt(id BodyID, point geom.Vec3) geom.Vec3 {
-	b := w.body(id)
+	return w.body(id).velocityAt(point)
+}
+
+func (b *body) velocityAt(point geom.Vec3) geom.Vec3 {
 	if b.Kind == Static {
 		return geom.Vec3{}
 	}
-	return b.Velocity.Add(b.Spin.Cross(point.Sub(w.Center(id))))
+	return b.Velocity.Add(b.Spin.Cross(point.Sub(b.Pose.Position.Add(b.arm()))))
 }
 
 // ApplyImpulse changes a dynamic body's velocities at once, as a blow at a point

@@ -11,6 +11,7 @@ import (
 const (
 	lookAhead = 0.25  // the most that speed widens the margin; sweeps take over beyond it
 	graze     = 0.001 // a pass this near is a hit
+	horizon   = 1.5   // in steps: the solver brakes for what lies a substep beyond the end
 	drift     = 0.002 // how far two bodies shift before their manifold is made afresh
 )
 
@@ -79,7 +80,11 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 	if motion > 2*graze && doubtful(s.manifolds, move, a, b) {
 		// Follow the motion, and take the manifolds from where it leads.
 		sweepA, sweepB := a.foreseen(), b.foreseen()
-		hit, ok := impact(s, ca, ca.sweepOn(sweepA), cb, cb.sweepOn(sweepB), graze, 1)
+		until := float32(1)
+		if len(s.manifolds) > 0 {
+			until = horizon
+		}
+		hit, ok := impact(s, ca, ca.sweepOn(sweepA), cb, cb.sweepOn(sweepB), graze, until)
 		if !ok {
 			p.drop()
 			return
@@ -142,7 +147,7 @@ func doubtful(manifolds []collide.Manifold, move geom.Vec3, a, b *body) bool {
 		if least <= 2*graze {
 			return false
 		}
-		passing = passing || least+move.Dot(m.Normal) < 0
+		passing = passing || least+float32(horizon*move.Dot(m.Normal)) < 0
 	}
 	return passing
 }

@@ -50,6 +50,7 @@ type contact struct {
 	touching bool      // Enter has been reported, and Exit has not
 	trigger  bool      // as reported with Enter
 	owners   [2]uint64 // the keys of the bodies, as reported with Enter
+	owed     blow      // a Hit that is not over, and is reported a step later
 	cache    collide.Cache
 	// stamp, while neither body moves, digests all that they rest on.
 	stamp uint64
@@ -60,6 +61,8 @@ type contact struct {
 	base     uint8 // which of the bodies holds relative and the patches' normals
 	patches  []patch
 }
+
+type blow struct{ impulse, speed float32 }
 
 // patch is a manifold, with what the solver left in it.
 type patch struct {

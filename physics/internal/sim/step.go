@@ -211,7 +211,7 @@ func (w *World) conclude() {
 	w.spread(len(w.active), 256, w.jobs.settle)
 	w.active = slices.DeleteFunc(w.active, func(p *pair) bool {
 		ca, cb, a, b := w.ends(p)
-		if p.touches != p.touching || p.impulse > 0 && p.speed >= hitSpeed || p.touching && p.trigger != p.sensing {
+		if p.hasNews() {
 			w.report(p, a, b)
 		}
 		p.updated, p.solved, p.impulse = false, false, 0
@@ -229,32 +229,4 @@ func (w *World) conclude() {
 	w.freeColliders = append(w.freeColliders, w.dead...)
 	w.dead = w.dead[:0]
 	w.moved = append(w.moved, w.moving...)
-}
-
-// hitSpeed is the least closing speed that makes a Hit.
-const hitSpeed = 0.5
-
-func (w *World) report(p *pair, a, b *body) {
-	if p.touching && (!p.touches || p.trigger != p.sensing) {
-		w.events = append(w.events, Event{Kind: Exit, Trigger: p.trigger, A: p.keys[0], B: p.keys[1], BodyA: p.owners[0], BodyB: p.owners[1]})
-		p.touching, p.trigger, p.owners = false, false, [2]uint64{}
-	}
-	if !p.touches {
-		return
-	}
-	e := Event{Trigger: p.sensing, A: p.keys[0], B: p.keys[1], BodyA: a.key, BodyB: b.key}
-	if p.solved {
-		e.Point, e.Normal, e.Impulse, e.Speed = p.point, p.normal, p.impulse, max(p.speed, 0)
-	} else if !p.sensing {
-		m := &p.patches[0]
-		e.Point, e.Normal = a.Pose.Point(m.points[0].anchors[0]), p.baseOf(a, b).axes.out(m.normal)
-	}
-	if !p.touching {
-		w.events = append(w.events, e)
-		p.touching, p.trigger, p.owners = true, p.sensing, [2]uint64{a.key, b.key}
-	}
-	if e.Impulse > 0 && e.Speed >= hitSpeed {
-		e.Kind = Hit
-		w.events = append(w.events, e)
-	}
 }

@@ -192,7 +192,7 @@ func (w *World) depth(id ColliderID) (depth float32) {
 // centerHit is the last guard of a shape that starts deep in another: its centre
 // stays on its own side, to which the contact then pushes it back.
 func centerHit(s *Scratch, ca *collider, a collide.Sweep, cb *collider, b collide.Sweep) (collide.Hit, bool) {
-	const pieces = 4 // of the centre's curve
+	const pieces = 12 // of the centre's curve
 	center := ca.Shape.Mass().Center
 	from := b.Start.Local(a.Start.Point(center))
 	for i := range pieces {

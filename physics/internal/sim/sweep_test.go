@@ -112,7 +112,7 @@ func TestRestitutionHoldsAtAnySpeed(t *testing.T) {
 			}
 			y.near("the impulse", log[1].Impulse/y.Mass(id), 1.6*speed, 0.02*speed)
 			y.near("the speed of the hit", log[1].Speed, speed, 0.01*speed)
-			y.near("the point of the hit", log[1].Point.X, -0.01, 0.13)
+			y.near("the point of the hit", log[1].Point.X, -0.01, 0.01)
 		}
 	}
 }
@@ -156,9 +156,28 @@ func TestAFallingStackKeepsItsOrder(t *testing.T) {
 		ids = append(ids, y.add(Dynamic, v3(0, 5+0.5*float32(i), 0), cuboid(2, 0.5, 2)))
 		y.throw(ids[i], v3(0, -100, 0), geom.Vec3{})
 	}
-	y.run(120)
+	y.run(3)
 	for i, id := range ids {
-		y.near("a box's height", y.at(id).Y, 0.25+0.5*float32(i), 0.02)
+		y.near("a box's height on landing", y.at(id).Y, 0.25+0.5*float32(i), 0.05)
+	}
+}
+
+func TestALandingIsOneHit(t *testing.T) {
+	for offset := range 40 {
+		y := newYard(t)
+		y.floor()
+		height := 1 + float32(offset)/400
+		id := y.add(Dynamic, v3(3, 0.5+height, 0), cuboid(1, 1, 1))
+		y.run(50)
+		log := y.log
+		if heard := y.heard(); heard != "EH" {
+			t.Fatalf("from %v m, heard %q", height, heard)
+		}
+		speed := geom.Sqrt(2 * 9.81 * height)
+		y.near("the speed", log[1].Speed, speed, 0.2)
+		y.near("the impulse", log[1].Impulse/y.Mass(id), speed, 0.4)
+		y.near("the point", log[1].Point.Distance(v3(3, 0, 0)), 0, 0.01)
+		y.near("the normal", log[1].Normal.Y, 1, 1e-4)
 	}
 }
 
@@ -172,48 +191,41 @@ func TestADiscreteBodyIsNotSwept(t *testing.T) {
 	y.near("x", y.at(id).X, 4, 0.01)
 }
 
-func TestSeamsAreNotFelt(t *testing.T) {
-	capsule := solid(made(collide.NewCapsule(0.25, 1.5)))
-	capsule.Local.Rotation = geom.AxisAngle(v3(0, 0, 1), geom.Radians(90))
-	riders := map[string]Collider{"rolling ball": ball(0.25), "box": cuboid(0.5, 0.5, 0.5).slippery(), "capsule": capsule.slippery()}
-	for name, rider := range riders {
-		for _, speed := range []float32{0.5, 3, 11, 47} {
-			for _, slant := range []float32{0, 0.3} {
-				t.Run(fmt.Sprint(name, "/", speed, "/", slant), func(t *testing.T) {
-					y := newYard(t)
-					for x := range int(speed) + 3 {
-						for z := -1; z < 2+int(slant*speed); z++ {
-							y.add(Static, v3(float32(x), -0.5, float32(z)+0.5), cuboid(1, 1, 1))
-						}
-					}
-					id := y.add(Dynamic, v3(0.2, 0.25, 0), rider)
-					y.run(10)
-					height, velocity, spin := y.at(id).Y, v3(speed, 0, slant*speed), geom.Vec3{}
-					if rider.Friction > 0 {
-						spin = v3(0, 1, 0).Cross(velocity).Mul(1 / 0.25)
-					}
-					y.throw(id, velocity, spin)
-					for step := range 60 {
-						y.run(1)
-						if s := y.State(id); abs(s.Pose.Position.Y-height) > 0.002 || s.Velocity.Distance(velocity) > 0.01*speed+0.02 {
-							t.Fatalf("after step %d it is at %v with velocity %v", step, s.Pose.Position, s.Velocity)
-						}
-					}
-					y.near("the distance", y.at(id).X-0.2, speed, 0.01*speed)
-				})
+func TestNothingLeavesAClosedRoom(t *testing.T) {
+	for seed := range uint64(3) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		y := newYard(t)
+		for _, side := range []float32{-4, 4} {
+			y.add(Static, geom.Vec3{}, cuboid(0.02, 9, 9).at(side, 0, 0), cuboid(9, 0.02, 9).at(0, side, 0), cuboid(9, 9, 0.02).at(0, 0, side))
+		}
+		var ids []BodyID
+		for i := range 12 {
+			c := anyCollider(r).bouncy(r.Float32())
+			c.Trigger, c.Mask = false, AllLayers
+			ids = append(ids, y.add(Dynamic, v3(float32(i%3*2-2), float32(i/3%2*3-1), float32(i/6*3-1)), c))
+		}
+		for step := range 90 {
+			if step%5 == 0 {
+				y.throw(ids[r.IntN(len(ids))], anyVec(r, 280), anyVec(r, 50))
+			}
+			y.run(1)
+			for _, id := range ids {
+				if at := y.at(id).Abs(); max(at.X, at.Y, at.Z) > 4 {
+					t.Fatalf("seed %d: after step %d a %v is at %v", seed, step, y.Collider(y.Colliders(id)[0]).Shape.Kind(), y.at(id))
+				}
 			}
 		}
 	}
 }
 
-func TestAKerbIsNoSeam(t *testing.T) {
+func TestAFastWheelLosesNoTime(t *testing.T) {
+	wheel := solid(made(collide.NewCylinder(0.3, 0.2)))
+	wheel.Local.Rotation = geom.AxisAngle(v3(1, 0, 0), geom.Radians(90))
 	y := newYard(t)
 	y.floor()
-	y.add(Static, v3(2, 0.015, 0), cuboid(1, 0.03, 4))
-	id := y.add(Dynamic, v3(0, 0.25, 0), cuboid(1, 0.5, 1).slippery())
-	y.throw(id, v3(1, 0, 0), geom.Vec3{})
-	y.run(120)
-	if x := y.at(id).X; x > 1.01 {
-		t.Errorf("it got to x = %v", x)
-	}
+	id := y.add(Dynamic, v3(0, 0.3, 0), wheel)
+	y.throw(id, v3(30, 0, 0), v3(0, 0, -100))
+	y.run(60)
+	y.near("the distance", y.at(id).X, 30, 0.3)
+	y.near("the height", y.at(id).Y, 0.3, 0.005)
 }

@@ -94,28 +94,3 @@ type Counts struct {
 func (w *World) Counts() Counts {
 	return Counts{len(w.bodyByKey), len(w.moved), len(w.contacts)}
 }
-
-// EventKind says what happened between two colliders.
-type EventKind uint8
-
-// The kinds of event. Falling asleep causes none.
-const (
-	Enter EventKind = iota // they began to touch, or to overlap if one is a trigger
-	Hit                    // they struck each other; follows Enter in the same step
-	Exit                   // they parted, or one was removed
-)
-
-// Event is something that happened between two colliders, of which A has the
-// lower key.
-type Event struct {
-	Kind         EventKind
-	Trigger      bool // one of them is a trigger
-	A, B         Key
-	BodyA, BodyB uint64 // the keys of their bodies
-
-	// The rest is zero for an Exit and for triggers.
-	Point   geom.Vec3
-	Normal  geom.Vec3 // from A to B
-	Impulse float32   // along the normal, in this step
-	Speed   float32   // at which they were closing
-}
