@@ -51,6 +51,8 @@ type collider struct {
 	body    BodyID // zero once it is removed
 	dirty   bool
 	seeking bool
+	flat    bool // convex, with only flat faces
+	round   bool // convex, with a rounded side
 	tree    uint8
 	leaf    bvh.Leaf
 	pairs   *pair   // the head of a list
@@ -58,7 +60,7 @@ type collider struct {
 	inner   float32 // the shape's inner radius
 	rolling float32 // its rolling resistance, in metres
 	mark    uint64
-	ground  *pair // the head of a list of its contacts with what is not dynamic
+	ground  *pair // the head of a list of the contacts on which it rides
 
 	pose  collide.Pose
 	box   geom.Box // tight
@@ -171,12 +173,13 @@ func (w *World) rank(b *body, key Key) int {
 func (w *World) define(id ColliderID, def Collider) {
 	c := &w.colliders[id]
 	c.Collider, c.inner = def, def.Shape.InnerRadius()
-	c.rolling = 0
-	if def.Shape.Convex() && !c.flat() {
+	kind := def.Shape.Kind()
+	c.flat, c.rolling = kind == collide.Box || kind == collide.Hull, 0
+	if c.round = def.Shape.Convex() && !c.flat; c.round {
 		c.rolling = min(def.Rolling, 1e3) * c.inner
 	}
 	box, mass := def.Shape.Bounds(collide.Pose{}), def.Shape.Mass()
-	c.digest = uint64(hash(def.Shape.Kind()).pose(def.Local).vec(box.Min).vec(box.Max).vec(mass.Center).
+	c.digest = uint64(hash(kind).pose(def.Local).vec(box.Min).vec(box.Max).vec(mass.Center).
 		floats(mass.Mass, c.inner).floats(mass.Inertia[0][0], mass.Inertia[0][1]))
 	w.reweigh(c.body)
 	w.install(id)

@@ -59,8 +59,9 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 	motion := move.Len() + a.swing + b.swing
 	var shapes uint64
 	var relative collide.Pose
-	base := baseFor(a, b)
-	if motion < slop && ca.flat() && cb.flat() && len(p.patches) > 0 {
+	base := baseFor(ca, cb, a, b)
+	// On a rounded side the point of contact does not stay with the body.
+	if motion < slop && ca.flat && cb.flat && len(p.patches) > 0 {
 		on, small := a, b
 		if base == 1 {
 			on, small = b, a
@@ -103,19 +104,19 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 	}
 }
 
-// baseFor chooses the body that the other is less likely to turn against.
-func baseFor(a, b *body) uint8 {
-	if a.Kind == Dynamic && (b.Kind != Dynamic || b.outer > a.outer) {
+// baseFor chooses the body on which the other rides: the one that is not
+// dynamic, or else not round, or else the larger.
+func baseFor(ca, cb *collider, a, b *body) uint8 {
+	second := b.outer > a.outer
+	if a.Kind != b.Kind {
+		second = a.Kind == Dynamic
+	} else if ca.round != cb.round {
+		second = ca.round
+	}
+	if second {
 		return 1
 	}
 	return 0
-}
-
-// flat reports whether the collider has no rounded side, on which the point of
-// contact would not stay with the body.
-func (c *collider) flat() bool {
-	kind := c.Shape.Kind()
-	return kind == collide.Box || kind == collide.Hull
 }
 
 // shift bounds how far a point of a body moves between two nearby poses.
@@ -284,7 +285,7 @@ func (w *World) rest(s *Scratch, p *pair) (changed bool) {
 	if p.stamp == uint64(h)|1 {
 		return false
 	}
-	p.adopt(s, baseFor(a, b), ca.pose.Position.Sub(a.Pose.Position), cb.pose.Position.Sub(b.Pose.Position), &a.axes, &b.axes)
+	p.adopt(s, baseFor(ca, cb, a, b), ca.pose.Position.Sub(a.Pose.Position), cb.pose.Position.Sub(b.Pose.Position), &a.axes, &b.axes)
 	p.stamp, p.cache = uint64(h)|1, 0
 	return true
 }

@@ -15,11 +15,11 @@ const (
 	level      = 0.999      // the cosine within which two faces are one floor
 )
 
-// footing is a patch as the dynamic collider of its pair has it.
+// footing is a patch as the collider that rides on the other has it.
 type footing struct {
 	normal geom.Vec3 // towards that collider
 	count  int32
-	points [4]geom.Vec3 // on the other's surface, from the dynamic body's origin
+	points [4]geom.Vec3 // on the other's surface, from the rider's origin
 }
 
 // dropSeams keeps the contacts at seams from the solver.
@@ -29,7 +29,7 @@ func (w *World) dropSeams() {
 		if !p.updated || len(p.patches) == 0 {
 			continue
 		}
-		if _, _, a, b := w.ends(p); a.Kind != b.Kind {
+		if ca, cb, a, b := w.ends(p); a.Kind != b.Kind || ca.round != cb.round {
 			id := p.ids[1-p.base]
 			c := &w.colliders[id]
 			if c.ground == nil {
@@ -72,7 +72,7 @@ func (w *World) footingOf(p *pair, m *patch) footing {
 func (w *World) atSeam(s *Scratch, c *collider, p *pair, m *patch) bool {
 	// A box's normal may be that of its own face, a little off the floor's.
 	aligned := float32(level)
-	if !c.flat() {
+	if !c.flat {
 		aligned = 0.999995
 	}
 	height := min(seamHeight, c.inner/10)
