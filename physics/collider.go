@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -130,10 +131,12 @@ func (c *Collider) check() error {
 		return fmt.Errorf("restitution is %v, but must be from 0 to 1", c.Restitution)
 	case !(c.Density > 0 && c.Density <= MaxMass):
 		return fmt.Errorf("density is %v, but must be above 0 and at most %v", c.Density, MaxMass)
-	case !isUnset(c.Size.X) || !isUnset(c.Size.Y) || !isUnset(c.Size.Z):
-		return checkSize(c.Size)
+	case isUnset(c.Size.X) && isUnset(c.Size.Y) && isUnset(c.Size.Z):
+		return nil
+	case isUnset(c.Size.X) || isUnset(c.Size.Y) || isUnset(c.Size.Z):
+		return errors.New("size was left out, so set all three of its numbers at once")
 	}
-	return nil
+	return checkSize(c.Size)
 }
 
 // isNear reports whether a point is finite and within the world's limits.

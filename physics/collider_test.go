@@ -193,13 +193,23 @@ func TestABadBodyIsLeftOutAndHarmsNoOther(t *testing.T) {
 	clean.ticks(30)
 	for want, spoil := range map[string]func(game){
 		"velocity": func(g game) { g.Bodies.Get(bad).Velocity.X = nan },
-		"mass":     func(g game) { g.Bodies.Get(bad).Mass = -1 },
-		"size":     func(g game) { g.Colliders.Get(bad).Size = geom.V3(1, 0, 1) },
-		"hull":     func(g game) { g.Colliders.Get(bad).Points = []geom.Vec3{{}, {X: 1}, {X: 2}, {X: 3}} },
-		"scale":    func(g game) { g.scene.Transforms.Get(bad).Scale.Y = 0 },
-		"is at":    func(g game) { g.scene.Transforms.Get(bad).Position.Y = nan },
-		"Terrain":  func(g game) { g.Colliders.Get(bad).Shape = physics.HeightField },
-		"Shape":    func(g game) { g.World.Set(bad, render.Shape{Size: geom.V3(1, 0, 1)}) },
+		"pushed": func(g game) {
+			g.ApplyForce(bad, geom.V3(nan, 0, 0))
+			g.World.Remove(bad, g.Bodies.ID(), g.Colliders.ID())
+		},
+		"damping": func(g game) {
+			g.Bodies.Get(bad).Damping = -1
+			for range 2 {
+				g.ApplyForce(bad, geom.V3(math.MaxFloat32, 0, 0))
+			}
+		},
+		"mass":    func(g game) { g.Bodies.Get(bad).Mass = -1 },
+		"size":    func(g game) { g.Colliders.Get(bad).Size = geom.V3(1, 0, 1) },
+		"hull":    func(g game) { g.Colliders.Get(bad).Points = []geom.Vec3{{}, {X: 1}, {X: 2}, {X: 3}} },
+		"scale":   func(g game) { g.scene.Transforms.Get(bad).Scale.Y = 0 },
+		"is at":   func(g game) { g.scene.Transforms.Get(bad).Position.Y = nan },
+		"Terrain": func(g game) { g.Colliders.Get(bad).Shape = physics.HeightField },
+		"Shape":   func(g game) { g.World.Set(bad, render.Shape{Size: geom.V3(1, 0, 1)}) },
 	} {
 		g, _, _ := build()
 		g.topAt(0, 0)

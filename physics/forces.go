@@ -46,11 +46,24 @@ func (p *Plugin) pushed(e ecs.Entity, push, point geom.Vec3) (*RigidBody, sim.Bo
 	return nil, 0
 }
 
+// loaded is pushed for what needs nothing from the sim, and so no sync.
+func (p *Plugin) loaded(e ecs.Entity, push geom.Vec3) *RigidBody {
+	if !push.IsFinite() {
+		p.fail(e, "RigidBody", fmt.Errorf("it is pushed by %v, which is not finite", push))
+		return nil
+	}
+	e = p.bodyAbove(e)
+	if b := p.Bodies.Read(e); b == nil || b.Kinematic || push == (geom.Vec3{}) {
+		return nil
+	}
+	return p.Bodies.Get(e)
+}
+
 // ApplyForce pushes the dynamic body that e is or is part of, at its centre of
 // mass, during the next step. Like the other pushes it is in newtons and the
 // world's axes, wakes the body, and does nothing to anything else.
 func (p *Plugin) ApplyForce(e ecs.Entity, force geom.Vec3) {
-	if b, _ := p.pushed(e, force, geom.Vec3{}); b != nil {
+	if b := p.loaded(e, force); b != nil {
 		b.force = b.force.Add(force)
 	}
 }
@@ -64,7 +77,7 @@ func (p *Plugin) ApplyForceAt(e ecs.Entity, force, point geom.Vec3) {
 
 // ApplyTorque turns a dynamic body during the next step, in newton metres.
 func (p *Plugin) ApplyTorque(e ecs.Entity, torque geom.Vec3) {
-	if b, _ := p.pushed(e, torque, geom.Vec3{}); b != nil {
+	if b := p.loaded(e, torque); b != nil {
 		b.torque = b.torque.Add(torque)
 	}
 }

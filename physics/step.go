@@ -65,6 +65,11 @@ func (p *Plugin) prepare(dt float32) {
 		n.queued, n.driven = false, false
 		if n.fault != nil {
 			faulty = append(faulty, n)
+			if b := p.Bodies.Read(n.entity); b != nil && (b.force != geom.Vec3{} || b.torque != geom.Vec3{}) {
+				b = p.Bodies.Get(n.entity)
+				b.force, b.torque = geom.Vec3{}, geom.Vec3{}
+				p.watcher.mark(n, dirtState) // the forces may have been the fault
+			}
 		} else if n.id != 0 && n.kind != sim.Static {
 			if p.prepareBody(n, dt); n.driven {
 				n.queued, kept = true, append(kept, n) // to stop it when the game does
