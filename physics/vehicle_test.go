@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/physics"
@@ -326,6 +328,63 @@ func TestVehiclePushesBackOnWhatItDrivesOn(t *testing.T) {
 	plank := c.spawn("/plank", scene.At(0.8, 0.05, 8), physics.Collider{Size: geom.V3(0.5, 0.1, 1)}, physics.RigidBody{Mass: 1})
 	c.reach(15)
 	c.nearVec("a light plank", c.at(plank), geom.V3(0.8, 0.05, 8), 1)
+}
+
+func TestVehicleIsNotThrownByLooseThings(t *testing.T) {
+	c := onPlain(t, physics.Vehicle{}, physics.Wheel{}, 0)
+	c.reach(25)
+	c.spawn("/brick", scene.At(0.8, 0.14, c.place().Z+10), physics.Collider{Size: geom.V3(0.4, 0.28, 0.4)}, physics.RigidBody{Mass: 3})
+	for range 60 {
+		c.ticks(1)
+		c.near("the height", c.place().Y, carHeight, 0.03)
+	}
+}
+
+func TestVehicleLevelsInTheAir(t *testing.T) {
+	for leveling, want := range map[float32]float32{1: 1, physics.None: float32(math.Cos(0.8))} {
+		c := newGame(t).car("/car", scene.At(0, 0, 0).Rotated(geom.V3(1, 0, 1), 0.8), physics.Vehicle{Leveling: leveling}, physics.Wheel{})
+		c.seconds(2)
+		c.near("its up", c.upright(), want, 0.005)
+	}
+}
+
+func TestVehicleHoldsATrailerAndSleepsWithIt(t *testing.T) {
+	c := onSlope(t, 0.3, math.Pi, physics.Vehicle{})
+	at := *c.scene.Transforms.Read(c.e)
+	at.Position = at.Position.Add(at.Rotation.Rotate(geom.V3(0, 0, -5)))
+	trailer := c.car("/trailer", at, physics.Vehicle{NoAssist: true}, physics.Wheel{})
+	_, err := c.Registry.Create("Joint", "/car/hitch", map[string]any{"kind": "ball", "position": geom.V3(0, 0, -2.5), "other": trailer.e})
+	c.must(err)
+	c.body().NoSleep = true
+	c.seconds(4)
+	from := trailer.place()
+	c.seconds(5)
+	c.nearVec("the trailer", trailer.place(), from, 0.001)
+	c.body().NoSleep = false
+	if c.seconds(1); !c.body().Asleep || !trailer.body().Asleep {
+		t.Error("they stay awake")
+	}
+}
+
+// Whatever its size, tuning and driver, a car gains no more energy than its engine gives.
+func TestVehicleNeverBlowsUp(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		number := func(name string, least, most float32) float32 { return rapid.Float32Range(least, most).Draw(r, name) }
+		g, scale := newGame(t), number("scale", 0.1, 4)
+		g.Systems.SetTickRate(rapid.SampledFrom([]int{30, 60, 144}).Draw(r, "rate"))
+		g.floor()
+		c := g.car("/car", scene.At(0, scale*carHeight+0.5, 0).Scaled(scale),
+			physics.Vehicle{Steer: number("steer", -1, 1), AntiRoll: number("antiRoll", 0, 10), Lean: number("lean", 0, 1), NoAssist: rapid.Bool().Draw(r, "noAssist")},
+			physics.Wheel{Frequency: number("frequency", 0.5, 10), DampingRatio: number("dampingRatio", 0.1, 5), Grip: number("grip", 0, 5), Travel: number("travel", 0, 0.3)})
+		c.body().Mass, c.body().Velocity = number("mass", 0.5, 1e5), geom.V3(3, 0, 4)
+		energy := func() float32 { return c.body().Velocity.LenSq()/2 + 9.81*c.place().Y }
+		start := energy()
+		for range 60 {
+			if c.ticks(1); !(energy() < start+0.5) {
+				r.Fatalf("the energy of a kilogram grows from %v to %v", start, energy())
+			}
+		}
+	})
 }
 
 func TestVehicleTurnsItsWheels(t *testing.T) {

@@ -18,7 +18,9 @@ const (
 	// A wheel climbs what is no steeper than this cosine to the body's up, and
 	// is not caught by what is beside it.
 	leastUpward, mostSideways = 0.3, 0.7
-	mostBalls                 = 256
+	// A body is loose if it has less than this share of the vehicle's mass.
+	looseShare = 0.02
+	mostBalls  = 256
 )
 
 // mount is what a tick knows of a wheel beside its physics.
@@ -129,6 +131,9 @@ func (p *Plugin) feel(s *sim.Scratch, r *ride, w *drive.Wheel, m *mount, dt floa
 	w.Ground = drive.Ground{
 		Found: true, Lift: lift, Normal: hit.Normal, Arm: arm.Add(up.Mul(lift)).Sub(hit.Normal.Mul(w.Radius)),
 		Velocity: p.sim.VelocityAt(hit.Body, hit.Point), Friction: m.grip * p.sim.Collider(hit.Collider).Friction / defaultFriction,
+	}
+	if mass := p.sim.Mass(hit.Body); mass > 0 {
+		w.Ground.Loose = mass < looseShare*r.Mass
 	}
 	at := p.sim.ColliderPose(hit.Collider)
 	r.stamp = r.stamp.word(hit.Key.Entity).vector(at.Position).floats(at.Rotation.X, at.Rotation.Y, at.Rotation.Z, w.Ground.Friction).vector(w.Ground.Velocity)

@@ -109,6 +109,7 @@ type Ground struct {
 	Normal   geom.Vec3
 	Velocity geom.Vec3
 	Friction float32 // between it and this tyre
+	Loose    bool    // it is too light to throw the car
 }
 
 // contact is where a wheel meets the ground in a substep.
@@ -251,8 +252,8 @@ func (c *Car) level() {
 	if upright <= 0 {
 		return
 	}
-	const spring, damper = 6, 4
-	tumble := c.Spin.Sub(c.up.Mul(c.Spin.Dot(c.up)))
-	wanted := c.up.Cross(sky).Mul(spring).Sub(tumble.Mul(damper)).Mul(c.Leveling * upright)
+	const spring, damper, yawDamper = 6, 4, 1.5
+	yaw := c.up.Mul(c.Spin.Dot(c.up))
+	wanted := c.up.Cross(sky).Mul(spring).Sub(c.Spin.Sub(yaw).Mul(damper)).Sub(yaw.Mul(yawDamper)).Mul(c.Leveling * upright)
 	c.Torque = c.Torque.Add(c.InverseInertia.Inverse().Apply(wanted))
 }

@@ -13,6 +13,8 @@ const (
 	// The bump stop pushes a wheel back at stopRate times its depth, but never
 	// faster than stopSpeed, nor with more than mostStop times its weight.
 	stopRate, stopSpeed, mostStop = 20, 0.5, 30
+	// mostLoose is the most times its weight that a wheel presses on a loose thing.
+	mostLoose = 1.5
 	// dropSpeed is how fast a wheel is seen to fall when the ground goes.
 	dropSpeed = 3
 )
@@ -93,7 +95,9 @@ func (c *Car) suspend(w *Wheel, h float32) {
 	if closing > allowed {
 		force += min((closing-allowed)*w.stopMass/(h*w.slant*w.slant), mostStop*earth*w.sprung)
 	}
-	w.load = force * w.slant
+	if w.load = force * w.slant; w.Ground.Loose {
+		w.load = min(w.load, mostLoose*earth*w.sprung)
+	}
 }
 
 // bearing is a wheel's load, and a little more so that one in the air is still
