@@ -21,7 +21,7 @@ func (c *Car) steer(over geom.Vec3, friction, dt float32) {
 	// At speed, full lock is the tightest turn that the tyres can hold, and
 	// enough more for the slip that this takes.
 	grip := max(friction, 0.8) * earth
-	lock := min(c.MaxSteer, geom.Atan2(grip*c.wheelbase, over.LenSq())+peakSlip/2)
+	lock := min(c.MaxSteer, geom.Atan2(grip*c.wheelbase, over.LenSq())+0.7*peakSlip)
 	angle := -c.Steering * lock
 	if c.Assist && friction > 0 && c.Speed > crawl && c.pivot < 0 {
 		sideways := over.Add(c.Spin.Cross(c.forward.Mul(c.pivot))).Dot(c.left)
