@@ -8,10 +8,11 @@ const part = (name) => at(`/game/yard/${name}`);
 const aim = (position) => pointAt(screen.fromWorld(position) ?? [0, 0]);
 
 test("the ball wrecks the wall, the bridge holds, and a reset puts all back", async () => {
-  await seconds(3);
+  await seconds(0.5);
+  expect(part("mixer/paddle/joint").Joint.angle).toBeNear(0.75, 0.02);
+  await seconds(2.5);
   expect(part("wall/5_0").position.y).toBeLessThan(2.5);
   expect(part("bridge/crate1").position.y).toBeNear(2.3, 0.15);
-  expect(part("mixer/paddle/joint").Joint.angle).toBeNear(3, 0.3);
   await tap("reset");
   expect(part("wall/5_0").position.y).toBeNear(3.85, 0.01);
 });

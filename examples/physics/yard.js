@@ -1,6 +1,6 @@
 import { color, create } from "carina";
 
-/** @import { Joint, Properties, Shape } from "carina" */
+/** @import { ColorLike, Joint, Properties, Shape } from "carina" */
 
 const wood = "#b98a55";
 const steel = "#46505c";
@@ -79,7 +79,7 @@ function ragdoll() {
    * Makes a limb, joined to another at its top or, if it rises from that, at its foot.
    * @param {string} name
    * @param {number[]} box its x, y, width and height
-   * @param {string} color
+   * @param {ColorLike} color
    * @param {Properties<Joint>} [joint]
    */
   const limb = (name, [x, y, width, height], color, joint, rises = false) => {
@@ -87,7 +87,7 @@ function ragdoll() {
     if (joint) join(body, { motorForce: 0.3, position: [0, (rises ? -0.4 : 0.4) * height, 0], ...joint });
     return body;
   };
-  const [skin, shirt, trousers] = ["#e9b894", "#e2622b", "#34508c"];
+  const [skin, shirt, trousers] = /** @type {const} */ (["#e9b894", "#e2622b", "#34508c"]);
   const ball = /** @type {const} */ ({ kind: "ball", min: -0.4, max: 0.4 });
   const hinge = /** @type {const} */ ({ kind: "hinge", axis: [1, 0, 0] });
   const hips = limb("hips", [0, 1.3, 0.36, 0.42], trousers);
@@ -116,8 +116,8 @@ function mixer() {
     const turn = (i * Math.PI) / 6;
     piece(`mixer/rim${i}`, { size: [1.34, 0.5, 0.15], color: stone, position: [5.5 + 2.4 * Math.sin(turn), 0.25, 3 + 2.4 * Math.cos(turn)], euler: [0, turn, 0] });
   }
-  const paddle = piece("mixer/paddle", { size: [4.4, 0.3, 0.15], color: "#f0b429", gloss: 0.5, position: [5.5, 0.18, 3], RigidBody: {} });
-  join(paddle, { kind: "hinge", motorSpeed: 1, motorForce: 3000 });
+  const paddle = piece("mixer/paddle", { size: [2.6, 0.4, 0.2], color: "#f0b429", gloss: 0.5, position: [5.5, 0.22, 3], RigidBody: {} });
+  join(paddle, { kind: "hinge", motorSpeed: 1.5, motorForce: 3000 });
   const shapes = /** @type {const} */ (["sphere", "box", "capsule", "cylinder", "cone", "octahedron"]);
   for (let i = 0; i < 18; i++) {
     const shape = shapes[i % shapes.length];
