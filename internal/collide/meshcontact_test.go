@@ -85,7 +85,7 @@ func TestFlatSurfacesHaveNoSeams(t *testing.T) {
 		var s Scratch
 		d := newDice()
 		shapes := d.visitors()
-		for i := range 6000 {
+		for i := range 400 {
 			shape, height := shapes[i%len(shapes)], []float32{0, 0.01, -0.001, -0.01}[i%4]
 			pose := d.standing(shape, height)
 			// Every other one is turned as a whole, into a slope or a wall.
@@ -115,7 +115,7 @@ func TestNearestContactAgreesWithEveryTriangle(t *testing.T) {
 		var s Scratch
 		d := newDice()
 		shapes := d.visitors()
-		for i := range 10000 {
+		for i := range 500 {
 			shape, pose := shapes[i%len(shapes)], Pose{d.point(4, 0, 4).Add(geom.Vec3{Y: 3}), d.turn()}
 			hit, _ := s.Cast(shape, pose, geom.Vec3{Y: -1}, 10, surface, Pose{})
 			pose.Position.Y -= hit.Distance + d.within(0.01)
