@@ -111,8 +111,7 @@ type Path struct {
 
 // PathOf returns the path of a box that moves by s*direction.
 func PathOf(box geom.Box, direction geom.Vec3) Path {
-	far := box.Min.Abs().Max(box.Max.Abs())
-	pad := 1e-4 + 1e-6*max(far.X, far.Y, far.Z)
+	pad := 1e-4 - float32(1e-6*min(box.Min.X, box.Min.Y, box.Min.Z, -box.Max.X, -box.Max.Y, -box.Max.Z))
 	pads := geom.V3(pad, pad, pad)
 	return Path{box.Min.Sub(pads), box.Max.Add(pads), geom.V3(invert(direction.X), invert(direction.Y), invert(direction.Z))}
 }

@@ -31,8 +31,8 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 		if !v.above {
 			f.face(vec{}, v.center)
 		}
-		lowest := f.height(v.frame.point(v.shape.support(v.frame.unturn(f.normal.neg())))) - v.shape.radius
-		if lowest > margin {
+		lowest := -v.extent(f.normal.neg(), f.corners[0])
+		if lowest > margin || v.beside(f, margin) {
 			continue
 		}
 		if lowest > -shallow {
@@ -64,6 +64,29 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 	}
 	v.dropHidden()
 	return v.merge(dst)
+}
+
+// extent returns how far the shape reaches past a point, along a direction of length 1.
+func (v *visitor) extent(d, p vec) float64 {
+	reach := d.dot(v.frame.at.sub(p)) + v.shape.radius
+	if v.shape.kind == Sphere {
+		return reach
+	}
+	d = v.frame.unturn(d)
+	return reach + d.dot(v.shape.support(d))
+}
+
+// beside reports whether the shape is plainly more than a margin off to one side of a facet.
+func (v *visitor) beside(f *facet, margin float64) bool {
+	if v.shape.kind == Sphere {
+		return f.nearest(v.center).sub(v.center).length() > v.shape.radius+margin
+	}
+	for i, c := range f.corners {
+		if f.inside(i, v.center) < 0 && v.extent(f.inward[i], c) < -margin {
+			return true
+		}
+	}
+	return false
 }
 
 // bears reports whether a sole has a spot at the lowest height, which is no
