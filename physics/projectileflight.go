@@ -224,8 +224,8 @@ func (ts *movingTargets) list(p *Plugin, dt float32) {
 	ts.all, ts.speck = ts.all[:0], p.volley.ball(clearance/10)
 	ts.tree.Clear()
 	for _, id := range p.sim.Moved() {
-		if p.unitOf(id) != nil {
-			ts.add(p.sim, id, p.sim.State(id).Velocity, dt)
+		if state := p.sim.State(id); p.unitOf(id) != nil && (state.Velocity != geom.Vec3{} || state.Spin != geom.Vec3{}) {
+			ts.add(p.sim, id, state.Velocity, dt)
 		}
 	}
 	ts.tree.Rebuild()
