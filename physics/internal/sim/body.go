@@ -321,6 +321,9 @@ func take[T any, ID ~int32](slots *[]T, free *[]ID) ID {
 		*free = (*free)[:n-1]
 		return id
 	}
+	if n := len(*slots); n == cap(*slots) {
+		*slots = slices.Grow(*slots, n) // slots are large, and append would copy them more often
+	}
 	var zero T
 	*slots = append(*slots, zero)
 	return ID(len(*slots) - 1)

@@ -217,7 +217,7 @@ func (r *reader) contact(c *contact) {
 }
 
 func (r *reader) patch() patch {
-	m := patch{normal: r.vec(), part: r.u32()}
+	m := patch{normal: r.vec(), part: r.u32(), made: math.MaxFloat32}
 	m.grip.Force, m.grip.Torque = r.vec(), r.vec()
 	m.count = int32(r.take(1)[0])
 	r.need(abs(m.normal.LenSq()-1) < 0.01, "a normal is not of length 1")
@@ -225,10 +225,8 @@ func (r *reader) patch() patch {
 	for k := 0; k < int(m.count) && r.err == nil; k++ {
 		pt := point{anchors: [2]geom.Vec3{r.vec(), r.vec()}, separation: r.float(), id: r.u32(), force: r.float()}
 		r.need(pt.force >= 0, "a force is negative")
-		m.points[k] = pt
+		m.points[k], m.made = pt, min(m.made, pt.separation)
 	}
-	if r.err == nil {
-		m.renew()
-	}
+	m.least = m.made
 	return m
 }

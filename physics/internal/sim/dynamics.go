@@ -24,16 +24,8 @@ func (w *World) solve() {
 	n := int32(0)
 	w.batch = w.batch[:0]
 	for _, p := range w.active {
-		if !p.updated || len(p.patches) == 0 || w.ignored(p) {
-			continue
-		}
-		p.first, p.solved = n, true
-		for i := range p.patches {
-			if !p.patches[i].ghost {
-				n++
-			}
-		}
-		if p.solved = n > p.first; p.solved {
+		if p.count > 0 {
+			p.first, p.solved, n = n, true, n+p.count
 			w.batch = append(w.batch, p)
 		}
 	}

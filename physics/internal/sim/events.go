@@ -37,7 +37,8 @@ func (p *pair) hasNews() bool {
 }
 
 // report adds a pair's events.
-func (w *World) report(p *pair, a, b *body) {
+func (w *World) report(p *pair) {
+	_, _, a, b := w.ends(p)
 	e := Event{Trigger: p.sensing, A: p.keys[0], B: p.keys[1], BodyA: a.key, BodyB: b.key}
 	if p.solved && p.speed > 0 {
 		e.Point, e.Normal, e.Speed = p.point, p.normal, p.speed

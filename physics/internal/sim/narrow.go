@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"math"
-
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/bvh"
 	"github.com/carina-engine/carina/internal/collide"
@@ -49,6 +47,9 @@ func (w *World) collide(s *Scratch, p *pair) {
 		} else {
 			w.meet(s, p, ca, cb, a, b)
 		}
+		if len(p.patches) > 0 && !w.ignored(p) {
+			p.count, p.rides = int32(len(p.patches)), a.Kind != b.Kind || ca.round != cb.round
+		}
 		p.rouses = (rested || len(p.patches) > 0) && (a.sleeps() || b.sleeps())
 	}
 }
@@ -70,7 +71,8 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 		relative.Position = on.axes.in(small.Pose.Position.Sub(on.Pose.Position))
 		relative.Rotation = on.Pose.Rotation.Inverse().Mul(small.Pose.Rotation)
 		if shapes == p.shapes && base == p.base && shift(&p.relative, &relative, small) < min(drift, ca.inner/50, cb.inner/50) {
-			p.patches[0].renew()
+			m := &p.patches[0]
+			m.ghost, m.least = false, m.made
 			return
 		}
 	}
@@ -139,7 +141,8 @@ func leastOf(m *collide.Manifold) float32 {
 // passing; and a fast kinematic body, which no sweep stops, needs one from afar.
 func doubtful(manifolds []collide.Manifold, move geom.Vec3, a, b *body) bool {
 	if len(manifolds) == 0 {
-		return a.Kind == Kinematic && a.fast && !b.Discrete || b.Kind == Kinematic && b.fast && !a.Discrete
+		return move.Len()+a.swing+b.swing > lookAhead &&
+			(a.Kind == Kinematic && a.fast && !b.Discrete || b.Kind == Kinematic && b.fast && !a.Discrete)
 	}
 	passing := false
 	for i := range manifolds {
@@ -184,140 +187,4 @@ func (b *body) moveOf(at, offset geom.Vec3) geom.Vec3 {
 		return geom.Vec3{}
 	}
 	return b.sweep.Move.Add(b.sweep.Turn.Cross(at.Sub(b.sweep.Start.Position).Sub(b.sweep.Pivot).Add(offset)))
-}
-
-// adopt makes the scratch's manifolds the pair's patches, and carries over the
-// forces of the old ones. The offsets lead from each body to its collider.
-func (p *pair) adopt(s *Scratch, base uint8, offsetA, offsetB geom.Vec3, axesA, axesB *axes) {
-	if len(s.manifolds) == 0 {
-		p.drop()
-		return
-	}
-	s.patches = append(s.patches[:0], p.patches...)
-	p.patches, p.base, p.shapes, p.relative = p.patches[:0], base, 0, collide.Pose{}
-	on := axesA
-	if base == 1 {
-		on = axesB
-	}
-	for i := range s.manifolds {
-		m := &s.manifolds[i]
-		p.patches = append(p.patches, patch{normal: on.in(m.Normal), part: m.Part, count: int32(m.Count), least: leastOf(m)})
-		made := &p.patches[i]
-		for k, pt := range m.Points[:m.Count] {
-			anchors := [2]geom.Vec3{axesA.in(pt.A.Add(offsetA)), axesB.in(pt.B.Add(offsetB))}
-			made.points[k] = point{anchors: anchors, separation: pt.Separation, id: pt.ID}
-		}
-		made.inherit(s.patches, base)
-	}
-}
-
-// inherit takes the forces of the old patch that faces most nearly the same
-// way, and uses that one up. Points match by feature, or else by place.
-func (m *patch) inherit(old []patch, base uint8) {
-	var from *patch
-	best := float32(0.9)
-	for i := range old {
-		if o := &old[i]; o.count > 0 {
-			likeness := o.normal.Dot(m.normal)
-			if o.part == m.part {
-				likeness += 0.01
-			}
-			if likeness > best {
-				from, best = o, likeness
-			}
-		}
-	}
-	if from == nil {
-		return
-	}
-	m.grip = from.grip
-	var given, taken uint8
-	for pass := 0; pass < 2 && given != 1<<m.count-1; pass++ {
-		for k := range m.points[:m.count] {
-			pt := &m.points[k]
-			for j := 0; j < int(from.count) && given&(1<<k) == 0; j++ {
-				was := &from.points[j]
-				if taken&(1<<j) == 0 && (pass == 0 && was.id == pt.id || pass == 1 && was.anchors[1-base].Sub(pt.anchors[1-base]).LenSq() < 4*margin*margin) {
-					pt.force, given, taken = was.force, given|1<<k, taken|1<<j
-				}
-			}
-		}
-	}
-	from.count = 0
-}
-
-// renew readies a patch for another step.
-func (m *patch) renew() {
-	m.ghost, m.least = false, math.MaxFloat32
-	for k := range m.points[:m.count] {
-		m.least = min(m.least, m.points[k].separation)
-	}
-}
-
-// least returns the least separation of the patches, as last worked out.
-func (p *pair) least() float32 {
-	least := float32(math.MaxFloat32)
-	for i := range p.patches {
-		least = min(least, p.patches[i].least)
-	}
-	return least
-}
-
-// rest makes the manifolds of a pair of which neither body moves, and reports
-// whether anything differs from when it last did. It starts from nothing but
-// the colliders, and so finds no change in a world that was only rebuilt.
-func (w *World) rest(s *Scratch, p *pair) (changed bool) {
-	ca, cb, a, b := w.ends(p)
-	s.manifolds = s.manifolds[:0]
-	if nearA, nearB := grown(ca.box, margin/2), grown(cb.box, margin/2); bvh.Touch(&nearA, &nearB) {
-		s.manifolds = s.Collide(s.manifolds, ca.Shape, ca.pose, cb.Shape, cb.pose, margin, nil)
-	}
-	if len(s.manifolds) == 0 {
-		changed = len(p.patches) > 0
-		p.drop()
-		return changed
-	}
-	h := hash(0).vec(w.gravity).resting(ca, a).resting(cb, b)
-	for i := range s.manifolds {
-		m := &s.manifolds[i]
-		h = h.vec(m.Normal).floats(leastOf(m), float32(m.Count))
-	}
-	if p.stamp == uint64(h)|1 {
-		return false
-	}
-	p.adopt(s, baseFor(ca, cb, a, b), ca.pose.Position.Sub(a.Pose.Position), cb.pose.Position.Sub(b.Pose.Position), &a.axes, &b.axes)
-	p.stamp, p.cache = uint64(h)|1, 0
-	return true
-}
-
-// resting digests what a sleeper's balance depends on.
-func (h hash) resting(c *collider, b *body) hash {
-	h = h.word(c.digest).pose(b.Pose).floats(c.Friction, c.Rolling).word(uint64(b.Kind))
-	if b.Kind == Dynamic {
-		h = h.floats(b.mass, b.GravityScale).vec(b.localCenter).word(uint64(b.Locks)).word(uint64(len(b.colliders)))
-	}
-	return h.word(b.Ignore)
-}
-
-// settle finishes a pair at the end of a step, and decides whether it touches.
-func (w *World) settle(s *Scratch, p *pair) {
-	ca, cb, a, b := w.ends(p)
-	if p.solved {
-		w.storeContacts(p)
-	}
-	switch {
-	case p.barred:
-		p.touches = false
-		return
-	case p.sensing:
-		p.touches = senses(s, p, ca, cb, a, b)
-		return
-	case (a.moving || b.moving) && !a.awake() && !b.awake():
-		w.rest(s, p)
-	}
-	limit := float32(slop)
-	if p.touching && !p.trigger {
-		limit = margin
-	}
-	p.touches = len(p.patches) > 0 && (p.impulse > 0 || p.least() <= limit)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/collide"
+	"github.com/carina-engine/carina/physics/internal/solve"
 )
 
 func anyCollider(r *rand.Rand) Collider {
@@ -72,12 +73,12 @@ func (y *yard) rebuilt(r *rand.Rand) *yard {
 	for _, key := range keys {
 		y.copyBody(z, key)
 	}
-	for _, key := range keys {
-		for _, l := range y.body(y.FindBody(key)).links {
-			if other := y.BodyKey(l.other); key < other {
-				z.link(z.FindBody(key), z.FindBody(other), l.exempt)
-			}
+	for key, j := range y.joints.byKey {
+		def := j.Joint
+		for side, id := range def.Bodies {
+			def.Bodies[side] = z.FindBody(y.BodyKey(id))
 		}
+		_ = z.SetJoint(key, def)
 	}
 	if !early {
 		load()
@@ -116,9 +117,8 @@ func (y *yard) meddle(seed uint64) {
 	case 6:
 		_ = y.SetCollider(y.Colliders(id)[0], anyCollider(r))
 	case 7:
-		if id != other {
-			y.link(id, other, r.IntN(2) == 0)
-		}
+		frames := [2]collide.Pose{y.State(other).Pose.Relative(y.State(id).Pose)}
+		_ = y.SetJoint(r.Uint64N(3), Joint{Bodies: [2]BodyID{other, id}, Frames: frames, Rules: solve.JointRules{Kind: solve.Ball}, Collide: r.IntN(2) == 0})
 	case 8:
 		y.tune(id, func(b *Body) { b.Ignore, b.Locks = y.BodyKey(other), Locks(r.IntN(64)&r.IntN(64)) })
 	case 9:
@@ -142,7 +142,7 @@ func (y *yard) fidget(r *rand.Rand) {
 	y.edit(id, func(s *State) { s.Pose.Position = anyVec(r, 3) })
 	y.RayAll(nil, new(Scratch), anyVec(r, 3), v3(0, -1, 0), 9, Filter{})
 	y.edit(id, func(s *State) { *s = was })
-	if len(y.body(id).links) == 0 {
+	if len(y.body(id).joints) == 0 {
 		aside := newYard(y.tb)
 		y.copyBody(aside, key)
 		y.RemoveBody(id)
@@ -222,7 +222,7 @@ func compareRebuilt(t *testing.T, seed uint64, bodies int, spread float32, steps
 }
 
 func TestARebuiltWorldGoesOnAlike(t *testing.T) {
-	seeds := uint64(rebuildSeeds)
+	seeds := uint64(10)
 	if testing.Short() {
 		seeds = 2
 	}
@@ -233,8 +233,6 @@ func TestARebuiltWorldGoesOnAlike(t *testing.T) {
 		compareRebuilt(t, 0, 400, 12, 12)
 	}
 }
-
-const rebuildSeeds = 10
 
 func TestQueriesAgreeWithBruteForce(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {

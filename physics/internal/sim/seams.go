@@ -26,10 +26,7 @@ type footing struct {
 func (w *World) dropSeams() {
 	w.grounded = w.grounded[:0]
 	for _, p := range w.active {
-		if !p.updated || len(p.patches) == 0 {
-			continue
-		}
-		if ca, cb, a, b := w.ends(p); a.Kind != b.Kind || ca.round != cb.round {
+		if p.rides {
 			id := p.ids[1-p.base]
 			c := &w.colliders[id]
 			if c.ground == nil {
@@ -38,13 +35,18 @@ func (w *World) dropSeams() {
 			p.nextGround, c.ground = c.ground, p
 		}
 	}
+	w.spread(len(w.grounded), 128, w.jobs.seams)
+}
+
+func (w *World) findSeams(lo, hi int) {
 	s := w.borrow()
-	for _, id := range w.grounded {
+	for _, id := range w.grounded[lo:hi] {
 		c := &w.colliders[id]
 		for p := c.ground; p != nil && c.ground.nextGround != nil; p = p.nextGround {
 			for i := range p.patches {
 				if m := &p.patches[i]; w.atSeam(s, c, p, m) {
 					m.ghost = true
+					p.count--
 					m.forget()
 				}
 			}
@@ -79,7 +81,7 @@ func (w *World) atSeam(s *Scratch, c *collider, p *pair, m *patch) bool {
 	edge, piece := w.footingOf(p, m), &w.colliders[p.ids[p.base]]
 	for q := c.ground; q != nil; q = q.nextGround {
 		for i := range q.patches {
-			if q == p || q.patches[i].ghost || w.ignored(q) {
+			if q == p || q.patches[i].ghost {
 				continue
 			}
 			floor := w.footingOf(q, &q.patches[i])

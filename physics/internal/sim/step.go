@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/bvh"
 	"github.com/carina-engine/carina/internal/collide"
 	"github.com/carina-engine/carina/physics/internal/solve"
 )
@@ -34,11 +35,13 @@ func (w *World) Step(dt float32, parallel solve.Parallel) {
 // jobs holds the functions that the workers run, made once so that a step does
 // not allocate.
 type jobs struct {
-	collide, loadBodies, loadContacts, advance, sweep, settle func(lo, hi int)
+	look, collide, seams, loadBodies, loadContacts, advance, sweep, settle func(lo, hi int)
 }
 
 func (w *World) bindJobs() {
 	w.jobs = jobs{
+		look:         w.look,
+		seams:        w.findSeams,
 		collide:      w.overPairs(&w.batch, (*World).collide),
 		loadContacts: w.overPairs(&w.batch, (*World).loadContacts),
 		sweep:        w.overPairs(&w.swept, (*World).sweepPair),
@@ -210,17 +213,13 @@ func (b *body) setSweep(move, turn geom.Vec3) {
 func (w *World) conclude() {
 	w.spread(len(w.active), 256, w.jobs.settle)
 	w.active = slices.DeleteFunc(w.active, func(p *pair) bool {
-		ca, cb, a, b := w.ends(p)
-		if p.hasNews() {
-			w.report(p, a, b)
+		if p.news {
+			w.report(p)
 		}
-		p.updated, p.solved, p.impulse = false, false, 0
-		if p.stale(ca, cb) {
+		p.updated, p.rides, p.solved, p.count, p.impulse = false, false, false, 0, 0
+		if p.active = p.moves && !p.stale; p.stale {
 			w.removePair(p)
-			return true
 		}
-		// One that has just stopped may have been seen in passing by a trigger.
-		p.active = a.moving || b.moving
 		return !p.active
 	})
 	for _, id := range w.dead {
@@ -229,4 +228,24 @@ func (w *World) conclude() {
 	w.freeColliders = append(w.freeColliders, w.dead...)
 	w.dead = w.dead[:0]
 	w.moved = append(w.moved, w.moving...)
+}
+
+// settle finishes a pair at the end of a step, but for its events.
+func (w *World) settle(s *Scratch, p *pair) {
+	ca, cb, a, b := w.ends(p)
+	if p.solved {
+		w.storeContacts(p)
+	}
+	if !p.barred && !p.sensing && (a.moving || b.moving) && !a.awake() && !b.awake() {
+		w.rest(s, p)
+	}
+	if p.sensing {
+		p.touches = !p.barred && senses(s, p, ca, cb, a, b)
+	} else {
+		least := p.least()
+		p.touches = len(p.patches) > 0 && (p.impulse > 0 || least <= slop || least <= margin && p.touching && !p.trigger)
+	}
+	// One that has just stopped stays, for a trigger that saw it only in passing.
+	p.news, p.moves = p.hasNews(), a.moving || b.moving
+	p.stale = len(p.patches) == 0 && !p.touches && (p.barred || !bvh.Touch(&ca.fat, &cb.fat))
 }

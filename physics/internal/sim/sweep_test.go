@@ -7,6 +7,7 @@ import (
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/collide"
+	"github.com/carina-engine/carina/physics/internal/solve"
 )
 
 func sheet(size float32) Collider {
@@ -228,4 +229,45 @@ func TestAFastWheelLosesNoTime(t *testing.T) {
 	y.run(60)
 	y.near("the distance", y.at(id).X, 30, 0.3)
 	y.near("the height", y.at(id).Y, 0.3, 0.005)
+}
+
+func TestASpinningPaddleStrikes(t *testing.T) {
+	for _, spin := range []float32{5, 20, 60} {
+		for offset := range 10 {
+			y := newYard(t)
+			y.Gravity = geom.Vec3{}
+			paddle, id := y.add(Kinematic, v3(0, 0, 0), cuboid(1.5, 0.3, 0.02).at(0.75, 0, 0)), y.add(Dynamic, v3(1, 0, 0), ball(0.03))
+			y.edit(paddle, func(s *State) { s.Pose.Rotation = geom.AxisAngle(v3(0, 1, 0), -0.1-spin*tick*float32(offset)/10) })
+			y.throw(paddle, geom.Vec3{}, v3(0, spin, 0))
+			for range 4 {
+				y.run(1)
+				if at := y.State(paddle).Pose.Local(y.at(id)); at.X > 0 && at.X < 1.5 && at.Z > 0 {
+					t.Errorf("at %v rad/s, offset %d, the ball is behind the paddle at %v", spin, offset, at)
+				}
+			}
+			if v := y.State(id).Velocity; v.Len() < 0.9*spin || v.Len() > 1.7*spin || v.Z > 0 {
+				t.Errorf("at %v rad/s, offset %d, the ball leaves with %v", spin, offset, v)
+			}
+		}
+	}
+}
+
+func TestJointedBodiesStopAtAWall(t *testing.T) {
+	y := newYard(t)
+	y.add(Static, v3(0, 0, 0), cuboid(0.02, 200, 200))
+	var ids []BodyID
+	for i := range 4 {
+		ids = append(ids, y.add(Dynamic, v3(-9-float32(i)/2, float32(i)/2, 0), cuboid(0.3, 0.3, 0.3)))
+		y.throw(ids[i], v3(300, 0, 0), geom.Vec3{})
+		if i > 0 {
+			frames := [2]collide.Pose{{Position: v3(-0.25, 0.25, 0)}, {Position: v3(0.25, -0.25, 0)}}
+			_ = y.SetJoint(uint64(i), Joint{Bodies: [2]BodyID{ids[i-1], ids[i]}, Frames: frames, Rules: solve.JointRules{Kind: solve.Ball}})
+		}
+	}
+	y.run(60)
+	for i, id := range ids {
+		if at := y.at(id); at.X > 0 || i > 0 && at.Distance(y.at(ids[i-1])) > 0.75 {
+			t.Errorf("link %d is at %v", i, at)
+		}
+	}
 }

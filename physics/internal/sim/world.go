@@ -29,7 +29,7 @@ type World struct {
 
 	trees     [2]bvh.Tree  // of static colliders, and of the rest
 	seekers   []ColliderID // those that may have new neighbours
-	found     []int32
+	sights    [][]int32    // what they have found
 	mark      uint64
 	freePairs []*pair
 
