@@ -42,7 +42,7 @@ type pair struct {
 
 	point, normal geom.Vec3 // of the blow
 	when          float32   // a fast body's sweep hits
-	strike        struct{ Point, Normal geom.Vec3 }
+	strike        geom.Vec3 // and along which normal
 
 	keys       [2]Key
 	next, prev [2]*pair // in each collider's list

@@ -91,8 +91,10 @@ func (b *body) stopAt(p *pair, other *body) {
 		return
 	}
 	b.stop, b.round, b.carry = p.when, 1, geom.Vec3{}
-	if !other.stoppable() {
-		b.carry = p.strike.Normal.Mul(other.moveOf(p.strike.Point, geom.Vec3{}).Dot(p.strike.Normal) * (1 - p.when))
+	if other.moving && !other.stoppable() {
+		center := b.sweep.At(p.when).Point(b.localCenter)
+		carried := other.Pose.Point(other.sweep.At(p.when).Local(center))
+		b.carry = carried.Sub(center).Sub(across(other.sweep.Move, p.strike).Mul(1 - p.when))
 	}
 }
 
@@ -172,7 +174,7 @@ func (w *World) sweepPair(s *Scratch, p *pair) {
 		}
 	}
 	if ok {
-		p.when, p.strike.Point, p.strike.Normal = hit.Distance, hit.Point, hit.Normal
+		p.when, p.strike = hit.Distance, hit.Normal
 	}
 }
 
@@ -202,7 +204,7 @@ func centerHit(s *Scratch, ca *collider, a collide.Sweep, cb *collider, b collid
 		if hit, ok := s.Ray(cb.Shape, collide.Pose{}, from, direction, length+ca.inner/4); ok && length > 0 {
 			short := hit.Distance - ca.inner/4/max(-direction.Dot(hit.Normal), 0.1)
 			hit.Distance = (float32(i) + geom.Clamp(short/length, 0, 1)) / pieces
-			hit.Point, hit.Normal = b.Start.Point(hit.Point), b.Start.Rotation.Rotate(hit.Normal)
+			hit.Normal = b.Start.Rotation.Rotate(hit.Normal)
 			return hit, true
 		}
 		from = to
