@@ -36,7 +36,7 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 			continue
 		}
 		if lowest > -shallow {
-			if sole := v.footprint(f, margin, [3]float64{}); f.bears(sole, lowest) {
+			if sole := v.footprint(f, [3]float64{}); f.bears(sole, lowest) {
 				v.press(i, sole, margin)
 				continue
 			}
@@ -46,7 +46,7 @@ func (v *visitor) collide(dst []Manifold, margin32 float32) []Manifold {
 	settled := v.touches
 	for _, i := range v.unsettled {
 		if f := &v.all[i]; v.inPlaneOf(settled, f) {
-			v.press(i, v.footprint(f, margin, [3]float64{}), margin)
+			v.press(i, v.footprint(f, [3]float64{}), margin)
 		} else {
 			v.meet(i, margin)
 		}
@@ -169,7 +169,7 @@ func (v *visitor) meet(i int, margin float64) {
 			}
 		}
 	}
-	sole := v.footprint(f, margin, pads)
+	sole := v.footprint(f, pads)
 	switch depth := deepestOf(sole); {
 	case math.Abs(depth-t.separation) < alike:
 		v.press(i, sole, margin)
@@ -241,6 +241,6 @@ func (v *visitor) inSight(t *touch) bool {
 // unearth appends the manifold of a shape whose centre is under the ground.
 func (v *visitor) unearth(dst []Manifold, ground *facet, margin float32) []Manifold {
 	v.all, v.touches, v.spots = append(v.all[:0], *ground), v.touches[:0], v.spots[:0]
-	v.press(0, v.footprint(ground, float64(margin), [3]float64{math.MaxFloat32, math.MaxFloat32, math.MaxFloat32}), float64(margin))
+	v.press(0, v.footprint(ground, [3]float64{math.MaxFloat32, math.MaxFloat32, math.MaxFloat32}), float64(margin))
 	return v.merge(dst)
 }

@@ -12,7 +12,7 @@ type spot struct {
 // soleOn returns the outline of the part of the shape that faces a facet's
 // plane: a point, a line or a polygon. Its ids are the shape's own, so they
 // last while it slides from one triangle to the next.
-func (v *visitor) soleOn(f *facet, margin float64) []spot {
+func (v *visitor) soleOn(f *facet) []spot {
 	s, down := v.shape, v.frame.unturn(f.normal.neg())
 	sole := v.sole[:0]
 	switch {
@@ -25,9 +25,15 @@ func (v *visitor) soleOn(f *facet, margin float64) []spot {
 	case s.kind == Cylinder:
 		sole = cylinderSole(sole, s.half, down)
 	case s.kind == Hull:
-		sole = hullSole(sole, s.hull.points, down, f.height(v.frame.at)-margin)
+		// An outline of all the low corners would leave out the lowest, inside it.
+		_, face := s.facing(down)
+		for _, i := range s.hull.faces[face].ring {
+			sole = append(sole, spot{at: s.hull.points[i], id: uint32(i)})
+		}
 	default:
-		sole = hullSole(sole, s.corners[:], down, f.height(v.frame.at)-margin)
+		for i, c := range s.corners {
+			sole = append(sole, spot{at: c, id: uint32(i)})
+		}
 	}
 	for i := range sole {
 		sole[i].at = v.frame.point(sole[i].at)
@@ -71,43 +77,10 @@ func cylinderSole(dst []spot, half, down vec) []spot {
 	return dst
 }
 
-// hullSole returns the outline, seen along down, of the corners that are at
-// least some way along it; or else the farthest.
-func hullSole(dst []spot, points []vec, down vec, least float64) []spot {
-	deepest := farthestPoint(points, down)
-	least = min(least, points[deepest].dot(down))
-	for i, p := range points {
-		if p.dot(down) >= least {
-			dst = append(dst, spot{at: p, id: uint32(i)})
-		}
-	}
-	// Wrapping starts at an outermost corner, and moves each one that it finds to the front.
-	side := down.square().along(down.cross(down.square()), 0.37)
-	for i := range dst {
-		if dst[i].at.dot(side) > dst[0].at.dot(side) {
-			dst[0], dst[i] = dst[i], dst[0]
-		}
-	}
-	for n := 1; n < len(dst); n++ {
-		from, next := dst[n-1].at, 0
-		for i := n; i < len(dst); i++ {
-			a, b := dst[next].at.sub(from), dst[i].at.sub(from)
-			if turn := a.cross(b).dot(down); turn > 1e-12 || turn > -1e-12 && (a.dot(a) == 0 || a.dot(b) > a.dot(a)) {
-				next = i
-			}
-		}
-		if next == 0 {
-			return dst[:n]
-		}
-		dst[n], dst[next] = dst[next], dst[n]
-	}
-	return dst
-}
-
 // footprint returns the part of the sole that is in line with a facet, whose
 // edges are each moved out by a pad. It is good until the next call.
-func (v *visitor) footprint(f *facet, margin float64, pads [3]float64) []spot {
-	sole, cut := v.soleOn(f, margin), v.cut
+func (v *visitor) footprint(f *facet, pads [3]float64) []spot {
+	sole, cut := v.soleOn(f), v.cut
 	for edge, pad := range pads {
 		cut = cut[:0]
 		for i := range sole {

@@ -10,6 +10,7 @@ type patch struct {
 	points []vec
 	normal vec // of a face
 	id     uint32
+	frame  frame // the shape's, as seen from the plane of contact
 	store  [MaxHullPoints]vec
 }
 
@@ -94,8 +95,10 @@ func (t *patch) fill(s, other *Shape, d, toward vec, slop float64) {
 	t.points = out
 }
 
-// view rewrites the patch in the axes of f.
-func (t *patch) view(f *frame) {
+// view rewrites the patch of a shape whose frame is own in the axes of a plane.
+func (t *patch) view(plane, own *frame) {
+	f := &t.frame
+	f.relate(plane, own)
 	for i, p := range t.points {
 		t.points[i] = f.turn(p).add(f.at)
 	}
@@ -112,11 +115,8 @@ func (s *Scratch) spread(lead *frame, slop float64) {
 
 	a.fill(p.a, p.b, p.n, p.rel.at, slop)
 	b.fill(p.b, p.a, p.rel.unturn(p.n.neg()), p.rel.unturn(p.rel.at.neg()), slop)
-	var f frame
-	f.relate(&plane, &frame{x: vec{x: 1}, y: vec{y: 1}, z: vec{z: 1}})
-	a.view(&f)
-	f.relate(&plane, &p.rel)
-	b.view(&f)
+	a.view(&plane, &frame{x: vec{x: 1}, y: vec{y: 1}, z: vec{z: 1}})
+	b.view(&plane, &p.rel)
 	r.faces[0], r.faces[1] = a.id, b.id
 
 	// Points of one patch are cut to the outline of the other, the base.

@@ -70,6 +70,16 @@ func area(a, b, c *mark) float64 {
 	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
 }
 
+// point returns a mark as finish would.
+func (r *ring) point(s mark, id uint32, offset vec, swapped bool) Point {
+	q := r.plane.point(vec{s.x, s.y, s.z})
+	p := Point{A: q.narrow(), B: q.sub(offset).narrow(), Separation: float32(s.gap), ID: id}
+	if swapped {
+		p.A, p.B = p.B, p.A
+	}
+	return p
+}
+
 // steepCos is the cosine of the angle from which faces count as steep.
 const steepCos = 0.9
 

@@ -177,3 +177,22 @@ func TestSpunCoinLiesDown(t *testing.T) {
 		t.Errorf("it is at %v, and moves at %v m/s", at, y.fastest())
 	}
 }
+
+func TestFinelyCutPebblesStopRocking(t *testing.T) {
+	for seed := range uint64(4) {
+		r, y := rand.New(rand.NewPCG(seed+8, 1)), newYard(t)
+		points := make([]geom.Vec3, 200)
+		for i := range points {
+			points[i] = geom.V3(r.Float32()-0.5, r.Float32()-0.5, r.Float32()-0.5).Normalize().Scale(geom.V3(0.06, 0.03, 0.05))
+		}
+		pebble := y.shape(collide.NewHull(points))
+		shelf := y.shape(collide.NewMesh([]geom.Vec3{{X: -5, Z: -5}, {Z: 5}, {X: 5, Z: -5}}, nil))
+		y.put(sim.Static, shelf, collide.Pose{Position: geom.V3(0, 1, 0)}, 0)
+		for _, height := range []float32{0.1, 1.1} {
+			y.put(sim.Dynamic, pebble, collide.Pose{Position: geom.V3(0, height, 0), Rotation: geom.Euler(7*r.Float32(), 0, 1)}, 0)
+		}
+		if y.run(300); y.fastest() > 0.002 {
+			t.Errorf("seed %d: one still moves at %v m/s", seed, y.fastest())
+		}
+	}
+}

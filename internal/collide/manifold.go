@@ -95,11 +95,11 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 	}
 	// The nearest point itself may be none of those: where round sides cross, or
 	// on a rim between its corners.
-	rim := r.steep && (a.kind == Cylinder || b.kind == Cylinder)
-	if least := r.least(); !rim && least <= p.dist+float64(slop/16) && least <= within {
-		return r.finish(dst, offset, swapped, within, slop, cache)
+	rim, least := r.steep && (a.kind == Cylinder || b.kind == Cylinder), r.least()
+	tip := rim || least > p.dist+float64(slop/16) || least > within
+	if tip {
+		r.clear(p.size() / 8)
 	}
-	r.clear(p.size() / 8)
 	at := len(dst)
 	if dst = r.finish(dst, offset, swapped, within, slop, cache); len(dst) == at {
 		dst = append(dst, Manifold{Normal: r.plane.z.narrow()})
@@ -107,17 +107,48 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 			dst[at].swap()
 		}
 	}
-	mid := r.plane.at.along(r.plane.z, p.dist/2)
-	tip := Point{A: mid.narrow(), B: mid.sub(offset).narrow(), Separation: float32(p.dist), ID: tipID}
-	if swapped {
-		tip.A, tip.B = tip.B, tip.A
+	if tip {
+		dst[at].insert(r.point(mark{gap: p.dist, z: p.dist / 2}, tipID, offset, swapped))
 	}
-	dst[at].insert(tip)
+	if b.kind == Hull {
+		s.nextCorners(&dst[at], offset, swapped, within)
+	}
 	return dst
 }
 
-// tipID is the id of the nearest point, when it is not one of the ring.
-const tipID = 15
+// nextCorners fills the manifold of a hull on a face with the lowest corners
+// that are not of its own face. Without warning of them, a finely cut hull
+// would sink and be thrown back each time that it rocks onto another face.
+func (s *Scratch) nextCorners(m *Manifold, offset vec, swapped bool, margin float64) {
+	floor, own, h := &s.patches[0], &s.patches[1], s.pair.b.hull
+	if len(floor.points) < 3 || floor.normal.z < 1-1e-9 {
+		return
+	}
+	up := own.frame.unturn(vec{z: 1})
+	for taken := h.faces[own.id].members; m.Count < len(m.Points); {
+		next, least := -1, margin-own.frame.at.z
+		for i := range h.points {
+			if height := h.points[i].dot(up); height < least && taken>>i&1 == 0 {
+				next, least = i, height
+			}
+		}
+		if next < 0 {
+			return
+		}
+		q := [1]vec{own.frame.point(h.points[next])}
+		if len(s.ring.cut(q[:], floor.points, 0)) == 0 {
+			return
+		}
+		taken |= 1 << next
+		m.insert(s.ring.point(mark{q[0].x, q[0].y, q[0].z, q[0].z / 2}, uint32(next)<<4|cornerID, offset, swapped))
+	}
+}
+
+// The lowest bits of the ids of points that are not of the ring.
+const (
+	cornerID = 14
+	tipID    = 15
+)
 
 // insert adds a point, in place of the nearest if the manifold is full.
 func (m *Manifold) insert(p Point) {
