@@ -27,7 +27,7 @@ func newConcave(kind Kind, surface concave, bounds geom.Box) *Shape {
 }
 
 // triangle returns a convex shape with two sides and no thickness, which is
-// good until the next call. In a manifold its point ids are below 1<<24.
+// good until the next call.
 func (s *Scratch) triangle(a, b, c geom.Vec3) *Shape {
 	s.tri.kind, s.tri.corners = Triangle, [3]vec{widen(a), widen(b), widen(c)}
 	return &s.tri

@@ -240,3 +240,29 @@ func TestCastFromTouch(t *testing.T) {
 		}
 	}
 }
+
+func TestImpactOnATurningMeshIsThatOfItsSolid(t *testing.T) {
+	slab, s := sure(NewBox(geom.V3(3, 0.02, 3))), new(Scratch)
+	var corners []geom.Vec3
+	for _, f := range slab.Triangles(nil) {
+		corners = append(corners, f.Corners[:]...)
+	}
+	mesh, hits := sure(NewMesh(corners, nil)), 0
+	for i := range 200 * *convexRounds {
+		r := newChance(uint64(i))
+		b, far, d := r.solid(Kind(i%5), false), geom.V3(1000, 0, 0), r.way().mul(6).narrow()
+		target := Sweep{Pose{far, r.solid(Sphere, false).pose.Rotation}, r.way().narrow(), r.way().narrow(), r.way().mul(float64(i % 3)).narrow()}
+		sweep := Sweep{Pose{far.Sub(d), b.pose.Rotation}, r.way().mul(0.3).narrow(), d.Mul(2), r.way().mul(float64(i % 4)).narrow()}
+		want, should := s.Impact(b.Shape, sweep, slab, target, 0.001, 1)
+		got, ok := s.Impact(b.Shape, sweep, mesh, target, 0.001, 1)
+		if ok != should || math.Abs(float64(got.Distance-want.Distance)) > 0.002 {
+			t.Errorf("case %d: %+v, %v, want %+v, %v", i, got, ok, want, should)
+		}
+		if ok {
+			hits++
+		}
+	}
+	if hits < 100 {
+		t.Errorf("only %d cases hit", hits)
+	}
+}

@@ -25,12 +25,12 @@ type Manifold struct {
 type Point struct {
 	A, B       geom.Vec3 // the point, in world axes, from the position of a and of b
 	Separation float32   // along the normal; negative in overlap
-	ID         uint32    // the same from step to step while the same features meet
+	ID         uint32    // the same from step to step while the same faces meet
 }
 
-// Cache is what Collide remembers of a pair between steps. It starts at zero.
-// It sways the choice between equally good answers, so it is part of a saved
-// game; any value is safe.
+// Cache is what Collide remembers of a pair between steps: which face gave the
+// normal, and which points were kept. It starts at zero, and any value is safe.
+// It sways the choice between equally good answers, so a saved game holds it.
 type Cache uint32
 
 // Collide appends the manifolds of a and b, with the points that are at most

@@ -120,11 +120,13 @@ func TestHeapsOfShapesComeToRest(t *testing.T) {
 	for _, kinds := range heaps {
 		y := newYard(t)
 		y.heap(4, kinds...)
-		y.run(600)
-		for range 60 {
-			y.run(1)
-			if speed := y.fastest(); speed > 0.02 {
-				t.Fatalf("in a heap of kinds %v something still moves at %v m/s", kinds, speed)
+		// A heap may rock or slip for some seconds, but jitter never ends.
+		for step, still := 0, 0; still < 120; step++ {
+			if y.run(1); y.fastest() > 0.01 {
+				still = -1
+			}
+			if still++; step == 1800 {
+				t.Fatalf("a heap of kinds %v has not rested after 30 s", kinds)
 			}
 		}
 		if depth := y.deepest(); depth > 0.005 {
