@@ -109,4 +109,14 @@ func TestCollidersFromAModelFollowItsFile(t *testing.T) {
 	if mass := g.Physics.Mass(e); mass < 266 || mass > 267 {
 		t.Errorf("two tetrahedra of 8/6 cubic metres weigh %v", mass)
 	}
+
+	g.World.Remove(e, g.Physics.Bodies.ID(), g.Physics.Colliders.ID())
+	right, err := g.Models.Node(e, "right")
+	must(err)
+	g.World.Set(right, physics.Collider{Shape: physics.Hull})
+	g.Scene.Transforms.Get(right).Position.Y++
+	tops("on a raised node", 5, 0)
+	g.World.Set(e, model.New("user:a.obj"))
+	must(g.RunFrames(1))
+	tops("on a node of another file", 3, 0)
 }

@@ -73,7 +73,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openPicking()
 	p.registerService(a.Registry)
 	l.finder.Find, l.finder.Load = l.rigOf, l.rigIn
-	l.shareMeshes()
+	p.shareMeshes()
 	ecs.OnAdd(w, func(e ecs.Entity, m *Model, _ *ecs.Commands) {
 		if m.Tint == (geom.Color{}) {
 			m.Tint = geom.RGB(1, 1, 1)

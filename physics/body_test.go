@@ -139,3 +139,14 @@ func TestAWriteThroughAPointerHeldOverAQueryCounts(t *testing.T) {
 	g.ticks(60)
 	g.nearVec("the crate", g.at(crate), geom.V3(1, 0.5, 5), 0.01)
 }
+
+func TestABodyMadeAsleepWaitsToBeDisturbed(t *testing.T) {
+	g := newGame(t)
+	g.floor()
+	crate := g.spawn("", scene.At(0, 2, 0), physics.Collider{}, physics.RigidBody{Asleep: true})
+	g.ticks(10)
+	g.near("its height", g.at(crate).Y, 2, 0)
+	g.Bodies.Get(crate).Asleep = false
+	g.ticks(60)
+	g.near("once woken, its height", g.at(crate).Y, 0.5, 0.01)
+}

@@ -189,14 +189,18 @@ func (p *Plugin) modelParts(r recipe) (parts []surface, err error) {
 	if p.forms.models.Load == nil {
 		return nil, fmt.Errorf("%s needs the model plugin", r.file)
 	}
-	loaded, err := p.forms.models.Load(r.file, r.part)
+	load, which, hint := p.forms.models.Load, r.part, ""
+	if r.node != 0 {
+		load, which, hint = p.forms.models.LoadNode, r.node, " at this node; give the collider a size"
+	}
+	loaded, err := load(r.file, which)
 	for _, part := range loaded {
 		if part.Mesh.Primitive == drawlist.Triangles && len(part.Mesh.Positions) > 0 {
 			parts = append(parts, surfaceOf(part.Mesh, part.Matrix))
 		}
 	}
 	if err == nil && len(parts) == 0 {
-		err = fmt.Errorf("%s has no triangles", r.file)
+		err = fmt.Errorf("%s has no triangles%s", r.file, hint)
 	}
 	return parts, err
 }

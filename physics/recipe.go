@@ -27,7 +27,7 @@ type recipe struct {
 	origin      origin
 	shown       render.ShapeKind
 	file        asset.ID
-	part        int
+	part, node  int       // of the file, from 1; 0 is all
 	content     digest    // of the points or heights
 	size, scale geom.Vec3 // a zero size is the geometry's own
 }
@@ -68,13 +68,15 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 	}
 	shown := p.forms.shapes.Read(e)
 	if r.file == "" && shown == nil && len(c.Points) == 0 && p.forms.models.Shown != nil {
-		r.file, r.part = p.forms.models.Shown(e)
+		if r.file, r.part = p.forms.models.Shown(e); r.file == "" {
+			r.file, r.node = p.forms.models.NodeOf(e)
+		}
 	}
 	switch {
 	case c.File != "" && len(c.Points) > 0:
 		return r, errors.New("it has both a file and points; give only one")
 	case r.kind >= Box && r.kind <= Cylinder && r.size != geom.Vec3{} && c.File == "" && len(c.Points) == 0:
-		r.file, r.part = "", 0
+		r.file, r.part, r.node = "", 0, 0
 	case len(c.Points) > 0:
 		r.origin, r.content = fromPoints, surface{c.Points, c.Indices}.digest()
 		if r.kind == Auto {
@@ -83,7 +85,7 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 			}
 		}
 	case r.file != "" && r.kind == Auto && r.size != geom.Vec3{} && c.File == "":
-		r.kind, r.file, r.part = Box, "", 0
+		r.kind, r.file, r.part, r.node = Box, "", 0, 0
 	case r.file != "":
 		r.origin, r.kind = fromFile, cmp.Or(r.kind, Mesh)
 	case shown != nil:
@@ -108,8 +110,5 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 // fitted lists the options that watch what a collider can fit.
 func (p *Plugin) fitted() []ecs.Option {
 	options := []ecs.Option{ecs.With[Collider](), ecs.Watch[render.Shape](), ecs.Watch[render.Terrain]()}
-	if watch := p.forms.models.Watch; watch != nil {
-		options = append(options, watch())
-	}
-	return options
+	return append(options, p.forms.models.Watches...)
 }

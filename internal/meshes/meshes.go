@@ -25,8 +25,13 @@ type Source struct {
 	Load func(id asset.ID, part int) ([]Part, error)
 	// Shown returns what an entity's Model shows, or "".
 	Shown func(ecs.Entity) (id asset.ID, part int)
-	// Watch returns the query option that watches entities' Models for changes.
-	Watch func() ecs.Option
+	// NodeOf returns the file and the node, counted from 1, that an entity stands for, or "".
+	NodeOf func(ecs.Entity) (id asset.ID, node int)
+	// LoadNode is Load for the parts at a node or, if it has none, beneath it.
+	// Their matrices lead to the node's space.
+	LoadNode func(id asset.ID, node int) ([]Part, error)
+	// Watches has query options, each of which watches for some of the changes to what Shown and NodeOf return.
+	Watches []ecs.Option
 }
 
 // Of returns a world's source.

@@ -134,6 +134,9 @@ func (p *Prefab) NewPosture() Posture {
 // Is reports whether the part is of a primitive, counted from 1. 0 stands for any.
 func (p *Part) Is(primitive int) bool { return primitive == 0 || p.number == primitive }
 
+// Joint returns the joint of the part's node.
+func (p *Part) Joint() int { return p.joint }
+
 // Vertices calls visit with every vertex in the model's space, deformed on the
 // CPU as the vertex shader deforms it, after morphing it to the given weights.
 func (p *Prefab) Vertices(posture Posture, weights []float32, visit func(geom.Vec3)) {
