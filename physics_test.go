@@ -57,6 +57,7 @@ enter floor false
 hit floor true
 floor true 0
 0 true 52 2
+enter floor false
 `
 	if err := playToTheEnd(g); err != nil || out.String() != want {
 		t.Errorf("printed %s: %v", out, err)
@@ -66,7 +67,7 @@ floor true 0
 // Two tetrahedra, 4 m apart, whose tips are at a height.
 func pillars(height string) []byte {
 	one := func(name, x0, x1 string) string {
-		return "o " + name + "\nusemtl " + name + "\nv " + x0 + " 0 0\nv " + x1 + " 0 0\nv " + x0 + " 0 1\nv " + x0 + " " + height + " 0\n" +
+		return "o " + name + "\nv " + x0 + " 0 0\nv " + x1 + " 0 0\nv " + x0 + " 0 1\nv " + x0 + " " + height + " 0\n" +
 			"f -4 -3 -2\nf -4 -1 -3\nf -4 -2 -1\nf -3 -1 -2\n"
 	}
 	return []byte(one("left", "-2", "-1") + one("right", "2", "3"))
