@@ -31,8 +31,12 @@ func TestTheManualsBulletHits(t *testing.T) {
 	if out != "hit /game/crate\ngun dealt 20\n" {
 		t.Errorf("printed %q", out)
 	}
-	if _, err := g.Console.Eval("/sys/servers/physics.fire 0 1 0 0 0 -200; /sys/servers/physics.fire {0 1 0} {0 0 -200} {mass 50}"); err != nil {
+	if _, err := g.Console.Eval("/sys/servers/physics.fire 0 1 0 0 0 -200 mass 50"); err != nil {
 		t.Fatal(err)
+	}
+	const laser = `js {const s = physics.fire([0, 9, 0], [1, 0, 0], { gravityScale: 0 }); [s.gravityScale, s.lifetime].join()}`
+	if got, err := g.Console.Eval(laser); err != nil || !strings.Contains(got, "0,10") {
+		t.Errorf("a weightless shot has %s: %v", got, err)
 	}
 	crate, _ := g.Registry.Lookup("/game/crate")
 	if err := g.RunFrames(10); err != nil || g.Physics.Bodies.Read(crate).Velocity.Z > -50 {

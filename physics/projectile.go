@@ -3,7 +3,6 @@ package physics
 import (
 	"cmp"
 	"fmt"
-	"maps"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
@@ -95,9 +94,31 @@ func (p *Plugin) openProjectiles() {
 		Class("Node")
 }
 
-// fireByName is the service's fire.
-func (p *Plugin) fireByName(_ ecs.Entity, from, velocity geom.Vec3, members map[string]any) (ecs.Entity, error) {
-	all := map[string]any{"position": from, "velocity": velocity}
-	maps.Copy(all, members)
-	return p.app.Registry.Spawn("Projectile", all)
+// shot is the options of the service's fire. A pointer tells one that is left
+// out from one that is 0.
+type shot struct {
+	Radius       float32    `doc:"Of the ball that is swept; by default a point." min:"0"`
+	Mass         float32    `doc:"Kilograms, with which it pushes what it hits; by default 0." min:"0"`
+	Drag         float32    `doc:"The air slows it by this times its speed squared." min:"0"`
+	GravityScale *float32   `doc:"Multiplies gravity; by default 1."`
+	Lifetime     *float32   `doc:"In seconds; by default 10." min:"0"`
+	Owner        ecs.Entity `doc:"Who fires it, and is not hit."`
+	Mask         *uint32    `doc:"The layers that it hits; by default all."`
+	Bounces      int        `doc:"How many times it bounces." min:"0"`
+	Restitution  *float32   `doc:"The part of its speed with which it bounces back; by default 0.5." min:"0" max:"1"`
+	Keep         bool       `doc:"Stay at the last hit, and not be destroyed."`
+	FaceVelocity bool       `doc:"Turn the object's +Z the way that it flies."`
+}
+
+func (p *Plugin) fireShot(_ ecs.Entity, from, velocity geom.Vec3, s shot) (ecs.Entity, error) {
+	c := Projectile{
+		Velocity: velocity, Radius: s.Radius, Mass: s.Mass, Drag: s.Drag, Owner: s.Owner, Bounces: s.Bounces, Keep: s.Keep, FaceVelocity: s.FaceVelocity,
+	}
+	c.setDefaults()
+	c.GravityScale, c.Lifetime = *cmp.Or(s.GravityScale, &c.GravityScale), *cmp.Or(s.Lifetime, &c.Lifetime)
+	c.Mask, c.Restitution = *cmp.Or(s.Mask, &c.Mask), *cmp.Or(s.Restitution, &c.Restitution)
+	if err := c.check(); err != nil {
+		return ecs.Entity{}, err
+	}
+	return p.app.Registry.Place("", scene.At(from.X, from.Y, from.Z), c)
 }

@@ -107,7 +107,7 @@ func (p *Plugin) registerService(r *registry.Registry) {
 				_, _, err := p.shapeOf(v)
 				return p.Overlap([]ecs.Entity{}, v, q), err
 			}).
-		Method("fire(from, velocity, members?)", "Makes a Projectile without a name, with any other members and components, and returns it.", p.fireByName).
+		Method("fire(from, velocity, options?)", "Makes a Projectile without a name, and returns it. Add a Shape or a Model to see it.", p.fireShot).
 		Property("showShapes", "Draws the colliders: static ones grey, kinematic blue, awake green, asleep violet and triggers yellow.",
 			func(ecs.Entity) bool { return p.ShowShapes }, func(_ ecs.Entity, on bool) { p.ShowShapes = on }).
 		Property("showContacts", "Draws a red line along the normal at each point of contact.",
