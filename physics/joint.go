@@ -56,7 +56,7 @@ type Joint struct {
 	MotorSpeed float32 `doc:"The radians or metres a second that the motor aims for."`
 	MotorForce float32 `doc:"The motor's greatest torque or force; 0 turns it off. With no speed, it is friction." min:"0"`
 
-	Frequency    float32 `doc:"How often a second the spring swings, whatever the mass; 0 is no spring." min:"0"`
+	Frequency    float32 `doc:"How often a second the spring would swing with its two bodies alone; 0 is no spring." min:"0"`
 	DampingRatio float32 `doc:"At 0 the spring swings for ever, and at 1 it settles without overshooting." min:"0"`
 	Target       float32 `doc:"The angle, travel or length at which the spring rests; 0 is where the joint took hold."`
 

@@ -87,7 +87,6 @@ func TestAPendulumHasItsPeriod(t *testing.T) {
 				}
 				want := float32(2 * math.Pi * math.Sqrt(length/9.81) / a)
 				period, peaks := g.swings(int(want*60*3), func() float32 { return geom.Atan2(g.at(bob).X, -g.at(bob).Y) })
-				t.Log(period/want, peaks[1]/float32(amplitude))
 				g.near("the period", period, want, 0.005*want)
 				g.near("the last swing", peaks[len(peaks)-1], float32(amplitude), 0.01*float32(amplitude))
 				g.near("the length", g.at(bob).Len(), length, 0.002)
@@ -114,7 +113,6 @@ func TestASpringHasItsFrequencyAndDecay(t *testing.T) {
 			period, peaks := g.swings(180, func() float32 { return g.Joints.Read(e).Angle + g.Joints.Read(e).Travel - j.Target })
 			what, damped := fmt.Sprint("of a ", kind.Names()[kind], " with ", mass, " kg"), math.Sqrt(1-ratio*ratio)
 			decay := float32(math.Log(float64(peaks[0]/peaks[len(peaks)-1]))) / float32(len(peaks)-1)
-			t.Log(what, period, decay)
 			g.near("the period "+what, period, float32(1/(hertz*damped)), 0.0025)
 			g.near("the decay "+what, decay, float32(2*math.Pi*ratio/damped), 0.01)
 		}

@@ -117,7 +117,6 @@ func TestAChainCarriesAHeavyEnd(t *testing.T) {
 		g := newGame(t)
 		r, ball := g.chain(geom.Vec3{}, alongX, mass)
 		stretch, speed := r.run(240)
-		t.Log(mass, stretch, speed)
 		if stretch > 0.05 || speed > 25 || g.at(ball).Y > 0 {
 			t.Errorf("with %v kg, 5 m of chain stretched by %v m and reached %v m/s", mass, stretch, speed)
 		}
@@ -137,6 +136,74 @@ func TestAHangingChainSleepsAndReadsItsLoad(t *testing.T) {
 	}
 }
 
+func TestAChainCalmsDownAfterAHardBlow(t *testing.T) {
+	g := newGame(t)
+	r, _ := g.chain(geom.Vec3{}, alongY.Neg(), 500)
+	g.spawn("", scene.At(-3, -2, 0), sphereOf(0.5), physics.RigidBody{Mass: 30, Velocity: geom.V3(40, 0, 0)})
+	r.run(150)
+	if stretch, speed := r.run(60); stretch > 0.1 || speed > 15 {
+		t.Errorf("it still gapes by %v m, and moves at %v m/s", stretch, speed)
+	}
+}
+
+// tail is 10 light links of 50 cm, level, with a heavy last one.
+func (g game) tail(j physics.Joint) *rig {
+	r := &rig{g: g}
+	var last ecs.Entity
+	for i := range float32Range(10) {
+		link := r.add(geom.V3(i/2+0.25, 0, 0), geom.V3(0.5, 0.1, 0.1), physics.Box, 1)
+		r.pin(link, last, geom.V3(i/2, 0, 0), j)
+		last = link
+	}
+	g.Bodies.Get(last).Mass = 20
+	return r
+}
+
+func TestLimitsAndBrakesHoldALoadThroughARig(t *testing.T) {
+	for bend, j := range map[float32]physics.Joint{
+		0:    {Kind: physics.HingeJoint, Axis: alongZ, MotorForce: 1e5},
+		0.05: {Kind: physics.HingeJoint, Axis: alongZ, Min: -0.05, Max: 1},
+		0.1:  {Kind: physics.BallJoint, Axis: alongX, Cone: 0.1},
+	} {
+		g := newGame(t)
+		r := g.tail(j)
+		r.run(200)
+		var tip geom.Vec3
+		for i := range float32Range(10) {
+			sin, cos := geom.Sincos(bend * (i + 1))
+			tip = tip.Add(geom.V3(cos, -sin, 0).Mul(0.5))
+		}
+		g.nearVec("the tip", g.scene.WorldOf(r.bodies[9]).Point(alongX.Mul(0.25)), tip, 0.02)
+		if !r.asleep() {
+			t.Errorf("bent by %v, it is still awake", bend)
+		}
+	}
+}
+
+func TestVeryStiffSpringsDoNotExplode(t *testing.T) {
+	r := newGame(t).tail(physics.Joint{Kind: physics.BallJoint, Axis: alongX, Frequency: 1e5})
+	if stretch, speed := r.run(180); stretch > 0.01 || speed > 12 {
+		t.Errorf("it gaped by %v m, and reached %v m/s", stretch, speed)
+	}
+}
+
+func TestRopesInARowKeepTheirLength(t *testing.T) {
+	g := newGame(t)
+	var last ecs.Entity
+	for i := range float32Range(10) {
+		knot := g.spawn("", scene.At(0.5*(i+1), 0, 0), sphereOf(0.2), freeBody(1))
+		g.join(knot, g.at(knot), physics.Joint{Kind: physics.DistanceJoint, Other: last, Max: 0.5})
+		last = knot
+	}
+	g.Bodies.Get(last).Mass = 200
+	farthest := float32(0)
+	for range 120 {
+		g.ticks(1)
+		farthest = max(farthest, g.at(last).Len())
+	}
+	g.near("the farthest reach", farthest, 5, 0.02)
+}
+
 func TestATautBridgeCarriesALoad(t *testing.T) {
 	g := newGame(t)
 	r := &rig{g: g}
@@ -151,7 +218,6 @@ func TestATautBridgeCarriesALoad(t *testing.T) {
 	r.pin(last, ecs.Entity{}, geom.V3(10, 0, 0), hinge)
 	load := g.spawn("", scene.At(5, 2, 0), physics.Collider{}, physics.RigidBody{Mass: 200, Damping: 2, AngularDamping: 2})
 	stretch, speed := r.run(420)
-	t.Log(stretch, speed, g.at(load), r.asleep())
 	if stretch > 0.1 || speed > 12 || !r.asleep() {
 		t.Errorf("10 m of bridge stretched by %v m and reached %v m/s; asleep: %v", stretch, speed, r.asleep())
 	}
@@ -176,7 +242,6 @@ func TestANetWithManyLoopsHolds(t *testing.T) {
 	}
 	g.Bodies.Get(r.bodies[side*side-1]).Velocity.Y = 10
 	stretch, speed := r.run(75)
-	t.Log(stretch/float32(len(r.pins)), speed)
 	if gap := stretch / float32(len(r.pins)); gap > 0.005 || speed > 25 {
 		t.Errorf("its joints gaped by %v m on average, and it reached %v m/s", gap, speed)
 	}
@@ -194,7 +259,6 @@ func TestARagdollComesToRestAndSleeps(t *testing.T) {
 			worst = max(worst, stretch)
 		}
 		rest, _ := r.run(1)
-		t.Log(ticks, worst, rest)
 		if head := g.at(r.bodies[2]).Y; !r.asleep() || worst > 0.15 || rest > 0.01 || head < 0.09 || head > 1 {
 			t.Errorf("after %d ticks asleep is %v, with the head at %v m; its joints gaped by %v m in all, and now by %v", ticks, r.asleep(), head, worst, rest)
 		}

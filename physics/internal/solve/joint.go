@@ -72,11 +72,6 @@ func (r *JointRules) pullsToPoint() bool {
 	return r.Kind == Distance && r.Frequency > 0 && r.Target == 0 && !r.Limited && r.MotorForce == 0
 }
 
-// gears reports whether the joint's one free motion has a motor or limits.
-func (r *JointRules) gears() bool {
-	return r.Kind != Fixed && r.Kind != Ball && !r.locksCoordinate() && (r.Limited || r.MotorForce > 0)
-}
-
 // locks returns the number of motions that are held at all times.
 func (r *JointRules) locks() int {
 	n := [...]int{Fixed: 6, Ball: 3, Hinge: 5, Slider: 5, Distance: 0}[r.Kind]

@@ -101,13 +101,15 @@ func (c *cluster) solve(t *jointTiming, bias bool) {
 				l.goals[k] = -t.correction(r.value) - r.curve*t.h/2 - l.slack[k]*l.held[k]
 			}
 		}
-		if l.rows > l.locked && l.engage(t, bias) {
-			c.stale = true
+		for k := l.locked; k < l.rows; k++ {
+			c.stale = l.engage(k, t, bias) || c.stale
 		}
 	}
 	for try := 0; !c.try(scale); try++ {
 		for i := 0; try >= mostRetries && i < len(c.ties); i++ {
-			c.ties[i].disengage()
+			for k := c.ties[i].locked; k < c.ties[i].rows; k++ {
+				c.ties[i].disengage(k)
+			}
 		}
 	}
 	c.apply(fade)
@@ -128,8 +130,9 @@ func (c *cluster) try(scale float64) bool {
 	}
 	c.matrix.solve(c.impulses)
 	for i := range c.ties {
-		if l := &c.ties[i]; l.gear.sum != nil && l.slip(c.impulses[l.row+l.locked]) {
-			c.stale = true
+		l := &c.ties[i]
+		for k := l.locked; k < l.rows; k++ {
+			c.stale = l.slip(k, c.impulses[l.row+k]) || c.stale
 		}
 	}
 	return !c.stale
@@ -142,9 +145,9 @@ func (c *cluster) apply(fade float64) {
 		var change motion
 		for k, impulse := range c.impulses[l.row:][:l.rows] {
 			sum := &l.held[k]
-			if k == l.locked {
-				if sum = l.gear.sum; sum == nil {
-					break
+			if k >= l.locked {
+				if sum = l.gears[k-l.locked].sum; sum == nil {
+					continue
 				}
 			}
 			impulse -= fade * *sum

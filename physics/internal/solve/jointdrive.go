@@ -145,7 +145,7 @@ func (l *tie) motorSpeed(h float64) float64 {
 // large as its frequency needs.
 func (l *tie) solveSpring(f *freedom, sum *float64, h float64) {
 	rules := &l.joint.Rules
-	w := 2 * math.Pi * float64(rules.Frequency)
+	w := min(2*math.Pi*float64(rules.Frequency), stiffestSpring/h)
 	wh := w * h
 	drag := wh * (min(1, 4*wh*wh)*wh + 2*float64(rules.DampingRatio))
 	rate := l.rateOf(f)
@@ -185,67 +185,5 @@ func (l *tie) driveImpulses() [4]float64 {
 		l.motors[1] + l.springs[1],
 		l.motors[2] + l.springs[2],
 		coneAxis: -l.limits[2],
-	}
-}
-
-// gear is a motor or a limit that is holding, and so is solved as one of its
-// cluster's locks. Alone it would know only its own two bodies' mass, and wobble
-// under a load that hangs from them.
-type gear struct {
-	sum         *float64 // its impulse so far, or nil if there is no such drive
-	sign        float64  // of its row
-	least, most float64
-}
-
-// engage picks the tie's gear, and reports whether that has changed.
-func (l *tie) engage(t *jointTiming, bias bool) bool {
-	rules, f, was := &l.joint.Rules, &l.free[0], l.gear
-	var goal float64
-	limit := func(side int, sign, room float64) {
-		l.gear = gear{&l.limits[side], sign, 0, math.Inf(1)}
-		if room > 0 {
-			goal = -room / t.h
-		} else if bias {
-			goal = -t.correction(room)
-		}
-		if bias {
-			goal -= sign * f.curve * t.h / 2
-		}
-	}
-	switch most := float64(rules.MotorForce) * t.h; {
-	case l.limits[0] > 0:
-		limit(0, 1, f.value-float64(rules.Min))
-	case l.limits[1] > 0:
-		limit(1, -1, float64(rules.Max)-f.value)
-	case math.Abs(l.motors[0]) < most:
-		l.gear, goal = gear{&l.motors[0], 1, -most, most}, l.motorSpeed(t.h)
-	default:
-		l.gear = gear{}
-	}
-	r, sign := &l.locks[l.locked], l.gear.sign
-	r.line, r.arm[0], r.arm[1] = f.line.mul(sign), f.arm[0].mul(sign), f.arm[1].mul(sign)
-	r.turn[0], r.turn[1], l.goals[l.locked] = f.turn[0].mul(sign), f.turn[1].mul(sign), goal
-	return l.gear.sum != was.sum
-}
-
-// slip reports whether a further impulse is too much for the gear. It then leaves
-// that at its bound, and disengages it.
-func (l *tie) slip(impulse float64) bool {
-	g := &l.gear
-	sum := *g.sum + impulse
-	if sum >= g.least && sum <= g.most {
-		return false
-	}
-	sum = max(g.least, min(g.most, sum))
-	l.project(&l.free[0])
-	l.drive(&l.free[0], g.sign*(sum-*g.sum))
-	*g.sum = sum
-	l.disengage()
-	return true
-}
-
-func (l *tie) disengage() {
-	if l.gear.sum != nil {
-		l.gear, l.locks[l.locked], l.goals[l.locked] = gear{}, row{}, 0
 	}
 }

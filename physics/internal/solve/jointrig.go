@@ -98,12 +98,16 @@ func (r *rigs) arrange(bodies []Body, joints []Joint, t timing) int {
 // steady keeps light links from whipping under a heavy load. A force F at the end
 // of an arm r turns a body back like a spring of stiffness F r, which the substeps
 // integrate explicitly. Where that would swing faster than they can follow, the
-// body gets as much more inertia for this step as it needs.
+// body gets as much more inertia for this step as it needs, and as much less spin
+// as keeps its energy.
 func (r *rigs) steady(bodies []Body, joints []Joint, h float32) {
 	for side := range int32(2 * len(joints)) {
 		j := &joints[side/2]
 		arm := [...]geom.Vec3{j.AnchorA, j.AnchorB}[side&1]
-		if b, length := j.body(side), arm.Len(); b != Static && length > 0 {
+		if b, length := j.body(side), arm.Len(); movable(bodies, b) && length > 0 {
+			if only := r.next[r.nodes[b].side-1] == 0; only && !movable(bodies, j.body(side^1)) {
+				continue // a plain pendulum, whose whole mass resists
+			}
 			m := &bodies[b].InverseInertia
 			across := (m.XX+m.YY+m.ZZ)*length - arm.Dot(m.Apply(arm))/length
 			r.nodes[b].whip += h * h * j.State.Force.Len() * across
@@ -113,6 +117,7 @@ func (r *rigs) steady(bodies []Body, joints []Joint, h float32) {
 		if b := joints[side/2].body(side); b != Static && r.nodes[b].whip > mostWhip {
 			m, k := &bodies[b].InverseInertia, mostWhip/r.nodes[b].whip
 			*m, r.nodes[b].whip = Symmetric{m.XX * k, m.YY * k, m.ZZ * k, m.XY * k, m.XZ * k, m.YZ * k}, 0
+			bodies[b].Spin = bodies[b].Spin.Mul(geom.Sqrt(k))
 		}
 	}
 }
@@ -172,8 +177,8 @@ func (r *rigs) divide(from int, geared, soft bool) bool {
 	for i := from; i < len(r.ties); i++ {
 		l := &r.ties[i]
 		l.first, l.row, l.rows = i-from, rows, l.locked
-		if geared && l.joint.Rules.gears() {
-			l.rows++
+		if geared {
+			l.fitGears()
 		}
 		for side := range l.ends {
 			if b := l.ends[side].body; b != Static && int(r.nodes[b].tie) > from {

@@ -61,9 +61,9 @@ type tie struct {
 	slack  [6]float64 // their compliance
 	drives
 
-	// In a cluster with others, a tie may have a row after its locks for its gear.
+	// In a cluster with others, a tie may have rows after its locks for gears.
 	rows  int
-	gear  gear
+	gears [2]gear
 	goals [6]float64 // the rates that its rows are to have
 
 	force, torque triple // impulses so far in this step

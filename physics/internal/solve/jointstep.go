@@ -7,7 +7,9 @@ const (
 	give = 1e-3
 	// mostWhip bounds the square of the radians by which a body's swing under its
 	// load advances in a substep.
-	mostWhip = 1
+	mostWhip = 0.5
+	// stiffestSpring is the most radians by which a spring's swing advances in a substep.
+	stiffestSpring = 1
 	// mostCorrection is the fastest that an error is undone, in metres or radians
 	// a second.
 	mostCorrection = 8
@@ -97,7 +99,6 @@ func (l *tie) begin(h float64) {
 			l.axes = 3
 		}
 	}
-	l.gear = gear{}
 	ranged := rules.Limited && !rules.locksCoordinate()
 	l.driven = l.axes > 0 || rules.Cone > 0 || ranged
 	// The rules may have changed, and what they now lack must not go on acting.
