@@ -53,3 +53,13 @@ func TestTheManualsBallLandsOnTheTerrain(t *testing.T) {
 		t.Errorf("the ball is at %v, and the ground at %v: %v", at, y, err)
 	}
 }
+
+func TestAFrameCannotFire(t *testing.T) {
+	const script = `import { onFrame, physics } from "carina";
+onFrame(() => { try { physics.fire([0, 0, 0], [1, 0, 0]) } catch (e) { console.log(e.message) } });`
+	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(script)}}), new(strings.Builder)
+	g.Stdout = out
+	if err := errors.Join(g.Scripts.Run("main.js"), g.RunFrames(1)); err != nil || !strings.Contains(out.String(), "cannot change the simulation") {
+		t.Errorf("printed %q: %v", out, err)
+	}
+}

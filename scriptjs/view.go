@@ -217,7 +217,7 @@ func (rt *runtime) invoke(m *registry.Member, call goja.FunctionCall) goja.Value
 		if e = this.entity(); m.Effect {
 			rt.checkWritable(e)
 		}
-	} else if m.Name == "scenes.instantiate" && rt.presenting() {
+	} else if (m.Name == "scenes.instantiate" || m.Name == "physics.fire") && rt.presenting() {
 		panic(rt.errorf("%s: %v", m.Name, errPresenting))
 	}
 	given := call.Arguments
