@@ -80,6 +80,7 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 	poseA, poseB := a.Pose, b.Pose
 	atA, atB := ca.pose.Position, cb.pose.Position
 	axesA, axesB := &a.axes, &b.axes
+	s.manifolds = closing(s.manifolds, atA, atB, a, b)
 	if motion > 2*graze && doubtful(s.manifolds, move, a, b) {
 		// Follow the motion, and take the manifolds from where it leads.
 		sweepA, sweepB := a.foreseen(), b.foreseen()
@@ -97,8 +98,6 @@ func (w *World) meet(s *Scratch, p *pair, ca, cb *collider, a, b *body) {
 		s.manifolds = s.Collide(s.manifolds[:0], ca.Shape, thenA, cb.Shape, thenB, margin, &p.cache)
 		turnedA, turnedB := axesOf(poseA.Rotation), axesOf(poseB.Rotation)
 		atA, atB, axesA, axesB = thenA.Position, thenB.Position, &turnedA, &turnedB
-	} else if motion > 0 {
-		s.manifolds = closing(s.manifolds, atA, atB, a, b)
 	}
 	p.adopt(s, base, atA.Sub(poseA.Position), atB.Sub(poseB.Position), axesA, axesB)
 	if len(p.patches) > 0 && shapes != 0 {
