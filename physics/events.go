@@ -124,6 +124,9 @@ func (p *Plugin) collectEvents() {
 func (p *Plugin) meet(v *sim.Event) {
 	t := &p.tidings
 	a, b := p.speakers(v)
+	if p.wears(a, b) || p.wears(b, a) {
+		return
+	}
 	keyA, keyB, normal := v.A, v.B, v.Normal
 	if a.Bits() > b.Bits() {
 		a, b, keyA, keyB, normal = b, a, keyB, keyA, normal.Neg()

@@ -5,6 +5,7 @@
 //	make a thing solid, or a trigger [Collider]
 //	let it fall, or carry others     [RigidBody]
 //	tie it to another                [Joint]
+//	walk, climb and jump             [Character]
 //	push it                          [Plugin.ApplyForce], [Plugin.ApplyImpulse]
 //	shoot                            [Projectile], [Plugin.Fire]
 //	hear of contacts                 [Event], [Plugin.Touching], the signals enter, hit and exit
@@ -46,10 +47,14 @@ type Plugin struct {
 	Vehicles ecs.Map[Vehicle]
 	// Wheels reaches any entity's Wheel.
 	Wheels ecs.Map[Wheel]
+	// Characters reaches any entity's Character.
+	Characters ecs.Map[Character]
 
 	// Events has each tick's enters, hits and exits. Read them with a Reader,
 	// which does not allocate.
 	Events *ecs.Events[Event]
+	// Landings has each tick's landings of characters.
+	Landings *ecs.Events[Landing]
 	// ShowShapes and ShowContacts draw the colliders and where they touch.
 	ShowShapes, ShowContacts bool
 
@@ -72,6 +77,8 @@ type Plugin struct {
 	vehicles  vehicles
 	drawing   drawing
 	volley    volley
+
+	characters characters
 }
 
 // hooks are where joints, characters, vehicles and projectiles join the tick.
@@ -113,6 +120,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openSnapshots()
 	p.openDrawing()
 	p.openJoints()
+	p.openCharacters()
 	p.openVehicles()
 	p.openProjectiles()
 	a.Systems.Add(systems.TickPhysics, StepSystem, p.tick)

@@ -19,7 +19,7 @@ const (
 	// snug is the widest gap across which a surface holds the capsule up.
 	snug = 2e-3
 	// nearby is the widest gap that counts as a touch.
-	nearby = 0.01
+	nearby = 4e-3
 )
 
 var up = geom.V3(0, 1, 0)

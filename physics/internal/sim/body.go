@@ -52,6 +52,9 @@ type Body struct {
 	// Ignore, unless 0, is the key of a body whose contacts with this one are
 	// reported but not solved.
 	Ignore uint64
+	// Feels has a kinematic body's touches of static and kinematic colliders
+	// reported too, as they are when a step starts.
+	Feels bool
 }
 
 // State is what a step changes about a body. All of it must be saved.

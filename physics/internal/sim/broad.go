@@ -27,7 +27,7 @@ func (w *World) mayMeet(ca, cb *collider) bool {
 	if len(b.links) < len(links) {
 		links, other = b.links, ca.body
 	}
-	return max(a.Kind, b.Kind) == Dynamic && !slices.Contains(links, link{other, true})
+	return (max(a.Kind, b.Kind) == Dynamic || a.Feels || b.Feels) && !slices.Contains(links, link{other, true})
 }
 
 // fattened returns the box for the tree: room to shake, and to go on moving.

@@ -35,6 +35,9 @@ func (w *World) collide(s *Scratch, p *pair) {
 	case p.barred || p.sensing:
 		p.rouses, p.updated = len(p.patches) > 0, true
 		p.drop()
+	case max(a.Kind, b.Kind) != Dynamic:
+		p.updated, p.touches = true, feels(s, p, ca, cb)
+		p.drop()
 	case !a.moving && !b.moving:
 		had := len(p.patches) > 0
 		changed := w.rest(s, p)
@@ -52,6 +55,19 @@ func (w *World) collide(s *Scratch, p *pair) {
 		}
 		p.rouses = (rested || len(p.patches) > 0) && (a.sleeps() || b.sleeps())
 	}
+}
+
+// feels reports whether two colliders that cannot push each other touch.
+func feels(s *Scratch, p *pair, ca, cb *collider) bool {
+	limit := float32(slop)
+	if p.touching && !p.trigger {
+		limit = margin
+	}
+	if near := grown(ca.box, limit); !bvh.Touch(&near, &cb.box) {
+		return false
+	}
+	_, ok := s.Closest(ca.Shape, ca.pose, cb.Shape, cb.pose, limit)
+	return ok
 }
 
 // meet makes the manifolds of a pair of which a body moves.

@@ -236,12 +236,16 @@ func (w *World) settle(s *Scratch, p *pair) {
 	if p.solved {
 		w.storeContacts(p)
 	}
-	if !p.barred && !p.sensing && (a.moving || b.moving) && !a.awake() && !b.awake() {
+	felt := max(a.Kind, b.Kind) != Dynamic
+	if !p.barred && !p.sensing && !felt && (a.moving || b.moving) && !a.awake() && !b.awake() {
 		w.rest(s, p)
 	}
-	if p.sensing {
+	switch {
+	case p.sensing:
 		p.touches = !p.barred && senses(s, p, ca, cb, a, b)
-	} else {
+	case felt: // as collide found it, before either moved
+		p.touches = !p.barred && (p.updated && p.touches || !p.updated && p.touching)
+	default:
 		least := p.least()
 		p.touches = len(p.patches) > 0 && (p.impulse > 0 || least <= slop || least <= margin && p.touching && !p.trigger)
 	}
