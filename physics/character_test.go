@@ -224,7 +224,10 @@ func TestCharacterClimbsAStepFromRest(t *testing.T) {
 		h := g.hero(touching, 0, 0, physics.Character{})
 		h.run(walk, 0.5/c.speed, h.staysGrounded)
 		g.near("its height", h.feet().Y, 0.2, 0.001)
-		g.near("how far it went", h.feet().X-touching, 0.5, 0.02)
+		// A leaning wall turns a little of the push against it into headway.
+		if went := h.feet().X - touching; went < 0.499 || went > 0.55 {
+			g.t.Errorf("it went %v m, want 0.5", went)
+		}
 	})
 }
 

@@ -154,8 +154,10 @@ func (p *Plugin) moveSome(lo, hi int) {
 		s := &cs.strides[i]
 		in := s.c.intend(p.sim.Gravity.Y, cs.dt)
 		in.Carry = s.carry
-		p.surround(k, s, &in)
-		k.mover.Move(&in, &k.result)
+		if p.surround(k, s, &in, false); !k.mover.Move(&in, &k.result) {
+			p.surround(k, s, &in, true)
+			k.mover.Move(&in, &k.result)
+		}
 		s.wanted = in.Walk.Add(geom.V3(0, in.Rise, 0)).Add(s.carry).Mul(1 / cs.dt)
 		p.noteTouches(k, s)
 		p.conclude(k, s, &in)
@@ -207,9 +209,9 @@ func (c *Character) intend(gravity, dt float32) mover.Input {
 }
 
 // surround gives the mover what is in a character's way.
-func (p *Plugin) surround(k *crew, s *stride, in *mover.Input) {
+func (p *Plugin) surround(k *crew, s *stride, in *mover.Input, roomy bool) {
 	cs, c, x := &p.characters, s.c, s.x
-	box := k.mover.Begin(x.feet, mover.Build{Radius: x.size[0], Height: x.size[1], StepHeight: c.StepHeight, MaxSlope: c.MaxSlope, Shape: x.def.Shape}, in)
+	box := k.mover.Begin(x.feet, mover.Build{Radius: x.size[0], Height: x.size[1], StepHeight: c.StepHeight, MaxSlope: c.MaxSlope, Shape: x.def.Shape}, in, roomy)
 	k.near = k.near[:0]
 	if c.Mask == 0 || c.Layers == 0 {
 		return

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/carina-engine/carina/ecs"
@@ -130,6 +131,7 @@ func (c *Character) size() [2]float32 {
 }
 
 func (p *Plugin) placeProxy(x *proxy, c *Character, feet geom.Vec3) (err error) {
+	was := x.def
 	if size := c.size(); size != x.size {
 		shape := x.spare
 		if size != x.spareOf {
@@ -148,7 +150,13 @@ func (p *Plugin) placeProxy(x *proxy, c *Character, feet geom.Vec3) (err error) 
 	body := sim.Body{Kind: sim.Kinematic, Feels: true, Ignore: c.groundBody.Bits()}
 	state := sim.State{Pose: collide.Pose{Position: feet, Rotation: geom.QuatIdentity()}, Velocity: c.groundVelocity}
 	if x.body != 0 {
-		return errors.Join(p.sim.SetBody(x.body, body), p.sim.SetCollider(x.collider, x.def), p.sim.SetState(x.body, state))
+		if body != p.sim.Body(x.body) || x.def != was {
+			err = cmp.Or(p.sim.SetBody(x.body, body), p.sim.SetCollider(x.collider, x.def))
+		}
+		if err == nil && state != p.sim.State(x.body) {
+			err = p.sim.SetState(x.body, state)
+		}
+		return err
 	}
 	if x.body, err = p.sim.AddBody(x.entity.Bits(), body, state); err == nil {
 		x.collider, err = p.sim.AddCollider(x.body, sim.Key{Entity: x.entity.Bits()}, x.def)

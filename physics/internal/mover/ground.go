@@ -132,6 +132,9 @@ func (m *Mover) isStep(at geom.Vec3, on Contact, top float32) bool {
 		} else if m.walkable(on.Normal) {
 			return true
 		}
+		if m.cramped = true; !m.roomy {
+			return false
+		}
 		out := flat(on.Normal)
 		ahead := m.build.Radius * max(out.Len()-float32(0.8*m.sine), 0.15)
 		to, next, ok := m.hop(at, out.Normalize().Mul(-ahead), top, m.build.StepHeight, planes{})
@@ -146,6 +149,9 @@ func (m *Mover) isStep(at geom.Vec3, on Contact, top float32) bool {
 // hasStepBelow reports whether there is ground within a step under the edge that
 // the capsule is leaving, which tells a stair from a cliff.
 func (m *Mover) hasStepBelow(at geom.Vec3, on Contact) bool {
+	if m.cramped = true; !m.roomy {
+		return false
+	}
 	out := flat(on.Normal)
 	at, _ = m.stride(at, out.Normalize().Mul(float32(m.build.Radius*(1-out.Len()))+nearby), up, &planes{})
 	_, below, ok := m.drop(at, max(at.Y-on.Point.Y+m.build.StepHeight, 0)+snug)

@@ -35,12 +35,12 @@ type Result struct {
 // touches, unless they can be pushed.
 func (r *Result) Clip(v geom.Vec3) geom.Vec3 { return r.walls.clip(v) }
 
-// Move makes the move that Begin was given.
-func (m *Mover) Move(in *Input, r *Result) {
+// Move makes the move that Begin was given, or reports false if that needs more room.
+func (m *Mover) Move(in *Input, r *Result) bool {
 	*r = Result{}
 	if m.buried > 0 {
 		r.Feet = m.origin.Add(up.Mul(m.buried))
-		return
+		return true
 	}
 	s := stance{Footing: in.Footing}
 	carried := m.slide(geom.Vec3{}, in.Carry, only{upTo: Loose, noFloor: true})
@@ -67,6 +67,9 @@ func (m *Mover) Move(in *Input, r *Result) {
 		}
 	}
 
+	if m.cramped && !m.roomy {
+		return false
+	}
 	if more := in.Height - m.build.Height; more > 0 {
 		_, _, stopped := m.sweep(s.at, up.Mul(more), only{upTo: Driven})
 		r.Grew = !stopped
@@ -87,6 +90,7 @@ func (m *Mover) Move(in *Input, r *Result) {
 			r.walls.add(flat(c.Normal).Normalize())
 		}
 	}
+	return true
 }
 
 // underCeiling reports whether the head is against something that is nearer to level than to upright.

@@ -72,6 +72,9 @@ type Mover struct {
 	sine     float32 // of the steepest walkable slope
 	origin   geom.Vec3
 	reach    geom.Box // all that the move can touch, in the world
+	room     float32  // how far that goes beyond what the move asks for
+	roomy    bool
+	cramped  bool // the move needs more room than it has
 	solids   int
 	pieces   []piece
 	faces    []collide.Face
@@ -81,13 +84,21 @@ type Mover struct {
 }
 
 // Begin starts a move of the capsule whose feet are at a point. It returns the
-// box whose solids must be given to Add, in an order that never varies.
-func (m *Mover) Begin(feet geom.Vec3, b Build, in *Input) geom.Box {
-	sin, cos := geom.Sincos(b.MaxSlope)
-	m.build, m.origin, m.sine, m.level = b, feet, sin, cos-1e-3
+// box whose solids must be given to Add, in an order that never varies. Most
+// moves need little room; one that Move refuses is begun again as roomy.
+func (m *Mover) Begin(feet geom.Vec3, b Build, in *Input, roomy bool) geom.Box {
+	if b.MaxSlope != m.build.MaxSlope || m.level == 0 {
+		m.sine, m.level = geom.Sincos(b.MaxSlope)
+		m.level -= 1e-3
+	}
+	m.build, m.origin, m.roomy, m.cramped = b, feet, roomy, false
 	m.solids, m.pieces, m.buried = 0, m.pieces[:0], 0
+	if m.room = b.Radius / 10; roomy {
+		m.room = b.Radius
+	}
 
-	far := in.Carry.Len() + in.Walk.Len() + abs(in.Rise) + b.Radius + nearby
+	// A stride may be followed by a slide as long.
+	far := in.Carry.Len() + 2*in.Walk.Len() + abs(in.Rise) + m.room + 2*nearby
 	wide, deep := far+b.Radius, far+m.snapDepth(in.Walk.Len())
 	m.reach = geom.Box{
 		Min: feet.Sub(geom.V3(wide, deep, wide)),

@@ -58,12 +58,11 @@ func (d dice) shape() *collide.Shape {
 }
 
 // gapTo is the collision package's own measure, which shares no code with the mover's.
-func gapTo(s *Solid, b Build, feet geom.Vec3) float32 {
-	var scratch collide.Scratch
-	if g, ok := scratch.Closest(s.Shape, s.Pose, b.Shape, collide.Pose{Position: feet.Add(up.Mul(b.Height / 2))}, 20); ok {
+func gapTo(scratch *collide.Scratch, s *Solid, b Build, feet geom.Vec3, within float32) float32 {
+	if g, ok := scratch.Closest(s.Shape, s.Pose, b.Shape, collide.Pose{Position: feet.Add(up.Mul(b.Height / 2))}, within); ok {
 		return g.Distance
 	}
-	return 20
+	return within
 }
 
 func TestGapsAgreeWithTheGeneralMethod(t *testing.T) {
@@ -80,9 +79,9 @@ func TestGapsAgreeWithTheGeneralMethod(t *testing.T) {
 				s.Shape, s.Rank, s.Pose.Rotation = d.build().Shape, Peer, geom.Quat{}
 			}
 			var m Mover
-			m.Begin(geom.Vec3{}, b, &Input{Rise: 10})
+			m.Begin(geom.Vec3{}, b, &Input{Rise: 10}, true)
 			m.Add(&s)
-			got, want := m.measure(&m.pieces[0], geom.Vec3{}).gap, gapTo(&s, b, geom.Vec3{})
+			got, want := m.measure(&m.pieces[0], geom.Vec3{}).gap, gapTo(&m.scratch, &s, b, geom.Vec3{}, 20)
 			if want > -b.Radius+0.01 && abs(got-want) > 1e-4 || want < 0 != (got < 0) && abs(want) > 1e-4 {
 				t.Fatalf("the gap to a shape of kind %d is %v, want %v", s.Shape.Kind(), got, want)
 			}
@@ -135,13 +134,18 @@ func TestRandomWalksNeverEndInsideOrBeneathAnything(t *testing.T) {
 			}
 			rise -= 20 * dt
 			from, in := r.Feet, Input{Footing: r.Footing, Walk: walk.Mul(dt), Rise: rise * dt}
-			box := m.Begin(from, b, &in)
-			for i := range solids {
-				if solids[i].Shape.Bounds(solids[i].Pose).Overlaps(box) {
-					m.Add(&solids[i])
+			for _, roomy := range []bool{false, true} {
+				box := m.Begin(from, b, &in, roomy)
+				for i := range solids {
+					if solids[i].Shape.Bounds(solids[i].Pose).Overlaps(box) {
+						m.Add(&solids[i])
+					}
+				}
+				if m.Move(&in, &r) {
+					break
 				}
 			}
-			if m.Move(&in, &r); r.Grounded || r.Bumped {
+			if r.Grounded || r.Bumped {
 				rise = 0
 			}
 
@@ -153,7 +157,7 @@ func TestRandomWalksNeverEndInsideOrBeneathAnything(t *testing.T) {
 				if !solids[i].Shape.Bounds(solids[i].Pose).Overlaps(here) {
 					continue
 				}
-				if gap := gapTo(&solids[i], b, r.Feet); gap < -0.005 {
+				if gap := gapTo(&scratch, &solids[i], b, r.Feet, 0); gap < -0.005 {
 					t.Fatalf("tick %d: it is %v m inside solid %d, of kind %d", tick, -gap, i, solids[i].Shape.Kind())
 				}
 			}

@@ -132,15 +132,15 @@ func (m *Mover) touch(at geom.Vec3, margin float32) []Contact {
 	return list
 }
 
-// recover takes the capsule out of what has moved into it, by at most its
-// radius in all, so that it stays among the pieces that are known.
+// recover takes the capsule out of what has moved into it, by no more than
+// its room, so that it stays among the pieces that are known.
 func (m *Mover) recover(at geom.Vec3) geom.Vec3 {
 	const shallow = slop / 8
-	budget := m.build.Radius
+	budget := m.room
 	limited := func(d geom.Vec3) geom.Vec3 {
 		l := d.Len()
 		if l > budget {
-			d, l = d.Mul(budget/l), budget
+			d, l, m.cramped = d.Mul(budget/l), budget, true
 		}
 		budget -= l
 		return d
@@ -156,7 +156,10 @@ func (m *Mover) recover(at geom.Vec3) geom.Vec3 {
 			apart = apart.Add(p.last.Normal.Mul(-p.last.gap / 2))
 		}
 	}
-	at = m.slide(at, limited(apart.Mul(min(1, budget/2/(apart.Len()+1e-9)))), only{upTo: Loose})
+	if most := m.build.Radius / 2; apart.Len() > most { // the rest is for the walls
+		apart = apart.Normalize().Mul(most)
+	}
+	at = m.slide(at, limited(apart), only{upTo: Loose})
 
 	for _, rank := range [...]Rank{Loose, Driven, Fixed} {
 		for range 4 {
