@@ -80,8 +80,8 @@ func (g game) slope(degrees float32, mesh bool) {
 	g.spawn("", scene.Transform{Position: at, Rotation: turn}, physics.Collider{Size: geom.V3(40, 1, 8)})
 }
 
-// onSlope is where the feet of a default capsule are, over the origin of a slope.
-func onSlope(degrees float32) float32 {
+// feetOverSlope is where the feet of a default capsule are, over the origin of a slope.
+func feetOverSlope(degrees float32) float32 {
 	return 0.35 * float32(1/math.Cos(float64(geom.Radians(degrees)))-1)
 }
 
@@ -99,7 +99,7 @@ type incline struct {
 func TestCharacterWalksSlopesSteadilyAndDoesNotCreep(t *testing.T) {
 	each(t, []incline{{0, false}, {20, true}, {44, false}, {45, true}}, func(g game, s incline) {
 		g.slope(s.degrees, s.mesh)
-		h := g.hero(0, onSlope(s.degrees), 0, physics.Character{})
+		h := g.hero(0, feetOverSlope(s.degrees), 0, physics.Character{})
 		start := h.feet()
 		h.run(geom.Vec3{}, 1, h.staysGrounded)
 		g.nearVec("where it stands", h.feet(), start, 1e-5)
@@ -116,14 +116,14 @@ func TestCharacterWalksSlopesSteadilyAndDoesNotCreep(t *testing.T) {
 func TestCharacterSlidesDownWhatIsTooSteep(t *testing.T) {
 	each(t, []incline{{47, true}, {50, false}, {70, true}}, func(g game, s incline) {
 		g.slope(s.degrees, s.mesh)
-		h := hero{g, g.spawn("", scene.At(0, onSlope(s.degrees), 0), physics.Character{})}
+		h := hero{g, g.spawn("", scene.At(0, feetOverSlope(s.degrees), 0), physics.Character{})}
 		h.run(geom.V3(5, 0, 0), 1, func() {
 			if h.c().Grounded() || h.c().Jump(1) {
 				t.Error("it has a footing")
 			}
 		})
 		sin, _ := geom.Sincos(geom.Radians(s.degrees))
-		g.near("its slide without friction", h.feet().Distance(geom.V3(0, onSlope(s.degrees), 0)), 9.81*sin/2, 0.02)
+		g.near("its slide without friction", h.feet().Distance(geom.V3(0, feetOverSlope(s.degrees), 0)), 9.81*sin/2, 0.02)
 
 		g.block(-20, -9, -4, 20, -8, 4)
 		h.run(geom.V3(5, 0, 0), 1)
