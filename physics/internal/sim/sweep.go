@@ -201,7 +201,7 @@ func centerHit(s *Scratch, ca *collider, a collide.Sweep, cb *collider, b collid
 		t := float32(i+1) / pieces
 		to := b.At(t).Local(a.At(t).Point(center))
 		length, direction := to.Distance(from), to.Sub(from).Normalize()
-		if hit, ok := s.Ray(cb.Shape, collide.Pose{}, from, direction, length+ca.inner/4); ok && length > 0 {
+		if hit, ok := s.Ray(cb.Shape, collide.Pose{}, from, direction, length+float32(ca.inner/4)); ok && length > 0 {
 			short := hit.Distance - ca.inner/4/max(-direction.Dot(hit.Normal), 0.1)
 			hit.Distance = (float32(i) + geom.Clamp(short/length, 0, 1)) / pieces
 			hit.Normal = b.Start.Rotation.Rotate(hit.Normal)
