@@ -82,6 +82,23 @@ func TestProjectilesNeverTunnel(t *testing.T) {
 	}
 }
 
+func TestProjectilesHitACharacterThatRunsAtThem(t *testing.T) {
+	g := newGame(t)
+	g.floor()
+	runner := g.spawn("/runner", scene.At(15, 0, 0), physics.Character{})
+	shots := g.shots()
+	g.Fire(geom.V3(15, 1, 0), physics.Projectile{Owner: runner, Velocity: geom.V3(-1, 0, 0), GravityScale: physics.None})
+	const count = 100
+	for i := range count {
+		g.Fire(geom.V3(float32(i)*0.03, 1, 0), physics.Projectile{Velocity: geom.V3(20, 0, 0), GravityScale: physics.None})
+	}
+	g.Characters.Get(runner).Walk = geom.V3(-9, 0, 0)
+	g.ticks(50)
+	if n := len(shots()); n != count || g.at(runner).X > 12 {
+		t.Errorf("%d of %d hit the runner, who got to %v", n, count, g.at(runner))
+	}
+}
+
 func TestProjectileKeepsMomentum(t *testing.T) {
 	g := newGame(t)
 	g.must(g.SetGravity(geom.Vec3{}))

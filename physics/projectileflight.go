@@ -228,6 +228,11 @@ func (ts *movingTargets) list(p *Plugin, dt float32) {
 			ts.add(p.sim, id, state.Velocity, dt)
 		}
 	}
+	for i := range p.characters.strides {
+		if s := &p.characters.strides[i]; s.x.body != 0 && s.c.velocity != (geom.Vec3{}) {
+			ts.add(p.sim, s.x.body, s.c.velocity, dt)
+		}
+	}
 	ts.tree.Rebuild()
 }
 
