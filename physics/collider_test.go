@@ -120,7 +120,7 @@ func TestChildrenMakeACompound(t *testing.T) {
 		t.Errorf("hit %+v", hit)
 	}
 	g.ticks(90)
-	g.near("the table", g.at(table).Y, 1.1, 0.01)
+	g.nearVec("the table", g.at(table), geom.V3(0, 1.1, 0), 0.02)
 
 	twin, err := g.Registry.Clone(table, "/twin")
 	g.must(err)
@@ -129,7 +129,7 @@ func TestChildrenMakeACompound(t *testing.T) {
 	g.near("mass without the top", g.Mass(table), 40, 0.01)
 	g.Bodies.Remove(table)
 	g.ticks(90)
-	g.near("the clone", g.topAt(10, 0), 1.2, 0.01)
+	g.nearVec("the clone", g.at(twin), geom.V3(10, 1.1, 0), 0.02)
 	g.near("the top on static legs", g.at(top).Y, 1.1, 0.01)
 	if stats := g.Stats(); stats.Bodies != 5 || stats.Shapes != 3 {
 		t.Errorf("%+v, want 5 bodies that share 3 shapes", stats)

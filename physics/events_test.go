@@ -100,7 +100,7 @@ func TestAHandlerMayChangeAnything(t *testing.T) {
 	if taken != 1 || ofA.Len() > 0 || ofB.String() != "enter ;exit ;enter floor;" {
 		t.Errorf("taken %d times; a heard %q, and b %q", taken, ofA, ofB)
 	}
-	g.nearVec("the copy", g.at(copied), geom.V3(7, 0.5, 0), 0.05)
+	g.nearVec("the copy", g.at(copied), geom.V3(7, 0.5, 0), 0.01)
 }
 
 func TestQueriesSeeThingsAsTheyAreNow(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/internal/simd"
 	"github.com/carina-engine/carina/physics/internal/sim"
 	"github.com/carina-engine/carina/systems"
 )
@@ -28,7 +27,7 @@ func (p *Plugin) tick(t systems.Tick) {
 	}
 	p.syncAgain()
 	p.prepare(t.Dt)
-	p.now, p.sim.Solver.Kernels = t, simd.Select(p.app.SIMD())
+	p.now = t
 	p.sim.Step(t.Dt, &p.now)
 	p.store()
 	for _, id := range p.sim.Lost() {
