@@ -18,9 +18,6 @@ func (g game) restless(mass, x, y, z float32) ecs.Entity {
 // stands checks that a box stays within 5 cm of where it is, and ends at rest.
 func (g game) stands(top ecs.Entity, seconds int) {
 	g.t.Helper()
-	if testing.Short() {
-		seconds = 2
-	}
 	start := g.at(top)
 	var furthest float32
 	for range 60 * seconds {
@@ -31,6 +28,14 @@ func (g game) stands(top ecs.Entity, seconds int) {
 	g.t.Logf("the top strayed %.1f mm, and ends at %.2f mm/s", 1000*furthest, 1000*speed)
 	g.near("the furthest that the top strayed", furthest, 0, 0.05)
 	g.near("its last speed", speed, 0, 0.02)
+}
+
+// shortened returns a minute, or under -short some seconds.
+func shortened(seconds int) int {
+	if testing.Short() {
+		return seconds
+	}
+	return 60
 }
 
 func TestStackOfTwentyStands(t *testing.T) {
@@ -44,7 +49,7 @@ func TestStackOfTwentyStands(t *testing.T) {
 				top = g.restless(1, jitter*(2*random.Float32()-1), 0.5+float32(i), jitter*(2*random.Float32()-1))
 				ecs.NewMap[scene.Transform](g.World).Get(top).Rotation = geom.AxisAngle(geom.V3(0, 1, 0), 5*jitter*random.Float32())
 			}
-			g.stands(top, 60)
+			g.stands(top, shortened(2))
 		})
 	}
 }
@@ -58,7 +63,7 @@ func TestPyramidOfTwentyRowsStands(t *testing.T) {
 			top = g.restless(1, float32(i)+float32(row)/2, 0.5+float32(row), 0)
 		}
 	}
-	g.stands(top, 60)
+	g.stands(top, shortened(1))
 }
 
 func TestHeavyBoxRestsOnALightOne(t *testing.T) {
@@ -67,7 +72,7 @@ func TestHeavyBoxRestsOnALightOne(t *testing.T) {
 			g := newGame(t)
 			g.floor()
 			light := g.restless(1, 0, 0.5, 0)
-			g.stands(g.restless(100, offset, 1.5, offset/2), 60)
+			g.stands(g.restless(100, offset, 1.5, offset/2), shortened(10))
 			g.nearVec("the light box", g.at(light), geom.V3(0, 0.5, 0), 0.02)
 		})
 	}
