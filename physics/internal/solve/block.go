@@ -21,8 +21,7 @@ type block struct {
 	hard           wide         // 1 or 0; see [Solver.hard]
 	restitution    wide
 	used           int32 // lanes
-	bouncy         bool  // some lane has restitution
-	_              [27]byte
+	_              [28]byte
 
 	firstGap, total [4]wide // separation when the step began; impulses since then
 
@@ -32,7 +31,7 @@ type block struct {
 	gap                [4]wide
 	impulse            [4]wide // in a substep, along the normal
 	pointMass          [4]wide
-	yield              [12]wide // the change in parting and rolling for a point's unit impulse
+	coupling           [10]wide // how one point's impulse parts another; a lower triangle
 	radius             [4]wide  // from the patch's centre
 	response           [21]wide // a lower triangle
 	friction, rolling  wide
@@ -69,6 +68,7 @@ var (
 	landKernel    = kernel{landScalar, landAVX2}
 	pushKernel    = kernel{pushScalar, pushAVX2}
 	relaxKernel   = kernel{relaxScalar, relaxAVX2}
+	rollKernel    = kernel{rollScalar, rollAVX2}
 	aimKernel     = kernel{aimScalar, aimAVX2}
 	bounceKernel  = kernel{bounceScalar, bounceAVX2}
 )

@@ -25,7 +25,7 @@ type span struct {
 // with an immovable body take the last colours, so that the ground has the
 // last word and nothing is pressed through it.
 func (s *Solver) colour() {
-	var counts [colours + 1][2]int // by hardness
+	var counts [colours + 1][2]int // plain contacts, and those with needs
 	s.classes = resize(s.classes, len(s.contacts))
 	for i := range s.contacts {
 		c := &s.contacts[i]
@@ -37,11 +37,11 @@ func (s *Solver) colour() {
 		}
 		a.take(colour)
 		b.take(colour)
-		s.classes[i] = class{uint8(colour), s.hard(c)}
-		counts[colour][s.classes[i].hard] += stride(colour)
+		s.classes[i] = class{uint8(colour), s.needsOf(c)}
+		counts[colour][min(s.classes[i].needs, 1)] += stride(colour)
 	}
 
-	// Hard contacts sit together, so that few blocks need their extra work.
+	// Contacts with needs sit together, so that few blocks take the extra work.
 	var next [colours + 1][2]int // lane, counted through all blocks
 	blocks := 0
 	s.spans = s.spans[:0]
@@ -57,20 +57,43 @@ func (s *Solver) colour() {
 	for i := range s.members {
 		s.members[i] = -1
 	}
-	s.blocks, s.hardBlocks = resize(s.blocks, blocks), resize(s.hardBlocks, blocks)
-	clear(s.hardBlocks)
+	s.blocks, s.needs = resize(s.blocks, blocks), resize(s.needs, blocks)
+	clear(s.needs)
 	for i, c := range s.classes {
-		lane := &next[c.colour][c.hard]
+		lane := &next[c.colour][min(c.needs, 1)]
 		s.members[*lane] = int32(i)
-		if c.hard != 0 {
-			s.hardBlocks[*lane/lanes] = true
-		}
+		s.needs[*lane/lanes] |= c.needs
 		*lane += stride(int(c.colour))
 	}
 }
 
 // class decides where a contact sits.
-type class struct{ colour, hard uint8 }
+type class struct {
+	colour uint8
+	needs  need
+}
+
+// need is a set of the kinds of work that not every contact takes.
+type need uint8
+
+const (
+	landing need = 1 << iota
+	rolling
+	bouncing
+)
+
+func (s *Solver) needsOf(c *Contact) (n need) {
+	if s.hard(c) {
+		n |= landing
+	}
+	if c.Rolling > 0 {
+		n |= rolling
+	}
+	if c.Restitution > 0 {
+		n |= bouncing
+	}
+	return n
+}
 
 // stride is the number of lanes that a contact of a colour takes.
 func stride(colour int) int {
@@ -80,9 +103,9 @@ func stride(colour int) int {
 	return 1
 }
 
-// hard returns 1 for a contact of several points whose bodies close fast enough
-// to need them solved together, and otherwise 0.
-func (s *Solver) hard(c *Contact) uint8 {
+// hard reports whether a contact has several points, and closes fast enough to
+// need them solved together.
+func (s *Solver) hard(c *Contact) bool {
 	a, b := &s.ground, &s.ground
 	if c.A != Static {
 		a = &s.bodies[c.A]
@@ -92,14 +115,11 @@ func (s *Solver) hard(c *Contact) uint8 {
 	}
 	closing := a.Velocity.Sub(b.Velocity).Dot(c.Normal)
 	if !(closing > hardSpeed) || c.Count == 1 {
-		return 0
+		return false
 	}
 	// Bodies that turn together may close at their centres and not where they touch.
 	p := &c.Points[0]
-	if closing+a.Spin.Cross(p.AnchorA).Sub(b.Spin.Cross(p.AnchorB)).Dot(c.Normal) > hardSpeed {
-		return 1
-	}
-	return 0
+	return closing+a.Spin.Cross(p.AnchorA).Sub(b.Spin.Cross(p.AnchorB)).Dot(c.Normal) > hardSpeed
 }
 
 // link is how a body is tied to others.
@@ -128,7 +148,7 @@ func (s *Solver) seat(index int) {
 		}
 		return spare
 	}
-	b.used, b.bouncy = 0, false
+	b.used = 0
 	for l, member := range s.members[index*lanes:][:lanes] {
 		if member < 0 {
 			b.contact[l], b.count[l] = b.contact[0], 0
@@ -137,8 +157,7 @@ func (s *Solver) seat(index int) {
 		}
 		c := &s.contacts[member]
 		b.used++
-		b.hard[l] = float32(s.classes[member].hard)
-		b.bouncy = b.bouncy || c.Restitution > 0
+		b.hard[l] = float32(s.classes[member].needs & landing)
 		b.contact[l], b.count[l], b.staticB[l] = member, float32(c.Count), pick(c.B == Static, 1, 0)
 		b.readA[l], b.readB[l], b.writeA[l], b.writeB[l] = c.A+1, c.B+1, target(c.A+1), target(c.B+1)
 	}

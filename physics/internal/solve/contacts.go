@@ -21,8 +21,8 @@ func (s *Solver) prepareBlocks(lo, hi int) {
 	for i := lo; i < hi; i++ {
 		s.seat(i)
 		s.run(&prepareKernel, i, i+1)
-		if b := &s.blocks[i]; b.bouncy {
-			b.bounced = [4]wide{}
+		if s.needs[i]&bouncing != 0 {
+			s.blocks[i].bounced = [4]wide{}
 			s.run(&aimKernel, i, i+1)
 		}
 	}
@@ -41,26 +41,30 @@ func (s *Solver) sweep(k *kernel) {
 	}
 }
 
+// sweepBlocks takes blocks with the same needs together.
 func (s *Solver) sweepBlocks(lo, hi int) {
-	lo, hi = s.first+lo, s.first+hi
-	switch s.kernel {
-	case &bounceKernel:
-		for i := lo; i < hi; i++ {
-			if b := &s.blocks[i]; b.bouncy && b.rebound != [4]wide{} {
-				s.run(s.kernel, i, i+1)
+	for lo, hi = s.first+lo, s.first+hi; lo < hi; {
+		k, needs, end := s.kernel, s.needs[lo], lo+1
+		for needs&landing == 0 && end < hi && s.needs[end] == needs {
+			end++
+		}
+		if needs&landing != 0 && (k == &pushKernel || k == &relaxKernel) {
+			s.run(&landKernel, lo, end)
+		}
+		switch {
+		case k == &relaxKernel && needs&rolling != 0:
+			s.run(&rollKernel, lo, end)
+		case k != &bounceKernel:
+			s.run(k, lo, end)
+		case needs&bouncing != 0:
+			for i := lo; i < end; i++ {
+				if s.blocks[i].rebound != [4]wide{} {
+					s.run(k, i, i+1)
+				}
 			}
 		}
-		return
-	case &pushKernel, &relaxKernel:
-		for i := lo; i < hi; i++ {
-			if s.hardBlocks[i] {
-				s.run(s.kernel, lo, i)
-				s.run(&landKernel, i, i+1)
-				lo = i
-			}
-		}
+		lo = end
 	}
-	s.run(s.kernel, lo, hi)
 }
 
 // finishBlocks writes the results into the contacts.
@@ -72,7 +76,7 @@ func (s *Solver) finishBlocks(lo, hi int) {
 			c.Impulse = b.total[0][l] + b.total[1][l] + b.total[2][l] + b.total[3][l]
 			// A blow is no guess at the next step's force.
 			rate := pick(b.hard[l] == 0, s.timing.invH, 0)
-			if b.bouncy {
+			if s.needs[i]&bouncing != 0 {
 				if bounced := b.bounced[0][l] + b.bounced[1][l] + b.bounced[2][l] + b.bounced[3][l]; bounced > 0 {
 					c.Impulse += bounced
 					rate = 0

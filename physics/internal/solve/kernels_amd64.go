@@ -18,6 +18,9 @@ func pushAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
 func relaxAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
 
 //go:noescape
+func rollAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
+
+//go:noescape
 func aimAVX2(b *block, n int, states *state, contacts *Contact, t *tuning)
 
 //go:noescape

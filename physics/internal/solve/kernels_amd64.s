@@ -609,6 +609,14 @@ next:
 	VMOVUPS Y3, block_grip+96(DI)
 	VMOVUPS Y4, block_grip+128(DI)
 	VMOVUPS Y0, block_grip+160(DI)
+	VMOVUPS constants<>+0(SB), Y0
+	VCMPPS $0x11, block_rolling(DI), Y0, Y0
+	VANDPS block_grip+96(DI), Y0, Y0
+	VMOVUPS Y0, block_grip+96(DI)
+	VMOVUPS constants<>+0(SB), Y0
+	VCMPPS $0x11, block_rolling(DI), Y0, Y0
+	VANDPS block_grip+128(DI), Y0, Y0
+	VMOVUPS Y0, block_grip+128(DI)
 	IMUL3L $state__size, block_readA+0(DI), AX
 	IMUL3L $state__size, block_readA+4(DI), BX
 	IMUL3L $state__size, block_readA+8(DI), R8
@@ -1384,21 +1392,20 @@ next:
 	VMOVUPS block_leverY+0(DI), Y4
 	VMULPS block_response+448(DI), Y4, Y4
 	VADDPS Y4, Y3, Y3
-	VMOVUPS Y1, block_yield+0(DI)
-	VMOVUPS Y2, block_yield+32(DI)
-	VMOVUPS Y3, block_yield+64(DI)
-	VMOVUPS constants<>+0(SB), Y4
-	VCMPPS $0x11, block_count(DI), Y4, Y4
 	VMULPS block_leverX+0(DI), Y2, Y2
 	VADDPS Y2, Y1, Y1
 	VMULPS block_leverY+0(DI), Y3, Y2
 	VADDPS Y2, Y1, Y1
-	VCMPPS $0x11, Y1, Y0, Y2
-	VMAXPS Y0, Y1, Y1
-	VMOVUPS constants<>+64(SB), Y3
-	VDIVPS Y1, Y3, Y1
-	VANDPS Y1, Y2, Y1
-	VANDPS Y1, Y4, Y1
+	VMOVUPS Y1, block_coupling+0(DI)
+	VMOVUPS constants<>+0(SB), Y1
+	VCMPPS $0x11, block_count(DI), Y1, Y1
+	VCMPPS $0x11, block_coupling+0(DI), Y0, Y2
+	VMOVUPS block_coupling+0(DI), Y3
+	VMAXPS Y0, Y3, Y3
+	VMOVUPS constants<>+64(SB), Y4
+	VDIVPS Y3, Y4, Y3
+	VANDPS Y3, Y2, Y2
+	VANDPS Y2, Y1, Y1
 	VMOVUPS Y1, block_pointMass+0(DI)
 	VMOVUPS block_leverX+32(DI), Y1
 	VMULPS block_response+256(DI), Y1, Y1
@@ -1418,21 +1425,25 @@ next:
 	VMOVUPS block_leverY+32(DI), Y4
 	VMULPS block_response+448(DI), Y4, Y4
 	VADDPS Y4, Y3, Y3
-	VMOVUPS Y1, block_yield+96(DI)
-	VMOVUPS Y2, block_yield+128(DI)
-	VMOVUPS Y3, block_yield+160(DI)
-	VMOVUPS constants<>+64(SB), Y4
-	VCMPPS $0x11, block_count(DI), Y4, Y4
+	VMULPS block_leverX+0(DI), Y2, Y4
+	VADDPS Y4, Y1, Y4
+	VMULPS block_leverY+0(DI), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Y4, block_coupling+32(DI)
 	VMULPS block_leverX+32(DI), Y2, Y2
 	VADDPS Y2, Y1, Y1
 	VMULPS block_leverY+32(DI), Y3, Y2
 	VADDPS Y2, Y1, Y1
-	VCMPPS $0x11, Y1, Y0, Y2
-	VMAXPS Y0, Y1, Y1
-	VMOVUPS constants<>+64(SB), Y3
-	VDIVPS Y1, Y3, Y1
-	VANDPS Y1, Y2, Y1
-	VANDPS Y1, Y4, Y1
+	VMOVUPS Y1, block_coupling+64(DI)
+	VMOVUPS constants<>+64(SB), Y1
+	VCMPPS $0x11, block_count(DI), Y1, Y1
+	VCMPPS $0x11, block_coupling+64(DI), Y0, Y2
+	VMOVUPS block_coupling+64(DI), Y3
+	VMAXPS Y0, Y3, Y3
+	VMOVUPS constants<>+64(SB), Y4
+	VDIVPS Y3, Y4, Y3
+	VANDPS Y3, Y2, Y2
+	VANDPS Y2, Y1, Y1
 	VMOVUPS Y1, block_pointMass+32(DI)
 	VMOVUPS block_leverX+64(DI), Y1
 	VMULPS block_response+256(DI), Y1, Y1
@@ -1452,21 +1463,30 @@ next:
 	VMOVUPS block_leverY+64(DI), Y4
 	VMULPS block_response+448(DI), Y4, Y4
 	VADDPS Y4, Y3, Y3
-	VMOVUPS Y1, block_yield+192(DI)
-	VMOVUPS Y2, block_yield+224(DI)
-	VMOVUPS Y3, block_yield+256(DI)
-	VMOVUPS constants<>+160(SB), Y4
-	VCMPPS $0x11, block_count(DI), Y4, Y4
+	VMULPS block_leverX+0(DI), Y2, Y4
+	VADDPS Y4, Y1, Y4
+	VMULPS block_leverY+0(DI), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Y4, block_coupling+96(DI)
+	VMULPS block_leverX+32(DI), Y2, Y4
+	VADDPS Y4, Y1, Y4
+	VMULPS block_leverY+32(DI), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Y4, block_coupling+128(DI)
 	VMULPS block_leverX+64(DI), Y2, Y2
 	VADDPS Y2, Y1, Y1
 	VMULPS block_leverY+64(DI), Y3, Y2
 	VADDPS Y2, Y1, Y1
-	VCMPPS $0x11, Y1, Y0, Y2
-	VMAXPS Y0, Y1, Y1
-	VMOVUPS constants<>+64(SB), Y3
-	VDIVPS Y1, Y3, Y1
-	VANDPS Y1, Y2, Y1
-	VANDPS Y1, Y4, Y1
+	VMOVUPS Y1, block_coupling+160(DI)
+	VMOVUPS constants<>+160(SB), Y1
+	VCMPPS $0x11, block_count(DI), Y1, Y1
+	VCMPPS $0x11, block_coupling+160(DI), Y0, Y2
+	VMOVUPS block_coupling+160(DI), Y3
+	VMAXPS Y0, Y3, Y3
+	VMOVUPS constants<>+64(SB), Y4
+	VDIVPS Y3, Y4, Y3
+	VANDPS Y3, Y2, Y2
+	VANDPS Y2, Y1, Y1
 	VMOVUPS Y1, block_pointMass+64(DI)
 	VMOVUPS block_leverX+96(DI), Y1
 	VMULPS block_response+256(DI), Y1, Y1
@@ -1486,21 +1506,35 @@ next:
 	VMOVUPS block_leverY+96(DI), Y4
 	VMULPS block_response+448(DI), Y4, Y4
 	VADDPS Y4, Y3, Y3
-	VMOVUPS Y1, block_yield+288(DI)
-	VMOVUPS Y2, block_yield+320(DI)
-	VMOVUPS Y3, block_yield+352(DI)
-	VMOVUPS constants<>+192(SB), Y4
-	VCMPPS $0x11, block_count(DI), Y4, Y4
+	VMULPS block_leverX+0(DI), Y2, Y4
+	VADDPS Y4, Y1, Y4
+	VMULPS block_leverY+0(DI), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Y4, block_coupling+192(DI)
+	VMULPS block_leverX+32(DI), Y2, Y4
+	VADDPS Y4, Y1, Y4
+	VMULPS block_leverY+32(DI), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Y4, block_coupling+224(DI)
+	VMULPS block_leverX+64(DI), Y2, Y4
+	VADDPS Y4, Y1, Y4
+	VMULPS block_leverY+64(DI), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Y4, block_coupling+256(DI)
 	VMULPS block_leverX+96(DI), Y2, Y2
 	VADDPS Y2, Y1, Y1
 	VMULPS block_leverY+96(DI), Y3, Y2
 	VADDPS Y2, Y1, Y1
-	VCMPPS $0x11, Y1, Y0, Y2
-	VMAXPS Y0, Y1, Y1
-	VMOVUPS constants<>+64(SB), Y3
-	VDIVPS Y1, Y3, Y1
-	VANDPS Y1, Y2, Y1
-	VANDPS Y1, Y4, Y1
+	VMOVUPS Y1, block_coupling+288(DI)
+	VMOVUPS constants<>+192(SB), Y1
+	VCMPPS $0x11, block_count(DI), Y1, Y1
+	VCMPPS $0x11, block_coupling+288(DI), Y0, Y2
+	VMOVUPS block_coupling+288(DI), Y3
+	VMAXPS Y0, Y3, Y3
+	VMOVUPS constants<>+64(SB), Y4
+	VDIVPS Y3, Y4, Y3
+	VANDPS Y3, Y2, Y2
+	VANDPS Y2, Y1, Y1
 	VMOVUPS Y1, block_pointMass+96(DI)
 	VMOVUPS block_response+0(DI), Y1
 	VSUBPS block_response+64(DI), Y1, Y1
@@ -2138,325 +2172,270 @@ next:
 	VADDPS Y11, Y3, Y3
 	VMULPS block_frame+160(DI), Y10, Y10
 	VADDPS Y10, Y3, Y3
-	VMOVUPS block_gap+0(DI), Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VMULPS tuning_invH(CX), Y10, Y10
-	VMOVUPS constants<>+0(SB), Y11
-	VSUBPS Y10, Y11, Y10
-	VMOVUPS block_hard(DI), Y11
-	VMULPS block_pointMass+0(DI), Y11, Y11
-	VMOVUPS block_gap+32(DI), Y12
-	VMAXPS constants<>+0(SB), Y12, Y12
-	VMULPS tuning_invH(CX), Y12, Y12
-	VMOVUPS constants<>+0(SB), Y13
-	VSUBPS Y12, Y13, Y12
-	VMOVUPS block_hard(DI), Y13
-	VMULPS block_pointMass+32(DI), Y13, Y13
-	VMOVUPS block_gap+64(DI), Y14
-	VMAXPS constants<>+0(SB), Y14, Y14
-	VMULPS tuning_invH(CX), Y14, Y14
-	VMOVUPS constants<>+0(SB), Y15
-	VSUBPS Y14, Y15, Y14
-	VMOVUPS block_hard(DI), Y15
-	VMULPS block_pointMass+64(DI), Y15, Y15
-	VMOVUPS Y8, 160(R14)
-	VMOVUPS block_gap+96(DI), Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VMULPS tuning_invH(CX), Y8, Y8
-	VMOVUPS Y5, 192(R14)
-	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Y8, Y5, Y5
-	VMOVUPS block_hard(DI), Y8
-	VMULPS block_pointMass+96(DI), Y8, Y8
-	VMOVUPS Y7, 224(R14)
-	VMULPS block_leverX+0(DI), Y1, Y7
-	VADDPS Y7, Y0, Y7
-	VMOVUPS Y9, 256(R14)
-	VMULPS block_leverY+0(DI), Y3, Y9
-	VADDPS Y9, Y7, Y7
-	VSUBPS Y7, Y10, Y7
-	VMOVUPS block_leverX+0(DI), Y9
-	VMULPS block_yield+32(DI), Y9, Y9
-	VADDPS block_yield+0(DI), Y9, Y9
-	VMOVUPS block_leverY+0(DI), Y10
-	VMULPS block_yield+64(DI), Y10, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS constants<>+320(SB), Y9, Y10
-	VADDPS Y10, Y9, Y9
-	VMOVUPS Y2, 288(R14)
-	VMOVUPS block_impulse+0(DI), Y2
-	VMOVUPS Y4, 320(R14)
-	VMAXPS Y7, Y2, Y4
-	VMINPS Y11, Y4, Y4
-	VMOVUPS constants<>+0(SB), Y11
-	VCMPPS $0x11, Y4, Y11, Y4
-	VMOVUPS Y6, 352(R14)
-	VMOVUPS constants<>+64(SB), Y6
-	VDIVPS Y9, Y6, Y9
-	VANDPS Y9, Y4, Y4
-	VMULPS block_leverX+32(DI), Y1, Y9
-	VADDPS Y9, Y0, Y9
-	VMULPS block_leverY+32(DI), Y3, Y2
-	VADDPS Y2, Y9, Y2
-	VSUBPS Y2, Y12, Y2
-	VMOVUPS block_leverX+32(DI), Y9
-	VMULPS block_yield+32(DI), Y9, Y9
-	VADDPS block_yield+0(DI), Y9, Y9
-	VMOVUPS block_leverY+32(DI), Y12
-	VMULPS block_yield+64(DI), Y12, Y12
-	VADDPS Y12, Y9, Y9
-	VMULPS Y4, Y9, Y12
-	VMOVUPS Y10, 384(R14)
-	VMOVUPS block_leverX+32(DI), Y10
-	VMULPS block_yield+128(DI), Y10, Y10
-	VADDPS block_yield+96(DI), Y10, Y10
-	VMOVUPS Y7, 416(R14)
-	VMOVUPS block_leverY+32(DI), Y7
-	VMULPS block_yield+160(DI), Y7, Y7
-	VADDPS Y7, Y10, Y7
-	VMULPS constants<>+320(SB), Y7, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS Y12, Y9, Y9
-	VSUBPS Y9, Y7, Y7
-	VMOVUPS block_impulse+32(DI), Y9
-	VMOVUPS Y10, 448(R14)
-	VMAXPS Y2, Y9, Y10
-	VMINPS Y13, Y10, Y10
-	VCMPPS $0x11, Y10, Y11, Y10
-	VDIVPS Y7, Y6, Y7
-	VANDPS Y7, Y10, Y7
-	VMULPS block_leverX+64(DI), Y1, Y10
+	VMULPS block_leverX+0(DI), Y1, Y10
 	VADDPS Y10, Y0, Y10
+	VMULPS block_leverY+0(DI), Y3, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS block_leverX+32(DI), Y1, Y11
+	VADDPS Y11, Y0, Y11
+	VMULPS block_leverY+32(DI), Y3, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS block_leverX+64(DI), Y1, Y12
+	VADDPS Y12, Y0, Y12
 	VMULPS block_leverY+64(DI), Y3, Y13
-	VADDPS Y13, Y10, Y10
-	VSUBPS Y10, Y14, Y10
-	VMOVUPS block_leverX+64(DI), Y13
-	VMULPS block_yield+32(DI), Y13, Y13
-	VADDPS block_yield+0(DI), Y13, Y13
-	VMOVUPS block_leverY+64(DI), Y14
-	VMULPS block_yield+64(DI), Y14, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS Y4, Y13, Y14
-	VMOVUPS block_leverX+64(DI), Y9
-	VMULPS block_yield+128(DI), Y9, Y9
-	VADDPS block_yield+96(DI), Y9, Y9
-	VMOVUPS Y2, 480(R14)
-	VMOVUPS block_leverY+64(DI), Y2
-	VMULPS block_yield+160(DI), Y2, Y2
-	VADDPS Y2, Y9, Y2
-	VMULPS Y12, Y13, Y9
-	VSUBPS Y9, Y2, Y2
-	VMULPS Y7, Y2, Y9
-	VMOVUPS Y8, 512(R14)
-	VMOVUPS block_leverX+64(DI), Y8
-	VMULPS block_yield+224(DI), Y8, Y8
-	VADDPS block_yield+192(DI), Y8, Y8
-	VMOVUPS Y7, 544(R14)
-	VMOVUPS block_leverY+64(DI), Y7
-	VMULPS block_yield+256(DI), Y7, Y7
-	VADDPS Y7, Y8, Y7
-	VMULPS constants<>+320(SB), Y7, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS Y14, Y13, Y13
-	VSUBPS Y13, Y7, Y7
-	VMULPS Y9, Y2, Y2
-	VSUBPS Y2, Y7, Y2
-	VMOVUPS block_impulse+64(DI), Y7
-	VMAXPS Y10, Y7, Y13
-	VMINPS Y15, Y13, Y13
-	VCMPPS $0x11, Y13, Y11, Y13
-	VDIVPS Y2, Y6, Y2
-	VANDPS Y2, Y13, Y2
+	VADDPS Y13, Y12, Y12
 	VMULPS block_leverX+96(DI), Y1, Y1
 	VADDPS Y1, Y0, Y0
 	VMULPS block_leverY+96(DI), Y3, Y1
 	VADDPS Y1, Y0, Y0
-	VSUBPS Y0, Y5, Y0
-	VMOVUPS block_leverX+96(DI), Y1
-	VMULPS block_yield+32(DI), Y1, Y1
-	VADDPS block_yield+0(DI), Y1, Y1
-	VMOVUPS block_leverY+96(DI), Y3
-	VMULPS block_yield+64(DI), Y3, Y3
-	VADDPS Y3, Y1, Y1
-	VMULPS Y4, Y1, Y3
-	VMOVUPS block_leverX+96(DI), Y5
-	VMULPS block_yield+128(DI), Y5, Y5
-	VADDPS block_yield+96(DI), Y5, Y5
-	VMOVUPS block_leverY+96(DI), Y13
-	VMULPS block_yield+160(DI), Y13, Y13
-	VADDPS Y13, Y5, Y5
-	VMULPS Y12, Y1, Y13
-	VSUBPS Y13, Y5, Y5
-	VMULPS 544(R14), Y5, Y13
-	VMOVUPS block_leverX+96(DI), Y15
-	VMULPS block_yield+224(DI), Y15, Y15
-	VADDPS block_yield+192(DI), Y15, Y15
-	VMOVUPS block_leverY+96(DI), Y7
-	VMULPS block_yield+256(DI), Y7, Y7
-	VADDPS Y7, Y15, Y7
-	VMULPS Y14, Y1, Y15
-	VSUBPS Y15, Y7, Y7
-	VMULPS Y9, Y5, Y15
-	VSUBPS Y15, Y7, Y7
-	VMULPS Y2, Y7, Y15
-	VMOVUPS Y8, 576(R14)
-	VMOVUPS block_leverX+96(DI), Y8
-	VMULPS block_yield+320(DI), Y8, Y8
-	VADDPS block_yield+288(DI), Y8, Y8
-	VMOVUPS Y4, 608(R14)
-	VMOVUPS block_leverY+96(DI), Y4
-	VMULPS block_yield+352(DI), Y4, Y4
-	VADDPS Y4, Y8, Y4
-	VMULPS constants<>+320(SB), Y4, Y8
-	VADDPS Y8, Y4, Y4
-	VMULPS Y3, Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VMULPS Y13, Y5, Y4
-	VSUBPS Y4, Y1, Y1
-	VMULPS Y15, Y7, Y4
-	VSUBPS Y4, Y1, Y1
-	VMOVUPS block_impulse+96(DI), Y4
-	VMAXPS Y0, Y4, Y5
-	VMINPS 512(R14), Y5, Y5
-	VCMPPS $0x11, Y5, Y11, Y5
-	VDIVPS Y1, Y6, Y1
-	VANDPS Y1, Y5, Y1
-	VMULPS 416(R14), Y12, Y5
-	VMOVUPS 480(R14), Y7
-	VSUBPS Y5, Y7, Y5
-	VMULPS 416(R14), Y14, Y7
-	VSUBPS Y7, Y10, Y7
-	VMULPS Y5, Y9, Y10
-	VSUBPS Y10, Y7, Y7
-	VMULPS 416(R14), Y3, Y10
-	VSUBPS Y10, Y0, Y0
-	VMULPS Y5, Y13, Y10
-	VSUBPS Y10, Y0, Y0
-	VMULPS Y7, Y15, Y10
-	VSUBPS Y10, Y0, Y0
-	VMULPS Y1, Y0, Y0
-	VMULPS Y2, Y7, Y7
-	VMULPS Y0, Y15, Y10
-	VSUBPS Y10, Y7, Y7
-	VMULPS 544(R14), Y5, Y5
-	VMULPS Y7, Y9, Y10
-	VSUBPS Y10, Y5, Y5
-	VMULPS Y0, Y13, Y10
-	VSUBPS Y10, Y5, Y5
-	VMOVUPS 608(R14), Y10
-	VMULPS 416(R14), Y10, Y4
-	VMULPS Y5, Y12, Y6
-	VSUBPS Y6, Y4, Y4
-	VMULPS Y7, Y14, Y6
-	VSUBPS Y6, Y4, Y4
-	VMULPS Y0, Y3, Y6
-	VSUBPS Y6, Y4, Y4
-	VMULPS 384(R14), Y4, Y6
-	VMULPS 448(R14), Y5, Y11
-	VMOVUPS Y5, 384(R14)
-	VMULPS 576(R14), Y7, Y5
-	VMULPS Y0, Y8, Y8
-	VMOVUPS Y0, 416(R14)
-	VMULPS Y6, Y12, Y0
-	VSUBPS Y0, Y11, Y0
-	VMULPS Y6, Y14, Y11
-	VSUBPS Y11, Y5, Y5
-	VMULPS Y0, Y9, Y11
-	VSUBPS Y11, Y5, Y5
-	VMULPS Y6, Y3, Y11
-	VSUBPS Y11, Y8, Y8
-	VMULPS Y0, Y13, Y11
-	VSUBPS Y11, Y8, Y8
-	VMULPS Y5, Y15, Y11
-	VSUBPS Y11, Y8, Y8
-	VMULPS Y1, Y8, Y1
-	VMULPS Y2, Y5, Y2
-	VMULPS Y1, Y15, Y5
-	VSUBPS Y5, Y2, Y2
-	VMULPS 544(R14), Y0, Y0
-	VMULPS Y2, Y9, Y5
-	VSUBPS Y5, Y0, Y0
-	VMULPS Y1, Y13, Y5
-	VSUBPS Y5, Y0, Y0
-	VMULPS Y10, Y6, Y5
-	VMULPS Y0, Y12, Y6
-	VSUBPS Y6, Y5, Y5
-	VMULPS Y2, Y14, Y6
-	VSUBPS Y6, Y5, Y5
-	VMULPS Y1, Y3, Y3
-	VSUBPS Y3, Y5, Y3
-	VSUBPS Y3, Y4, Y3
-	VCMPPS $0x11, constants<>+0(SB), Y3, Y4
-	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Y3, Y5, Y5
-	VMOVUPS block_impulse+0(DI), Y6
-	VDIVPS Y5, Y6, Y5
-	VMOVUPS constants<>+64(SB), Y8
-	VMINPS Y5, Y8, Y5
-	VBLENDVPS Y4, Y5, Y8, Y4
-	VMOVUPS 384(R14), Y5
-	VSUBPS Y0, Y5, Y0
-	VCMPPS $0x11, constants<>+0(SB), Y0, Y5
+	VMOVUPS block_gap+0(DI), Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VMULPS tuning_invH(CX), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Y1, Y3, Y1
+	VMOVUPS block_hard(DI), Y3
+	VMULPS block_pointMass+0(DI), Y3, Y3
+	VMOVUPS block_gap+32(DI), Y13
+	VMAXPS constants<>+0(SB), Y13, Y13
+	VMULPS tuning_invH(CX), Y13, Y13
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS Y13, Y14, Y13
+	VMOVUPS block_hard(DI), Y14
+	VMULPS block_pointMass+32(DI), Y14, Y14
+	VMOVUPS block_gap+64(DI), Y15
+	VMAXPS constants<>+0(SB), Y15, Y15
+	VMULPS tuning_invH(CX), Y15, Y15
+	VMOVUPS Y8, 160(R14)
 	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS Y0, Y8, Y8
-	VMOVUPS block_impulse+32(DI), Y9
+	VSUBPS Y15, Y8, Y8
+	VMOVUPS block_hard(DI), Y15
+	VMULPS block_pointMass+64(DI), Y15, Y15
+	VMOVUPS Y5, 192(R14)
+	VMOVUPS block_gap+96(DI), Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VMULPS tuning_invH(CX), Y5, Y5
+	VMOVUPS Y7, 224(R14)
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y5, Y7, Y5
+	VMOVUPS block_hard(DI), Y7
+	VMULPS block_pointMass+96(DI), Y7, Y7
+	VSUBPS Y10, Y1, Y1
+	VMOVUPS constants<>+320(SB), Y10
+	VMULPS block_coupling+0(DI), Y10, Y10
+	VMOVUPS Y9, 256(R14)
+	VADDPS block_coupling+0(DI), Y10, Y9
+	VMOVUPS Y2, 288(R14)
+	VMOVUPS block_impulse+0(DI), Y2
+	VMOVUPS Y4, 320(R14)
+	VMAXPS Y1, Y2, Y4
+	VMINPS Y3, Y4, Y3
+	VMOVUPS constants<>+0(SB), Y4
+	VCMPPS $0x11, Y3, Y4, Y3
+	VMOVUPS Y6, 352(R14)
+	VMOVUPS constants<>+64(SB), Y6
+	VDIVPS Y9, Y6, Y9
+	VANDPS Y9, Y3, Y3
+	VSUBPS Y11, Y13, Y9
+	VMULPS block_coupling+32(DI), Y3, Y11
+	VMOVUPS constants<>+320(SB), Y13
+	VMULPS block_coupling+64(DI), Y13, Y13
+	VADDPS block_coupling+64(DI), Y13, Y2
+	VMOVUPS Y13, 384(R14)
+	VMULPS block_coupling+32(DI), Y11, Y13
+	VSUBPS Y13, Y2, Y2
+	VMOVUPS block_impulse+32(DI), Y13
+	VMOVUPS Y10, 416(R14)
+	VMAXPS Y9, Y13, Y10
+	VMINPS Y14, Y10, Y10
+	VCMPPS $0x11, Y10, Y4, Y10
+	VDIVPS Y2, Y6, Y2
+	VANDPS Y2, Y10, Y2
+	VSUBPS Y12, Y8, Y8
+	VMULPS block_coupling+96(DI), Y3, Y10
+	VMULPS block_coupling+96(DI), Y11, Y12
+	VMOVUPS block_coupling+128(DI), Y14
+	VSUBPS Y12, Y14, Y12
+	VMULPS Y2, Y12, Y14
+	VMOVUPS constants<>+320(SB), Y13
+	VMULPS block_coupling+160(DI), Y13, Y13
+	VMOVUPS Y9, 448(R14)
+	VADDPS block_coupling+160(DI), Y13, Y9
+	VMOVUPS Y13, 480(R14)
+	VMULPS block_coupling+96(DI), Y10, Y13
+	VSUBPS Y13, Y9, Y9
+	VMULPS Y14, Y12, Y12
+	VSUBPS Y12, Y9, Y9
+	VMOVUPS block_impulse+64(DI), Y12
+	VMAXPS Y8, Y12, Y13
+	VMINPS Y15, Y13, Y13
+	VCMPPS $0x11, Y13, Y4, Y13
+	VDIVPS Y9, Y6, Y9
+	VANDPS Y9, Y13, Y9
+	VSUBPS Y0, Y5, Y0
+	VMULPS block_coupling+192(DI), Y3, Y5
+	VMULPS block_coupling+192(DI), Y11, Y13
+	VMOVUPS block_coupling+224(DI), Y15
+	VSUBPS Y13, Y15, Y13
+	VMULPS Y2, Y13, Y15
+	VMULPS block_coupling+192(DI), Y10, Y12
+	VMOVUPS Y3, 512(R14)
+	VMOVUPS block_coupling+256(DI), Y3
+	VSUBPS Y12, Y3, Y3
+	VMULPS Y14, Y13, Y12
+	VSUBPS Y12, Y3, Y3
+	VMULPS Y9, Y3, Y12
+	VMOVUPS Y2, 544(R14)
+	VMOVUPS constants<>+320(SB), Y2
+	VMULPS block_coupling+288(DI), Y2, Y2
+	VMOVUPS Y9, 576(R14)
+	VADDPS block_coupling+288(DI), Y2, Y9
+	VMOVUPS Y2, 608(R14)
+	VMULPS block_coupling+192(DI), Y5, Y2
+	VSUBPS Y2, Y9, Y2
+	VMULPS Y15, Y13, Y9
+	VSUBPS Y9, Y2, Y2
+	VMULPS Y12, Y3, Y3
+	VSUBPS Y3, Y2, Y2
+	VMOVUPS block_impulse+96(DI), Y3
+	VMAXPS Y0, Y3, Y9
+	VMINPS Y7, Y9, Y7
+	VCMPPS $0x11, Y7, Y4, Y7
+	VDIVPS Y2, Y6, Y2
+	VANDPS Y2, Y7, Y2
+	VMULPS Y1, Y11, Y7
+	VMOVUPS 448(R14), Y9
+	VSUBPS Y7, Y9, Y7
+	VMULPS Y1, Y10, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Y7, Y14, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Y1, Y5, Y9
+	VSUBPS Y9, Y0, Y0
+	VMULPS Y7, Y15, Y9
+	VSUBPS Y9, Y0, Y0
+	VMULPS Y8, Y12, Y9
+	VSUBPS Y9, Y0, Y0
+	VMULPS Y2, Y0, Y0
+	VMULPS 576(R14), Y8, Y8
+	VMULPS Y0, Y12, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS 544(R14), Y7, Y7
+	VMULPS Y8, Y14, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS Y0, Y15, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS 512(R14), Y1, Y1
+	VMULPS Y7, Y11, Y9
+	VSUBPS Y9, Y1, Y1
+	VMULPS Y8, Y10, Y9
+	VSUBPS Y9, Y1, Y1
+	VMULPS Y0, Y5, Y9
+	VSUBPS Y9, Y1, Y1
+	VMULPS 416(R14), Y1, Y9
+	VMULPS 384(R14), Y7, Y13
+	VMULPS 480(R14), Y8, Y3
+	VMOVUPS Y8, 384(R14)
+	VMULPS 608(R14), Y0, Y8
+	VMOVUPS Y0, 416(R14)
+	VMULPS Y9, Y11, Y0
+	VSUBPS Y0, Y13, Y0
+	VMULPS Y9, Y10, Y13
+	VSUBPS Y13, Y3, Y3
+	VMULPS Y0, Y14, Y13
+	VSUBPS Y13, Y3, Y3
+	VMULPS Y9, Y5, Y13
+	VSUBPS Y13, Y8, Y8
+	VMULPS Y0, Y15, Y13
+	VSUBPS Y13, Y8, Y8
+	VMULPS Y3, Y12, Y13
+	VSUBPS Y13, Y8, Y8
+	VMULPS Y2, Y8, Y2
+	VMULPS 576(R14), Y3, Y3
+	VMULPS Y2, Y12, Y8
+	VSUBPS Y8, Y3, Y3
+	VMULPS 544(R14), Y0, Y0
+	VMULPS Y3, Y14, Y8
+	VSUBPS Y8, Y0, Y0
+	VMULPS Y2, Y15, Y8
+	VSUBPS Y8, Y0, Y0
+	VMULPS 512(R14), Y9, Y8
+	VMULPS Y0, Y11, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Y3, Y10, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Y2, Y5, Y5
+	VSUBPS Y5, Y8, Y5
+	VSUBPS Y5, Y1, Y1
+	VCMPPS $0x11, Y4, Y1, Y5
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS Y1, Y8, Y8
+	VMOVUPS block_impulse+0(DI), Y9
 	VDIVPS Y8, Y9, Y8
-	VMINPS Y8, Y4, Y8
-	VBLENDVPS Y5, Y8, Y4, Y4
-	VSUBPS Y2, Y7, Y2
-	VCMPPS $0x11, constants<>+0(SB), Y2, Y5
+	VMINPS Y8, Y6, Y8
+	VBLENDVPS Y5, Y8, Y6, Y5
+	VSUBPS Y0, Y7, Y0
+	VCMPPS $0x11, Y4, Y0, Y6
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y0, Y7, Y7
+	VMOVUPS block_impulse+32(DI), Y8
+	VDIVPS Y7, Y8, Y7
+	VMINPS Y7, Y5, Y7
+	VBLENDVPS Y6, Y7, Y5, Y5
+	VMOVUPS 384(R14), Y6
+	VSUBPS Y3, Y6, Y3
+	VCMPPS $0x11, Y4, Y3, Y6
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y3, Y7, Y7
+	VMOVUPS block_impulse+64(DI), Y10
+	VDIVPS Y7, Y10, Y7
+	VMINPS Y7, Y5, Y7
+	VBLENDVPS Y6, Y7, Y5, Y5
+	VMOVUPS 416(R14), Y6
+	VSUBPS Y2, Y6, Y2
+	VCMPPS $0x11, Y4, Y2, Y6
 	VMOVUPS constants<>+0(SB), Y7
 	VSUBPS Y2, Y7, Y7
-	VMOVUPS block_impulse+64(DI), Y8
-	VDIVPS Y7, Y8, Y7
-	VMINPS Y7, Y4, Y7
-	VBLENDVPS Y5, Y7, Y4, Y4
-	VMOVUPS 416(R14), Y5
-	VSUBPS Y1, Y5, Y1
-	VCMPPS $0x11, constants<>+0(SB), Y1, Y5
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS Y1, Y7, Y7
-	VMOVUPS block_impulse+96(DI), Y10
-	VDIVPS Y7, Y10, Y7
-	VMINPS Y7, Y4, Y7
-	VBLENDVPS Y5, Y7, Y4, Y4
-	VMULPS Y4, Y3, Y3
-	VADDPS Y3, Y6, Y3
-	VMAXPS constants<>+0(SB), Y3, Y3
-	VSUBPS Y6, Y3, Y5
-	VMULPS block_leverX+0(DI), Y5, Y6
-	VMULPS block_leverY+0(DI), Y5, Y7
-	VMULPS Y4, Y0, Y0
-	VADDPS Y0, Y9, Y0
-	VMAXPS constants<>+0(SB), Y0, Y0
-	VSUBPS Y9, Y0, Y9
-	VMULPS block_leverX+32(DI), Y9, Y11
-	VMULPS block_leverY+32(DI), Y9, Y12
-	VADDPS Y9, Y5, Y5
-	VADDPS Y11, Y6, Y6
+	VMOVUPS block_impulse+96(DI), Y11
+	VDIVPS Y7, Y11, Y7
+	VMINPS Y7, Y5, Y7
+	VBLENDVPS Y6, Y7, Y5, Y5
+	VMULPS Y5, Y1, Y1
+	VADDPS Y1, Y9, Y1
+	VMAXPS Y4, Y1, Y1
+	VSUBPS Y9, Y1, Y6
+	VMULPS block_leverX+0(DI), Y6, Y7
+	VMULPS block_leverY+0(DI), Y6, Y9
+	VMULPS Y5, Y0, Y0
+	VADDPS Y0, Y8, Y0
+	VMAXPS Y4, Y0, Y0
+	VSUBPS Y8, Y0, Y8
+	VMULPS block_leverX+32(DI), Y8, Y12
+	VMULPS block_leverY+32(DI), Y8, Y13
+	VADDPS Y8, Y6, Y6
 	VADDPS Y12, Y7, Y7
-	VMULPS Y4, Y2, Y2
-	VADDPS Y2, Y8, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y8, Y2, Y8
-	VMULPS block_leverX+64(DI), Y8, Y9
-	VMULPS block_leverY+64(DI), Y8, Y11
-	VADDPS Y8, Y5, Y5
+	VADDPS Y13, Y9, Y8
+	VMULPS Y5, Y3, Y3
+	VADDPS Y3, Y10, Y3
+	VMAXPS Y4, Y3, Y3
+	VSUBPS Y10, Y3, Y9
+	VMULPS block_leverX+64(DI), Y9, Y10
+	VMULPS block_leverY+64(DI), Y9, Y12
 	VADDPS Y9, Y6, Y6
-	VADDPS Y11, Y7, Y7
-	VMULPS Y4, Y1, Y1
-	VADDPS Y1, Y10, Y1
-	VMAXPS constants<>+0(SB), Y1, Y1
-	VSUBPS Y10, Y1, Y4
-	VMULPS block_leverX+96(DI), Y4, Y8
+	VADDPS Y10, Y7, Y7
+	VADDPS Y12, Y8, Y8
+	VMULPS Y5, Y2, Y2
+	VADDPS Y2, Y11, Y2
+	VMAXPS Y4, Y2, Y2
+	VSUBPS Y11, Y2, Y4
+	VMULPS block_leverX+96(DI), Y4, Y5
 	VMULPS block_leverY+96(DI), Y4, Y9
-	VADDPS Y4, Y5, Y4
-	VADDPS Y8, Y6, Y5
-	VADDPS Y9, Y7, Y6
-	VMOVUPS Y3, block_impulse+0(DI)
+	VADDPS Y4, Y6, Y4
+	VADDPS Y5, Y7, Y5
+	VADDPS Y9, Y8, Y6
+	VMOVUPS Y1, block_impulse+0(DI)
 	VMOVUPS Y0, block_impulse+32(DI)
-	VMOVUPS Y2, block_impulse+64(DI)
-	VMOVUPS Y1, block_impulse+96(DI)
+	VMOVUPS Y3, block_impulse+64(DI)
+	VMOVUPS Y2, block_impulse+96(DI)
 	VMULPS block_frame+192(DI), Y4, Y0
 	VMULPS block_frame+224(DI), Y4, Y1
 	VMULPS block_frame+256(DI), Y4, Y2
@@ -2768,153 +2747,179 @@ next:
 	VADDPS Y11, Y3, Y3
 	VMULPS block_frame+160(DI), Y10, Y10
 	VADDPS Y10, Y3, Y3
-	VMOVUPS constants<>+0(SB), Y10
-	VCMPPS $0x11, block_gap+0(DI), Y10, Y11
-	VMOVUPS tuning_biasRate(CX), Y12
-	VBLENDVPS Y11, tuning_invH(CX), Y12, Y12
-	VMULPS block_gap+0(DI), Y12, Y12
-	VMOVUPS tuning_massScale(CX), Y13
-	VBLENDVPS Y11, constants<>+64(SB), Y13, Y11
-	VMULPS block_leverX+0(DI), Y1, Y13
-	VADDPS Y13, Y0, Y13
-	VMULPS block_leverY+0(DI), Y3, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS block_pointMass+0(DI), Y13, Y13
-	VMOVUPS block_impulse+0(DI), Y14
-	VSUBPS Y13, Y14, Y13
-	VMOVUPS block_pointMass+0(DI), Y15
-	VMOVUPS Y8, 160(R14)
-	VMULPS tuning_pushSpeed(CX), Y15, Y8
-	VADDPS Y8, Y13, Y8
-	VMULPS Y15, Y12, Y12
-	VSUBPS Y12, Y13, Y12
-	VMULPS Y11, Y12, Y11
-	VMINPS Y8, Y11, Y8
-	VMAXPS Y10, Y8, Y8
-	VSUBPS Y14, Y8, Y11
-	VMULPS block_yield+0(DI), Y11, Y12
-	VMULPS block_yield+32(DI), Y11, Y13
-	VMULPS block_yield+64(DI), Y11, Y14
-	VADDPS Y12, Y0, Y0
-	VADDPS Y13, Y1, Y1
-	VADDPS Y14, Y3, Y3
-	VMULPS block_leverX+0(DI), Y11, Y12
-	VMULPS block_leverY+0(DI), Y11, Y13
-	VMOVUPS Y8, block_impulse+0(DI)
-	VCMPPS $0x11, block_gap+32(DI), Y10, Y8
-	VMOVUPS tuning_biasRate(CX), Y14
-	VBLENDVPS Y8, tuning_invH(CX), Y14, Y14
-	VMULPS block_gap+32(DI), Y14, Y14
-	VMOVUPS tuning_massScale(CX), Y15
-	VBLENDVPS Y8, constants<>+64(SB), Y15, Y8
-	VMULPS block_leverX+32(DI), Y1, Y15
-	VADDPS Y15, Y0, Y15
-	VMOVUPS Y5, 192(R14)
-	VMULPS block_leverY+32(DI), Y3, Y5
-	VADDPS Y5, Y15, Y5
-	VMULPS block_pointMass+32(DI), Y5, Y5
-	VMOVUPS block_impulse+32(DI), Y15
-	VSUBPS Y5, Y15, Y5
-	VMOVUPS Y7, 224(R14)
-	VMOVUPS block_pointMass+32(DI), Y7
-	VMOVUPS Y9, 256(R14)
-	VMULPS tuning_pushSpeed(CX), Y7, Y9
-	VADDPS Y9, Y5, Y9
-	VMULPS Y7, Y14, Y7
-	VSUBPS Y7, Y5, Y5
-	VMULPS Y8, Y5, Y5
-	VMINPS Y9, Y5, Y5
-	VMAXPS Y10, Y5, Y5
-	VSUBPS Y15, Y5, Y7
-	VMULPS block_yield+96(DI), Y7, Y8
-	VMULPS block_yield+128(DI), Y7, Y9
-	VMULPS block_yield+160(DI), Y7, Y14
-	VADDPS Y8, Y0, Y0
-	VADDPS Y9, Y1, Y1
-	VADDPS Y14, Y3, Y3
-	VMULPS block_leverX+32(DI), Y7, Y8
-	VMULPS block_leverY+32(DI), Y7, Y9
-	VADDPS Y7, Y11, Y7
-	VADDPS Y8, Y12, Y8
-	VADDPS Y9, Y13, Y9
-	VMOVUPS Y5, block_impulse+32(DI)
-	VCMPPS $0x11, block_gap+64(DI), Y10, Y5
-	VMOVUPS tuning_biasRate(CX), Y11
-	VBLENDVPS Y5, tuning_invH(CX), Y11, Y11
-	VMULPS block_gap+64(DI), Y11, Y11
-	VMOVUPS tuning_massScale(CX), Y12
-	VBLENDVPS Y5, constants<>+64(SB), Y12, Y5
+	VMULPS block_leverX+0(DI), Y1, Y10
+	VADDPS Y10, Y0, Y10
+	VMULPS block_leverY+0(DI), Y3, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS block_leverX+32(DI), Y1, Y11
+	VADDPS Y11, Y0, Y11
+	VMULPS block_leverY+32(DI), Y3, Y12
+	VADDPS Y12, Y11, Y11
 	VMULPS block_leverX+64(DI), Y1, Y12
 	VADDPS Y12, Y0, Y12
 	VMULPS block_leverY+64(DI), Y3, Y13
 	VADDPS Y13, Y12, Y12
-	VMULPS block_pointMass+64(DI), Y12, Y12
-	VMOVUPS block_impulse+64(DI), Y13
-	VSUBPS Y12, Y13, Y12
-	VMOVUPS block_pointMass+64(DI), Y14
-	VMULPS tuning_pushSpeed(CX), Y14, Y15
-	VADDPS Y15, Y12, Y15
-	VMULPS Y14, Y11, Y11
-	VSUBPS Y11, Y12, Y11
-	VMULPS Y5, Y11, Y5
-	VMINPS Y15, Y5, Y5
-	VMAXPS Y10, Y5, Y5
-	VSUBPS Y13, Y5, Y11
-	VMULPS block_yield+192(DI), Y11, Y12
-	VMULPS block_yield+224(DI), Y11, Y13
-	VMULPS block_yield+256(DI), Y11, Y14
-	VADDPS Y12, Y0, Y0
-	VADDPS Y13, Y1, Y1
-	VADDPS Y14, Y3, Y3
-	VMULPS block_leverX+64(DI), Y11, Y12
-	VMULPS block_leverY+64(DI), Y11, Y13
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y8, Y8
-	VADDPS Y13, Y9, Y9
-	VMOVUPS Y5, block_impulse+64(DI)
-	VCMPPS $0x11, block_gap+96(DI), Y10, Y5
-	VMOVUPS tuning_biasRate(CX), Y11
-	VBLENDVPS Y5, tuning_invH(CX), Y11, Y11
-	VMULPS block_gap+96(DI), Y11, Y11
-	VMOVUPS tuning_massScale(CX), Y12
-	VBLENDVPS Y5, constants<>+64(SB), Y12, Y5
 	VMULPS block_leverX+96(DI), Y1, Y1
 	VADDPS Y1, Y0, Y0
 	VMULPS block_leverY+96(DI), Y3, Y1
 	VADDPS Y1, Y0, Y0
+	VMOVUPS constants<>+0(SB), Y1
+	VCMPPS $0x11, block_gap+0(DI), Y1, Y3
+	VMOVUPS tuning_biasRate(CX), Y13
+	VBLENDVPS Y3, tuning_invH(CX), Y13, Y13
+	VMULPS block_gap+0(DI), Y13, Y13
+	VSUBPS constants<>+224(SB), Y10, Y14
+	VMAXPS Y1, Y14, Y14
+	VADDPS Y14, Y13, Y13
+	VMOVUPS tuning_massScale(CX), Y14
+	VBLENDVPS Y3, constants<>+64(SB), Y14, Y3
+	VMULPS block_pointMass+0(DI), Y13, Y13
+	VMOVUPS block_impulse+0(DI), Y14
+	VSUBPS Y13, Y14, Y13
+	VMULPS Y3, Y13, Y13
+	VSUBPS Y14, Y13, Y13
+	VMULPS block_pointMass+0(DI), Y3, Y3
+	VMULPS Y10, Y3, Y3
+	VSUBPS Y3, Y13, Y3
+	VMOVUPS block_pointMass+0(DI), Y13
+	VMULPS tuning_pushSpeed(CX), Y13, Y15
+	VMULPS Y10, Y13, Y10
+	VSUBPS Y10, Y15, Y10
+	VMINPS Y10, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y10
+	VSUBPS Y14, Y10, Y10
+	VMAXPS Y10, Y3, Y3
+	VMULPS block_coupling+32(DI), Y3, Y10
+	VADDPS Y10, Y11, Y10
+	VMULPS block_coupling+96(DI), Y3, Y13
+	VADDPS Y13, Y12, Y13
+	VMULPS block_coupling+192(DI), Y3, Y15
+	VADDPS Y15, Y0, Y15
+	VMOVUPS Y8, 160(R14)
+	VMULPS block_leverX+0(DI), Y3, Y8
+	VMOVUPS Y5, 192(R14)
+	VMULPS block_leverY+0(DI), Y3, Y5
+	VADDPS Y3, Y14, Y14
+	VMOVUPS Y14, block_impulse+0(DI)
+	VCMPPS $0x11, block_gap+32(DI), Y1, Y14
+	VMOVUPS Y7, 224(R14)
+	VMOVUPS tuning_biasRate(CX), Y7
+	VBLENDVPS Y14, tuning_invH(CX), Y7, Y7
+	VMULPS block_gap+32(DI), Y7, Y7
+	VSUBPS constants<>+224(SB), Y11, Y11
+	VMAXPS Y1, Y11, Y11
+	VADDPS Y11, Y7, Y7
+	VMOVUPS tuning_massScale(CX), Y11
+	VBLENDVPS Y14, constants<>+64(SB), Y11, Y11
+	VMULPS block_pointMass+32(DI), Y7, Y7
+	VMOVUPS block_impulse+32(DI), Y14
+	VSUBPS Y7, Y14, Y7
+	VMULPS Y11, Y7, Y7
+	VSUBPS Y14, Y7, Y7
+	VMULPS block_pointMass+32(DI), Y11, Y11
+	VMULPS Y10, Y11, Y11
+	VSUBPS Y11, Y7, Y7
+	VMOVUPS block_pointMass+32(DI), Y11
+	VMOVUPS Y9, 256(R14)
+	VMULPS tuning_pushSpeed(CX), Y11, Y9
+	VMULPS Y10, Y11, Y10
+	VSUBPS Y10, Y9, Y9
+	VMINPS Y9, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y9
+	VSUBPS Y14, Y9, Y9
+	VMAXPS Y9, Y7, Y7
+	VMULPS block_coupling+128(DI), Y7, Y9
+	VADDPS Y9, Y13, Y9
+	VMULPS block_coupling+224(DI), Y7, Y10
+	VADDPS Y10, Y15, Y10
+	VMULPS block_leverX+32(DI), Y7, Y11
+	VMULPS block_leverY+32(DI), Y7, Y13
+	VADDPS Y7, Y3, Y3
+	VADDPS Y11, Y8, Y8
+	VADDPS Y13, Y5, Y5
+	VADDPS Y7, Y14, Y7
+	VMOVUPS Y7, block_impulse+32(DI)
+	VCMPPS $0x11, block_gap+64(DI), Y1, Y7
+	VMOVUPS tuning_biasRate(CX), Y11
+	VBLENDVPS Y7, tuning_invH(CX), Y11, Y11
+	VMULPS block_gap+64(DI), Y11, Y11
+	VSUBPS constants<>+224(SB), Y12, Y12
+	VMAXPS Y1, Y12, Y12
+	VADDPS Y12, Y11, Y11
+	VMOVUPS tuning_massScale(CX), Y12
+	VBLENDVPS Y7, constants<>+64(SB), Y12, Y7
+	VMULPS block_pointMass+64(DI), Y11, Y11
+	VMOVUPS block_impulse+64(DI), Y12
+	VSUBPS Y11, Y12, Y11
+	VMULPS Y7, Y11, Y11
+	VSUBPS Y12, Y11, Y11
+	VMULPS block_pointMass+64(DI), Y7, Y7
+	VMULPS Y9, Y7, Y7
+	VSUBPS Y7, Y11, Y7
+	VMOVUPS block_pointMass+64(DI), Y11
+	VMULPS tuning_pushSpeed(CX), Y11, Y13
+	VMULPS Y9, Y11, Y9
+	VSUBPS Y9, Y13, Y9
+	VMINPS Y9, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y9
+	VSUBPS Y12, Y9, Y9
+	VMAXPS Y9, Y7, Y7
+	VMULPS block_coupling+256(DI), Y7, Y9
+	VADDPS Y9, Y10, Y9
+	VMULPS block_leverX+64(DI), Y7, Y10
+	VMULPS block_leverY+64(DI), Y7, Y11
+	VADDPS Y7, Y3, Y3
+	VADDPS Y10, Y8, Y8
+	VADDPS Y11, Y5, Y5
+	VADDPS Y7, Y12, Y7
+	VMOVUPS Y7, block_impulse+64(DI)
+	VCMPPS $0x11, block_gap+96(DI), Y1, Y7
+	VMOVUPS tuning_biasRate(CX), Y10
+	VBLENDVPS Y7, tuning_invH(CX), Y10, Y10
+	VMULPS block_gap+96(DI), Y10, Y10
+	VSUBPS constants<>+224(SB), Y0, Y0
+	VMAXPS Y1, Y0, Y0
+	VADDPS Y0, Y10, Y0
+	VMOVUPS tuning_massScale(CX), Y1
+	VBLENDVPS Y7, constants<>+64(SB), Y1, Y1
 	VMULPS block_pointMass+96(DI), Y0, Y0
-	VMOVUPS block_impulse+96(DI), Y1
-	VSUBPS Y0, Y1, Y0
-	VMOVUPS block_pointMass+96(DI), Y3
-	VMULPS tuning_pushSpeed(CX), Y3, Y12
-	VADDPS Y12, Y0, Y12
-	VMULPS Y3, Y11, Y3
-	VSUBPS Y3, Y0, Y0
-	VMULPS Y5, Y0, Y0
-	VMINPS Y12, Y0, Y0
-	VMAXPS Y10, Y0, Y0
-	VSUBPS Y1, Y0, Y1
-	VMULPS block_leverX+96(DI), Y1, Y3
-	VMULPS block_leverY+96(DI), Y1, Y5
-	VADDPS Y1, Y7, Y1
-	VADDPS Y3, Y8, Y3
-	VADDPS Y5, Y9, Y5
+	VMOVUPS block_impulse+96(DI), Y7
+	VSUBPS Y0, Y7, Y0
+	VMULPS Y1, Y0, Y0
+	VSUBPS Y7, Y0, Y0
+	VMULPS block_pointMass+96(DI), Y1, Y1
+	VMULPS Y9, Y1, Y1
+	VSUBPS Y1, Y0, Y0
+	VMOVUPS block_pointMass+96(DI), Y1
+	VMULPS tuning_pushSpeed(CX), Y1, Y10
+	VMULPS Y9, Y1, Y1
+	VSUBPS Y1, Y10, Y1
+	VMINPS Y1, Y0, Y0
+	VMOVUPS constants<>+0(SB), Y1
+	VSUBPS Y7, Y1, Y1
+	VMAXPS Y1, Y0, Y0
+	VMULPS block_leverX+96(DI), Y0, Y1
+	VMULPS block_leverY+96(DI), Y0, Y9
+	VADDPS Y0, Y3, Y3
+	VADDPS Y1, Y8, Y1
+	VADDPS Y9, Y5, Y5
+	VADDPS Y0, Y7, Y0
 	VMOVUPS Y0, block_impulse+96(DI)
-	VMULPS block_frame+192(DI), Y1, Y0
-	VMULPS block_frame+224(DI), Y1, Y7
-	VMULPS block_frame+256(DI), Y1, Y1
-	VMULPS block_frame+0(DI), Y3, Y8
+	VMULPS block_frame+192(DI), Y3, Y0
+	VMULPS block_frame+224(DI), Y3, Y7
+	VMULPS block_frame+256(DI), Y3, Y3
+	VMULPS block_frame+0(DI), Y1, Y8
 	VMULPS block_frame+96(DI), Y5, Y9
 	VADDPS Y9, Y8, Y8
-	VMULPS block_frame+32(DI), Y3, Y9
+	VMULPS block_frame+32(DI), Y1, Y9
 	VMULPS block_frame+128(DI), Y5, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS block_frame+64(DI), Y3, Y3
+	VMULPS block_frame+64(DI), Y1, Y1
 	VMULPS block_frame+160(DI), Y5, Y5
-	VADDPS Y5, Y3, Y3
+	VADDPS Y5, Y1, Y1
 	VMULPS block_massA+0(DI), Y0, Y5
 	VMULPS block_massA+32(DI), Y7, Y10
-	VMULPS block_massA+64(DI), Y1, Y11
+	VMULPS block_massA+64(DI), Y3, Y11
 	VMOVUPS 64(R14), Y12
 	VSUBPS Y5, Y12, Y5
 	VMOVUPS 32(R14), Y12
@@ -2945,18 +2950,18 @@ next:
 	VEXTRACTF128 $1, Y12, state_Velocity(SI)(R12*1)
 	VMOVUPS X5, state_Velocity(SI)(R9*1)
 	VEXTRACTF128 $1, Y5, state_Velocity(SI)(R13*1)
-	VMULPS block_armA+32(DI), Y1, Y5
+	VMULPS block_armA+32(DI), Y3, Y5
 	VMULPS block_armA+64(DI), Y7, Y10
 	VSUBPS Y10, Y5, Y5
 	VMULPS block_armA+64(DI), Y0, Y10
-	VMULPS block_armA+0(DI), Y1, Y11
+	VMULPS block_armA+0(DI), Y3, Y11
 	VSUBPS Y11, Y10, Y10
 	VMULPS block_armA+0(DI), Y7, Y11
 	VMULPS block_armA+32(DI), Y0, Y12
 	VSUBPS Y12, Y11, Y11
 	VADDPS Y8, Y5, Y5
 	VADDPS Y9, Y10, Y10
-	VADDPS Y3, Y11, Y11
+	VADDPS Y1, Y11, Y11
 	VMULPS block_inertiaA+0(DI), Y5, Y12
 	VMULPS block_inertiaA+96(DI), Y10, Y13
 	VADDPS Y13, Y12, Y12
@@ -2993,7 +2998,7 @@ next:
 	VEXTRACTF128 $1, Y2, state_Spin(SI)(R13*1)
 	VMULPS block_massB+0(DI), Y0, Y2
 	VMULPS block_massB+32(DI), Y7, Y4
-	VMULPS block_massB+64(DI), Y1, Y5
+	VMULPS block_massB+64(DI), Y3, Y5
 	VADDPS 256(R14), Y2, Y2
 	VADDPS 224(R14), Y4, Y4
 	VADDPS 192(R14), Y5, Y5
@@ -3021,34 +3026,34 @@ next:
 	VEXTRACTF128 $1, Y6, state_Velocity(SI)(R12*1)
 	VMOVUPS X2, state_Velocity(SI)(R9*1)
 	VEXTRACTF128 $1, Y2, state_Velocity(SI)(R13*1)
-	VMULPS block_armB+32(DI), Y1, Y2
+	VMULPS block_armB+32(DI), Y3, Y2
 	VMULPS block_armB+64(DI), Y7, Y4
 	VSUBPS Y4, Y2, Y2
 	VMULPS block_armB+64(DI), Y0, Y4
-	VMULPS block_armB+0(DI), Y1, Y1
-	VSUBPS Y1, Y4, Y1
+	VMULPS block_armB+0(DI), Y3, Y3
+	VSUBPS Y3, Y4, Y3
 	VMULPS block_armB+0(DI), Y7, Y4
 	VMULPS block_armB+32(DI), Y0, Y0
 	VSUBPS Y0, Y4, Y0
 	VADDPS Y8, Y2, Y2
-	VADDPS Y9, Y1, Y1
-	VADDPS Y3, Y0, Y0
-	VMULPS block_inertiaB+0(DI), Y2, Y3
-	VMULPS block_inertiaB+96(DI), Y1, Y4
-	VADDPS Y4, Y3, Y3
+	VADDPS Y9, Y3, Y3
+	VADDPS Y1, Y0, Y0
+	VMULPS block_inertiaB+0(DI), Y2, Y1
+	VMULPS block_inertiaB+96(DI), Y3, Y4
+	VADDPS Y4, Y1, Y1
 	VMULPS block_inertiaB+128(DI), Y0, Y4
-	VADDPS Y4, Y3, Y3
+	VADDPS Y4, Y1, Y1
 	VMULPS block_inertiaB+96(DI), Y2, Y4
-	VMULPS block_inertiaB+32(DI), Y1, Y5
+	VMULPS block_inertiaB+32(DI), Y3, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS block_inertiaB+160(DI), Y0, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS block_inertiaB+128(DI), Y2, Y2
-	VMULPS block_inertiaB+160(DI), Y1, Y1
-	VADDPS Y1, Y2, Y1
+	VMULPS block_inertiaB+160(DI), Y3, Y3
+	VADDPS Y3, Y2, Y2
 	VMULPS block_inertiaB+64(DI), Y0, Y0
-	VADDPS Y0, Y1, Y0
-	VADDPS 96(R14), Y3, Y1
+	VADDPS Y0, Y2, Y0
+	VADDPS 96(R14), Y1, Y1
 	VADDPS 128(R14), Y4, Y2
 	VADDPS 160(R14), Y0, Y0
 	VUNPCKLPS Y2, Y1, Y3
@@ -3073,7 +3078,7 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·relaxAVX2(SB), 0, $352-40
+TEXT ·relaxAVX2(SB), 0, $288-40
 	MOVQ b+0(FP), DI
 	MOVQ states+16(FP), SI
 	MOVQ contacts+24(FP), DX
@@ -3368,267 +3373,920 @@ next:
 	VADDPS Y12, Y14, Y12
 	VMULPS block_frame+256(DI), Y10, Y10
 	VADDPS Y10, Y12, Y10
-	VMOVUPS block_gap+96(DI), Y12
-	VMAXPS constants<>+0(SB), Y12, Y12
-	VMULPS tuning_invH(CX), Y12, Y12
-	VMULPS block_pointMass+96(DI), Y12, Y12
-	VMOVUPS block_impulse+96(DI), Y14
-	VSUBPS Y12, Y14, Y12
-	VMULPS block_leverX+96(DI), Y1, Y15
+	VMULPS block_leverX+0(DI), Y1, Y12
+	VADDPS Y12, Y0, Y12
+	VMULPS block_leverY+0(DI), Y3, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS block_leverX+32(DI), Y1, Y14
+	VADDPS Y14, Y0, Y14
+	VMULPS block_leverY+32(DI), Y3, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_leverX+64(DI), Y1, Y15
 	VADDPS Y15, Y0, Y15
 	VMOVUPS Y8, 160(R14)
-	VMULPS block_leverY+96(DI), Y3, Y8
+	VMULPS block_leverY+64(DI), Y3, Y8
 	VADDPS Y8, Y15, Y8
-	VMULPS block_pointMass+96(DI), Y8, Y8
-	VSUBPS Y8, Y12, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y14, Y8, Y12
-	VMULPS block_yield+288(DI), Y12, Y14
-	VMULPS block_yield+320(DI), Y12, Y15
-	VMOVUPS Y5, 192(R14)
-	VMULPS block_yield+352(DI), Y12, Y5
-	VADDPS Y14, Y0, Y0
-	VADDPS Y15, Y1, Y1
-	VADDPS Y5, Y3, Y3
-	VMULPS block_leverX+96(DI), Y12, Y5
-	VMULPS block_leverY+96(DI), Y12, Y14
-	VMOVUPS Y8, block_impulse+96(DI)
-	VADDPS block_total+96(DI), Y8, Y8
-	VMOVUPS Y8, block_total+96(DI)
-	VMOVUPS block_gap+64(DI), Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VMULPS tuning_invH(CX), Y8, Y8
-	VMULPS block_pointMass+64(DI), Y8, Y8
-	VMOVUPS block_impulse+64(DI), Y15
-	VSUBPS Y8, Y15, Y8
-	VMOVUPS Y7, 224(R14)
-	VMULPS block_leverX+64(DI), Y1, Y7
-	VADDPS Y7, Y0, Y7
-	VMOVUPS Y9, 256(R14)
-	VMULPS block_leverY+64(DI), Y3, Y9
-	VADDPS Y9, Y7, Y7
-	VMULPS block_pointMass+64(DI), Y7, Y7
-	VSUBPS Y7, Y8, Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VSUBPS Y15, Y7, Y8
-	VMULPS block_yield+192(DI), Y8, Y9
-	VMULPS block_yield+224(DI), Y8, Y15
-	VMOVUPS Y2, 288(R14)
-	VMULPS block_yield+256(DI), Y8, Y2
-	VADDPS Y9, Y0, Y0
-	VADDPS Y15, Y1, Y1
-	VADDPS Y2, Y3, Y2
-	VMULPS block_leverX+64(DI), Y8, Y3
-	VMULPS block_leverY+64(DI), Y8, Y9
-	VADDPS Y8, Y12, Y8
-	VADDPS Y3, Y5, Y3
-	VADDPS Y9, Y14, Y5
-	VMOVUPS Y7, block_impulse+64(DI)
-	VADDPS block_total+64(DI), Y7, Y7
-	VMOVUPS Y7, block_total+64(DI)
-	VMOVUPS block_gap+32(DI), Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VMULPS tuning_invH(CX), Y7, Y7
-	VMULPS block_pointMass+32(DI), Y7, Y7
-	VMOVUPS block_impulse+32(DI), Y9
-	VSUBPS Y7, Y9, Y7
-	VMULPS block_leverX+32(DI), Y1, Y12
-	VADDPS Y12, Y0, Y12
-	VMULPS block_leverY+32(DI), Y2, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS block_pointMass+32(DI), Y12, Y12
-	VSUBPS Y12, Y7, Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VSUBPS Y9, Y7, Y9
-	VMULPS block_yield+96(DI), Y9, Y12
-	VMULPS block_yield+128(DI), Y9, Y14
-	VMULPS block_yield+160(DI), Y9, Y15
-	VADDPS Y12, Y0, Y0
-	VADDPS Y14, Y1, Y1
-	VADDPS Y15, Y2, Y2
-	VMULPS block_leverX+32(DI), Y9, Y12
-	VMULPS block_leverY+32(DI), Y9, Y14
-	VADDPS Y9, Y8, Y8
-	VADDPS Y12, Y3, Y3
-	VADDPS Y14, Y5, Y5
-	VMOVUPS Y7, block_impulse+32(DI)
-	VADDPS block_total+32(DI), Y7, Y7
-	VMOVUPS Y7, block_total+32(DI)
-	VMOVUPS block_gap+0(DI), Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VMULPS tuning_invH(CX), Y7, Y7
-	VMULPS block_pointMass+0(DI), Y7, Y7
-	VMOVUPS block_impulse+0(DI), Y9
-	VSUBPS Y7, Y9, Y7
-	VMULPS block_leverX+0(DI), Y1, Y12
-	VADDPS Y12, Y0, Y0
-	VMULPS block_leverY+0(DI), Y2, Y12
-	VADDPS Y12, Y0, Y0
-	VMULPS block_pointMass+0(DI), Y0, Y0
-	VSUBPS Y0, Y7, Y0
-	VMAXPS constants<>+0(SB), Y0, Y0
-	VSUBPS Y9, Y0, Y7
-	VMULPS block_yield+32(DI), Y7, Y9
-	VMULPS block_yield+64(DI), Y7, Y12
-	VADDPS Y9, Y1, Y1
-	VADDPS Y12, Y2, Y2
-	VMULPS block_leverX+0(DI), Y7, Y9
-	VMULPS block_leverY+0(DI), Y7, Y12
-	VADDPS Y7, Y8, Y7
-	VADDPS Y9, Y3, Y3
-	VADDPS Y12, Y5, Y5
-	VMOVUPS Y0, block_impulse+0(DI)
-	VADDPS block_total+0(DI), Y0, Y0
-	VMOVUPS Y0, block_total+0(DI)
-	VMULPS block_response+96(DI), Y7, Y0
-	VMULPS block_response+192(DI), Y3, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS block_response+320(DI), Y5, Y8
-	VADDPS Y8, Y0, Y0
-	VADDPS Y0, Y11, Y0
-	VMULPS block_response+128(DI), Y7, Y8
-	VMULPS block_response+224(DI), Y3, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS block_response+352(DI), Y5, Y9
-	VADDPS Y9, Y8, Y8
-	VADDPS Y8, Y13, Y8
-	VMULPS block_response+544(DI), Y7, Y9
-	VMULPS block_response+576(DI), Y3, Y11
-	VADDPS Y11, Y9, Y9
-	VMULPS block_response+608(DI), Y5, Y11
-	VADDPS Y11, Y9, Y9
-	VADDPS Y9, Y10, Y9
-	VMOVUPS block_radius+0(DI), Y10
-	VMULPS block_impulse+0(DI), Y10, Y10
-	VMOVUPS block_impulse+32(DI), Y11
-	VADDPS block_impulse+0(DI), Y11, Y11
-	VMOVUPS block_radius+32(DI), Y12
-	VMULPS block_impulse+32(DI), Y12, Y12
-	VADDPS Y12, Y10, Y10
-	VADDPS block_impulse+64(DI), Y11, Y11
-	VMOVUPS block_radius+64(DI), Y12
-	VMULPS block_impulse+64(DI), Y12, Y12
-	VADDPS Y12, Y10, Y10
-	VADDPS block_impulse+96(DI), Y11, Y11
-	VMOVUPS block_radius+96(DI), Y12
-	VMULPS block_impulse+96(DI), Y12, Y12
-	VADDPS Y12, Y10, Y10
-	VMULPS block_rolling(DI), Y11, Y12
-	VMULPS block_rollMass(DI), Y1, Y1
-	VMOVUPS block_grip+96(DI), Y13
-	VSUBPS Y1, Y13, Y1
-	VMULPS Y1, Y1, Y13
-	VMULPS block_rollMass(DI), Y2, Y2
-	VMOVUPS block_grip+128(DI), Y14
-	VSUBPS Y2, Y14, Y2
-	VMULPS Y2, Y2, Y14
-	VADDPS Y14, Y13, Y13
-	VSQRTPS Y13, Y13
-	VMAXPS constants<>+96(SB), Y13, Y13
-	VDIVPS Y13, Y12, Y13
-	VMINPS constants<>+64(SB), Y13, Y13
-	VMULPS Y13, Y1, Y1
-	VMULPS Y13, Y2, Y2
-	VSUBPS block_grip+96(DI), Y1, Y13
-	VMOVUPS Y1, block_grip+96(DI)
-	VADDPS Y13, Y3, Y1
-	VMULPS block_response+192(DI), Y13, Y3
-	VADDPS Y3, Y0, Y0
-	VMULPS block_response+224(DI), Y13, Y3
-	VADDPS Y3, Y8, Y3
-	VMULPS block_response+576(DI), Y13, Y8
-	VADDPS Y8, Y9, Y8
-	VSUBPS block_grip+128(DI), Y2, Y9
-	VMOVUPS Y2, block_grip+128(DI)
-	VADDPS Y9, Y5, Y2
-	VMULPS block_response+320(DI), Y9, Y5
-	VADDPS Y5, Y0, Y0
-	VMULPS block_response+352(DI), Y9, Y5
-	VADDPS Y5, Y3, Y3
-	VMULPS block_response+608(DI), Y9, Y5
-	VADDPS Y5, Y8, Y5
-	VMULPS block_friction(DI), Y10, Y8
+	VMULPS block_leverX+96(DI), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_leverY+96(DI), Y3, Y1
+	VADDPS Y1, Y0, Y0
+	VMOVUPS block_gap+96(DI), Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VMULPS tuning_invH(CX), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Y1, Y3, Y1
+	VSUBPS Y0, Y1, Y0
+	VMULPS block_pointMass+96(DI), Y0, Y0
+	VMOVUPS constants<>+0(SB), Y1
+	VSUBPS block_impulse+96(DI), Y1, Y1
+	VMAXPS Y1, Y0, Y0
+	VMULPS block_coupling+192(DI), Y0, Y1
+	VADDPS Y1, Y12, Y1
+	VMULPS block_coupling+224(DI), Y0, Y3
+	VADDPS Y3, Y14, Y3
+	VMULPS block_coupling+256(DI), Y0, Y12
 	VADDPS Y12, Y8, Y8
-	VMULPS block_twistMass(DI), Y5, Y5
-	VMOVUPS block_grip+160(DI), Y9
-	VSUBPS Y5, Y9, Y5
-	VMINPS Y8, Y5, Y5
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS Y8, Y9, Y8
-	VMAXPS Y8, Y5, Y5
-	VSUBPS block_grip+160(DI), Y5, Y8
-	VMOVUPS Y5, block_grip+160(DI)
-	VMULPS block_response+480(DI), Y8, Y5
+	VMULPS block_leverX+96(DI), Y0, Y12
+	VMULPS block_leverY+96(DI), Y0, Y14
+	VADDPS block_impulse+96(DI), Y0, Y15
+	VMOVUPS Y15, block_impulse+96(DI)
+	VMOVUPS Y5, 192(R14)
+	VADDPS block_total+96(DI), Y15, Y5
+	VMOVUPS Y5, block_total+96(DI)
+	VMOVUPS block_gap+64(DI), Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VMULPS tuning_invH(CX), Y5, Y5
+	VMOVUPS Y7, 224(R14)
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y5, Y7, Y5
+	VSUBPS Y8, Y5, Y5
+	VMULPS block_pointMass+64(DI), Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS block_impulse+64(DI), Y7, Y7
+	VMAXPS Y7, Y5, Y5
+	VMULPS block_coupling+96(DI), Y5, Y7
+	VADDPS Y7, Y1, Y1
+	VMULPS block_coupling+128(DI), Y5, Y7
+	VADDPS Y7, Y3, Y3
+	VMULPS block_leverX+64(DI), Y5, Y7
+	VMULPS block_leverY+64(DI), Y5, Y8
 	VADDPS Y5, Y0, Y0
-	VMULPS block_response+512(DI), Y8, Y5
-	VADDPS Y5, Y3, Y3
-	VMULPS block_friction(DI), Y11, Y5
-	VMULPS block_slideMass(DI), Y0, Y0
-	VMOVUPS block_grip+0(DI), Y9
-	VSUBPS Y0, Y9, Y0
-	VMULPS Y0, Y0, Y9
-	VMULPS block_slideMass(DI), Y3, Y3
-	VMOVUPS block_grip+32(DI), Y10
+	VADDPS Y7, Y12, Y7
+	VADDPS Y8, Y14, Y8
+	VADDPS block_impulse+64(DI), Y5, Y5
+	VMOVUPS Y5, block_impulse+64(DI)
+	VADDPS block_total+64(DI), Y5, Y12
+	VMOVUPS Y12, block_total+64(DI)
+	VMOVUPS block_gap+32(DI), Y12
+	VMAXPS constants<>+0(SB), Y12, Y12
+	VMULPS tuning_invH(CX), Y12, Y12
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS Y12, Y14, Y12
+	VSUBPS Y3, Y12, Y3
+	VMULPS block_pointMass+32(DI), Y3, Y3
+	VMOVUPS constants<>+0(SB), Y12
+	VSUBPS block_impulse+32(DI), Y12, Y12
+	VMAXPS Y12, Y3, Y3
+	VMULPS block_coupling+32(DI), Y3, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS block_leverX+32(DI), Y3, Y12
+	VMULPS block_leverY+32(DI), Y3, Y14
+	VADDPS Y3, Y0, Y0
+	VADDPS Y12, Y7, Y7
+	VADDPS Y14, Y8, Y8
+	VADDPS block_impulse+32(DI), Y3, Y3
+	VMOVUPS Y3, block_impulse+32(DI)
+	VADDPS block_total+32(DI), Y3, Y12
+	VMOVUPS Y12, block_total+32(DI)
+	VMOVUPS block_gap+0(DI), Y12
+	VMAXPS constants<>+0(SB), Y12, Y12
+	VMULPS tuning_invH(CX), Y12, Y12
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS Y12, Y14, Y12
+	VSUBPS Y1, Y12, Y1
+	VMULPS block_pointMass+0(DI), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y12
+	VSUBPS block_impulse+0(DI), Y12, Y12
+	VMAXPS Y12, Y1, Y1
+	VMULPS block_leverX+0(DI), Y1, Y12
+	VMULPS block_leverY+0(DI), Y1, Y14
+	VADDPS Y1, Y0, Y0
+	VADDPS Y12, Y7, Y7
+	VADDPS Y14, Y8, Y8
+	VADDPS block_impulse+0(DI), Y1, Y1
+	VMOVUPS Y1, block_impulse+0(DI)
+	VADDPS block_total+0(DI), Y1, Y12
+	VMOVUPS Y12, block_total+0(DI)
+	VMULPS block_response+96(DI), Y0, Y12
+	VMULPS block_response+192(DI), Y7, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS block_response+320(DI), Y8, Y14
+	VADDPS Y14, Y12, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS block_response+128(DI), Y0, Y12
+	VMULPS block_response+224(DI), Y7, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS block_response+352(DI), Y8, Y14
+	VADDPS Y14, Y12, Y12
+	VADDPS Y12, Y13, Y12
+	VMULPS block_response+544(DI), Y0, Y13
+	VMULPS block_response+576(DI), Y7, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_response+608(DI), Y8, Y14
+	VADDPS Y14, Y13, Y13
+	VADDPS Y13, Y10, Y10
+	VMULPS block_radius+96(DI), Y15, Y13
+	VADDPS Y5, Y15, Y14
+	VMULPS block_radius+64(DI), Y5, Y5
+	VADDPS Y5, Y13, Y5
+	VADDPS Y3, Y14, Y13
+	VMULPS block_radius+32(DI), Y3, Y3
+	VADDPS Y3, Y5, Y3
+	VADDPS Y1, Y13, Y5
+	VMULPS block_radius+0(DI), Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VMULPS block_friction(DI), Y1, Y1
+	VMULPS block_twistMass(DI), Y10, Y3
+	VMOVUPS block_grip+160(DI), Y10
 	VSUBPS Y3, Y10, Y3
-	VMULPS Y3, Y3, Y10
+	VMINPS Y1, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y10
+	VSUBPS Y1, Y10, Y1
+	VMAXPS Y1, Y3, Y1
+	VSUBPS block_grip+160(DI), Y1, Y3
+	VMOVUPS Y1, block_grip+160(DI)
+	VMULPS block_response+480(DI), Y3, Y1
+	VADDPS Y1, Y11, Y1
+	VMULPS block_response+512(DI), Y3, Y10
+	VADDPS Y10, Y12, Y10
+	VMULPS block_friction(DI), Y5, Y5
+	VMULPS block_slideMass(DI), Y1, Y1
+	VMOVUPS block_grip+0(DI), Y11
+	VSUBPS Y1, Y11, Y1
+	VMULPS Y1, Y1, Y11
+	VMULPS block_slideMass(DI), Y10, Y10
+	VMOVUPS block_grip+32(DI), Y12
+	VSUBPS Y10, Y12, Y10
+	VMULPS Y10, Y10, Y12
+	VADDPS Y12, Y11, Y11
+	VSQRTPS Y11, Y11
+	VMAXPS constants<>+96(SB), Y11, Y11
+	VDIVPS Y11, Y5, Y5
+	VMINPS constants<>+64(SB), Y5, Y5
+	VMULPS Y5, Y1, Y1
+	VMULPS Y5, Y10, Y5
+	VSUBPS block_grip+0(DI), Y1, Y10
+	VMOVUPS Y1, block_grip+0(DI)
+	VSUBPS block_grip+32(DI), Y5, Y1
+	VMOVUPS Y5, block_grip+32(DI)
+	VMULPS block_frame+0(DI), Y10, Y5
+	VMULPS block_frame+96(DI), Y1, Y11
+	VADDPS Y11, Y5, Y5
+	VMULPS block_frame+192(DI), Y0, Y11
+	VADDPS Y11, Y5, Y5
+	VMULPS block_frame+32(DI), Y10, Y11
+	VMULPS block_frame+128(DI), Y1, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS block_frame+224(DI), Y0, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS block_frame+64(DI), Y10, Y10
+	VMULPS block_frame+160(DI), Y1, Y1
+	VADDPS Y1, Y10, Y1
+	VMULPS block_frame+256(DI), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMULPS block_frame+0(DI), Y7, Y1
+	VMULPS block_frame+96(DI), Y8, Y10
+	VADDPS Y10, Y1, Y1
+	VMULPS block_frame+192(DI), Y3, Y10
+	VADDPS Y10, Y1, Y1
+	VMULPS block_frame+32(DI), Y7, Y10
+	VMULPS block_frame+128(DI), Y8, Y12
+	VADDPS Y12, Y10, Y10
+	VMULPS block_frame+224(DI), Y3, Y12
+	VADDPS Y12, Y10, Y10
+	VMULPS block_frame+64(DI), Y7, Y7
+	VMULPS block_frame+160(DI), Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS block_frame+256(DI), Y3, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS block_massA+0(DI), Y5, Y7
+	VMULPS block_massA+32(DI), Y11, Y8
+	VMULPS block_massA+64(DI), Y0, Y12
+	VMOVUPS 64(R14), Y13
+	VSUBPS Y7, Y13, Y7
+	VMOVUPS 32(R14), Y13
+	VSUBPS Y8, Y13, Y8
+	VMOVUPS 0(R14), Y13
+	VSUBPS Y12, Y13, Y12
+	VUNPCKLPS Y8, Y7, Y13
+	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKLPS Y12, Y12, Y8
+	VUNPCKHPS Y12, Y12, Y12
+	VSHUFPS $0x44, Y8, Y13, Y14
+	VSHUFPS $0xee, Y8, Y13, Y8
+	VSHUFPS $0x44, Y12, Y7, Y13
+	VSHUFPS $0xee, Y12, Y7, Y7
+	IMUL3L $state__size, block_writeA+0(DI), AX
+	IMUL3L $state__size, block_writeA+4(DI), BX
+	IMUL3L $state__size, block_writeA+8(DI), R8
+	IMUL3L $state__size, block_writeA+12(DI), R9
+	IMUL3L $state__size, block_writeA+16(DI), R10
+	IMUL3L $state__size, block_writeA+20(DI), R11
+	IMUL3L $state__size, block_writeA+24(DI), R12
+	IMUL3L $state__size, block_writeA+28(DI), R13
+	VMOVUPS X14, state_Velocity(SI)(AX*1)
+	VEXTRACTF128 $1, Y14, state_Velocity(SI)(R10*1)
+	VMOVUPS X8, state_Velocity(SI)(BX*1)
+	VEXTRACTF128 $1, Y8, state_Velocity(SI)(R11*1)
+	VMOVUPS X13, state_Velocity(SI)(R8*1)
+	VEXTRACTF128 $1, Y13, state_Velocity(SI)(R12*1)
+	VMOVUPS X7, state_Velocity(SI)(R9*1)
+	VEXTRACTF128 $1, Y7, state_Velocity(SI)(R13*1)
+	VMULPS block_armA+32(DI), Y0, Y7
+	VMULPS block_armA+64(DI), Y11, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS block_armA+64(DI), Y5, Y8
+	VMULPS block_armA+0(DI), Y0, Y12
+	VSUBPS Y12, Y8, Y8
+	VMULPS block_armA+0(DI), Y11, Y12
+	VMULPS block_armA+32(DI), Y5, Y13
+	VSUBPS Y13, Y12, Y12
+	VADDPS Y1, Y7, Y7
+	VADDPS Y10, Y8, Y8
+	VADDPS Y3, Y12, Y12
+	VMULPS block_inertiaA+0(DI), Y7, Y13
+	VMULPS block_inertiaA+96(DI), Y8, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_inertiaA+128(DI), Y12, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_inertiaA+96(DI), Y7, Y14
+	VMULPS block_inertiaA+32(DI), Y8, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_inertiaA+160(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_inertiaA+128(DI), Y7, Y7
+	VMULPS block_inertiaA+160(DI), Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS block_inertiaA+64(DI), Y12, Y8
+	VADDPS Y8, Y7, Y7
+	VSUBPS Y13, Y6, Y6
+	VSUBPS Y14, Y4, Y4
+	VSUBPS Y7, Y2, Y2
+	VUNPCKLPS Y4, Y6, Y7
+	VUNPCKHPS Y4, Y6, Y4
+	VUNPCKLPS Y2, Y2, Y6
+	VUNPCKHPS Y2, Y2, Y2
+	VSHUFPS $0x44, Y6, Y7, Y8
+	VSHUFPS $0xee, Y6, Y7, Y6
+	VSHUFPS $0x44, Y2, Y4, Y7
+	VSHUFPS $0xee, Y2, Y4, Y2
+	VMOVUPS X8, state_Spin(SI)(AX*1)
+	VEXTRACTF128 $1, Y8, state_Spin(SI)(R10*1)
+	VMOVUPS X6, state_Spin(SI)(BX*1)
+	VEXTRACTF128 $1, Y6, state_Spin(SI)(R11*1)
+	VMOVUPS X7, state_Spin(SI)(R8*1)
+	VEXTRACTF128 $1, Y7, state_Spin(SI)(R12*1)
+	VMOVUPS X2, state_Spin(SI)(R9*1)
+	VEXTRACTF128 $1, Y2, state_Spin(SI)(R13*1)
+	VMULPS block_massB+0(DI), Y5, Y2
+	VMULPS block_massB+32(DI), Y11, Y4
+	VMULPS block_massB+64(DI), Y0, Y6
+	VADDPS Y2, Y9, Y2
+	VADDPS 224(R14), Y4, Y4
+	VADDPS 192(R14), Y6, Y6
+	VUNPCKLPS Y4, Y2, Y7
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKLPS Y6, Y6, Y4
+	VUNPCKHPS Y6, Y6, Y6
+	VSHUFPS $0x44, Y4, Y7, Y8
+	VSHUFPS $0xee, Y4, Y7, Y4
+	VSHUFPS $0x44, Y6, Y2, Y7
+	VSHUFPS $0xee, Y6, Y2, Y2
+	IMUL3L $state__size, block_writeB+0(DI), AX
+	IMUL3L $state__size, block_writeB+4(DI), BX
+	IMUL3L $state__size, block_writeB+8(DI), R8
+	IMUL3L $state__size, block_writeB+12(DI), R9
+	IMUL3L $state__size, block_writeB+16(DI), R10
+	IMUL3L $state__size, block_writeB+20(DI), R11
+	IMUL3L $state__size, block_writeB+24(DI), R12
+	IMUL3L $state__size, block_writeB+28(DI), R13
+	VMOVUPS X8, state_Velocity(SI)(AX*1)
+	VEXTRACTF128 $1, Y8, state_Velocity(SI)(R10*1)
+	VMOVUPS X4, state_Velocity(SI)(BX*1)
+	VEXTRACTF128 $1, Y4, state_Velocity(SI)(R11*1)
+	VMOVUPS X7, state_Velocity(SI)(R8*1)
+	VEXTRACTF128 $1, Y7, state_Velocity(SI)(R12*1)
+	VMOVUPS X2, state_Velocity(SI)(R9*1)
+	VEXTRACTF128 $1, Y2, state_Velocity(SI)(R13*1)
+	VMULPS block_armB+32(DI), Y0, Y2
+	VMULPS block_armB+64(DI), Y11, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS block_armB+64(DI), Y5, Y4
+	VMULPS block_armB+0(DI), Y0, Y0
+	VSUBPS Y0, Y4, Y0
+	VMULPS block_armB+0(DI), Y11, Y4
+	VMULPS block_armB+32(DI), Y5, Y5
+	VSUBPS Y5, Y4, Y4
+	VADDPS Y1, Y2, Y1
+	VADDPS Y10, Y0, Y0
+	VADDPS Y3, Y4, Y2
+	VMULPS block_inertiaB+0(DI), Y1, Y3
+	VMULPS block_inertiaB+96(DI), Y0, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS block_inertiaB+128(DI), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS block_inertiaB+96(DI), Y1, Y4
+	VMULPS block_inertiaB+32(DI), Y0, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS block_inertiaB+160(DI), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS block_inertiaB+128(DI), Y1, Y1
+	VMULPS block_inertiaB+160(DI), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMULPS block_inertiaB+64(DI), Y2, Y1
+	VADDPS Y1, Y0, Y0
+	VADDPS 96(R14), Y3, Y1
+	VADDPS 128(R14), Y4, Y2
+	VADDPS 160(R14), Y0, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKLPS Y0, Y0, Y2
+	VUNPCKHPS Y0, Y0, Y0
+	VSHUFPS $0x44, Y2, Y3, Y4
+	VSHUFPS $0xee, Y2, Y3, Y2
+	VSHUFPS $0x44, Y0, Y1, Y3
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X4, state_Spin(SI)(AX*1)
+	VEXTRACTF128 $1, Y4, state_Spin(SI)(R10*1)
+	VMOVUPS X2, state_Spin(SI)(BX*1)
+	VEXTRACTF128 $1, Y2, state_Spin(SI)(R11*1)
+	VMOVUPS X3, state_Spin(SI)(R8*1)
+	VEXTRACTF128 $1, Y3, state_Spin(SI)(R12*1)
+	VMOVUPS X0, state_Spin(SI)(R9*1)
+	VEXTRACTF128 $1, Y0, state_Spin(SI)(R13*1)
+	ADDQ $block__size, DI
+	DECQ n+8(FP)
+	JNZ next
+	VZEROUPPER
+	RET
+
+TEXT ·rollAVX2(SB), 0, $352-40
+	MOVQ b+0(FP), DI
+	MOVQ states+16(FP), SI
+	MOVQ contacts+24(FP), DX
+	MOVQ t+32(FP), CX
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+next:
+	IMUL3L $state__size, block_readA+0(DI), AX
+	IMUL3L $state__size, block_readA+4(DI), BX
+	IMUL3L $state__size, block_readA+8(DI), R8
+	IMUL3L $state__size, block_readA+12(DI), R9
+	IMUL3L $state__size, block_readA+16(DI), R10
+	IMUL3L $state__size, block_readA+20(DI), R11
+	IMUL3L $state__size, block_readA+24(DI), R12
+	IMUL3L $state__size, block_readA+28(DI), R13
+	VMOVUPS state_Move(SI)(AX*1), X0
+	VINSERTF128 $1, state_Move(SI)(R10*1), Y0, Y0
+	VMOVUPS state_Move(SI)(BX*1), X1
+	VINSERTF128 $1, state_Move(SI)(R11*1), Y1, Y1
+	VMOVUPS state_Move(SI)(R8*1), X2
+	VINSERTF128 $1, state_Move(SI)(R12*1), Y2, Y2
+	VMOVUPS state_Move(SI)(R9*1), X3
+	VINSERTF128 $1, state_Move(SI)(R13*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKLPS Y3, Y2, Y1
+	VUNPCKHPS Y3, Y2, Y2
+	VSHUFPS $0x44, Y1, Y4, Y3
+	VSHUFPS $0xee, Y1, Y4, Y1
+	VSHUFPS $0x44, Y2, Y0, Y0
+	VMOVUPS state_angle(SI)(AX*1), X2
+	VINSERTF128 $1, state_angle(SI)(R10*1), Y2, Y2
+	VMOVUPS state_angle(SI)(BX*1), X4
+	VINSERTF128 $1, state_angle(SI)(R11*1), Y4, Y4
+	VMOVUPS state_angle(SI)(R8*1), X5
+	VINSERTF128 $1, state_angle(SI)(R12*1), Y5, Y5
+	VMOVUPS state_angle(SI)(R9*1), X6
+	VINSERTF128 $1, state_angle(SI)(R13*1), Y6, Y6
+	VUNPCKLPS Y4, Y2, Y7
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKLPS Y6, Y5, Y4
+	VUNPCKHPS Y6, Y5, Y5
+	VSHUFPS $0x44, Y4, Y7, Y6
+	VSHUFPS $0xee, Y4, Y7, Y4
+	VSHUFPS $0x44, Y5, Y2, Y2
+	IMUL3L $state__size, block_readB+0(DI), AX
+	IMUL3L $state__size, block_readB+4(DI), BX
+	IMUL3L $state__size, block_readB+8(DI), R8
+	IMUL3L $state__size, block_readB+12(DI), R9
+	IMUL3L $state__size, block_readB+16(DI), R10
+	IMUL3L $state__size, block_readB+20(DI), R11
+	IMUL3L $state__size, block_readB+24(DI), R12
+	IMUL3L $state__size, block_readB+28(DI), R13
+	VMOVUPS state_Move(SI)(AX*1), X5
+	VINSERTF128 $1, state_Move(SI)(R10*1), Y5, Y5
+	VMOVUPS state_Move(SI)(BX*1), X7
+	VINSERTF128 $1, state_Move(SI)(R11*1), Y7, Y7
+	VMOVUPS state_Move(SI)(R8*1), X8
+	VINSERTF128 $1, state_Move(SI)(R12*1), Y8, Y8
+	VMOVUPS state_Move(SI)(R9*1), X9
+	VINSERTF128 $1, state_Move(SI)(R13*1), Y9, Y9
+	VUNPCKLPS Y7, Y5, Y10
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKLPS Y9, Y8, Y7
+	VUNPCKHPS Y9, Y8, Y8
+	VSHUFPS $0x44, Y7, Y10, Y9
+	VSHUFPS $0xee, Y7, Y10, Y7
+	VSHUFPS $0x44, Y8, Y5, Y5
+	VMOVUPS state_angle(SI)(AX*1), X8
+	VINSERTF128 $1, state_angle(SI)(R10*1), Y8, Y8
+	VMOVUPS state_angle(SI)(BX*1), X10
+	VINSERTF128 $1, state_angle(SI)(R11*1), Y10, Y10
+	VMOVUPS state_angle(SI)(R8*1), X11
+	VINSERTF128 $1, state_angle(SI)(R12*1), Y11, Y11
+	VMOVUPS state_angle(SI)(R9*1), X12
+	VINSERTF128 $1, state_angle(SI)(R13*1), Y12, Y12
+	VUNPCKLPS Y10, Y8, Y13
+	VUNPCKHPS Y10, Y8, Y8
+	VUNPCKLPS Y12, Y11, Y10
+	VUNPCKHPS Y12, Y11, Y11
+	VSHUFPS $0x44, Y10, Y13, Y12
+	VSHUFPS $0xee, Y10, Y13, Y10
+	VSHUFPS $0x44, Y11, Y8, Y8
+	VMULPS block_armA+64(DI), Y4, Y11
+	VMULPS block_armA+32(DI), Y2, Y13
+	VSUBPS Y13, Y11, Y11
+	VMULPS block_armA+0(DI), Y2, Y13
+	VMULPS block_armA+64(DI), Y6, Y14
+	VSUBPS Y14, Y13, Y13
+	VMULPS block_armA+32(DI), Y6, Y14
+	VMULPS block_armA+0(DI), Y4, Y15
+	VSUBPS Y15, Y14, Y14
+	VADDPS Y11, Y3, Y3
+	VADDPS Y13, Y1, Y1
+	VADDPS Y14, Y0, Y0
+	VMULPS block_armB+64(DI), Y10, Y11
+	VMULPS block_armB+32(DI), Y8, Y13
+	VSUBPS Y13, Y11, Y11
+	VMULPS block_armB+0(DI), Y8, Y13
+	VMULPS block_armB+64(DI), Y12, Y14
+	VSUBPS Y14, Y13, Y13
+	VMULPS block_armB+32(DI), Y12, Y14
+	VMULPS block_armB+0(DI), Y10, Y15
+	VSUBPS Y15, Y14, Y14
+	VADDPS Y11, Y9, Y9
+	VADDPS Y13, Y7, Y7
+	VADDPS Y14, Y5, Y5
+	VSUBPS Y6, Y12, Y6
+	VSUBPS Y4, Y10, Y4
+	VSUBPS Y2, Y8, Y2
+	VSUBPS Y3, Y9, Y3
+	VSUBPS Y1, Y7, Y1
+	VSUBPS Y0, Y5, Y0
+	VMULPS block_frame+192(DI), Y3, Y3
+	VMULPS block_frame+224(DI), Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VMULPS block_frame+256(DI), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMULPS block_frame+0(DI), Y6, Y1
+	VMULPS block_frame+32(DI), Y4, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS block_frame+64(DI), Y2, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS block_frame+96(DI), Y6, Y3
+	VMULPS block_frame+128(DI), Y4, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS block_frame+160(DI), Y2, Y2
+	VADDPS Y2, Y3, Y2
+	VMULPS block_leverX+0(DI), Y1, Y3
+	VADDPS Y3, Y0, Y3
+	VMULPS block_leverY+0(DI), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS block_firstGap+0(DI), Y3, Y3
+	VMOVUPS Y3, block_gap+0(DI)
+	VMULPS block_leverX+32(DI), Y1, Y3
+	VADDPS Y3, Y0, Y3
+	VMULPS block_leverY+32(DI), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS block_firstGap+32(DI), Y3, Y3
+	VMOVUPS Y3, block_gap+32(DI)
+	VMULPS block_leverX+64(DI), Y1, Y3
+	VADDPS Y3, Y0, Y3
+	VMULPS block_leverY+64(DI), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS block_firstGap+64(DI), Y3, Y3
+	VMOVUPS Y3, block_gap+64(DI)
+	VMULPS block_leverX+96(DI), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_leverY+96(DI), Y2, Y1
+	VADDPS Y1, Y0, Y0
+	VADDPS block_firstGap+96(DI), Y0, Y0
+	VMOVUPS Y0, block_gap+96(DI)
+	IMUL3L $state__size, block_readA+0(DI), AX
+	IMUL3L $state__size, block_readA+4(DI), BX
+	IMUL3L $state__size, block_readA+8(DI), R8
+	IMUL3L $state__size, block_readA+12(DI), R9
+	IMUL3L $state__size, block_readA+16(DI), R10
+	IMUL3L $state__size, block_readA+20(DI), R11
+	IMUL3L $state__size, block_readA+24(DI), R12
+	IMUL3L $state__size, block_readA+28(DI), R13
+	VMOVUPS state_Velocity(SI)(AX*1), X0
+	VINSERTF128 $1, state_Velocity(SI)(R10*1), Y0, Y0
+	VMOVUPS state_Velocity(SI)(BX*1), X1
+	VINSERTF128 $1, state_Velocity(SI)(R11*1), Y1, Y1
+	VMOVUPS state_Velocity(SI)(R8*1), X2
+	VINSERTF128 $1, state_Velocity(SI)(R12*1), Y2, Y2
+	VMOVUPS state_Velocity(SI)(R9*1), X3
+	VINSERTF128 $1, state_Velocity(SI)(R13*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKLPS Y3, Y2, Y1
+	VUNPCKHPS Y3, Y2, Y2
+	VSHUFPS $0x44, Y1, Y4, Y3
+	VSHUFPS $0xee, Y1, Y4, Y1
+	VSHUFPS $0x44, Y2, Y0, Y0
+	VMOVUPS state_Spin(SI)(AX*1), X2
+	VINSERTF128 $1, state_Spin(SI)(R10*1), Y2, Y2
+	VMOVUPS state_Spin(SI)(BX*1), X4
+	VINSERTF128 $1, state_Spin(SI)(R11*1), Y4, Y4
+	VMOVUPS state_Spin(SI)(R8*1), X5
+	VINSERTF128 $1, state_Spin(SI)(R12*1), Y5, Y5
+	VMOVUPS state_Spin(SI)(R9*1), X6
+	VINSERTF128 $1, state_Spin(SI)(R13*1), Y6, Y6
+	VUNPCKLPS Y4, Y2, Y7
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKLPS Y6, Y5, Y4
+	VUNPCKHPS Y6, Y5, Y5
+	VSHUFPS $0x44, Y4, Y7, Y6
+	VSHUFPS $0xee, Y4, Y7, Y4
+	VSHUFPS $0x44, Y5, Y2, Y2
+	IMUL3L $state__size, block_readB+0(DI), AX
+	IMUL3L $state__size, block_readB+4(DI), BX
+	IMUL3L $state__size, block_readB+8(DI), R8
+	IMUL3L $state__size, block_readB+12(DI), R9
+	IMUL3L $state__size, block_readB+16(DI), R10
+	IMUL3L $state__size, block_readB+20(DI), R11
+	IMUL3L $state__size, block_readB+24(DI), R12
+	IMUL3L $state__size, block_readB+28(DI), R13
+	VMOVUPS state_Velocity(SI)(AX*1), X5
+	VINSERTF128 $1, state_Velocity(SI)(R10*1), Y5, Y5
+	VMOVUPS state_Velocity(SI)(BX*1), X7
+	VINSERTF128 $1, state_Velocity(SI)(R11*1), Y7, Y7
+	VMOVUPS state_Velocity(SI)(R8*1), X8
+	VINSERTF128 $1, state_Velocity(SI)(R12*1), Y8, Y8
+	VMOVUPS state_Velocity(SI)(R9*1), X9
+	VINSERTF128 $1, state_Velocity(SI)(R13*1), Y9, Y9
+	VUNPCKLPS Y7, Y5, Y10
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKLPS Y9, Y8, Y7
+	VUNPCKHPS Y9, Y8, Y8
+	VSHUFPS $0x44, Y7, Y10, Y9
+	VSHUFPS $0xee, Y7, Y10, Y7
+	VSHUFPS $0x44, Y8, Y5, Y5
+	VMOVUPS state_Spin(SI)(AX*1), X8
+	VINSERTF128 $1, state_Spin(SI)(R10*1), Y8, Y8
+	VMOVUPS state_Spin(SI)(BX*1), X10
+	VINSERTF128 $1, state_Spin(SI)(R11*1), Y10, Y10
+	VMOVUPS state_Spin(SI)(R8*1), X11
+	VINSERTF128 $1, state_Spin(SI)(R12*1), Y11, Y11
+	VMOVUPS state_Spin(SI)(R9*1), X12
+	VINSERTF128 $1, state_Spin(SI)(R13*1), Y12, Y12
+	VUNPCKLPS Y10, Y8, Y13
+	VUNPCKHPS Y10, Y8, Y8
+	VUNPCKLPS Y12, Y11, Y10
+	VUNPCKHPS Y12, Y11, Y11
+	VSHUFPS $0x44, Y10, Y13, Y12
+	VSHUFPS $0xee, Y10, Y13, Y10
+	VSHUFPS $0x44, Y11, Y8, Y8
+	VMULPS block_armA+64(DI), Y4, Y11
+	VMULPS block_armA+32(DI), Y2, Y13
+	VSUBPS Y13, Y11, Y11
+	VMULPS block_armA+0(DI), Y2, Y13
+	VMULPS block_armA+64(DI), Y6, Y14
+	VSUBPS Y14, Y13, Y13
+	VMULPS block_armA+32(DI), Y6, Y14
+	VMULPS block_armA+0(DI), Y4, Y15
+	VSUBPS Y15, Y14, Y14
+	VADDPS Y11, Y3, Y11
+	VADDPS Y13, Y1, Y13
+	VADDPS Y14, Y0, Y14
+	VMULPS block_armB+64(DI), Y10, Y15
+	VMOVUPS Y0, 0(R14)
+	VMULPS block_armB+32(DI), Y8, Y0
+	VSUBPS Y0, Y15, Y0
+	VMULPS block_armB+0(DI), Y8, Y15
+	VMOVUPS Y1, 32(R14)
+	VMULPS block_armB+64(DI), Y12, Y1
+	VSUBPS Y1, Y15, Y1
+	VMULPS block_armB+32(DI), Y12, Y15
+	VMOVUPS Y3, 64(R14)
+	VMULPS block_armB+0(DI), Y10, Y3
+	VSUBPS Y3, Y15, Y3
+	VADDPS Y0, Y9, Y0
+	VADDPS Y1, Y7, Y1
+	VADDPS Y3, Y5, Y3
+	VSUBPS Y6, Y12, Y15
+	VMOVUPS Y12, 96(R14)
+	VSUBPS Y4, Y10, Y12
+	VMOVUPS Y10, 128(R14)
+	VSUBPS Y2, Y8, Y10
+	VSUBPS Y11, Y0, Y0
+	VSUBPS Y13, Y1, Y1
+	VSUBPS Y14, Y3, Y3
+	VMULPS block_frame+0(DI), Y0, Y11
+	VMULPS block_frame+32(DI), Y1, Y13
+	VADDPS Y13, Y11, Y11
+	VMULPS block_frame+64(DI), Y3, Y13
+	VADDPS Y13, Y11, Y11
+	VMULPS block_frame+96(DI), Y0, Y13
+	VMULPS block_frame+128(DI), Y1, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_frame+160(DI), Y3, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_frame+192(DI), Y0, Y0
+	VMULPS block_frame+224(DI), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_frame+256(DI), Y3, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_frame+0(DI), Y15, Y1
+	VMULPS block_frame+32(DI), Y12, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS block_frame+64(DI), Y10, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS block_frame+96(DI), Y15, Y3
+	VMULPS block_frame+128(DI), Y12, Y14
+	VADDPS Y14, Y3, Y3
+	VMULPS block_frame+160(DI), Y10, Y14
+	VADDPS Y14, Y3, Y3
+	VMULPS block_frame+192(DI), Y15, Y14
+	VMULPS block_frame+224(DI), Y12, Y12
+	VADDPS Y12, Y14, Y12
+	VMULPS block_frame+256(DI), Y10, Y10
+	VADDPS Y10, Y12, Y10
+	VMULPS block_leverX+0(DI), Y1, Y12
+	VADDPS Y12, Y0, Y12
+	VMULPS block_leverY+0(DI), Y3, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS block_leverX+32(DI), Y1, Y14
+	VADDPS Y14, Y0, Y14
+	VMULPS block_leverY+32(DI), Y3, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_leverX+64(DI), Y1, Y15
+	VADDPS Y15, Y0, Y15
+	VMOVUPS Y8, 160(R14)
+	VMULPS block_leverY+64(DI), Y3, Y8
+	VADDPS Y8, Y15, Y8
+	VMULPS block_leverX+96(DI), Y1, Y15
+	VADDPS Y15, Y0, Y0
+	VMULPS block_leverY+96(DI), Y3, Y15
+	VADDPS Y15, Y0, Y0
+	VMOVUPS block_gap+96(DI), Y15
+	VMAXPS constants<>+0(SB), Y15, Y15
+	VMULPS tuning_invH(CX), Y15, Y15
+	VMOVUPS Y5, 192(R14)
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS Y15, Y5, Y5
+	VSUBPS Y0, Y5, Y0
+	VMULPS block_pointMass+96(DI), Y0, Y0
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS block_impulse+96(DI), Y5, Y5
+	VMAXPS Y5, Y0, Y0
+	VMULPS block_coupling+192(DI), Y0, Y5
+	VADDPS Y5, Y12, Y5
+	VMULPS block_coupling+224(DI), Y0, Y12
+	VADDPS Y12, Y14, Y12
+	VMULPS block_coupling+256(DI), Y0, Y14
+	VADDPS Y14, Y8, Y8
+	VMULPS block_leverX+96(DI), Y0, Y14
+	VMULPS block_leverY+96(DI), Y0, Y15
+	VMOVUPS Y7, 224(R14)
+	VADDPS block_impulse+96(DI), Y0, Y7
+	VMOVUPS Y7, block_impulse+96(DI)
+	VMOVUPS Y9, 256(R14)
+	VADDPS block_total+96(DI), Y7, Y9
+	VMOVUPS Y9, block_total+96(DI)
+	VMOVUPS block_gap+64(DI), Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VMULPS tuning_invH(CX), Y9, Y9
+	VMOVUPS Y2, 288(R14)
+	VMOVUPS constants<>+0(SB), Y2
+	VSUBPS Y9, Y2, Y2
+	VSUBPS Y8, Y2, Y2
+	VMULPS block_pointMass+64(DI), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS block_impulse+64(DI), Y8, Y8
+	VMAXPS Y8, Y2, Y2
+	VMULPS block_coupling+96(DI), Y2, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS block_coupling+128(DI), Y2, Y8
+	VADDPS Y8, Y12, Y8
+	VMULPS block_leverX+64(DI), Y2, Y9
+	VMULPS block_leverY+64(DI), Y2, Y12
+	VADDPS Y2, Y0, Y0
+	VADDPS Y9, Y14, Y9
+	VADDPS Y12, Y15, Y12
+	VADDPS block_impulse+64(DI), Y2, Y2
+	VMOVUPS Y2, block_impulse+64(DI)
+	VADDPS block_total+64(DI), Y2, Y14
+	VMOVUPS Y14, block_total+64(DI)
+	VMOVUPS block_gap+32(DI), Y14
+	VMAXPS constants<>+0(SB), Y14, Y14
+	VMULPS tuning_invH(CX), Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VSUBPS Y14, Y15, Y14
+	VSUBPS Y8, Y14, Y8
+	VMULPS block_pointMass+32(DI), Y8, Y8
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS block_impulse+32(DI), Y14, Y14
+	VMAXPS Y14, Y8, Y8
+	VMULPS block_coupling+32(DI), Y8, Y14
+	VADDPS Y14, Y5, Y5
+	VMULPS block_leverX+32(DI), Y8, Y14
+	VMULPS block_leverY+32(DI), Y8, Y15
+	VADDPS Y8, Y0, Y0
+	VADDPS Y14, Y9, Y9
+	VADDPS Y15, Y12, Y12
+	VADDPS block_impulse+32(DI), Y8, Y8
+	VMOVUPS Y8, block_impulse+32(DI)
+	VADDPS block_total+32(DI), Y8, Y14
+	VMOVUPS Y14, block_total+32(DI)
+	VMOVUPS block_gap+0(DI), Y14
+	VMAXPS constants<>+0(SB), Y14, Y14
+	VMULPS tuning_invH(CX), Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VSUBPS Y14, Y15, Y14
+	VSUBPS Y5, Y14, Y5
+	VMULPS block_pointMass+0(DI), Y5, Y5
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS block_impulse+0(DI), Y14, Y14
+	VMAXPS Y14, Y5, Y5
+	VMULPS block_leverX+0(DI), Y5, Y14
+	VMULPS block_leverY+0(DI), Y5, Y15
+	VADDPS Y5, Y0, Y0
+	VADDPS Y14, Y9, Y9
+	VADDPS Y15, Y12, Y12
+	VADDPS block_impulse+0(DI), Y5, Y5
+	VMOVUPS Y5, block_impulse+0(DI)
+	VADDPS block_total+0(DI), Y5, Y14
+	VMOVUPS Y14, block_total+0(DI)
+	VMULPS block_response+96(DI), Y0, Y14
+	VMULPS block_response+192(DI), Y9, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_response+320(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS block_response+128(DI), Y0, Y14
+	VMULPS block_response+224(DI), Y9, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_response+352(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS block_response+256(DI), Y0, Y14
+	VMULPS block_response+288(DI), Y9, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_response+416(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y1, Y1
+	VMULPS block_response+384(DI), Y0, Y14
+	VMULPS block_response+416(DI), Y9, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_response+448(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y3, Y3
+	VMULPS block_response+544(DI), Y0, Y14
+	VMULPS block_response+576(DI), Y9, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS block_response+608(DI), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y10, Y10
+	VMULPS block_radius+96(DI), Y7, Y14
+	VADDPS Y2, Y7, Y7
+	VMULPS block_radius+64(DI), Y2, Y2
+	VADDPS Y2, Y14, Y2
+	VADDPS Y8, Y7, Y7
+	VMULPS block_radius+32(DI), Y8, Y8
+	VADDPS Y8, Y2, Y2
+	VADDPS Y5, Y7, Y7
+	VMULPS block_radius+0(DI), Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS block_friction(DI), Y2, Y2
+	VMULPS block_rolling(DI), Y7, Y5
+	VMULPS block_rollMass(DI), Y1, Y1
+	VMOVUPS block_grip+96(DI), Y8
+	VSUBPS Y1, Y8, Y1
+	VMULPS Y1, Y1, Y8
+	VMULPS block_rollMass(DI), Y3, Y3
+	VMOVUPS block_grip+128(DI), Y14
+	VSUBPS Y3, Y14, Y3
+	VMULPS Y3, Y3, Y14
+	VADDPS Y14, Y8, Y8
+	VSQRTPS Y8, Y8
+	VMAXPS constants<>+96(SB), Y8, Y8
+	VDIVPS Y8, Y5, Y8
+	VMINPS constants<>+64(SB), Y8, Y8
+	VMULPS Y8, Y1, Y1
+	VMULPS Y8, Y3, Y3
+	VSUBPS block_grip+96(DI), Y1, Y8
+	VMOVUPS Y1, block_grip+96(DI)
+	VADDPS Y8, Y9, Y1
+	VMULPS block_response+192(DI), Y8, Y9
+	VADDPS Y9, Y11, Y9
+	VMULPS block_response+224(DI), Y8, Y11
+	VADDPS Y11, Y13, Y11
+	VMULPS block_response+576(DI), Y8, Y8
+	VADDPS Y8, Y10, Y8
+	VSUBPS block_grip+128(DI), Y3, Y10
+	VMOVUPS Y3, block_grip+128(DI)
+	VADDPS Y10, Y12, Y3
+	VMULPS block_response+320(DI), Y10, Y12
+	VADDPS Y12, Y9, Y9
+	VMULPS block_response+352(DI), Y10, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS block_response+608(DI), Y10, Y10
+	VADDPS Y10, Y8, Y8
+	VADDPS Y5, Y2, Y2
+	VMULPS block_twistMass(DI), Y8, Y5
+	VMOVUPS block_grip+160(DI), Y8
+	VSUBPS Y5, Y8, Y5
+	VMINPS Y2, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS Y2, Y8, Y2
+	VMAXPS Y2, Y5, Y2
+	VSUBPS block_grip+160(DI), Y2, Y5
+	VMOVUPS Y2, block_grip+160(DI)
+	VMULPS block_response+480(DI), Y5, Y2
+	VADDPS Y2, Y9, Y2
+	VMULPS block_response+512(DI), Y5, Y8
+	VADDPS Y8, Y11, Y8
+	VMULPS block_friction(DI), Y7, Y7
+	VMULPS block_slideMass(DI), Y2, Y2
+	VMOVUPS block_grip+0(DI), Y9
+	VSUBPS Y2, Y9, Y2
+	VMULPS Y2, Y2, Y9
+	VMULPS block_slideMass(DI), Y8, Y8
+	VMOVUPS block_grip+32(DI), Y10
+	VSUBPS Y8, Y10, Y8
+	VMULPS Y8, Y8, Y10
 	VADDPS Y10, Y9, Y9
 	VSQRTPS Y9, Y9
 	VMAXPS constants<>+96(SB), Y9, Y9
-	VDIVPS Y9, Y5, Y5
-	VMINPS constants<>+64(SB), Y5, Y5
-	VMULPS Y5, Y0, Y0
-	VMULPS Y5, Y3, Y3
-	VSUBPS block_grip+0(DI), Y0, Y5
-	VMOVUPS Y0, block_grip+0(DI)
-	VSUBPS block_grip+32(DI), Y3, Y0
-	VMOVUPS Y3, block_grip+32(DI)
-	VMULPS block_frame+0(DI), Y5, Y3
-	VMULPS block_frame+96(DI), Y0, Y9
-	VADDPS Y9, Y3, Y3
-	VMULPS block_frame+192(DI), Y7, Y9
-	VADDPS Y9, Y3, Y3
-	VMULPS block_frame+32(DI), Y5, Y9
-	VMULPS block_frame+128(DI), Y0, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS block_frame+224(DI), Y7, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS block_frame+64(DI), Y5, Y5
-	VMULPS block_frame+160(DI), Y0, Y0
-	VADDPS Y0, Y5, Y0
-	VMULPS block_frame+256(DI), Y7, Y5
-	VADDPS Y5, Y0, Y0
-	VMULPS block_frame+0(DI), Y1, Y5
-	VMULPS block_frame+96(DI), Y2, Y7
-	VADDPS Y7, Y5, Y5
-	VMULPS block_frame+192(DI), Y8, Y7
-	VADDPS Y7, Y5, Y5
-	VMULPS block_frame+32(DI), Y1, Y7
+	VDIVPS Y9, Y7, Y7
+	VMINPS constants<>+64(SB), Y7, Y7
+	VMULPS Y7, Y2, Y2
+	VMULPS Y7, Y8, Y7
+	VSUBPS block_grip+0(DI), Y2, Y8
+	VMOVUPS Y2, block_grip+0(DI)
+	VSUBPS block_grip+32(DI), Y7, Y2
+	VMOVUPS Y7, block_grip+32(DI)
+	VMULPS block_frame+0(DI), Y8, Y7
+	VMULPS block_frame+96(DI), Y2, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS block_frame+192(DI), Y0, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS block_frame+32(DI), Y8, Y9
 	VMULPS block_frame+128(DI), Y2, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS block_frame+224(DI), Y8, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS block_frame+64(DI), Y1, Y1
+	VADDPS Y10, Y9, Y9
+	VMULPS block_frame+224(DI), Y0, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS block_frame+64(DI), Y8, Y8
 	VMULPS block_frame+160(DI), Y2, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS block_frame+256(DI), Y8, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS block_massA+0(DI), Y3, Y2
-	VMULPS block_massA+32(DI), Y9, Y8
+	VADDPS Y2, Y8, Y2
+	VMULPS block_frame+256(DI), Y0, Y0
+	VADDPS Y0, Y2, Y0
+	VMULPS block_frame+0(DI), Y1, Y2
+	VMULPS block_frame+96(DI), Y3, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS block_frame+192(DI), Y5, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS block_frame+32(DI), Y1, Y8
+	VMULPS block_frame+128(DI), Y3, Y10
+	VADDPS Y10, Y8, Y8
+	VMULPS block_frame+224(DI), Y5, Y10
+	VADDPS Y10, Y8, Y8
+	VMULPS block_frame+64(DI), Y1, Y1
+	VMULPS block_frame+160(DI), Y3, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS block_frame+256(DI), Y5, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS block_massA+0(DI), Y7, Y3
+	VMULPS block_massA+32(DI), Y9, Y5
 	VMULPS block_massA+64(DI), Y0, Y10
 	VMOVUPS 64(R14), Y11
-	VSUBPS Y2, Y11, Y2
+	VSUBPS Y3, Y11, Y3
 	VMOVUPS 32(R14), Y11
-	VSUBPS Y8, Y11, Y8
+	VSUBPS Y5, Y11, Y5
 	VMOVUPS 0(R14), Y11
 	VSUBPS Y10, Y11, Y10
-	VUNPCKLPS Y8, Y2, Y11
-	VUNPCKHPS Y8, Y2, Y2
-	VUNPCKLPS Y10, Y10, Y8
+	VUNPCKLPS Y5, Y3, Y11
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKLPS Y10, Y10, Y5
 	VUNPCKHPS Y10, Y10, Y10
-	VSHUFPS $0x44, Y8, Y11, Y12
-	VSHUFPS $0xee, Y8, Y11, Y8
-	VSHUFPS $0x44, Y10, Y2, Y11
-	VSHUFPS $0xee, Y10, Y2, Y2
+	VSHUFPS $0x44, Y5, Y11, Y12
+	VSHUFPS $0xee, Y5, Y11, Y5
+	VSHUFPS $0x44, Y10, Y3, Y11
+	VSHUFPS $0xee, Y10, Y3, Y3
 	IMUL3L $state__size, block_writeA+0(DI), AX
 	IMUL3L $state__size, block_writeA+4(DI), BX
 	IMUL3L $state__size, block_writeA+8(DI), R8
@@ -3639,73 +4297,73 @@ next:
 	IMUL3L $state__size, block_writeA+28(DI), R13
 	VMOVUPS X12, state_Velocity(SI)(AX*1)
 	VEXTRACTF128 $1, Y12, state_Velocity(SI)(R10*1)
-	VMOVUPS X8, state_Velocity(SI)(BX*1)
-	VEXTRACTF128 $1, Y8, state_Velocity(SI)(R11*1)
+	VMOVUPS X5, state_Velocity(SI)(BX*1)
+	VEXTRACTF128 $1, Y5, state_Velocity(SI)(R11*1)
 	VMOVUPS X11, state_Velocity(SI)(R8*1)
 	VEXTRACTF128 $1, Y11, state_Velocity(SI)(R12*1)
-	VMOVUPS X2, state_Velocity(SI)(R9*1)
-	VEXTRACTF128 $1, Y2, state_Velocity(SI)(R13*1)
-	VMULPS block_armA+32(DI), Y0, Y2
-	VMULPS block_armA+64(DI), Y9, Y8
-	VSUBPS Y8, Y2, Y2
-	VMULPS block_armA+64(DI), Y3, Y8
+	VMOVUPS X3, state_Velocity(SI)(R9*1)
+	VEXTRACTF128 $1, Y3, state_Velocity(SI)(R13*1)
+	VMULPS block_armA+32(DI), Y0, Y3
+	VMULPS block_armA+64(DI), Y9, Y5
+	VSUBPS Y5, Y3, Y3
+	VMULPS block_armA+64(DI), Y7, Y5
 	VMULPS block_armA+0(DI), Y0, Y10
-	VSUBPS Y10, Y8, Y8
+	VSUBPS Y10, Y5, Y5
 	VMULPS block_armA+0(DI), Y9, Y10
-	VMULPS block_armA+32(DI), Y3, Y11
+	VMULPS block_armA+32(DI), Y7, Y11
 	VSUBPS Y11, Y10, Y10
-	VADDPS Y5, Y2, Y2
-	VADDPS Y7, Y8, Y8
+	VADDPS Y2, Y3, Y3
+	VADDPS Y8, Y5, Y5
 	VADDPS Y1, Y10, Y10
-	VMULPS block_inertiaA+0(DI), Y2, Y11
-	VMULPS block_inertiaA+96(DI), Y8, Y12
+	VMULPS block_inertiaA+0(DI), Y3, Y11
+	VMULPS block_inertiaA+96(DI), Y5, Y12
 	VADDPS Y12, Y11, Y11
 	VMULPS block_inertiaA+128(DI), Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS block_inertiaA+96(DI), Y2, Y12
-	VMULPS block_inertiaA+32(DI), Y8, Y13
+	VMULPS block_inertiaA+96(DI), Y3, Y12
+	VMULPS block_inertiaA+32(DI), Y5, Y13
 	VADDPS Y13, Y12, Y12
 	VMULPS block_inertiaA+160(DI), Y10, Y13
 	VADDPS Y13, Y12, Y12
-	VMULPS block_inertiaA+128(DI), Y2, Y2
-	VMULPS block_inertiaA+160(DI), Y8, Y8
-	VADDPS Y8, Y2, Y2
-	VMULPS block_inertiaA+64(DI), Y10, Y8
-	VADDPS Y8, Y2, Y2
-	VSUBPS Y11, Y6, Y6
+	VMULPS block_inertiaA+128(DI), Y3, Y3
+	VMULPS block_inertiaA+160(DI), Y5, Y5
+	VADDPS Y5, Y3, Y3
+	VMULPS block_inertiaA+64(DI), Y10, Y5
+	VADDPS Y5, Y3, Y3
+	VSUBPS Y11, Y6, Y5
 	VSUBPS Y12, Y4, Y4
-	VMOVUPS 288(R14), Y8
-	VSUBPS Y2, Y8, Y2
-	VUNPCKLPS Y4, Y6, Y8
-	VUNPCKHPS Y4, Y6, Y4
-	VUNPCKLPS Y2, Y2, Y6
-	VUNPCKHPS Y2, Y2, Y2
-	VSHUFPS $0x44, Y6, Y8, Y10
-	VSHUFPS $0xee, Y6, Y8, Y6
-	VSHUFPS $0x44, Y2, Y4, Y8
-	VSHUFPS $0xee, Y2, Y4, Y2
+	VMOVUPS 288(R14), Y6
+	VSUBPS Y3, Y6, Y3
+	VUNPCKLPS Y4, Y5, Y6
+	VUNPCKHPS Y4, Y5, Y4
+	VUNPCKLPS Y3, Y3, Y5
+	VUNPCKHPS Y3, Y3, Y3
+	VSHUFPS $0x44, Y5, Y6, Y10
+	VSHUFPS $0xee, Y5, Y6, Y5
+	VSHUFPS $0x44, Y3, Y4, Y6
+	VSHUFPS $0xee, Y3, Y4, Y3
 	VMOVUPS X10, state_Spin(SI)(AX*1)
 	VEXTRACTF128 $1, Y10, state_Spin(SI)(R10*1)
-	VMOVUPS X6, state_Spin(SI)(BX*1)
-	VEXTRACTF128 $1, Y6, state_Spin(SI)(R11*1)
-	VMOVUPS X8, state_Spin(SI)(R8*1)
-	VEXTRACTF128 $1, Y8, state_Spin(SI)(R12*1)
-	VMOVUPS X2, state_Spin(SI)(R9*1)
-	VEXTRACTF128 $1, Y2, state_Spin(SI)(R13*1)
-	VMULPS block_massB+0(DI), Y3, Y2
+	VMOVUPS X5, state_Spin(SI)(BX*1)
+	VEXTRACTF128 $1, Y5, state_Spin(SI)(R11*1)
+	VMOVUPS X6, state_Spin(SI)(R8*1)
+	VEXTRACTF128 $1, Y6, state_Spin(SI)(R12*1)
+	VMOVUPS X3, state_Spin(SI)(R9*1)
+	VEXTRACTF128 $1, Y3, state_Spin(SI)(R13*1)
+	VMULPS block_massB+0(DI), Y7, Y3
 	VMULPS block_massB+32(DI), Y9, Y4
-	VMULPS block_massB+64(DI), Y0, Y6
-	VADDPS 256(R14), Y2, Y2
+	VMULPS block_massB+64(DI), Y0, Y5
+	VADDPS 256(R14), Y3, Y3
 	VADDPS 224(R14), Y4, Y4
-	VADDPS 192(R14), Y6, Y6
-	VUNPCKLPS Y4, Y2, Y8
-	VUNPCKHPS Y4, Y2, Y2
-	VUNPCKLPS Y6, Y6, Y4
-	VUNPCKHPS Y6, Y6, Y6
-	VSHUFPS $0x44, Y4, Y8, Y10
-	VSHUFPS $0xee, Y4, Y8, Y4
-	VSHUFPS $0x44, Y6, Y2, Y8
-	VSHUFPS $0xee, Y6, Y2, Y2
+	VADDPS 192(R14), Y5, Y5
+	VUNPCKLPS Y4, Y3, Y6
+	VUNPCKHPS Y4, Y3, Y3
+	VUNPCKLPS Y5, Y5, Y4
+	VUNPCKHPS Y5, Y5, Y5
+	VSHUFPS $0x44, Y4, Y6, Y10
+	VSHUFPS $0xee, Y4, Y6, Y4
+	VSHUFPS $0x44, Y5, Y3, Y6
+	VSHUFPS $0xee, Y5, Y3, Y3
 	IMUL3L $state__size, block_writeB+0(DI), AX
 	IMUL3L $state__size, block_writeB+4(DI), BX
 	IMUL3L $state__size, block_writeB+8(DI), R8
@@ -3718,22 +4376,22 @@ next:
 	VEXTRACTF128 $1, Y10, state_Velocity(SI)(R10*1)
 	VMOVUPS X4, state_Velocity(SI)(BX*1)
 	VEXTRACTF128 $1, Y4, state_Velocity(SI)(R11*1)
-	VMOVUPS X8, state_Velocity(SI)(R8*1)
-	VEXTRACTF128 $1, Y8, state_Velocity(SI)(R12*1)
-	VMOVUPS X2, state_Velocity(SI)(R9*1)
-	VEXTRACTF128 $1, Y2, state_Velocity(SI)(R13*1)
-	VMULPS block_armB+32(DI), Y0, Y2
+	VMOVUPS X6, state_Velocity(SI)(R8*1)
+	VEXTRACTF128 $1, Y6, state_Velocity(SI)(R12*1)
+	VMOVUPS X3, state_Velocity(SI)(R9*1)
+	VEXTRACTF128 $1, Y3, state_Velocity(SI)(R13*1)
+	VMULPS block_armB+32(DI), Y0, Y3
 	VMULPS block_armB+64(DI), Y9, Y4
-	VSUBPS Y4, Y2, Y2
-	VMULPS block_armB+64(DI), Y3, Y4
+	VSUBPS Y4, Y3, Y3
+	VMULPS block_armB+64(DI), Y7, Y4
 	VMULPS block_armB+0(DI), Y0, Y0
 	VSUBPS Y0, Y4, Y0
 	VMULPS block_armB+0(DI), Y9, Y4
-	VMULPS block_armB+32(DI), Y3, Y3
-	VSUBPS Y3, Y4, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y7, Y0, Y0
-	VADDPS Y1, Y3, Y1
+	VMULPS block_armB+32(DI), Y7, Y5
+	VSUBPS Y5, Y4, Y4
+	VADDPS Y2, Y3, Y2
+	VADDPS Y8, Y0, Y0
+	VADDPS Y1, Y4, Y1
 	VMULPS block_inertiaB+0(DI), Y2, Y3
 	VMULPS block_inertiaB+96(DI), Y0, Y4
 	VADDPS Y4, Y3, Y3
@@ -3904,6 +4562,22 @@ next:
 	VADDPS Y4, Y3, Y3
 	VMULPS block_frame+160(DI), Y2, Y2
 	VADDPS Y2, Y3, Y2
+	VMULPS block_leverX+0(DI), Y1, Y3
+	VADDPS Y3, Y0, Y3
+	VMULPS block_leverY+0(DI), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS block_leverX+32(DI), Y1, Y4
+	VADDPS Y4, Y0, Y4
+	VMULPS block_leverY+32(DI), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS block_leverX+64(DI), Y1, Y5
+	VADDPS Y5, Y0, Y5
+	VMULPS block_leverY+64(DI), Y2, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS block_leverX+96(DI), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_leverY+96(DI), Y2, Y1
+	VADDPS Y1, Y0, Y0
 	IMUL3L $state__size, block_readA+0(DI), AX
 	IMUL3L $state__size, block_readA+4(DI), BX
 	IMUL3L $state__size, block_readA+8(DI), R8
@@ -3912,21 +4586,21 @@ next:
 	IMUL3L $state__size, block_readA+20(DI), R11
 	IMUL3L $state__size, block_readA+24(DI), R12
 	IMUL3L $state__size, block_readA+28(DI), R13
-	VMOVUPS state_gain(SI)(AX*1), X3
-	VINSERTF128 $1, state_gain(SI)(R10*1), Y3, Y3
-	VMOVUPS state_gain(SI)(BX*1), X4
-	VINSERTF128 $1, state_gain(SI)(R11*1), Y4, Y4
-	VMOVUPS state_gain(SI)(R8*1), X5
-	VINSERTF128 $1, state_gain(SI)(R12*1), Y5, Y5
-	VMOVUPS state_gain(SI)(R9*1), X6
-	VINSERTF128 $1, state_gain(SI)(R13*1), Y6, Y6
-	VUNPCKLPS Y4, Y3, Y7
-	VUNPCKHPS Y4, Y3, Y3
-	VUNPCKLPS Y6, Y5, Y4
-	VUNPCKHPS Y6, Y5, Y5
-	VSHUFPS $0x44, Y4, Y7, Y6
-	VSHUFPS $0xee, Y4, Y7, Y4
-	VSHUFPS $0x44, Y5, Y3, Y3
+	VMOVUPS state_gain(SI)(AX*1), X1
+	VINSERTF128 $1, state_gain(SI)(R10*1), Y1, Y1
+	VMOVUPS state_gain(SI)(BX*1), X2
+	VINSERTF128 $1, state_gain(SI)(R11*1), Y2, Y2
+	VMOVUPS state_gain(SI)(R8*1), X6
+	VINSERTF128 $1, state_gain(SI)(R12*1), Y6, Y6
+	VMOVUPS state_gain(SI)(R9*1), X7
+	VINSERTF128 $1, state_gain(SI)(R13*1), Y7, Y7
+	VUNPCKLPS Y2, Y1, Y8
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKLPS Y7, Y6, Y2
+	VUNPCKHPS Y7, Y6, Y6
+	VSHUFPS $0x44, Y2, Y8, Y7
+	VSHUFPS $0xee, Y2, Y8, Y2
+	VSHUFPS $0x44, Y6, Y1, Y1
 	IMUL3L $state__size, block_readB+0(DI), AX
 	IMUL3L $state__size, block_readB+4(DI), BX
 	IMUL3L $state__size, block_readB+8(DI), R8
@@ -3935,91 +4609,75 @@ next:
 	IMUL3L $state__size, block_readB+20(DI), R11
 	IMUL3L $state__size, block_readB+24(DI), R12
 	IMUL3L $state__size, block_readB+28(DI), R13
-	VMOVUPS state_gain(SI)(AX*1), X5
-	VINSERTF128 $1, state_gain(SI)(R10*1), Y5, Y5
-	VMOVUPS state_gain(SI)(BX*1), X7
-	VINSERTF128 $1, state_gain(SI)(R11*1), Y7, Y7
-	VMOVUPS state_gain(SI)(R8*1), X8
-	VINSERTF128 $1, state_gain(SI)(R12*1), Y8, Y8
-	VMOVUPS state_gain(SI)(R9*1), X9
-	VINSERTF128 $1, state_gain(SI)(R13*1), Y9, Y9
-	VUNPCKLPS Y7, Y5, Y10
-	VUNPCKHPS Y7, Y5, Y5
-	VUNPCKLPS Y9, Y8, Y7
-	VUNPCKHPS Y9, Y8, Y8
-	VSHUFPS $0x44, Y7, Y10, Y9
-	VSHUFPS $0xee, Y7, Y10, Y7
-	VSHUFPS $0x44, Y8, Y5, Y5
-	VSUBPS Y9, Y6, Y6
-	VSUBPS Y7, Y4, Y4
-	VSUBPS Y5, Y3, Y3
-	VMULPS block_frame+192(DI), Y6, Y5
-	VMULPS block_frame+224(DI), Y4, Y4
-	VADDPS Y4, Y5, Y4
-	VMULPS block_frame+256(DI), Y3, Y3
-	VADDPS Y3, Y4, Y3
-	VMULPS tuning_invH(CX), Y3, Y3
-	VMULPS block_leverX+0(DI), Y1, Y4
-	VADDPS Y4, Y0, Y4
-	VMULPS block_leverY+0(DI), Y2, Y5
-	VADDPS Y5, Y4, Y4
-	VMINPS constants<>+0(SB), Y4, Y4
-	VMULPS Y4, Y4, Y4
-	VADDPS Y3, Y3, Y5
+	VMOVUPS state_gain(SI)(AX*1), X6
+	VINSERTF128 $1, state_gain(SI)(R10*1), Y6, Y6
+	VMOVUPS state_gain(SI)(BX*1), X8
+	VINSERTF128 $1, state_gain(SI)(R11*1), Y8, Y8
+	VMOVUPS state_gain(SI)(R8*1), X9
+	VINSERTF128 $1, state_gain(SI)(R12*1), Y9, Y9
+	VMOVUPS state_gain(SI)(R9*1), X10
+	VINSERTF128 $1, state_gain(SI)(R13*1), Y10, Y10
+	VUNPCKLPS Y8, Y6, Y11
+	VUNPCKHPS Y8, Y6, Y6
+	VUNPCKLPS Y10, Y9, Y8
+	VUNPCKHPS Y10, Y9, Y9
+	VSHUFPS $0x44, Y8, Y11, Y10
+	VSHUFPS $0xee, Y8, Y11, Y8
+	VSHUFPS $0x44, Y9, Y6, Y6
+	VSUBPS Y10, Y7, Y7
+	VSUBPS Y8, Y2, Y2
+	VSUBPS Y6, Y1, Y1
+	VMULPS block_frame+192(DI), Y7, Y6
+	VMULPS block_frame+224(DI), Y2, Y2
+	VADDPS Y2, Y6, Y2
+	VMULPS block_frame+256(DI), Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS tuning_invH(CX), Y1, Y1
+	VMINPS constants<>+0(SB), Y3, Y2
+	VMULPS Y2, Y2, Y2
+	VADDPS Y1, Y1, Y3
 	VMOVUPS block_gap+0(DI), Y6
 	VMAXPS constants<>+0(SB), Y6, Y6
-	VMULPS Y6, Y5, Y5
-	VADDPS Y5, Y4, Y4
+	VMULPS Y6, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSQRTPS Y2, Y2
+	VMOVUPS tuning_bounceSpeed(CX), Y3
+	VCMPPS $0x11, Y2, Y3, Y3
+	VMULPS block_restitution(DI), Y2, Y2
+	VANDPS Y2, Y3, Y2
+	VMOVUPS Y2, block_rebound+0(DI)
+	VMINPS constants<>+0(SB), Y4, Y2
+	VMULPS Y2, Y2, Y2
+	VADDPS Y1, Y1, Y3
+	VMOVUPS block_gap+32(DI), Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
-	VSQRTPS Y4, Y4
-	VMOVUPS tuning_bounceSpeed(CX), Y5
-	VCMPPS $0x11, Y4, Y5, Y5
-	VMULPS block_restitution(DI), Y4, Y4
-	VANDPS Y4, Y5, Y4
-	VMOVUPS Y4, block_rebound+0(DI)
-	VMULPS block_leverX+32(DI), Y1, Y4
-	VADDPS Y4, Y0, Y4
-	VMULPS block_leverY+32(DI), Y2, Y5
-	VADDPS Y5, Y4, Y4
-	VMINPS constants<>+0(SB), Y4, Y4
-	VMULPS Y4, Y4, Y4
-	VADDPS Y3, Y3, Y5
-	VMOVUPS block_gap+32(DI), Y6
-	VMAXPS constants<>+0(SB), Y6, Y6
-	VMULPS Y6, Y5, Y5
-	VADDPS Y5, Y4, Y4
+	VMULPS Y4, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSQRTPS Y2, Y2
+	VMOVUPS tuning_bounceSpeed(CX), Y3
+	VCMPPS $0x11, Y2, Y3, Y3
+	VMULPS block_restitution(DI), Y2, Y2
+	VANDPS Y2, Y3, Y2
+	VMOVUPS Y2, block_rebound+32(DI)
+	VMINPS constants<>+0(SB), Y5, Y2
+	VMULPS Y2, Y2, Y2
+	VADDPS Y1, Y1, Y3
+	VMOVUPS block_gap+64(DI), Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
-	VSQRTPS Y4, Y4
-	VMOVUPS tuning_bounceSpeed(CX), Y5
-	VCMPPS $0x11, Y4, Y5, Y5
-	VMULPS block_restitution(DI), Y4, Y4
-	VANDPS Y4, Y5, Y4
-	VMOVUPS Y4, block_rebound+32(DI)
-	VMULPS block_leverX+64(DI), Y1, Y4
-	VADDPS Y4, Y0, Y4
-	VMULPS block_leverY+64(DI), Y2, Y5
-	VADDPS Y5, Y4, Y4
-	VMINPS constants<>+0(SB), Y4, Y4
-	VMULPS Y4, Y4, Y4
-	VADDPS Y3, Y3, Y5
-	VMOVUPS block_gap+64(DI), Y6
-	VMAXPS constants<>+0(SB), Y6, Y6
-	VMULPS Y6, Y5, Y5
-	VADDPS Y5, Y4, Y4
-	VMAXPS constants<>+0(SB), Y4, Y4
-	VSQRTPS Y4, Y4
-	VMOVUPS tuning_bounceSpeed(CX), Y5
-	VCMPPS $0x11, Y4, Y5, Y5
-	VMULPS block_restitution(DI), Y4, Y4
-	VANDPS Y4, Y5, Y4
-	VMOVUPS Y4, block_rebound+64(DI)
-	VMULPS block_leverX+96(DI), Y1, Y1
-	VADDPS Y1, Y0, Y0
-	VMULPS block_leverY+96(DI), Y2, Y1
-	VADDPS Y1, Y0, Y0
+	VMULPS Y4, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSQRTPS Y2, Y2
+	VMOVUPS tuning_bounceSpeed(CX), Y3
+	VCMPPS $0x11, Y2, Y3, Y3
+	VMULPS block_restitution(DI), Y2, Y2
+	VANDPS Y2, Y3, Y2
+	VMOVUPS Y2, block_rebound+64(DI)
 	VMINPS constants<>+0(SB), Y0, Y0
 	VMULPS Y0, Y0, Y0
-	VADDPS Y3, Y3, Y1
+	VADDPS Y1, Y1, Y1
 	VMOVUPS block_gap+96(DI), Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
 	VMULPS Y2, Y1, Y1
@@ -4037,7 +4695,7 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·bounceAVX2(SB), 0, $864-40
+TEXT ·bounceAVX2(SB), 0, $896-40
 	MOVQ b+0(FP), DI
 	MOVQ states+16(FP), SI
 	MOVQ contacts+24(FP), DX
@@ -4172,418 +4830,349 @@ next:
 	VADDPS Y11, Y3, Y3
 	VMULPS block_frame+160(DI), Y10, Y10
 	VADDPS Y10, Y3, Y3
-	VMOVUPS block_total+0(DI), Y10
-	VMINPS block_rebound+0(DI), Y10, Y10
-	VMOVUPS constants<>+0(SB), Y11
-	VCMPPS $0x11, Y10, Y11, Y10
-	VANDPS block_pointMass+0(DI), Y10, Y10
-	VMOVUPS block_total+32(DI), Y12
-	VMINPS block_rebound+32(DI), Y12, Y12
-	VCMPPS $0x11, Y12, Y11, Y12
-	VANDPS block_pointMass+32(DI), Y12, Y12
-	VMOVUPS block_total+64(DI), Y13
-	VMINPS block_rebound+64(DI), Y13, Y13
-	VCMPPS $0x11, Y13, Y11, Y13
-	VANDPS block_pointMass+64(DI), Y13, Y13
-	VMOVUPS block_total+96(DI), Y14
-	VMINPS block_rebound+96(DI), Y14, Y14
-	VCMPPS $0x11, Y14, Y11, Y14
-	VANDPS block_pointMass+96(DI), Y14, Y14
-	VMULPS block_leverX+0(DI), Y1, Y15
-	VADDPS Y15, Y0, Y15
-	VMOVUPS Y8, 160(R14)
-	VMULPS block_leverY+0(DI), Y3, Y8
-	VADDPS Y8, Y15, Y8
-	VMOVUPS block_rebound+0(DI), Y15
-	VSUBPS Y8, Y15, Y8
-	VMOVUPS Y5, 192(R14)
-	VMOVUPS block_leverX+0(DI), Y5
-	VMULPS block_yield+32(DI), Y5, Y5
-	VADDPS block_yield+0(DI), Y5, Y5
-	VMOVUPS Y7, 224(R14)
-	VMOVUPS block_leverY+0(DI), Y7
-	VMULPS block_yield+64(DI), Y7, Y7
-	VADDPS Y7, Y5, Y5
-	VMULPS constants<>+320(SB), Y5, Y7
-	VADDPS Y7, Y5, Y5
-	VMOVUPS Y9, 256(R14)
-	VMOVUPS block_bounced+0(DI), Y9
-	VMOVUPS Y2, 288(R14)
-	VMAXPS Y8, Y9, Y2
-	VMINPS Y10, Y2, Y2
-	VMOVUPS Y4, 320(R14)
-	VMOVUPS constants<>+0(SB), Y4
-	VCMPPS $0x11, Y2, Y4, Y2
-	VMOVUPS Y6, 352(R14)
-	VMOVUPS constants<>+64(SB), Y6
-	VDIVPS Y5, Y6, Y5
-	VANDPS Y5, Y2, Y2
-	VMULPS block_leverX+32(DI), Y1, Y5
-	VADDPS Y5, Y0, Y5
-	VMULPS block_leverY+32(DI), Y3, Y11
-	VADDPS Y11, Y5, Y5
-	VMOVUPS block_rebound+32(DI), Y11
-	VSUBPS Y5, Y11, Y5
-	VMOVUPS block_leverX+32(DI), Y11
-	VMULPS block_yield+32(DI), Y11, Y11
-	VADDPS block_yield+0(DI), Y11, Y11
-	VMOVUPS Y10, 384(R14)
-	VMOVUPS block_leverY+32(DI), Y10
-	VMULPS block_yield+64(DI), Y10, Y10
-	VADDPS Y10, Y11, Y10
-	VMULPS Y2, Y10, Y11
-	VMOVUPS block_leverX+32(DI), Y15
-	VMULPS block_yield+128(DI), Y15, Y15
-	VADDPS block_yield+96(DI), Y15, Y15
-	VMOVUPS block_leverY+32(DI), Y9
-	VMULPS block_yield+160(DI), Y9, Y9
-	VADDPS Y9, Y15, Y9
-	VMULPS constants<>+320(SB), Y9, Y15
-	VADDPS Y15, Y9, Y9
-	VMULPS Y11, Y10, Y10
-	VSUBPS Y10, Y9, Y9
-	VMOVUPS block_bounced+32(DI), Y10
-	VMOVUPS Y15, 416(R14)
-	VMAXPS Y5, Y10, Y15
-	VMINPS Y12, Y15, Y15
-	VCMPPS $0x11, Y15, Y4, Y15
-	VDIVPS Y9, Y6, Y9
-	VANDPS Y9, Y15, Y9
-	VMULPS block_leverX+64(DI), Y1, Y15
-	VADDPS Y15, Y0, Y15
-	VMOVUPS Y12, 448(R14)
-	VMULPS block_leverY+64(DI), Y3, Y12
-	VADDPS Y12, Y15, Y12
-	VMOVUPS block_rebound+64(DI), Y15
-	VSUBPS Y12, Y15, Y12
-	VMOVUPS block_leverX+64(DI), Y15
-	VMULPS block_yield+32(DI), Y15, Y15
-	VADDPS block_yield+0(DI), Y15, Y15
-	VMOVUPS block_leverY+64(DI), Y10
-	VMULPS block_yield+64(DI), Y10, Y10
-	VADDPS Y10, Y15, Y10
-	VMULPS Y2, Y10, Y15
-	VMOVUPS Y7, 480(R14)
-	VMOVUPS block_leverX+64(DI), Y7
-	VMULPS block_yield+128(DI), Y7, Y7
-	VADDPS block_yield+96(DI), Y7, Y7
-	VMOVUPS Y5, 512(R14)
-	VMOVUPS block_leverY+64(DI), Y5
-	VMULPS block_yield+160(DI), Y5, Y5
-	VADDPS Y5, Y7, Y5
-	VMULPS Y11, Y10, Y7
-	VSUBPS Y7, Y5, Y5
-	VMULPS Y9, Y5, Y7
-	VMOVUPS Y8, 544(R14)
-	VMOVUPS block_leverX+64(DI), Y8
-	VMULPS block_yield+224(DI), Y8, Y8
-	VADDPS block_yield+192(DI), Y8, Y8
-	VMOVUPS Y14, 576(R14)
-	VMOVUPS block_leverY+64(DI), Y14
-	VMULPS block_yield+256(DI), Y14, Y14
-	VADDPS Y14, Y8, Y8
-	VMULPS constants<>+320(SB), Y8, Y14
-	VADDPS Y14, Y8, Y8
-	VMULPS Y15, Y10, Y10
-	VSUBPS Y10, Y8, Y8
-	VMULPS Y7, Y5, Y5
-	VSUBPS Y5, Y8, Y5
-	VMOVUPS block_bounced+64(DI), Y8
-	VMAXPS Y12, Y8, Y10
-	VMINPS Y13, Y10, Y10
-	VCMPPS $0x11, Y10, Y4, Y10
-	VDIVPS Y5, Y6, Y5
-	VANDPS Y5, Y10, Y5
-	VMULPS block_leverX+96(DI), Y1, Y10
+	VMULPS block_leverX+0(DI), Y1, Y10
 	VADDPS Y10, Y0, Y10
-	VMOVUPS Y13, 608(R14)
-	VMULPS block_leverY+96(DI), Y3, Y13
-	VADDPS Y13, Y10, Y10
-	VMOVUPS block_rebound+96(DI), Y13
-	VSUBPS Y10, Y13, Y10
-	VMOVUPS block_leverX+96(DI), Y13
-	VMULPS block_yield+32(DI), Y13, Y13
-	VADDPS block_yield+0(DI), Y13, Y13
-	VMOVUPS Y3, 640(R14)
-	VMOVUPS block_leverY+96(DI), Y3
-	VMULPS block_yield+64(DI), Y3, Y3
-	VADDPS Y3, Y13, Y3
-	VMULPS Y2, Y3, Y13
-	VMOVUPS Y1, 672(R14)
-	VMOVUPS block_leverX+96(DI), Y1
-	VMULPS block_yield+128(DI), Y1, Y1
-	VADDPS block_yield+96(DI), Y1, Y1
-	VMOVUPS Y0, 704(R14)
-	VMOVUPS block_leverY+96(DI), Y0
-	VMULPS block_yield+160(DI), Y0, Y0
-	VADDPS Y0, Y1, Y0
-	VMULPS Y11, Y3, Y1
-	VSUBPS Y1, Y0, Y0
-	VMULPS Y9, Y0, Y1
-	VMOVUPS block_leverX+96(DI), Y8
-	VMULPS block_yield+224(DI), Y8, Y8
-	VADDPS block_yield+192(DI), Y8, Y8
-	VMOVUPS Y14, 736(R14)
-	VMOVUPS block_leverY+96(DI), Y14
-	VMULPS block_yield+256(DI), Y14, Y14
-	VADDPS Y14, Y8, Y8
-	VMULPS Y15, Y3, Y14
-	VSUBPS Y14, Y8, Y8
-	VMULPS Y7, Y0, Y14
-	VSUBPS Y14, Y8, Y8
-	VMULPS Y5, Y8, Y14
-	VMOVUPS Y2, 768(R14)
-	VMOVUPS block_leverX+96(DI), Y2
-	VMULPS block_yield+320(DI), Y2, Y2
-	VADDPS block_yield+288(DI), Y2, Y2
-	VMOVUPS Y9, 800(R14)
-	VMOVUPS block_leverY+96(DI), Y9
-	VMULPS block_yield+352(DI), Y9, Y9
-	VADDPS Y9, Y2, Y2
-	VMULPS constants<>+320(SB), Y2, Y9
-	VADDPS Y9, Y2, Y2
-	VMULPS Y13, Y3, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS Y1, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-	VMULPS Y14, Y8, Y2
+	VMULPS block_leverY+0(DI), Y3, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS block_leverX+32(DI), Y1, Y11
+	VADDPS Y11, Y0, Y11
+	VMULPS block_leverY+32(DI), Y3, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS block_leverX+64(DI), Y1, Y12
+	VADDPS Y12, Y0, Y12
+	VMULPS block_leverY+64(DI), Y3, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS block_leverX+96(DI), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS block_leverY+96(DI), Y3, Y1
+	VADDPS Y1, Y0, Y0
+	VMOVUPS block_total+0(DI), Y1
+	VMINPS block_rebound+0(DI), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VCMPPS $0x11, Y1, Y3, Y1
+	VANDPS block_pointMass+0(DI), Y1, Y1
+	VMOVUPS block_total+32(DI), Y13
+	VMINPS block_rebound+32(DI), Y13, Y13
+	VCMPPS $0x11, Y13, Y3, Y13
+	VANDPS block_pointMass+32(DI), Y13, Y13
+	VMOVUPS block_total+64(DI), Y14
+	VMINPS block_rebound+64(DI), Y14, Y14
+	VCMPPS $0x11, Y14, Y3, Y14
+	VANDPS block_pointMass+64(DI), Y14, Y14
+	VMOVUPS block_total+96(DI), Y15
+	VMINPS block_rebound+96(DI), Y15, Y15
+	VCMPPS $0x11, Y15, Y3, Y15
+	VANDPS block_pointMass+96(DI), Y15, Y15
+	VMOVUPS Y8, 160(R14)
+	VMOVUPS block_rebound+0(DI), Y8
+	VMOVUPS Y5, 192(R14)
+	VSUBPS Y10, Y8, Y5
+	VMOVUPS Y7, 224(R14)
+	VMOVUPS constants<>+320(SB), Y7
+	VMULPS block_coupling+0(DI), Y7, Y7
+	VMOVUPS Y9, 256(R14)
+	VADDPS block_coupling+0(DI), Y7, Y9
+	VMOVUPS Y2, 288(R14)
+	VMOVUPS block_bounced+0(DI), Y2
+	VMOVUPS Y4, 320(R14)
+	VMAXPS Y5, Y2, Y4
+	VMINPS Y1, Y4, Y4
+	VMOVUPS Y6, 352(R14)
+	VMOVUPS constants<>+0(SB), Y6
+	VCMPPS $0x11, Y4, Y6, Y4
+	VMOVUPS constants<>+64(SB), Y3
+	VDIVPS Y9, Y3, Y9
+	VANDPS Y9, Y4, Y4
+	VMOVUPS block_rebound+32(DI), Y9
+	VMOVUPS Y1, 384(R14)
+	VSUBPS Y11, Y9, Y1
+	VMULPS block_coupling+32(DI), Y4, Y9
+	VMOVUPS constants<>+320(SB), Y8
+	VMULPS block_coupling+64(DI), Y8, Y8
+	VMOVUPS Y11, 416(R14)
+	VADDPS block_coupling+64(DI), Y8, Y11
+	VMOVUPS Y10, 448(R14)
+	VMULPS block_coupling+32(DI), Y9, Y10
+	VSUBPS Y10, Y11, Y10
+	VMOVUPS block_bounced+32(DI), Y11
+	VMAXPS Y1, Y11, Y2
+	VMINPS Y13, Y2, Y2
+	VCMPPS $0x11, Y2, Y6, Y2
+	VDIVPS Y10, Y3, Y10
+	VANDPS Y10, Y2, Y2
+	VMOVUPS block_rebound+64(DI), Y10
+	VMOVUPS Y13, 480(R14)
+	VSUBPS Y12, Y10, Y13
+	VMULPS block_coupling+96(DI), Y4, Y10
+	VMOVUPS Y12, 512(R14)
+	VMULPS block_coupling+96(DI), Y9, Y12
+	VMOVUPS block_coupling+128(DI), Y11
+	VSUBPS Y12, Y11, Y11
+	VMULPS Y2, Y11, Y12
+	VMOVUPS Y8, 544(R14)
+	VMOVUPS constants<>+320(SB), Y8
+	VMULPS block_coupling+160(DI), Y8, Y8
+	VMOVUPS Y7, 576(R14)
+	VADDPS block_coupling+160(DI), Y8, Y7
+	VMOVUPS Y8, 608(R14)
+	VMULPS block_coupling+96(DI), Y10, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS Y12, Y11, Y8
+	VSUBPS Y8, Y7, Y7
+	VMOVUPS block_bounced+64(DI), Y8
+	VMAXPS Y13, Y8, Y11
+	VMINPS Y14, Y11, Y11
+	VCMPPS $0x11, Y11, Y6, Y11
+	VDIVPS Y7, Y3, Y7
+	VANDPS Y7, Y11, Y7
+	VMOVUPS block_rebound+96(DI), Y11
+	VMOVUPS Y14, 640(R14)
+	VSUBPS Y0, Y11, Y14
+	VMULPS block_coupling+192(DI), Y4, Y11
+	VMOVUPS Y0, 672(R14)
+	VMULPS block_coupling+192(DI), Y9, Y0
+	VMOVUPS block_coupling+224(DI), Y8
+	VSUBPS Y0, Y8, Y0
+	VMULPS Y2, Y0, Y8
+	VMOVUPS Y4, 704(R14)
+	VMULPS block_coupling+192(DI), Y10, Y4
+	VMOVUPS Y2, 736(R14)
+	VMOVUPS block_coupling+256(DI), Y2
+	VSUBPS Y4, Y2, Y2
+	VMULPS Y12, Y0, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS Y7, Y2, Y4
+	VMOVUPS Y7, 768(R14)
+	VMOVUPS constants<>+320(SB), Y7
+	VMULPS block_coupling+288(DI), Y7, Y7
+	VMOVUPS Y12, 800(R14)
+	VADDPS block_coupling+288(DI), Y7, Y12
+	VMOVUPS Y7, 832(R14)
+	VMULPS block_coupling+192(DI), Y11, Y7
+	VSUBPS Y7, Y12, Y7
+	VMULPS Y8, Y0, Y0
+	VSUBPS Y0, Y7, Y0
+	VMULPS Y4, Y2, Y2
 	VSUBPS Y2, Y0, Y0
 	VMOVUPS block_bounced+96(DI), Y2
-	VMAXPS Y10, Y2, Y3
-	VMINPS 576(R14), Y3, Y3
-	VCMPPS $0x11, Y3, Y4, Y3
-	VDIVPS Y0, Y6, Y0
-	VANDPS Y0, Y3, Y0
-	VMULPS 544(R14), Y11, Y3
-	VMOVUPS 512(R14), Y8
-	VSUBPS Y3, Y8, Y3
-	VMULPS 544(R14), Y15, Y8
-	VSUBPS Y8, Y12, Y8
-	VMULPS Y3, Y7, Y12
-	VSUBPS Y12, Y8, Y8
-	VMULPS 544(R14), Y13, Y12
-	VSUBPS Y12, Y10, Y10
-	VMULPS Y3, Y1, Y12
-	VSUBPS Y12, Y10, Y10
-	VMULPS Y8, Y14, Y12
-	VSUBPS Y12, Y10, Y10
-	VMULPS Y0, Y10, Y10
-	VMULPS Y5, Y8, Y8
-	VMULPS Y10, Y14, Y12
-	VSUBPS Y12, Y8, Y8
-	VMULPS 800(R14), Y3, Y3
-	VMULPS Y8, Y7, Y12
-	VSUBPS Y12, Y3, Y3
-	VMULPS Y10, Y1, Y12
-	VSUBPS Y12, Y3, Y3
-	VMOVUPS 768(R14), Y12
-	VMULPS 544(R14), Y12, Y2
-	VMULPS Y3, Y11, Y6
-	VSUBPS Y6, Y2, Y2
-	VMULPS Y8, Y15, Y6
-	VSUBPS Y6, Y2, Y2
-	VMULPS Y10, Y13, Y6
-	VSUBPS Y6, Y2, Y2
-	VMULPS 480(R14), Y2, Y6
-	VMULPS 416(R14), Y3, Y4
-	VMOVUPS Y3, 416(R14)
-	VMULPS 736(R14), Y8, Y3
-	VMULPS Y10, Y9, Y9
-	VMOVUPS Y10, 480(R14)
-	VMULPS Y6, Y11, Y10
-	VSUBPS Y10, Y4, Y4
-	VMULPS Y6, Y15, Y10
-	VSUBPS Y10, Y3, Y3
-	VMULPS Y4, Y7, Y10
-	VSUBPS Y10, Y3, Y3
-	VMULPS Y6, Y13, Y10
-	VSUBPS Y10, Y9, Y9
-	VMULPS Y4, Y1, Y10
-	VSUBPS Y10, Y9, Y9
-	VMULPS Y3, Y14, Y10
-	VSUBPS Y10, Y9, Y9
-	VMULPS Y0, Y9, Y0
-	VMULPS Y5, Y3, Y3
-	VMULPS Y0, Y14, Y5
-	VSUBPS Y5, Y3, Y3
-	VMULPS 800(R14), Y4, Y4
-	VMULPS Y3, Y7, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS Y0, Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VMULPS Y12, Y6, Y4
-	VMULPS Y1, Y11, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS Y3, Y15, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS Y0, Y13, Y5
-	VSUBPS Y5, Y4, Y4
+	VMAXPS Y14, Y2, Y7
+	VMINPS Y15, Y7, Y7
+	VCMPPS $0x11, Y7, Y6, Y7
+	VDIVPS Y0, Y3, Y0
+	VANDPS Y0, Y7, Y0
+	VMULPS Y5, Y9, Y7
+	VSUBPS Y7, Y1, Y1
+	VMULPS Y5, Y10, Y7
+	VSUBPS Y7, Y13, Y7
+	VMULPS 800(R14), Y1, Y12
+	VSUBPS Y12, Y7, Y7
+	VMULPS Y5, Y11, Y12
+	VSUBPS Y12, Y14, Y12
+	VMULPS Y1, Y8, Y13
+	VSUBPS Y13, Y12, Y12
+	VMULPS Y7, Y4, Y13
+	VSUBPS Y13, Y12, Y12
+	VMULPS Y0, Y12, Y12
+	VMULPS 768(R14), Y7, Y7
+	VMULPS Y12, Y4, Y13
+	VSUBPS Y13, Y7, Y7
+	VMULPS 736(R14), Y1, Y1
+	VMULPS 800(R14), Y7, Y13
+	VSUBPS Y13, Y1, Y1
+	VMULPS Y12, Y8, Y13
+	VSUBPS Y13, Y1, Y1
+	VMULPS 704(R14), Y5, Y5
+	VMULPS Y1, Y9, Y13
+	VSUBPS Y13, Y5, Y5
+	VMULPS Y7, Y10, Y13
+	VSUBPS Y13, Y5, Y5
+	VMULPS Y12, Y11, Y13
+	VSUBPS Y13, Y5, Y5
+	VMULPS 576(R14), Y5, Y13
+	VMULPS 544(R14), Y1, Y14
+	VMOVUPS Y15, 544(R14)
+	VMULPS 608(R14), Y7, Y15
+	VMULPS 832(R14), Y12, Y2
+	VMOVUPS Y12, 576(R14)
+	VMULPS Y13, Y9, Y12
+	VSUBPS Y12, Y14, Y12
+	VMULPS Y13, Y10, Y14
+	VSUBPS Y14, Y15, Y14
+	VMULPS 800(R14), Y12, Y15
+	VSUBPS Y15, Y14, Y14
+	VMULPS Y13, Y11, Y15
+	VSUBPS Y15, Y2, Y2
+	VMULPS Y12, Y8, Y15
+	VSUBPS Y15, Y2, Y2
+	VMULPS Y14, Y4, Y15
+	VSUBPS Y15, Y2, Y2
+	VMULPS Y0, Y2, Y0
+	VMULPS 768(R14), Y14, Y2
+	VMULPS Y0, Y4, Y4
 	VSUBPS Y4, Y2, Y2
-	VCMPPS $0x11, constants<>+0(SB), Y2, Y4
-	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Y2, Y5, Y5
-	VMOVUPS block_bounced+0(DI), Y6
-	VDIVPS Y5, Y6, Y5
-	VMOVUPS constants<>+64(SB), Y7
-	VMINPS Y5, Y7, Y5
-	VBLENDVPS Y4, Y5, Y7, Y4
-	VMOVUPS 416(R14), Y5
-	VSUBPS Y1, Y5, Y1
-	VCMPPS $0x11, constants<>+0(SB), Y1, Y5
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS Y1, Y7, Y7
+	VMULPS 736(R14), Y12, Y4
+	VMULPS 800(R14), Y2, Y12
+	VSUBPS Y12, Y4, Y4
+	VMULPS Y0, Y8, Y8
+	VSUBPS Y8, Y4, Y4
+	VMULPS 704(R14), Y13, Y8
+	VMULPS Y4, Y9, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Y2, Y10, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Y0, Y11, Y9
+	VSUBPS Y9, Y8, Y8
+	VSUBPS Y8, Y5, Y5
+	VCMPPS $0x11, Y6, Y5, Y8
+	VMOVUPS constants<>+0(SB), Y9
+	VSUBPS Y5, Y9, Y9
+	VMOVUPS block_bounced+0(DI), Y10
+	VDIVPS Y9, Y10, Y9
+	VMINPS Y9, Y3, Y9
+	VBLENDVPS Y8, Y9, Y3, Y3
+	VSUBPS Y4, Y1, Y1
+	VCMPPS $0x11, Y6, Y1, Y4
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS Y1, Y8, Y8
 	VMOVUPS block_bounced+32(DI), Y9
-	VDIVPS Y7, Y9, Y7
-	VMINPS Y7, Y4, Y7
-	VBLENDVPS Y5, Y7, Y4, Y4
-	VSUBPS Y3, Y8, Y3
-	VCMPPS $0x11, constants<>+0(SB), Y3, Y5
+	VDIVPS Y8, Y9, Y8
+	VMINPS Y8, Y3, Y8
+	VBLENDVPS Y4, Y8, Y3, Y3
+	VSUBPS Y2, Y7, Y2
+	VCMPPS $0x11, Y6, Y2, Y4
 	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS Y3, Y7, Y7
+	VSUBPS Y2, Y7, Y7
 	VMOVUPS block_bounced+64(DI), Y8
 	VDIVPS Y7, Y8, Y7
-	VMINPS Y7, Y4, Y7
-	VBLENDVPS Y5, Y7, Y4, Y4
-	VMOVUPS 480(R14), Y5
-	VSUBPS Y0, Y5, Y0
-	VCMPPS $0x11, constants<>+0(SB), Y0, Y5
+	VMINPS Y7, Y3, Y7
+	VBLENDVPS Y4, Y7, Y3, Y3
+	VMOVUPS 576(R14), Y4
+	VSUBPS Y0, Y4, Y0
+	VCMPPS $0x11, Y6, Y0, Y4
 	VMOVUPS constants<>+0(SB), Y7
 	VSUBPS Y0, Y7, Y7
-	VMOVUPS block_bounced+96(DI), Y10
-	VDIVPS Y7, Y10, Y7
-	VMINPS Y7, Y4, Y7
-	VBLENDVPS Y5, Y7, Y4, Y4
-	VMULPS Y4, Y2, Y2
-	VADDPS Y2, Y6, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y6, Y2, Y5
-	VMULPS block_yield+0(DI), Y5, Y6
-	VMULPS block_yield+32(DI), Y5, Y7
-	VMULPS block_yield+64(DI), Y5, Y11
-	VADDPS 704(R14), Y6, Y6
-	VADDPS 672(R14), Y7, Y7
-	VADDPS 640(R14), Y11, Y11
-	VMULPS block_leverX+0(DI), Y5, Y12
-	VMULPS block_leverY+0(DI), Y5, Y13
-	VMULPS Y4, Y1, Y1
+	VMOVUPS block_bounced+96(DI), Y11
+	VDIVPS Y7, Y11, Y7
+	VMINPS Y7, Y3, Y7
+	VBLENDVPS Y4, Y7, Y3, Y3
+	VMULPS Y3, Y5, Y4
+	VADDPS Y4, Y10, Y4
+	VMAXPS Y6, Y4, Y4
+	VSUBPS Y10, Y4, Y5
+	VMULPS block_coupling+0(DI), Y5, Y7
+	VADDPS 448(R14), Y7, Y7
+	VMULPS block_coupling+32(DI), Y5, Y10
+	VADDPS 416(R14), Y10, Y10
+	VMULPS block_coupling+96(DI), Y5, Y12
+	VADDPS 512(R14), Y12, Y12
+	VMULPS block_coupling+192(DI), Y5, Y13
+	VADDPS 672(R14), Y13, Y13
+	VMULPS block_leverX+0(DI), Y5, Y14
+	VMULPS block_leverY+0(DI), Y5, Y15
+	VMULPS Y3, Y1, Y1
 	VADDPS Y1, Y9, Y1
-	VMAXPS constants<>+0(SB), Y1, Y1
+	VMAXPS Y6, Y1, Y1
 	VSUBPS Y9, Y1, Y9
-	VMULPS block_yield+96(DI), Y9, Y14
-	VMULPS block_yield+128(DI), Y9, Y15
 	VMOVUPS Y1, 416(R14)
-	VMULPS block_yield+160(DI), Y9, Y1
-	VADDPS Y14, Y6, Y6
-	VADDPS Y15, Y7, Y7
-	VADDPS Y1, Y11, Y1
-	VMULPS block_leverX+32(DI), Y9, Y11
-	VMULPS block_leverY+32(DI), Y9, Y14
+	VMULPS block_coupling+32(DI), Y9, Y1
+	VADDPS Y1, Y7, Y1
+	VMULPS block_coupling+64(DI), Y9, Y7
+	VADDPS Y7, Y10, Y7
+	VMULPS block_coupling+128(DI), Y9, Y10
+	VADDPS Y10, Y12, Y10
+	VMULPS block_coupling+224(DI), Y9, Y12
+	VADDPS Y12, Y13, Y12
+	VMULPS block_leverX+32(DI), Y9, Y13
+	VMOVUPS Y4, 448(R14)
+	VMULPS block_leverY+32(DI), Y9, Y4
 	VADDPS Y9, Y5, Y5
-	VADDPS Y11, Y12, Y9
-	VADDPS Y14, Y13, Y11
-	VMULPS Y4, Y3, Y3
-	VADDPS Y3, Y8, Y3
-	VMAXPS constants<>+0(SB), Y3, Y3
-	VSUBPS Y8, Y3, Y8
-	VMULPS block_yield+192(DI), Y8, Y12
-	VMULPS block_yield+224(DI), Y8, Y13
-	VMULPS block_yield+256(DI), Y8, Y14
-	VADDPS Y12, Y6, Y6
+	VADDPS Y13, Y14, Y9
+	VADDPS Y4, Y15, Y4
+	VMULPS Y3, Y2, Y2
+	VADDPS Y2, Y8, Y2
+	VMAXPS Y6, Y2, Y2
+	VSUBPS Y8, Y2, Y8
+	VMULPS block_coupling+96(DI), Y8, Y13
+	VADDPS Y13, Y1, Y1
+	VMULPS block_coupling+128(DI), Y8, Y13
 	VADDPS Y13, Y7, Y7
-	VADDPS Y14, Y1, Y1
-	VMULPS block_leverX+64(DI), Y8, Y12
-	VMULPS block_leverY+64(DI), Y8, Y13
+	VMULPS block_coupling+160(DI), Y8, Y13
+	VADDPS Y13, Y10, Y10
+	VMULPS block_coupling+256(DI), Y8, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS block_leverX+64(DI), Y8, Y13
+	VMULPS block_leverY+64(DI), Y8, Y14
 	VADDPS Y8, Y5, Y5
-	VADDPS Y12, Y9, Y8
-	VADDPS Y13, Y11, Y9
-	VMULPS Y4, Y0, Y0
-	VADDPS Y0, Y10, Y0
-	VMAXPS constants<>+0(SB), Y0, Y0
-	VSUBPS Y10, Y0, Y4
-	VMULPS block_yield+288(DI), Y4, Y10
-	VMULPS block_yield+320(DI), Y4, Y11
-	VMULPS block_yield+352(DI), Y4, Y12
-	VADDPS Y10, Y6, Y6
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y1, Y1
-	VMULPS block_leverX+96(DI), Y4, Y10
-	VMULPS block_leverY+96(DI), Y4, Y11
-	VADDPS Y4, Y5, Y4
+	VADDPS Y13, Y9, Y8
+	VADDPS Y14, Y4, Y4
+	VMULPS Y3, Y0, Y0
+	VADDPS Y0, Y11, Y0
+	VMAXPS Y6, Y0, Y0
+	VSUBPS Y11, Y0, Y3
+	VMULPS block_coupling+192(DI), Y3, Y6
+	VADDPS Y6, Y1, Y1
+	VMULPS block_coupling+224(DI), Y3, Y6
+	VADDPS Y6, Y7, Y6
+	VMULPS block_coupling+256(DI), Y3, Y7
+	VADDPS Y7, Y10, Y7
+	VMULPS block_coupling+288(DI), Y3, Y9
+	VADDPS Y9, Y12, Y9
+	VMULPS block_leverX+96(DI), Y3, Y10
+	VMULPS block_leverY+96(DI), Y3, Y11
+	VADDPS Y3, Y5, Y3
 	VADDPS Y10, Y8, Y5
-	VADDPS Y11, Y9, Y8
-	VMULPS block_leverX+0(DI), Y7, Y9
-	VADDPS Y9, Y6, Y9
-	VMULPS block_leverY+0(DI), Y1, Y10
-	VADDPS Y10, Y9, Y9
-	VMOVUPS block_rebound+0(DI), Y10
-	VSUBPS Y9, Y10, Y9
-	VMULPS 384(R14), Y9, Y9
-	VADDPS Y9, Y2, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y2, Y9, Y2
-	VMULPS block_yield+0(DI), Y2, Y10
-	VMULPS block_yield+32(DI), Y2, Y11
-	VMULPS block_yield+64(DI), Y2, Y12
+	VADDPS Y11, Y4, Y4
+	VMOVUPS block_rebound+0(DI), Y8
+	VSUBPS Y1, Y8, Y1
+	VMULPS 384(R14), Y1, Y1
+	VADDPS 448(R14), Y1, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS 448(R14), Y1, Y8
+	VMULPS block_coupling+32(DI), Y8, Y10
 	VADDPS Y10, Y6, Y6
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y1, Y1
-	VMULPS block_leverX+0(DI), Y2, Y10
-	VMULPS block_leverY+0(DI), Y2, Y11
-	VADDPS Y2, Y4, Y2
-	VADDPS Y10, Y5, Y4
-	VADDPS Y11, Y8, Y5
-	VMOVUPS Y9, block_bounced+0(DI)
-	VMULPS block_leverX+32(DI), Y7, Y8
-	VADDPS Y8, Y6, Y8
-	VMULPS block_leverY+32(DI), Y1, Y9
-	VADDPS Y9, Y8, Y8
-	VMOVUPS block_rebound+32(DI), Y9
-	VSUBPS Y8, Y9, Y8
-	VMULPS 448(R14), Y8, Y8
-	VADDPS 416(R14), Y8, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS 416(R14), Y8, Y9
-	VMULPS block_yield+96(DI), Y9, Y10
-	VMULPS block_yield+128(DI), Y9, Y11
-	VMULPS block_yield+160(DI), Y9, Y12
-	VADDPS Y10, Y6, Y6
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y1, Y1
-	VMULPS block_leverX+32(DI), Y9, Y10
-	VMULPS block_leverY+32(DI), Y9, Y11
-	VADDPS Y9, Y2, Y2
-	VADDPS Y10, Y4, Y4
-	VADDPS Y11, Y5, Y5
-	VMOVUPS Y8, block_bounced+32(DI)
-	VMULPS block_leverX+64(DI), Y7, Y8
-	VADDPS Y8, Y6, Y8
-	VMULPS block_leverY+64(DI), Y1, Y9
-	VADDPS Y9, Y8, Y8
-	VMOVUPS block_rebound+64(DI), Y9
-	VSUBPS Y8, Y9, Y8
-	VMULPS 608(R14), Y8, Y8
-	VADDPS Y8, Y3, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y3, Y8, Y3
-	VMULPS block_yield+192(DI), Y3, Y9
-	VMULPS block_yield+224(DI), Y3, Y10
-	VMULPS block_yield+256(DI), Y3, Y11
-	VADDPS Y9, Y6, Y6
+	VMULPS block_coupling+96(DI), Y8, Y10
 	VADDPS Y10, Y7, Y7
-	VADDPS Y11, Y1, Y1
-	VMULPS block_leverX+64(DI), Y3, Y9
-	VMULPS block_leverY+64(DI), Y3, Y10
-	VADDPS Y3, Y2, Y2
-	VADDPS Y9, Y4, Y3
-	VADDPS Y10, Y5, Y4
-	VMOVUPS Y8, block_bounced+64(DI)
-	VMULPS block_leverX+96(DI), Y7, Y5
-	VADDPS Y5, Y6, Y5
-	VMULPS block_leverY+96(DI), Y1, Y1
-	VADDPS Y1, Y5, Y1
-	VMOVUPS block_rebound+96(DI), Y5
-	VSUBPS Y1, Y5, Y1
-	VMULPS 576(R14), Y1, Y1
+	VMULPS block_coupling+192(DI), Y8, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS block_leverX+0(DI), Y8, Y10
+	VMULPS block_leverY+0(DI), Y8, Y11
+	VADDPS Y8, Y3, Y3
+	VADDPS Y10, Y5, Y5
+	VADDPS Y11, Y4, Y4
+	VMOVUPS Y1, block_bounced+0(DI)
+	VMOVUPS block_rebound+32(DI), Y1
+	VSUBPS Y6, Y1, Y1
+	VMULPS 480(R14), Y1, Y1
+	VADDPS 416(R14), Y1, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS 416(R14), Y1, Y6
+	VMULPS block_coupling+128(DI), Y6, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS block_coupling+224(DI), Y6, Y8
+	VADDPS Y8, Y9, Y8
+	VMULPS block_leverX+32(DI), Y6, Y9
+	VMULPS block_leverY+32(DI), Y6, Y10
+	VADDPS Y6, Y3, Y3
+	VADDPS Y9, Y5, Y5
+	VADDPS Y10, Y4, Y4
+	VMOVUPS Y1, block_bounced+32(DI)
+	VMOVUPS block_rebound+64(DI), Y1
+	VSUBPS Y7, Y1, Y1
+	VMULPS 640(R14), Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS Y2, Y1, Y2
+	VMULPS block_coupling+256(DI), Y2, Y6
+	VADDPS Y6, Y8, Y6
+	VMULPS block_leverX+64(DI), Y2, Y7
+	VMULPS block_leverY+64(DI), Y2, Y8
+	VADDPS Y2, Y3, Y2
+	VADDPS Y7, Y5, Y3
+	VADDPS Y8, Y4, Y4
+	VMOVUPS Y1, block_bounced+64(DI)
+	VMOVUPS block_rebound+96(DI), Y1
+	VSUBPS Y6, Y1, Y1
+	VMULPS 544(R14), Y1, Y1
 	VADDPS Y1, Y0, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VSUBPS Y0, Y1, Y0

@@ -46,12 +46,12 @@ type Solver struct {
 	links  []link
 	states []state
 
-	classes    []class // by contact
-	members    []int32 // the contact in each lane of each block, or -1
-	blocks     []block
-	hardBlocks []bool
-	spans      []span
-	rigs       rigs
+	classes []class // by contact
+	members []int32 // the contact in each lane of each block, or -1
+	blocks  []block
+	needs   []need // by block
+	spans   []span
+	rigs    rigs
 
 	ground Body // always zero
 

@@ -36,7 +36,7 @@ func tangle(seed uint64, n, touching int, closed bool) (bodies []Body, contacts 
 	for i := range touching {
 		c := Contact{
 			A: r.Int32N(int32(n)), Normal: randomVec(r).Normalize(), Count: 1 + r.Int32N(4), Friction: r.Float32(),
-			Restitution: float32(r.IntN(2)) / 2, Rolling: r.Float32() / 10, Grip: Grip{randomVec(r), randomVec(r)},
+			Restitution: float32(r.IntN(2)) / 2, Rolling: float32(r.IntN(8)/7) / 10, Grip: Grip{randomVec(r), randomVec(r)},
 		}
 		if i < 50 {
 			c.A = 0
@@ -223,6 +223,19 @@ func TestHeavyLoadDoesNotSinkThrough(t *testing.T) {
 	y.run(600)
 	near(t, "the load's height", y.positions[1].Y, 1.5, 0.1)
 	near(t, "its speed", y.bodies[1].Velocity.Len(), 0, 0.02)
+}
+
+func TestStackThatLandsReboundsLittle(t *testing.T) {
+	y := newYard()
+	y.stack(0, 1, 1, 1, 1)
+	for i := range y.bodies {
+		y.positions[i].Y, y.bodies[i].Velocity.Y = y.positions[i].Y+0.03, -5
+	}
+	for range 60 {
+		if y.step(tick); y.bodies[3].Velocity.Y > 5*0.15 {
+			t.Fatalf("the top box rebounds at %v m/s", y.bodies[3].Velocity.Y)
+		}
+	}
 }
 
 func TestKinematicBodyCarries(t *testing.T) {

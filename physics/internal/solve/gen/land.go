@@ -32,9 +32,9 @@ func (it *iteration) together(sums, speeds, masses [points]*value) [points]*valu
 	var lack, extra, inversePivot [points]*value
 	var lower, scaled [points][points]*value // L and LD of the factors L D Lᵀ
 	for i := range points {
-		lack[i] = speeds[i].sub(it.atPoint(i, *it.velocity.pressing()))
+		lack[i] = speeds[i].sub(it.parting[i])
 		for j := range i + 1 {
-			a := it.atPoint(i, it.getVec("yield", 3*j))
+			a := it.coupling(i, j)
 			if j == i {
 				extra[i] = a.mul(it.number(epsilon))
 				a = a.add(extra[i])

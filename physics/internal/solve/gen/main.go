@@ -20,7 +20,8 @@ var kernels = []struct {
 	{"warm", warm},
 	{"land", land},
 	{"push", push},
-	{"relax", relax},
+	{"relax", func(p *program) { relax(p, false) }},
+	{"roll", func(p *program) { relax(p, true) }},
 	{"aim", aim},
 	{"bounce", bounce},
 }

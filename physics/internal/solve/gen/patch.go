@@ -112,27 +112,35 @@ type iteration struct {
 	*program
 	bodies   [2]motion
 	velocity six
-	impulse  six // added in this visit
+	parting  [points]*value // each point's speed along the normal
+	impulse  six            // added in this visit
 }
 
 func (p *program) visit() *iteration {
 	bodies := p.motions("Velocity", "Spin")
-	return &iteration{program: p, bodies: bodies, velocity: p.relative(bodies)}
+	it := &iteration{program: p, bodies: bodies, velocity: p.relative(bodies)}
+	for i := range points {
+		it.parting[i] = p.atPoint(i, *it.velocity.pressing())
+	}
+	return it
 }
 
-// pressPoint changes the impulse of point i, and the velocities that the
-// other points see.
+func (p *program) coupling(i, j int) *value { return p.get("coupling", triangular(i, j)) }
+
+// pressPoint changes the impulse of point i, and the points' speeds. The points
+// wait on each other, so the kernels keep the way from one's speed to the
+// next's as short as they can.
 func (it *iteration) pressPoint(i int, change *value) {
-	v := it.velocity.pressing()
-	*v = v.add(it.getVec("yield", 3*i).mul(change))
+	for j, speed := range it.parting {
+		it.parting[j] = speed.add(it.coupling(i, j).mul(change))
+	}
 	it.press(&it.impulse, i, change)
 }
 
-// finishPressing brings the rest of the velocities up to date.
+// finishPressing brings the velocity up to date with the points' impulses.
 func (it *iteration) finishPressing() {
-	for _, row := range []int{slideX, slideY, twist} {
-		coupling := each(func(j int) *value { return it.response(row, part+j) })
-		it.velocity[row] = it.velocity[row].add(coupling.dot(*it.impulse.pressing()))
+	for row, v := range it.velocity {
+		it.velocity[row] = v.add(each(func(j int) *value { return it.response(row, part+j) }).dot(*it.impulse.pressing()))
 	}
 }
 
@@ -163,14 +171,17 @@ func (it *iteration) resist(mass string, limit *value, rows ...int) {
 }
 
 // rub applies friction, as far as the points' impulses allow.
-func (it *iteration) rub() {
+func (it *iteration) rub(sums [points]*value, rolls bool) {
 	var load, moment *value
-	for i := range points {
-		load = plus(load, it.get("impulse", i))
-		moment = plus(moment, it.get("impulse", i).mul(it.get("radius", i)))
+	for i := points - 1; i >= 0; i-- {
+		load, moment = plus(load, sums[i]), plus(moment, sums[i].mul(it.get("radius", i)))
 	}
-	rolling := load.mul(it.get("rolling"))
-	it.resist("rollMass", rolling, rollX, rollY)
-	it.resist("twistMass", moment.mul(it.get("friction")).add(rolling), twist)
+	moment = moment.mul(it.get("friction"))
+	if rolls {
+		rolling := load.mul(it.get("rolling"))
+		it.resist("rollMass", rolling, rollX, rollY)
+		moment = moment.add(rolling)
+	}
+	it.resist("twistMass", moment, twist)
 	it.resist("slideMass", load.mul(it.get("friction")), slideX, slideY)
 }

@@ -92,6 +92,10 @@ func prepareGrip(p *program) {
 		v := vec(p.gather(contact, "(Contact_Grip+Grip_"+name+")", xyz("Grip."+name)...))
 		p.frame().apply(v.mul(p.tuning("h"))).put("grip", 3*i)
 	}
+	// The shorter relax would never take these back.
+	for _, row := range []int{rollX, rollY} {
+		p.number(0).less(p.get("rolling")).orZero(p.get("grip", row)).put("grip", row)
+	}
 }
 
 func prepareResponse(p *program) {
@@ -138,8 +142,10 @@ func prepareMasses(p *program) {
 		yield := each(func(j int) *value {
 			return p.atPoint(i, each(func(k int) *value { return p.response(part+j, part+k) }))
 		})
-		yield.put("yield", 3*i)
-		p.number(float32(i)).less(p.get("count")).orZero(invert(p.atPoint(i, yield), least)).put("pointMass", i)
+		for j := range i + 1 {
+			p.atPoint(j, yield).put("coupling", triangular(i, j))
+		}
+		p.number(float32(i)).less(p.get("count")).orZero(invert(p.coupling(i, i), least)).put("pointMass", i)
 	}
 	// A pair of rows takes its larger eigenvalue, and so never overshoots.
 	largest := func(row int) *value {

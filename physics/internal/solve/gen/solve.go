@@ -1,5 +1,8 @@
 package main
 
+// flung is the speed, in m/s, above which parting is more than a settling stack's.
+const flung = 0.02
+
 // warm applies the impulses that the last step ended with.
 func warm(p *program) {
 	bodies := p.motions("Velocity", "Spin")
@@ -20,21 +23,24 @@ func warm(p *program) {
 // waits for relax: solved here as well, it makes wide stacks shake sooner.
 func push(p *program) {
 	it := p.visit()
-	zero := p.number(0)
+	zero, first := p.number(0), it.parting
 	for i := range points {
-		gap, sum := p.get("gap", i), p.get("impulse", i)
+		gap, sum, mass := p.get("gap", i), p.get("impulse", i), p.get("pointMass", i)
 		apart := zero.less(gap)
 		bias := apart.pick(p.tuning("invH"), p.tuning("biasRate")).mul(gap)
+		// After a blow, warm starting goes on pressing until the iterations have
+		// taken it back, and a stack rebounds. So a point that it flings apart is
+		// overcorrected, by no more than would reflect its speed.
+		bias = bias.add(first[i].sub(p.number(flung)).max(zero))
 		// A softness's massScale and impulseScale add up to 1.
 		scale := apart.pick(p.number(1), p.tuning("massScale"))
-		mass := p.get("pointMass", i)
-		stop := sum.sub(p.atPoint(i, *it.velocity.pressing()).mul(mass))
+		soft := sum.sub(bias.mul(mass)).mul(scale).sub(sum).sub(mass.mul(scale).mul(it.parting[i]))
 		// The limit is on the speed that results. On the bias, it would also limit
 		// the spring's force, and a heavy load would sink through a light body.
-		most := stop.add(p.tuning("pushSpeed").mul(mass))
-		next := stop.sub(bias.mul(mass)).mul(scale).min(most).max(zero)
-		it.pressPoint(i, next.sub(sum))
-		next.put("impulse", i)
+		most := p.tuning("pushSpeed").mul(mass).sub(mass.mul(it.parting[i]))
+		change := soft.min(most).max(sum.neg())
+		it.pressPoint(i, change)
+		sum.add(change).put("impulse", i)
 	}
 	p.deliver(it.bodies, it.impulse)
 }
@@ -49,21 +55,23 @@ func measure(p *program) {
 }
 
 // relax solves after the bodies have moved, and takes away the speed that
-// pushing gave them.
-func relax(p *program) {
+// pushing gave them. It has a shorter form for blocks with no rolling resistance.
+func relax(p *program, rolls bool) {
 	measure(p)
 	it := p.visit()
 	zero := p.number(0)
+	var sums [points]*value
 	for i := points - 1; i >= 0; i-- { // against push's order, so that no corner is favoured
-		sum, mass := p.get("impulse", i), p.get("pointMass", i)
-		bias := p.get("gap", i).max(zero).mul(p.tuning("invH"))
-		next := sum.sub(bias.mul(mass)).sub(p.atPoint(i, *it.velocity.pressing()).mul(mass)).max(zero)
-		it.pressPoint(i, next.sub(sum))
-		next.put("impulse", i)
-		next.add(p.get("total", i)).put("total", i)
+		sum := p.get("impulse", i)
+		allowed := p.get("gap", i).max(zero).mul(p.tuning("invH")).neg()
+		change := allowed.sub(it.parting[i]).mul(p.get("pointMass", i)).max(sum.neg())
+		it.pressPoint(i, change)
+		sums[i] = sum.add(change)
+		sums[i].put("impulse", i)
+		sums[i].add(p.get("total", i)).put("total", i)
 	}
 	it.finishPressing()
-	it.rub()
+	it.rub(sums, rolls)
 	p.deliver(it.bodies, it.impulse)
 }
 
@@ -75,7 +83,7 @@ func aim(p *program) {
 	zero := p.number(0)
 	closing := p.bodyVec("A", "gain").sub(p.bodyVec("B", "gain")).dot(p.frame()[2]).mul(p.tuning("invH"))
 	for i := range points {
-		u := p.atPoint(i, *it.velocity.pressing()).min(zero)
+		u := it.parting[i].min(zero)
 		speed := u.mul(u).add(closing.add(closing).mul(p.get("gap", i).max(zero))).max(zero).sqrt()
 		p.tuning("bounceSpeed").less(speed).orZero(speed.mul(p.get("restitution"))).put("rebound", i)
 	}
@@ -91,7 +99,7 @@ func bounce(p *program) {
 		sums[i], speeds[i] = p.get("bounced", i), p.get("rebound", i)
 	}
 	for i, sum := range it.together(sums, speeds, mass) {
-		lack := speeds[i].sub(p.atPoint(i, *it.velocity.pressing()))
+		lack := speeds[i].sub(it.parting[i])
 		next := sum.add(lack.mul(mass[i])).max(zero)
 		it.pressPoint(i, next.sub(sum))
 		next.put("bounced", i)
