@@ -43,6 +43,7 @@ type block struct {
 	inertiaA, inertiaB [6]wide // inverse, as in Symmetric
 
 	rebound, bounced [4]wide // the speed to leave at; the impulse that it took
+	pull             wide    // twice the acceleration with which the bodies close
 }
 
 // tuning is what all blocks share.

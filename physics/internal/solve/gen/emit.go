@@ -125,8 +125,11 @@ func (a *assembler) compute(v *value) {
 		}
 	}
 	slices.Reverse(operands)
+	// The result may take an operand's register. An operand's slot is freed only
+	// afterwards, or making room for the result could spill over it.
 	a.release(args)
 	a.line("%s %s, Y%d", v.asm, strings.Join(operands, ", "), a.take(v, args))
+	a.freeSlots()
 }
 
 // addresses returns where the two halves of a gathered or scattered row lie.
@@ -183,16 +186,20 @@ func (a *assembler) spill(r int) {
 	a.line("VMOVUPS Y%d, %s", r, a.homes[v])
 }
 
-// release counts a use of each value, and frees what held it after the last.
+// release counts a use of each value, and frees its register after the last.
 func (a *assembler) release(values []*value) {
 	for _, v := range values {
-		if a.uses[v] = a.uses[v][1:]; len(a.uses[v]) > 0 {
-			continue
+		a.uses[v] = a.uses[v][1:]
+		if r := slices.Index(a.registers[:], v); r >= 0 && len(a.uses[v]) == 0 {
+			a.registers[r] = nil
 		}
-		for _, places := range [][]*value{a.registers[:], a.slots} {
-			if i := slices.Index(places, v); i >= 0 {
-				places[i] = nil
-			}
+	}
+}
+
+func (a *assembler) freeSlots() {
+	for i, v := range a.slots {
+		if len(a.uses[v]) == 0 {
+			a.slots[i] = nil
 		}
 	}
 }

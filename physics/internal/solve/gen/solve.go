@@ -82,9 +82,11 @@ func aim(p *program) {
 	it := p.visit()
 	zero := p.number(0)
 	closing := p.bodyVec("A", "gain").sub(p.bodyVec("B", "gain")).dot(p.frame()[2]).mul(p.tuning("invH"))
+	closing = closing.add(closing)
+	closing.put("pull")
 	for i := range points {
 		u := it.parting[i].min(zero)
-		speed := u.mul(u).add(closing.add(closing).mul(p.get("gap", i).max(zero))).max(zero).sqrt()
+		speed := u.mul(u).add(closing.mul(p.get("gap", i).max(zero))).max(zero).sqrt()
 		p.tuning("bounceSpeed").less(speed).orZero(speed.mul(p.get("restitution"))).put("rebound", i)
 	}
 }
@@ -96,7 +98,10 @@ func bounce(p *program) {
 	var mass, sums, speeds [points]*value
 	for i := range points {
 		mass[i] = zero.less(p.get("total", i).min(p.get("rebound", i))).orZero(p.get("pointMass", i))
-		sums[i], speeds[i] = p.get("bounced", i), p.get("rebound", i)
+		// A point that was only about to meet leaves from where it is, more slowly.
+		rebound := p.get("rebound", i)
+		speeds[i] = rebound.mul(rebound).sub(p.get("pull").mul(p.get("gap", i).max(zero))).max(zero).sqrt()
+		sums[i] = p.get("bounced", i)
 	}
 	for i, sum := range it.together(sums, speeds, mass) {
 		lack := speeds[i].sub(it.parting[i])
