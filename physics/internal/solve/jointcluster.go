@@ -9,10 +9,21 @@ type cluster struct {
 	ties     []tie
 	matrix   skyline
 	impulses []float64
+	geared   bool // it has room for gears
 	// A cluster that is only part of its rig is soft, as contacts are, so that it
 	// and its neighbours settle. It has no gears.
 	soft  bool
 	stale bool // the matrix is not that of the rows
+}
+
+// size returns a bound on the rows and entries of its matrix.
+func (c *cluster) size() (rows, entries int) {
+	for i := range c.ties {
+		l := &c.ties[i]
+		rows += l.rows
+		entries += l.rows * (rows - c.ties[l.first].row)
+	}
+	return rows, entries
 }
 
 // linearize works out the ties' rows.
@@ -33,11 +44,15 @@ func (c *cluster) linearize() {
 	c.stale = true
 }
 
+// factorize lays out, fills and factorizes the matrix of the present rows.
 func (c *cluster) factorize() {
+	c.matrix.starts = append(c.matrix.starts[:0], 0)
 	for i := range c.ties {
 		l := &c.ties[i]
+		l.row = len(c.matrix.starts) - 1
 		base, mass := c.ties[l.first].row, l.ends[0].mass.plus(l.ends[1].mass, 1)
 		for k := range l.rows {
+			c.matrix.starts = append(c.matrix.starts, c.matrix.starts[l.row+k]+int32(l.row+k+1-base))
 			r, line := &l.locks[k], c.matrix.line(l.row+k)
 			clear(line)
 			own, moved := line[l.row-base:], r.line.scale(mass)
@@ -56,7 +71,7 @@ func (c *cluster) factorize() {
 		}
 	}
 	c.matrix.factorize()
-	c.stale = false
+	c.impulses, c.stale = c.impulses[:len(c.matrix.starts)-1], false
 }
 
 // couple fills in what a tie's rows do to an earlier one's.
@@ -101,15 +116,13 @@ func (c *cluster) solve(t *jointTiming, bias bool) {
 				l.goals[k] = -t.correction(r.value) - r.curve*t.h/2 - l.slack[k]*l.held[k]
 			}
 		}
-		for k := l.locked; k < l.rows; k++ {
-			c.stale = l.engage(k, t, bias) || c.stale
+		if c.geared && l.driven && l.engage(t, bias) {
+			c.stale = true
 		}
 	}
 	for try := 0; !c.try(scale); try++ {
 		for i := 0; try >= mostRetries && i < len(c.ties); i++ {
-			for k := c.ties[i].locked; k < c.ties[i].rows; k++ {
-				c.ties[i].disengage(k)
-			}
+			c.ties[i].rows = c.ties[i].locked
 		}
 	}
 	c.apply(fade)
@@ -118,6 +131,9 @@ func (c *cluster) solve(t *jointTiming, bias bool) {
 // try works out the impulses that bring the rows to their goals. It fails if that
 // is too much for some gears, which it leaves at their bounds.
 func (c *cluster) try(scale float64) bool {
+	if c.stale {
+		c.factorize()
+	}
 	for i := range c.ties {
 		l := &c.ties[i]
 		m := l.motion()
@@ -125,13 +141,10 @@ func (c *cluster) try(scale float64) bool {
 			c.impulses[l.row+k] = scale * (l.goals[k] - l.locks[k].rate(&m))
 		}
 	}
-	if c.stale {
-		c.factorize()
-	}
 	c.matrix.solve(c.impulses)
 	for i := range c.ties {
 		l := &c.ties[i]
-		for k := l.locked; k < l.rows; k++ {
+		for k := l.rows - 1; k >= l.locked; k-- {
 			c.stale = l.slip(k, c.impulses[l.row+k]) || c.stale
 		}
 	}
@@ -146,9 +159,7 @@ func (c *cluster) apply(fade float64) {
 		for k, impulse := range c.impulses[l.row:][:l.rows] {
 			sum := &l.held[k]
 			if k >= l.locked {
-				if sum = l.gears[k-l.locked].sum; sum == nil {
-					continue
-				}
+				sum = l.gears[k-l.locked].sum
 			}
 			impulse -= fade * *sum
 			*sum += impulse

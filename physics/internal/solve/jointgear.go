@@ -7,70 +7,67 @@ import "math"
 // under a load that hangs from them.
 type gear struct {
 	free        *freedom // the motion that it is for
-	sum         *float64 // its impulse so far, or nil while nothing holds
+	sum         *float64 // its impulse so far
 	sign        float64  // of its row
 	least, most float64
 }
 
-// fitGears gives the tie a row for each motion that may be held in this step. A
-// Ball gets them only for the limits that were holding, since most are not.
-func (l *tie) fitGears() {
-	rules, limits := &l.joint.Rules, &l.joint.State.Limits
-	fit := func(axis int) {
-		l.gears[l.rows-l.locked] = gear{free: &l.free[axis]}
-		l.rows++
+// mostGears returns how many of a joint's drives can be gears at once.
+func (r *JointRules) mostGears() (n int) {
+	if r.Kind != Fixed && !r.locksCoordinate() && (r.Limited || r.gearsMotor()) {
+		n++
 	}
-	switch {
-	case rules.Kind == Fixed || rules.locksCoordinate():
-	case rules.Kind != Ball && (rules.Limited || rules.MotorForce > 0), rules.Limited && limits[0]+limits[1] > 0:
-		fit(0)
+	if r.Cone > 0 {
+		n++
 	}
-	if rules.Cone > 0 && limits[2] > 0 {
-		fit(coneAxis)
-	}
+	return n
 }
 
-// engage picks the drive for the gear in row k, and reports whether it is another.
-func (l *tie) engage(k int, t *jointTiming, bias bool) bool {
-	rules, g := &l.joint.Rules, &l.gears[k-l.locked]
-	f, was, cone := g.free, g.sum, g.free == &l.free[coneAxis]
-	*g, l.goals[k] = gear{free: f}, 0
-	limit := func(side int, sign, room float64) {
-		*g = gear{f, &l.limits[side], sign, 0, math.Inf(1)}
-		if room > 0 {
-			l.goals[k] = -room / t.h
-		} else if bias {
-			l.goals[k] = -t.correction(room)
-		}
-		if bias {
-			l.goals[k] -= sign * f.curve * t.h / 2
-		}
-	}
+// gearsMotor reports whether the motor can be a gear. A Ball's that is only
+// friction is not worth it.
+func (r *JointRules) gearsMotor() bool {
+	return r.MotorForce > 0 && (r.Kind != Ball || r.MotorSpeed != 0)
+}
+
+// engage picks the tie's gears, and reports whether they are others than before.
+func (l *tie) engage(t *jointTiming, bias bool) bool {
+	rules, main := &l.joint.Rules, &l.free[0]
+	was, rows := [...]*float64{l.gears[0].sum, l.gears[1].sum}, l.rows
+	l.rows = l.locked
 	switch most := float64(rules.MotorForce) * t.h; {
-	case cone:
-		if l.limits[2] > 0 {
-			limit(2, -1, float64(rules.Cone)-f.value)
-		}
 	case l.limits[0] > 0:
-		limit(0, 1, f.value-float64(rules.Min))
+		l.engageLimit(main, 0, 1, main.value-float64(rules.Min), t, bias)
 	case l.limits[1] > 0:
-		limit(1, -1, float64(rules.Max)-f.value)
-	case math.Abs(l.motors[0]) < most:
-		*g, l.goals[k] = gear{f, &l.motors[0], 1, -most, most}, l.motorSpeed(t.h)
+		l.engageLimit(main, 1, -1, float64(rules.Max)-main.value, t, bias)
+	case rules.gearsMotor() && !rules.locksCoordinate() && math.Abs(l.motors[0]) < most:
+		l.addGear(gear{main, &l.motors[0], 1, -most, most}, l.motorSpeed(t.h))
 	}
-	r := &l.locks[k]
+	if cone := &l.free[coneAxis]; l.limits[2] > 0 {
+		l.engageLimit(cone, 2, -1, float64(rules.Cone)-cone.value, t, bias)
+	}
+	return l.rows != rows || was != [...]*float64{l.gears[0].sum, l.gears[1].sum}
+}
+
+func (l *tie) engageLimit(f *freedom, limit int, sign, room float64, t *jointTiming, bias bool) {
+	goal := -max(room, 0) / t.h
+	if bias {
+		goal -= t.correction(min(room, 0)) + sign*f.curve*t.h/2
+	}
+	l.addGear(gear{f, &l.limits[limit], sign, 0, math.Inf(1)}, goal)
+}
+
+func (l *tie) addGear(g gear, goal float64) {
+	r, f := &l.locks[l.rows], g.free
 	r.line, r.arm[0], r.arm[1] = f.line.mul(g.sign), f.arm[0].mul(g.sign), f.arm[1].mul(g.sign)
 	r.turn[0], r.turn[1] = f.turn[0].mul(g.sign), f.turn[1].mul(g.sign)
-	return g.sum != was
+	l.gears[l.rows-l.locked], l.goals[l.rows] = g, goal
+	l.rows++
 }
 
 // slip reports whether a further impulse is too much for the gear in row k. It
-// then leaves that at its bound, and disengages it.
+// then leaves that at its bound, and gives its place to the last row.
 func (l *tie) slip(k int, impulse float64) bool {
 	g := &l.gears[k-l.locked]
-	if g.sum == nil {
-		return false
-	}
 	sum := *g.sum + impulse
 	if sum >= g.least && sum <= g.most {
 		return false
@@ -79,8 +76,7 @@ func (l *tie) slip(k int, impulse float64) bool {
 	l.project(g.free)
 	l.drive(g.free, g.sign*(sum-*g.sum))
 	*g.sum = sum
-	l.disengage(k)
+	l.rows--
+	*g, l.locks[k], l.goals[k] = l.gears[l.rows-l.locked], l.locks[l.rows], l.goals[l.rows]
 	return true
 }
-
-func (l *tie) disengage(k int) { l.gears[k-l.locked].sum, l.locks[k], l.goals[k] = nil, row{}, 0 }

@@ -178,7 +178,7 @@ func (r *rigs) divide(from int, geared, soft bool) bool {
 		l := &r.ties[i]
 		l.first, l.row, l.rows = i-from, rows, l.locked
 		if geared {
-			l.fitGears()
+			l.rows += l.joint.Rules.mostGears()
 		}
 		for side := range l.ends {
 			if b := l.ends[side].body; b != Static && int(r.nodes[b].tie) > from {
@@ -201,32 +201,23 @@ func (r *rigs) divide(from int, geared, soft bool) bool {
 			}
 		}
 	}
-	r.clusters = append(r.clusters, cluster{ties: r.ties[from:], soft: soft})
+	r.clusters = append(r.clusters, cluster{ties: r.ties[from:], geared: geared, soft: soft})
 	return true
 }
 
-// layOut gives the clusters their memory.
+// layOut gives the clusters memory for all the rows that they may have.
 func (r *rigs) layOut() {
-	r.rowStarts = r.rowStarts[:0]
-	size := int32(0)
-	for _, b := range r.clusters {
-		for i := range b.ties {
-			l := &b.ties[i]
-			for k := range l.rows {
-				r.rowStarts = append(r.rowStarts, size)
-				size += int32(l.row + k + 1 - b.ties[l.first].row)
-			}
-		}
-	}
-	r.rowStarts = append(r.rowStarts, size)
-	r.values = slices.Grow(r.values[:0], int(size))[:size]
-	r.scratch = slices.Grow(r.scratch[:0], len(r.rowStarts))[:len(r.rowStarts)]
-	at := 0
+	rows, entries := 0, 0
 	for i := range r.clusters {
-		b := &r.clusters[i]
-		last := &b.ties[len(b.ties)-1]
-		end := at + last.row + last.rows
-		b.matrix, b.impulses = skyline{r.rowStarts[at : end+1], r.values}, r.scratch[at:end]
-		at = end
+		moreRows, moreEntries := r.clusters[i].size()
+		rows, entries = rows+moreRows+1, entries+moreEntries
+	}
+	r.rowStarts, r.scratch, r.values = resize(r.rowStarts, rows), resize(r.scratch, rows), resize(r.values, entries)
+	starts, scratch, values := r.rowStarts, r.scratch, r.values
+	for i := range r.clusters {
+		c := &r.clusters[i]
+		rows, entries := c.size()
+		c.matrix, c.impulses = skyline{starts[:rows+1], values[:entries]}, scratch[:rows]
+		starts, scratch, values = starts[rows+1:], scratch[rows+1:], values[entries:]
 	}
 }

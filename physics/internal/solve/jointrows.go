@@ -61,7 +61,8 @@ type tie struct {
 	slack  [6]float64 // their compliance
 	drives
 
-	// In a cluster with others, a tie may have rows after its locks for gears.
+	// In a cluster with others, a tie may have rows after its locks for gears. Until
+	// the step starts, rows counts all that it may have.
 	rows  int
 	gears [2]gear
 	goals [6]float64 // the rates that its rows are to have

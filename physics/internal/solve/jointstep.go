@@ -99,6 +99,7 @@ func (l *tie) begin(h float64) {
 			l.axes = 3
 		}
 	}
+	l.rows = l.locked
 	ranged := rules.Limited && !rules.locksCoordinate()
 	l.driven = l.axes > 0 || rules.Cone > 0 || ranged
 	// The rules may have changed, and what they now lack must not go on acting.
