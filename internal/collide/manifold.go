@@ -87,7 +87,7 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 		}
 		return dst
 	}
-	s.spread(&fa, slop)
+	lean := s.spread(&fa, slop)
 	for i := range r.marks[:r.n] {
 		if q := &r.marks[i]; q.gap < p.dist {
 			q.gap = p.dist
@@ -106,6 +106,12 @@ func (s *Scratch) Collide(dst []Manifold, a *Shape, poseA Pose, b *Shape, poseB 
 		if swapped {
 			dst[at].swap()
 		}
+	}
+	if lean != (vec{}) {
+		if swapped {
+			lean = lean.neg()
+		}
+		dst[at].Normal = widen(dst[at].Normal).add(lean).unit().narrow()
 	}
 	if tip {
 		dst[at].insert(r.point(mark{gap: p.dist, z: p.dist / 2}, tipID, offset, swapped))

@@ -106,8 +106,9 @@ func (t *patch) view(plane, own *frame) {
 }
 
 // spread finds the contact points of s.pair about the normal that it holds.
-// They are left in s.ring, with the pair's radii allowed for.
-func (s *Scratch) spread(lead *frame, slop float64) {
+// They are left in s.ring, with the pair's radii allowed for. The result is
+// to be added to the manifold's normal.
+func (s *Scratch) spread(lead *frame, slop float64) (lean vec) {
 	p, r, a, b := &s.pair, &s.ring, &s.patches[0], &s.patches[1]
 	u := p.n.square()
 	plane := frame{x: u, y: p.n.cross(u), z: p.n, at: p.pa}
@@ -128,40 +129,44 @@ func (s *Scratch) spread(lead *frame, slop float64) {
 	r.steep = len(a.points) > 2 && a.normal.z < steepCos || len(b.points) > 2 && -b.normal.z < steepCos
 	ra, rb := p.a.radius, p.b.radius
 	if len(base.points) == 2 {
-		s.alongside(a.points, b.points, slop)
-		return
+		return r.plane.turn(s.alongside(a.points, b.points, slop))
 	}
 	slope := base.normal.mul(1 / base.normal.z)
 	for _, q := range r.cut(other.points, base.points, slop/64) {
 		gap := float64(side * slope.dot(q.sub(base.points[0])))
 		r.add(q.x, q.y, gap-ra-rb, q.z+float64((ra-rb-float64(side*gap))/2), slop)
 	}
+	return vec{}
 }
 
 // alongside finds the ends of the stretch where two nearly parallel segments,
 // seen along the normal, lie side by side.
-func (s *Scratch) alongside(a, b []vec, slop float64) {
+//
+// While both ends all but touch, the least rocking sends the nearest point from
+// one to the other, and swings its normal. So the result leans that normal
+// toward the one at the middle of the stretch.
+func (s *Scratch) alongside(a, b []vec, slop float64) (lean vec) {
 	p := &s.pair
 	ea, eb := a[1].sub(a[0]), b[1].sub(b[0])
 	flat := vec{ea.x, ea.y, 0}
 	length := flat.length()
 	if length <= 3*math.Abs(ea.z) {
-		return
+		return vec{}
 	}
 	u := flat.mul(1 / length)
 	from, run := b[0].sub(a[0]).dot(u), eb.dot(u)
 	if run*run < 0.9*eb.dot(eb) {
-		return
+		return vec{}
 	}
 	lo, hi := max(0, min(from, from+run)), min(length, max(from, from+run))
 	if lo >= hi {
-		return
+		return vec{}
 	}
 	ca, cb := p.a.girth(), p.b.girth()
 	for _, t := range [...]float64{lo, hi} {
 		qa, qb := a[0].along(ea, t/length), b[0].along(eb, (t-from)/run)
-		aside := math.Abs(float64(u.x*(qb.y-qa.y)) - float64(u.y*(qb.x-qa.x)))
-		if aside > float64((ca+cb)/8)+slop {
+		aside := float64(u.x*(qb.y-qa.y)) - float64(u.y*(qb.x-qa.x))
+		if math.Abs(aside) > float64((ca+cb)/8)+slop {
 			continue
 		}
 		// Round sides meet off their crests, and lower, as their axes diverge.
@@ -169,8 +174,14 @@ func (s *Scratch) alongside(a, b []vec, slop float64) {
 		sag := angle * angle / 2
 		top, bottom := qa.z+p.a.radius-float64(ca*sag), qb.z-p.b.radius+float64(cb*sag)
 		q := qa.along(qb.sub(qa), ca/(ca+cb+1e-30))
+		lean = lean.along(vec{-u.y, u.x, 0}, angle/2)
 		s.ring.add(q.x, q.y, bottom-top, (top+bottom)/2, slop)
 	}
+	if s.ring.n < 2 || ca+cb == 0 {
+		return vec{}
+	}
+	rise := max(s.ring.marks[0].gap, s.ring.marks[1].gap) - p.dist
+	return lean.mul(clamp64(2-rise/(2*slop), 0, 1))
 }
 
 // girth returns the radius of a capsule's or cylinder's side, or else 0.
