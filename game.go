@@ -5,6 +5,7 @@ import (
 	"flag"
 	"slices"
 
+	"github.com/carina-engine/carina/ai"
 	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
@@ -49,6 +50,7 @@ type Game struct {
 	Models    *model.Plugin
 	Particles *particles.Plugin
 	Physics   *physics.Plugin
+	AI        *ai.Plugin
 	Sprites   *sprite.Plugin
 	Audio     *audio.Plugin
 	Video     *video.Plugin
@@ -90,7 +92,7 @@ func New(config Config) *Game {
 		Particles: &particles.Plugin{}, Audio: &audio.Plugin{}, Cameras: &camera.Plugin{}, Scripts: &scriptjs.Plugin{},
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
-		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{}, Physics: &physics.Plugin{},
+		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{}, Physics: &physics.Plugin{}, AI: &ai.Plugin{},
 		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Video: &video.Plugin{}, Replay: &replay.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
@@ -102,7 +104,7 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.AI, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
 	if err == nil {

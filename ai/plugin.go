@@ -1,0 +1,102 @@
+// Package ai gives characters ways to find, things to notice and decisions to make.
+//
+//	To                             use
+//	find a way through a level     [NavMesh], [NavLink]
+//
+// All state is in components and snapshots. Meshes and tables are derived from
+// those on first use, so any query works before the first tick.
+package ai
+
+import (
+	"fmt"
+
+	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/debugdraw"
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/physics"
+	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/scene"
+	"github.com/carina-engine/carina/systems"
+)
+
+// Plugin runs the AI, in the TickAI stage. Open it after the scene's and
+// physics'. Its methods are for systems that run alone, and for code outside systems.
+type Plugin struct {
+	app     *app.App
+	scene   *scene.Plugin
+	physics *physics.Plugin
+	server  registry.Builder[service] // takes further members during Open
+	views   []view
+	sources []surfaceSource
+	scratch scratch // for queries that run alone
+}
+
+// service is the component of /sys/servers/ai.
+type service struct{}
+
+// view is one part of the debug drawing.
+type view struct {
+	shown *bool
+	draw  func(*debugdraw.Lines)
+}
+
+// Open implements [app.Plugin].
+func (p *Plugin) Open(a *app.App) error {
+	var err error
+	if p.scene, err = app.Find[*scene.Plugin](a); err != nil {
+		return err
+	}
+	if p.physics, err = app.Find[*physics.Plugin](a); err != nil {
+		return err
+	}
+	p.app = a
+	p.server = registry.ServiceAs(a.Registry, "ai", "AIServer", service{}).Doc("Settings of the AI, and views of what it knows.")
+
+	// The systems run in this order: ways, senses, decisions, agents.
+
+	p.server.Module("ai")
+	p.openDrawing()
+	return nil
+}
+
+// addView gives the service a switch, and draws in each frame while that is on.
+func (p *Plugin) addView(name, doc string, shown *bool, draw func(*debugdraw.Lines)) {
+	p.server.Property(name, doc, func(ecs.Entity) bool { return *shown }, func(_ ecs.Entity, on bool) { *shown = on })
+	p.views = append(p.views, view{shown, draw})
+}
+
+func (p *Plugin) openDrawing() {
+	r, err := app.Find[*render.Plugin](p.app)
+	if err != nil {
+		return // there is nothing to draw on
+	}
+	anyShown := func() bool {
+		for _, v := range p.views {
+			if *v.shown {
+				return true
+			}
+		}
+		return false
+	}
+	p.app.Systems.Add(systems.FrameParticles, "ai.draw", func(systems.Tick) {
+		for _, v := range p.views {
+			if *v.shown {
+				v.draw(r.Lines())
+			}
+		}
+	}, systems.If(anyShown))
+}
+
+// fault names the object of an error, which may be nil.
+func (p *Plugin) fault(e ecs.Entity, component string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %s: %w", p.app.Registry.Describe(e), component, err)
+}
+
+// fail reports an error of an object's component, if there is one.
+func (p *Plugin) fail(e ecs.Entity, component string, err error) {
+	p.app.Fail(p.fault(e, component, err))
+}
