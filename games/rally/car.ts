@@ -32,14 +32,14 @@ const corners = [0, 1, 2, 3].map((i) => {
     randomFrame: true,
     lifetime: 1.1,
     lifetimeVariation: 0.4,
-    velocity: [0, 1.3, -1],
+    velocity: [0, 1.8, -1],
     spread: 0.8,
-    inherit: 0.35,
+    inherit: 0.6,
     drag: 2,
-    size: 0.5,
-    endSize: 2.4,
+    size: 0.7,
+    endSize: 3,
     rollVariation: 3,
-    color: "#d8bd9450",
+    color: "#f0dcb8a0",
     lit: true,
   });
   return { wheel, dust };
@@ -74,7 +74,7 @@ export function dress(dt: number): void {
   const landed = car.grounded && airTime > 0.35;
   let skid = 0;
   for (const [i, { wheel, dust }] of corners.entries()) {
-    dust.rate = wheel.grounded ? Math.min((i < 2 ? 0 : 0.7 * speed) + 8 * wheel.slip, 45) : 0;
+    dust.rate = wheel.grounded ? Math.min((i < 2 ? 0 : 1.2 * speed) + 8 * wheel.slip, 50) : 0;
     skid += wheel.slip;
     if (landed) dust.burst(8);
   }

@@ -1,4 +1,4 @@
-// What stands on the road: gates, ramps and stacks of crates.
+// What stands on the road: gates, ramps, posts and stacks of crates.
 import { audio, create, destroy, type Node, quat, vec3 } from "carina";
 import { beside, facing, HALF_WIDTH, headingAt, line } from "./road";
 
@@ -37,22 +37,33 @@ for (const [i, place] of [13, 123, 199].entries()) {
 
 const STACKS = [
   { place: 9, left: -3.4, rows: 3 },
-  { place: 35, left: 0, rows: 5 },
-  { place: 83, left: 2.5, rows: 4 },
+  { place: 32, left: -1.5, rows: 5 },
+  { place: 83, left: 1.8, rows: 4 },
   { place: 144, left: 0, rows: 5 },
-  { place: 186, left: -2.5, rows: 4 },
+  { place: 186, left: -1.8, rows: 4 },
   { place: 236, left: 0, rows: 4 },
 ];
 
-/** Builds the pyramids anew, asleep until they are struck. */
-export function stackCrates(): void {
-  destroy(create("Node", "/game/crates"));
+/** Sets up all that can be knocked over, asleep until it is struck. */
+export function setUpProps(): void {
+  destroy(create("Node", "/game/props"));
+  for (let place = 2; place < line.length; place += 4) {
+    for (const side of [-1, 1]) {
+      create("Shape", `/game/props/post${side * place}`, {
+        size: [0.16, 1, 0.16],
+        color: side > 0 ? "#e5452d" : "#f2f2ee",
+        position: beside(place, side * (HALF_WIDTH + 1.2), 0.5),
+        Collider: {},
+        RigidBody: { mass: 4, asleep: true },
+      });
+    }
+  }
   for (const [i, { place, left, rows }] of STACKS.entries()) {
     const [base, rotation] = [beside(place, left, 0.03), facing(place)];
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < rows - row; column++) {
         const position = base.add(rotation.rotate(vec3((column - (rows - row - 1) / 2) * 1.08, row + 0.5, 0).scale(CRATE)));
-        create("Shape", `/game/crates/${i}-${row}-${column}`, {
+        create("Shape", `/game/props/crate${i}-${row}-${column}`, {
           size: CRATE,
           texture: "art:crate.png",
           color: row % 2 ? "#f0b868" : "#dd9a4c",

@@ -88,7 +88,7 @@ function finish(x: number): void {
 function messages(x: number): void {
   if (race.clock < 0.8) {
     const beat = race.clock - Math.floor(race.clock);
-    draw.push({ position: [x, 190], scale: 1.4 - 0.4 * Math.min(5 * beat, 1) });
+    draw.push({ position: [x, 100], scale: 1.4 - 0.4 * Math.min(5 * beat, 1) });
     centred(race.clock < 0 ? `${Math.ceil(-race.clock)}` : "GO!", 0, -70, 120, race.clock < 0 ? "#ffffff" : GREEN);
     draw.pop();
   }

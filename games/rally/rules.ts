@@ -2,8 +2,8 @@
 import { audio, input, physics, prefs, query, setting } from "carina";
 import { autopilot } from "./autopilot";
 import { car, park, ROAD_DRAG } from "./car";
-import { gates, knock, START, showGate, stackCrates } from "./course";
-import { HALF_WIDTH, LAKE, nearest } from "./road";
+import { gates, knock, START, setUpProps, showGate } from "./course";
+import { beside, facing, HALF_WIDTH, LAKE, nearest, terrain } from "./road";
 import { NEW_RACE, race, result } from "./state";
 
 const GRASS_DRAG = 0.009;
@@ -13,7 +13,7 @@ const demo = setting("autopilot", false);
 export function restart(): void {
   Object.assign(race, NEW_RACE, { place: START - 2 });
   park(race.place);
-  stackCrates();
+  setUpProps();
   showGate(0);
 }
 
@@ -56,10 +56,12 @@ function track(dt: number): void {
 
 /** Puts the car back at the last place where nothing is in the way. */
 function recover(from: number): void {
+  const blocked = (place: number) =>
+    physics.overlap({ size: [2.4, 1.5, 9], position: beside(place, 0, 0.8), rotation: facing(place) }).some((it) => it !== car && it !== terrain);
   race.place = from;
+  while (race.place > 0 && blocked(race.place)) race.place--;
   race.stuck = 0;
-  const blocked = () => physics.overlap({ size: [2, 1, 7], position: car.position, rotation: car.rotation }).some((it) => it.path.startsWith("/game/ramps"));
-  for (park(race.place); blocked(); park(race.place)) race.place--;
+  park(race.place);
 }
 
 function countCrates(): void {

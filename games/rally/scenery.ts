@@ -1,6 +1,6 @@
-// The sky, the lake, the forest and the posts that mark the road.
+// The sky, the lake, the forest and the rocks.
 import { color, create, random, spawn } from "carina";
-import { beside, HALF_WIDTH, LAKE, line, nearest, size, terrain } from "./road";
+import { LAKE, line, nearest, size, terrain } from "./road";
 
 create("Sky", "/game/sky", { hour: 15.2, clouds: 0.3 });
 create("Fog", "/game/haze", { density: 0.0022, start: 40 });
@@ -30,15 +30,3 @@ scatter(1100, 12, (position) => {
 scatter(220, 11, (position) => {
   spawn("Model", { source: "art:rock.glb", position, scale: random.range(0.5, 2.2), euler: [0, random.range(0, 6), 0], Collider: { shape: "hull" } });
 });
-
-for (let place = 2; place < line.length; place += 4) {
-  for (const side of [-1, 1]) {
-    spawn("Shape", {
-      size: [0.16, 1, 0.16],
-      color: side > 0 ? "#e5452d" : "#f2f2ee",
-      position: beside(place, side * (HALF_WIDTH + 1.2), 0.5),
-      Collider: {},
-      RigidBody: { mass: 4, asleep: true },
-    });
-  }
-}

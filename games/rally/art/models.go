@@ -129,7 +129,7 @@ func car() *mesh {
 		m.box(blue, geom.V3(0.8*x, 0.8, -1.72), geom.V3(0.03, 0.18, 0.42))
 		m.box(blue, geom.V3(0.84*x, 0.38, 0.62), geom.V3(0.18, 0.1, 0.08))
 		m.box(hex(0xfff6d0), geom.V3(0.46*x, 0.01, 2), geom.V3(0.32, 0.11, 0.05))
-		m.box(hex(0xd02020), geom.V3(0.88*x, -0.3, -1.7), geom.V3(0.28, 0.36, 0.02))
+		m.box(hex(0xd02020), geom.V3(0.88*x, -0.06, -1.68), geom.V3(0.28, 0.36, 0.02))
 		for _, z := range []float32{-1.22, 1.25} {
 			m.box(blue, geom.V3(0.88*x, 0.13, z), geom.V3(0.28, 0.07, 0.92))
 		}
