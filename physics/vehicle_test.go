@@ -139,6 +139,15 @@ func TestVehicleTurnsAboutItsFixedAxle(t *testing.T) {
 	}
 }
 
+func TestVehicleTakesDefaultsWhenOverwritten(t *testing.T) {
+	c := onPlain(t, physics.Vehicle{}, physics.Wheel{}, 0)
+	c.seconds(1)
+	c.Vehicles.Set(c.e, physics.Vehicle{Throttle: 1, TopSpeed: 5})
+	c.Wheels.Set(c.wheels[0], physics.Wheel{})
+	c.seconds(3)
+	c.near("the speed", c.v().Speed, 5, 0.1)
+}
+
 func TestVehicleTopSpeed(t *testing.T) {
 	// With one gear and a flat curve, the force is the power over the top speed.
 	c := onPlain(t, physics.Vehicle{Throttle: 1, Gears: 1, TorqueCurve: []float32{1}, Power: 300e3, Drag: 0.01}, physics.Wheel{}, 0)
@@ -214,6 +223,9 @@ func TestVehicleWakes(t *testing.T) {
 		"lower ground":   func(c car, plain ecs.Entity) { c.scene.Transforms.Get(plain).Position.Y -= 0.1 },
 		"thinner ground": func(c car, plain ecs.Entity) { c.Colliders.Get(plain).Size.Y = 1.8 },
 		"lost wheels":    func(c car, _ ecs.Entity) { c.World.Destroy(c.wheels[0]); c.World.Destroy(c.wheels[1]) },
+		"no vehicle":     func(c car, _ ecs.Entity) { c.Vehicles.Remove(c.e) },
+		"more gravity":   func(c car, _ ecs.Entity) { c.must(c.SetGravity(geom.V3(0, -20, 0))) },
+		"a lift":         func(c car, _ ecs.Entity) { c.scene.Transforms.Get(c.e).Position.Y += 20 },
 		"a blow":         func(c car, _ ecs.Entity) { c.ApplyImpulse(c.e, geom.V3(5*carMass, 0, 0)) },
 	} {
 		c := onPlain(t, physics.Vehicle{}, physics.Wheel{}, 0)
@@ -299,6 +311,27 @@ func TestVehicleIsAlikeAtAnyTickRate(t *testing.T) {
 	}
 	if ends[0].Distance(ends[1]) > 0.02*ends[1].Len() {
 		t.Errorf("it ends at %v at 60 Hz, and at %v at 240", ends[0], ends[1])
+	}
+}
+
+func TestVehicleCrossesHills(t *testing.T) {
+	g := newGame(t)
+	g.spawn("/hills", hillyTerrain(65, 128), physics.Collider{})
+	c := g.car("/car", scene.At(0, 2, -55), physics.Vehicle{Throttle: 1, TopSpeed: 16}, physics.Wheel{})
+	var lowest, highest float32
+	for tick := 0; c.place().Z < 50; tick++ {
+		c.v().Steer = 3 * c.scene.Forward(c.e).X
+		if c.ticks(1); tick > 900 || c.upright() < 0.8 {
+			t.Fatalf("at tick %d it is at %v, and leans to %v", tick, c.place(), c.upright())
+		}
+		w := c.wheel(0)
+		if lowest, highest = min(lowest, w.Lift), max(highest, w.Lift); w.Grounded && tick > 60 {
+			ground, _ := c.RayCast(c.at(c.wheels[0]), w.Contact.Normal.Neg(), physics.Query{Ignore: c.e})
+			c.near("the hub's height", ground.Distance, 0.35, 0.06)
+		}
+	}
+	if highest-lowest < 0.15 {
+		t.Errorf("a wheel moves only from %v to %v", lowest, highest)
 	}
 }
 

@@ -66,12 +66,18 @@ func (p *Plugin) openVehicles() {
 		wheel.setDefaults()
 		vs.used = !p.refuseLocal(e, "Wheel") || vs.used
 	})
+	ecs.OnRemove(w, func(e ecs.Entity, _ *Vehicle, _ *ecs.Commands) {
+		if b := p.Bodies.Get(e); b != nil {
+			b.Asleep = false // nothing else knows that its wheels held it
+		}
+	})
 	var vehicle Vehicle
 	var wheel Wheel
 	vehicle.setDefaults()
 	wheel.setDefaults()
-	registry.Component[Vehicle](r).Doc("A car on its Wheel children, with an engine, gears, steering and brakes. It faces +Z.").
-		Default(vehicle).Check((*Vehicle).check).Class("Node")
+	const doc = "A car on its Wheel children, with an engine, gears, steering and brakes. It faces +Z."
+	registry.Component[Vehicle](r).Doc(doc).Default(vehicle).Check((*Vehicle).check)
+	r.AddClass(registry.Class{Name: "Vehicle", Doc: doc, Base: "RigidBody", Components: []string{"Vehicle", "Collider"}})
 	registry.Component[Wheel](r).Doc("A sprung wheel of the Vehicle that is its parent, which lifts, steers and spins it.").
 		Default(wheel).Check((*Wheel).check).Class("Node")
 
@@ -130,15 +136,24 @@ func (p *Plugin) listVehicles() {
 	}
 }
 
+// undisturbed reports whether a body is asleep, and has no push that will wake it.
+func (b *RigidBody) undisturbed() bool {
+	var zero geom.Vec3
+	return b.Asleep && b.Velocity == zero && b.AngularVelocity == zero && b.force == zero && b.torque == zero
+}
+
 // dozes reports whether a vehicle sleeps through a tick without a look.
 func (p *Plugin) dozes(e ecs.Entity, tick uint64) bool {
 	v := p.Vehicles.Read(e)
-	return p.Bodies.Read(e).Asleep && v.fixed && v.Throttle == 0 && geom.Clamp(v.Steer, -1, 1) == v.state.Steering && (tick+uint64(e.Index()))%glanceTicks != 0
+	return p.Bodies.Read(e).undisturbed() && v.fixed && v.Throttle == 0 && geom.Clamp(v.Steer, -1, 1) == v.state.Steering && (tick+uint64(e.Index()))%glanceTicks != 0
 }
 
 // board fills in a ride from the components, and reports whether it can go.
 func (p *Plugin) board(r *ride, e ecs.Entity) bool {
 	v, b, solid := p.Vehicles.Read(e), p.Bodies.Read(e), p.Colliders.Read(e)
+	if !v.complete { // it has been overwritten
+		p.Vehicles.Get(e).setDefaults()
+	}
 	if err := v.check(); err != nil {
 		p.fail(e, "Vehicle", err)
 		return false
@@ -149,7 +164,7 @@ func (p *Plugin) board(r *ride, e ecs.Entity) bool {
 	}
 	state, mass := p.sim.State(id), p.sim.Mass(id)
 	*r = ride{
-		entity: e, body: id, frame: p.frameOf(e), center: p.sim.Center(id), asleep: b.Asleep, last: v.stamp, mounts: r.mounts[:0],
+		entity: e, body: id, frame: p.frameOf(e), center: p.sim.Center(id), asleep: b.undisturbed(), last: v.stamp, mounts: r.mounts[:0],
 		filter: sim.Filter{Skip: id, Mask: solid.Mask, Layers: solid.Layers},
 		Car: drive.Car{
 			Body: drive.Body{Mass: mass, Rotation: state.Pose.Rotation, Velocity: state.Velocity, Spin: state.Spin, Gravity: p.sim.Gravity.Mul(b.GravityScale)},
@@ -163,7 +178,7 @@ func (p *Plugin) board(r *ride, e ecs.Entity) bool {
 	}
 	r.InverseMass, r.InverseInertia = p.sim.Response(id)
 	r.Acceleration = r.Gravity.Add(state.Force.Mul(1 / mass)).Scale(r.InverseMass.Mul(mass))
-	r.stamp = r.stamp.floats(r.Brake, r.Brakes, oneIf(r.Handbrake), oneIf(r.Assist))
+	r.stamp = r.stamp.vector(r.Gravity).floats(r.Brake, r.Brakes, oneIf(r.Handbrake), oneIf(r.Assist))
 	p.mountWheels(r, v)
 	return true
 }

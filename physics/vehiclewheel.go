@@ -68,6 +68,9 @@ func (p *Plugin) mountWheels(r *ride, v *Vehicle) {
 		if w == nil || e.IsLocal() {
 			continue
 		}
+		if !w.complete { // it has been overwritten
+			p.Wheels.Get(e).setDefaults()
+		}
 		m, radius := mount{entity: e, rest: w.restPose(p.scene.Transforms.Read(e)), grip: w.Grip}, p.wheelRadius(e, w, r.frame)
 		err := cmp.Or(w.check(), checkSettings(setting{"its radius in the world", radius, 0.001, 1000}))
 		if err == nil && (!isNear(m.rest.Position) || !m.rest.Rotation.IsFinite()) {

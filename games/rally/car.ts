@@ -1,6 +1,7 @@
 // The car, with its dust and its noise.
 import { audio, clamp, create, lerp, particles } from "carina";
 import { beside, facing } from "./road";
+import { race } from "./state";
 
 export const ROAD_DRAG = 0.0008;
 
@@ -49,7 +50,7 @@ const engine = create("Sound", "/game/car/engine", { source: "art:engine.wav", l
 const gravel = create("Sound", "/game/car/gravel", { source: "art:skid.wav", loop: true, playing: true, volume: 0 });
 
 function thud(strength: number): void {
-  audio.play("art:thud.wav", { volume: clamp(strength, 0.15, 1), pitchVariation: 0.15 });
+  audio.play("art:thud.wav", { volume: 0.55 * clamp(strength, 0.2, 1), pitchVariation: 0.15 });
 }
 
 car.on("hit", (other, impulse, point, normal) => {
@@ -66,23 +67,21 @@ export function park(place: number): void {
   car.angularVelocity = [0, 0, 0];
 }
 
-let airTime = 0; // only for the sound of a landing
-
 /** Turns what the vehicle reports into dust, lamps and sound. */
 export function dress(dt: number): void {
   const speed = Math.abs(car.speed);
-  const landed = car.grounded && airTime > 0.35;
+  const landed = car.grounded && race.flight > 0.35;
   let skid = 0;
   for (const [i, { wheel, dust }] of corners.entries()) {
     dust.rate = wheel.grounded ? Math.min((i < 2 ? 0 : 1.2 * speed) + 8 * wheel.slip, 50) : 0;
     skid += wheel.slip;
     if (landed) dust.burst(8);
   }
-  if (landed) thud(0.6 * airTime);
-  airTime = car.grounded ? 0 : airTime + dt;
+  if (landed) thud(0.6 * race.flight);
+  race.flight = car.grounded ? 0 : race.flight + dt;
 
   engine.pitch = Math.max(car.rpm / 3600, 0.25);
-  engine.volume = lerp(engine.volume, 0.22 + 0.25 * Math.abs(car.throttle), 10 * dt);
+  engine.volume = lerp(engine.volume, 0.15 + 0.17 * Math.abs(car.throttle), 10 * dt);
   gravel.volume = lerp(gravel.volume, car.grounded ? Math.min(0.005 * speed + 0.04 * skid, 0.7) : 0, 12 * dt);
   for (const lamp of lamps) lamp.color = car.handbrake || car.brake > 0 || car.throttle < 0 ? "#ff3a24" : "#7d1512";
 }

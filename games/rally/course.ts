@@ -79,5 +79,5 @@ export function setUpProps(): void {
 }
 
 export function knock(crate: Node): void {
-  audio.playAt("art:knock.wav", crate, { radius: 10, volume: 0.6, pitchVariation: 0.25 });
+  audio.playAt("art:knock.wav", crate, { radius: 10, volume: 0.35, pitchVariation: 0.25 });
 }

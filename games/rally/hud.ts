@@ -1,5 +1,5 @@
 // What is drawn over the view, on a canvas that is always 720 high.
-import { clamp, draw, prefs, vec2 } from "carina";
+import { type ColorLike, clamp, draw, prefs, vec2 } from "carina";
 import { car } from "./car";
 import { gates } from "./course";
 import { line } from "./road";
@@ -11,18 +11,18 @@ const AMBER = "#ffc61a";
 const GREEN = "#7dea8f";
 const GREY = "#b9c2d0";
 const MEDALS = [
-  { name: "Gold", time: 45, color: AMBER },
-  { name: "Silver", time: 50, color: "#dfe6ee" },
-  { name: "Bronze", time: 60, color: "#e0945a" },
-];
+  { name: "Gold", time: 44, color: AMBER },
+  { name: "Silver", time: 49, color: "#dfe6ee" },
+  { name: "Bronze", time: 58, color: "#e0945a" },
+] as const;
 
 const timeText = (seconds: number) => {
   const hundredths = Math.floor(seconds * 100);
   return `${Math.floor(hundredths / 6000)}:${((hundredths % 6000) / 100).toFixed(2).padStart(5, "0")}`;
 };
 
-function centred(text: string, x: number, y: number, size: number, color = "#ffffff"): void {
-  draw.text(text, x, y, size, color, { align: "center", outline: size / 22 });
+function centred(text: string, x: number, y: number, size: number, color: ColorLike = "#ffffff"): void {
+  draw.text(text, x, y, size, color, { align: "center", outline: size > 30 ? size / 24 : 0 });
 }
 
 function clock(): void {
@@ -101,7 +101,7 @@ function messages(x: number): void {
   if (race.stuck > 0.7) centred("Back to the road...", x, 120, 36);
   else if (race.place === next.place && car.position.distance(next.node.position) > 16) centred("You missed a gate. R takes you back.", x, 120, 32, AMBER);
   else if (race.clock - race.gateTime < 1.5) centred(`Gate ${race.gate}   ${timeText(race.gateTime)}`, x, 120, 36);
-  if (race.clock - race.crateTime < 1) draw.text(`-${(CRATE_BONUS * race.crates).toFixed(1)} s`, 264, 36, 32, GREEN, { outline: 1.5 });
+  if (race.clock - race.crateTime < 1) draw.text(`-${(CRATE_BONUS * race.crates).toFixed(1)} s`, 264, 36, 32, GREEN, { shadow: [2, 2] });
 }
 
 export function hud(): void {

@@ -1,11 +1,10 @@
 import { prefs, quat } from "carina";
-import { expect, press, release, seconds, tap, test, ticks } from "carina:test";
+import { expect, plug, press, release, seconds, setControl, tap, test, ticks } from "carina:test";
 import { autopilot } from "./autopilot";
 import { car } from "./car";
 import { race, result } from "./state";
 
 test("a lap takes the ramps, fells crates and sets a best time", { timeout: 90 }, async () => {
-  let flight = 0;
   let longest = 0;
   while (!race.finished) {
     const { throttle, steer } = autopilot();
@@ -13,8 +12,7 @@ test("a lap takes the ramps, fells crates and sets a best time", { timeout: 90 }
     press(throttle > 0 ? "accelerate" : "brake", Math.abs(throttle));
     press(steer > 0 ? "right" : "left", Math.abs(steer));
     await ticks(3);
-    flight = car.grounded ? 0 : flight + 0.05;
-    longest = Math.max(longest, flight);
+    longest = Math.max(longest, race.flight);
     expect(race.stuck < 1, `going on at place ${race.place}`).toBe(true);
   }
   expect(longest > 0.8, `a jump of ${longest} s`).toBe(true);
@@ -25,13 +23,17 @@ test("a lap takes the ramps, fells crates and sets a best time", { timeout: 90 }
   expect([race.gate, race.crates, race.clock < 0]).toEqual([0, 0, true]);
 });
 
-test("the car waits for the countdown, and is righted when it overturns", async () => {
+test("a gamepad drives the car after the countdown, and it is righted when it overturns", async () => {
   await seconds(0.5);
   const start = car.position.clone();
-  press("accelerate");
+  plug();
+  setControl("pad:righttrigger");
   await seconds(2.4);
   expect(car.position.distance(start) < 0.1, "waiting").toBe(true);
-  release();
+  await seconds(1);
+  expect(car.speed > 5, "driving off").toBe(true);
+  setControl("pad:righttrigger", 0);
+  car.velocity = [0, 0, 0];
   car.position.y += 1;
   car.rotation = quat.axisAngle([0, 0, 1], Math.PI);
   await seconds(4);
