@@ -7,10 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/pick"
 	"github.com/carina-engine/carina/physics"
+	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -187,6 +190,61 @@ func TestCharacterIsSensedFoundAndStruck(t *testing.T) {
 	if hit, _ := g.RayCast(geom.V3(3.95, 5, 0), geom.V3(0, -1, 0), physics.Query{}); hit.Point.Y > 0.001 {
 		t.Errorf("once it is destroyed a ray finds %v", hit)
 	}
+}
+
+func TestAProjectileStrikesACharacter(t *testing.T) {
+	g := newGame(t)
+	g.floor()
+	h, events := g.hero(0, 0, 0, physics.Character{}), g.Events.Reader("test")
+	g.Fire(geom.V3(-3, 1, 0), physics.Projectile{Velocity: geom.V3(400, 0, 0)})
+	g.ticks(1)
+	if !slices.ContainsFunc(events.Read(), func(v physics.Event) bool { _, ok := v.Other(h.e); return ok && v.Kind == physics.Struck }) {
+		t.Error("nothing struck it")
+	}
+}
+
+func TestCharacterComesUpThroughTerrain(t *testing.T) {
+	g := newGame(t)
+	g.spawn("", render.Terrain{Size: geom.V3(20, 1, 20), Heights: []float32{-1, 5, 5, 5, 5, 5, 5, 5, 5}}, physics.Collider{})
+	for _, x := range []float32{0, 3} {
+		h := g.hero(x, 0, 0, physics.Character{})
+		h.run(geom.Vec3{}, 0.1, h.staysGrounded)
+		g.nearVec("its feet", h.feet(), geom.V3(x, 5, 0), 1e-4)
+	}
+}
+
+// Crates, a spinning bar and each other press the characters against thin walls.
+func TestJostledCharactersStayOutOfTheLevel(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		g, dice := newGame(t), rand.New(rand.NewPCG(rapid.Uint64().Draw(r, "seed"), 0))
+		within := func(most float32) float32 { return most * (2*dice.Float32() - 1) }
+		g.sheet(geom.V3(-2, 0, -2), geom.V3(0, 0, 4), geom.V3(4, 0, 0), 2, 2)
+		for _, at := range []float32{-2, 2} {
+			g.sheet(geom.V3(at, 0, -2), geom.V3(0, 0, 4), geom.V3(0, 20, 0), 1, 1)
+			g.block(-2, 0, at-0.001, 2, 20, at+0.001)
+		}
+		bar := scene.At(within(1), 1+within(1), within(1))
+		g.spawn("", bar, physics.Collider{Size: geom.V3(5, 0.5, 0.5)}, physics.RigidBody{Kinematic: true, AngularVelocity: geom.V3(within(3), within(9), within(3))})
+		g.crate("", within(1), 2.5, within(1))
+		var crowd [4]ecs.Entity
+		for i := range crowd {
+			crowd[i] = g.spawn("", scene.At(within(1.6), 0, within(1.6)), physics.Character{})
+		}
+		for tick := range 40 {
+			for _, e := range crowd {
+				if c := g.Characters.Get(e); tick%20 == 0 {
+					c.Walk = geom.V3(within(9), 0, within(9))
+					c.Jump(within(1))
+				}
+			}
+			g.ticks(1)
+			for _, e := range crowd {
+				if at := g.at(e); !(max(at.X, -at.X, at.Z, -at.Z) < 1.655 && at.Y > -0.005) {
+					r.Fatalf("at tick %d one is at %v", tick, at)
+				}
+			}
+		}
+	})
 }
 
 func TestABadCharacterIsNamedAndLeftOut(t *testing.T) {

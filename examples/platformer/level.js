@@ -30,7 +30,7 @@ create("Water", "/game/sea", { size: [2000, 2000], position: [0, -2.5, 0] });
 // The first island has a terrace, with stairs and a ramp up to it, and crates to shove.
 island(0, 0, 0, 16, 14);
 island(0, 1.6, -10, 16, 6);
-for (let i = 0; i < 8; i++) solid([0, 0.1 + 0.2 * i, -5.6 - 0.2 * i], [3, 0.2, 3.2 - 0.4 * i], stone);
+for (let i = 0; i < 8; i++) solid([0, 0.1 + 0.2 * i, -5.4 - 0.2 * i], [3, 0.2, 3.2 - 0.4 * i], stone);
 const tilt = Math.atan2(1.6, 4);
 solid([-5, 0.8 - 0.15 * Math.cos(tilt), -5 - 0.15 * Math.sin(tilt)], [2.5, 0.3, Math.hypot(1.6, 4)], wood, { euler: [tilt, 0, 0] });
 for (const [i, [x, y, z]] of [[4, 0.45, -1], [5, 0.45, -1.2], [4.5, 1.35, -1.1], [2.8, 0.45, 1.5]].entries()) {
@@ -65,7 +65,7 @@ spawn("Shape", { shape: "cone", position: [-3, 11.9, -40.5], size: [4.6, 2.6, 4.
 export const start = [0, 0, 3];
 export const coinPlaces = [
   [0, 1, 0],
-  [0, 1.9, -5.4],
+  [0, 1.9, -5.2],
   [-5, 1.9, -5],
   [4.5, 3, -1.1],
   [0, 2.6, -10],

@@ -1,4 +1,5 @@
-import { at, expect, press, release, seconds, tap, test, until } from "carina:test";
+import { create, onTick } from "carina";
+import { at, expect, press, release, seconds, tap, test, ticks, until } from "carina:test";
 
 const knight = () => /** @type {import("carina").Model & { Character: import("carina").Character }} */ (at("/game/knight"));
 
@@ -31,4 +32,25 @@ test("he rides the lift to the last coin, jumps, and comes back from the sea", a
   expect(knight().state).toBe("Jump");
   knight().teleport([20, 0, 0]);
   await until(() => knight().position.x === 0, 2);
+});
+
+test("the camera keeps this side of a wall", async () => {
+  const camera = at("/game/camera");
+  await seconds(0.1);
+  expect(camera.position.z > 9).toBe(true);
+  create("Collider", "/game/wall", { size: [9, 9, 1], position: [0, 0, 6.5] });
+  await ticks(1);
+  expect(camera.position.z).toBeNear(5.8, 0.01);
+});
+
+test("root motion carries a character as far as it would a model", async () => {
+  const options = { source: "meshes:knight.glb" };
+  const free = create("Model", "/game/free", { ...options, position: [-2, 0, 0], rootMotion: "apply" });
+  const guard = create("Model", "/game/guard", { ...options, position: [-3, 0, 0], rootMotion: "report" }).add("Character");
+  free.play("March");
+  guard.play("March");
+  onTick(() => guard.Character.move(guard.travel.move));
+  await seconds(2);
+  expect(free.position.z > 1).toBe(true);
+  expect(guard.position.z).toBeNear(free.position.z, 0.05);
 });

@@ -223,11 +223,17 @@ func (c *collider) place(body collide.Pose) {
 func (w *World) install(id ColliderID) {
 	c := &w.colliders[id]
 	b := &w.bodies[c.body]
+	from := c.pose.Position
 	c.place(b.Pose)
 	w.touchCollider(id)
 	tree := uint8(min(b.Kind, Kinematic))
 	if c.leaf != 0 && c.tree == tree {
-		w.refit(id, geom.Vec3{})
+		// What the game moves a little, as it does a character, is likely to go on.
+		move := c.pose.Position.Sub(from)
+		if move.LenSq() > 1 {
+			move = geom.Vec3{}
+		}
+		w.refit(id, move.Mul(2))
 		return
 	}
 	if c.leaf != 0 {
