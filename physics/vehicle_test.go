@@ -170,6 +170,9 @@ func TestVehicleTopSpeed(t *testing.T) {
 	c.seconds(6)
 	c.near("the speed in reverse", c.v().Speed, -0.28*30, 0.2)
 	c.near("the gear", float32(c.v().Gear), -1, 0)
+	c.v().Throttle, c.v().Brake = 0, 1
+	c.seconds(2)
+	c.near("the gear at rest", float32(c.v().Gear), 1, 0)
 }
 
 func onSlope(t testing.TB, slope, heading float32, v physics.Vehicle) car {

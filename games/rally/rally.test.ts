@@ -1,7 +1,8 @@
-import { prefs, quat } from "carina";
-import { expect, plug, press, release, seconds, setControl, tap, test, ticks } from "carina:test";
+import { onFrame, prefs, quat, vec3 } from "carina";
+import { at, expect, plug, press, release, seconds, setControl, tap, test, ticks } from "carina:test";
 import { autopilot } from "./autopilot";
 import { car } from "./car";
+import { terrain } from "./road";
 import { race, result } from "./state";
 
 test("a lap takes the ramps, fells crates and sets a best time", { timeout: 90 }, async () => {
@@ -38,4 +39,15 @@ test("a gamepad drives the car after the countdown, and it is righted when it ov
   car.rotation = quat.axisAngle([0, 0, 1], Math.PI);
   await seconds(4);
   expect(car.rotation.rotate([0, 1, 0]).y > 0.9 && car.grounded, "upright").toBe(true);
+});
+
+test("the camera keeps out of a hillside", async () => {
+  const [x, z] = [-175, 0];
+  car.euler = [0.6, Math.PI / 2, 0];
+  car.teleport([x, terrain.heightAt(x, z) + 1, z]);
+  const eye = vec3();
+  onFrame(() => eye.set(at("/game/camera").position));
+  await ticks(20);
+  expect(terrain.heightAt(x - 6.4, z) > car.position.y + 3, "a hill behind").toBe(true);
+  expect(eye.y > terrain.heightAt(eye.x, eye.z), "above the ground").toBe(true);
 });

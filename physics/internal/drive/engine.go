@@ -65,7 +65,7 @@ func (e *Engine) peak() float32 {
 // deceleration that the brakes are asked for.
 func (c *Car) pedals(speed float32) (gas, brake float32) {
 	switch {
-	case c.Throttle > 0 && c.Speed > -walk || c.Gear == 0:
+	case c.Throttle >= 0 && c.Speed > -walk || c.Gear == 0:
 		c.Gear = max(c.Gear, 1)
 	case c.Throttle < 0 && c.Speed < walk:
 		c.Gear = -1
