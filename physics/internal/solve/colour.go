@@ -126,17 +126,19 @@ func (s *Solver) hard(c *Contact) bool {
 type link struct {
 	colours uint32 // of its contacts, if it is movable
 	movable bool
+	touched bool
 	jointed bool
 }
 
 func (l *link) take(colour int) {
+	l.touched = true
 	if l.movable && colour != overflow {
 		l.colours |= 1 << colour
 	}
 }
 
 // free reports whether nothing but its own momentum and forces move the body.
-func (l *link) free() bool { return l.colours == 0 && !l.jointed }
+func (l *link) free() bool { return !l.touched && !l.jointed }
 
 // seat points a block's lanes at its contacts and their bodies.
 func (s *Solver) seat(index int) {
