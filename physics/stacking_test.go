@@ -66,6 +66,26 @@ func TestPyramidOfTwentyRowsStands(t *testing.T) {
 	g.stands(top, shortened(1))
 }
 
+// With four supports a box, this is the first to shake if contacts are too stiff.
+func TestSquarePyramidComesToRest(t *testing.T) {
+	const rows = 9
+	g := newGame(t)
+	g.floor()
+	var boxes []ecs.Entity
+	for row := range rows {
+		side, inset := rows-row, float32(row)/2
+		for i := range side * side {
+			boxes = append(boxes, g.restless(1, float32(i%side)+inset, 0.5+float32(row), float32(i/side)+inset))
+		}
+	}
+	g.ticks(90)
+	var fastest float32
+	for _, e := range boxes {
+		fastest = max(fastest, g.rigid(e).Velocity.Len())
+	}
+	g.near("the greatest speed", fastest, 0, 0.002)
+}
+
 func TestHeavyBoxRestsOnALightOne(t *testing.T) {
 	for name, offset := range map[string]float32{"centred": 0, "aside": 0.2} {
 		t.Run(name, func(t *testing.T) {

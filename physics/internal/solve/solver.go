@@ -10,10 +10,10 @@ import (
 const (
 	// A contact is a spring, and a stack of them buckles like any column that is
 	// too soft for its height. No spring can be stiffer than its substeps carry:
-	// from about a quarter of their rate, a pyramid shakes. So the rate is what
+	// from about a fifth of their rate, a pyramid shakes. So the rate is what
 	// sets the tallest stack, and this one holds 20 cubes of 1 m with room to spare.
 	substepRate      = 360  // per second
-	contactFrequency = 0.22 // cycles per substep
+	contactFrequency = 0.19 // cycles per substep
 	contactDamping   = 1    // ratio
 	mostSubsteps     = 32
 
