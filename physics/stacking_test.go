@@ -68,7 +68,10 @@ func TestPyramidOfTwentyRowsStands(t *testing.T) {
 
 // With four supports a box, this is the first to shake if contacts are too stiff.
 func TestSquarePyramidComesToRest(t *testing.T) {
-	const rows = 9
+	if testing.Short() {
+		t.Skip("a thousand boxes")
+	}
+	const rows = 14
 	g := newGame(t)
 	g.floor()
 	var boxes []ecs.Entity

@@ -220,8 +220,10 @@ func TestOverlapIsUndoneGently(t *testing.T) {
 func TestHeavyLoadDoesNotSinkThrough(t *testing.T) {
 	y := newYard()
 	y.stack(0, 1, 1000)
-	y.run(600)
-	near(t, "the load's height", y.positions[1].Y, 1.5, 0.1)
+	y.run(1200)
+	// Two contacts in series, each of four springs that carry a quarter of the light box.
+	const omega = 2 * math.Pi * contactFrequency * substepRate
+	near(t, "the load's sag", 1.5-y.positions[1].Y, 2*1000*gravity/(omega*omega), 0.005)
 	near(t, "its speed", y.bodies[1].Velocity.Len(), 0, 0.02)
 }
 
