@@ -31,6 +31,9 @@ const (
 	mostJointValue = 1e15
 	// shortestSpan is the length below which a distance joint's ends are one point.
 	shortestSpan = 1e-3
+	// widestTwistingCone keeps a ball with twist limits from swinging right round,
+	// where its twist has no meaning.
+	widestTwistingCone = 2.4
 )
 
 // Joint ties a body to another, or to the world. Its object's place is the anchor,
@@ -51,7 +54,7 @@ type Joint struct {
 
 	Min  float32 `doc:"The least angle, travel or length, in radians or metres. With min and max both 0 there are no limits."`
 	Max  float32 `doc:"The greatest angle, travel or length. A distance joint with only a max is a rope."`
-	Cone float32 `doc:"The radians by which a ball's axis may swing aside; 0 is no limit." min:"0" max:"3.1416"`
+	Cone float32 `doc:"The radians by which a ball's axis may swing aside; 0 is no limit. With twist limits it is at most 2.4." min:"0" max:"3.1416"`
 
 	MotorSpeed float32 `doc:"The radians or metres a second that the motor aims for."`
 	MotorForce float32 `doc:"The motor's greatest torque or force; 0 turns it off. With no speed, it is friction." min:"0"`
@@ -138,6 +141,9 @@ func (j *Joint) settings() jointSettings {
 		Kind: solve.JointKind(j.Kind), Limited: j.limited(), Min: j.Min, Max: j.Max, Cone: j.Cone,
 		MotorSpeed: j.MotorSpeed, MotorForce: min(j.MotorForce, mostJointValue),
 		Frequency: j.Frequency, DampingRatio: j.DampingRatio, Target: j.Target,
+	}
+	if j.Kind == BallJoint && r.Limited && (r.Cone == 0 || r.Cone > widestTwistingCone) {
+		r.Cone = widestTwistingCone
 	}
 	if j.Kind == DistanceJoint {
 		if r.Target == 0 {

@@ -1,4 +1,4 @@
-import { screen } from "carina";
+import { scenes, screen } from "carina";
 import { at, expect, pointAt, press, release, seconds, tap, test, ticks } from "carina:test";
 
 /** @param {string} name */
@@ -8,11 +8,14 @@ const part = (name) => at(`/game/yard/${name}`);
 const aim = (position) => pointAt(screen.fromWorld(position) ?? [0, 0]);
 
 test("the ball wrecks the wall, the bridge holds, and a reset puts all back", async () => {
+  scenes.save(part("bridge"), "temp:bridge.scene.json");
+  scenes.instantiate("temp:bridge.scene.json", "/game/copy", { position: [0, 0, -20] });
   await seconds(0.5);
   expect(part("mixer/paddle/joint").Joint.angle).toBeNear(0.75, 0.02);
   await seconds(2.5);
   expect(part("wall/5_0").position.y).toBeLessThan(2.5);
   expect(part("bridge/crate1").position.y).toBeNear(2.3, 0.15);
+  expect(at("/game/copy/crate1").position.y).toBeNear(2.3, 0.15);
   await tap("reset");
   expect(part("wall/5_0").position.y).toBeNear(3.85, 0.01);
 });
