@@ -46,7 +46,7 @@ func (p *Plugin) register() {
 		Property("current", "The root of the current scene, or null.", func(ecs.Entity) ecs.Entity { return p.Current() }, nil).
 		Property("progress", "How much of the present load is done, from 0 to 1; 1 when nothing is loading.",
 			func(ecs.Entity) float64 { return p.Progress() }, nil).
-		Effects("instantiate").
+		Simulated("instantiate").
 		Module("scenes")
 }
 

@@ -116,5 +116,6 @@ func (p *Plugin) registerService(r *registry.Registry) {
 		Property("moving", "How many bodies the last step moved.", func(ecs.Entity) int { return p.Stats().Moving }, nil).
 		Property("contacts", "How many patches of contact the last step solved.", func(ecs.Entity) int { return p.Stats().Contacts }, nil).
 		Property("shapes", "How many shapes are in memory; equal colliders share one.", func(ecs.Entity) int { return p.Stats().Shapes }, nil).
+		Simulated("gravity", "fire").
 		Module("physics")
 }

@@ -32,6 +32,8 @@ type Member struct {
 	// Effect reports that a method is known to change its object: it has no
 	// result, or is marked with [Builder.Effects].
 	Effect bool
+	// Simulated reports that a member is marked with [Builder.Simulated].
+	Simulated bool
 	// Lasting reports that a method is marked with [Builder.Lasting].
 	Lasting  bool
 	Aliases  []string

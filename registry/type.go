@@ -204,6 +204,16 @@ func (b Builder[T]) Effects(methods ...string) Builder[T] {
 	return b
 }
 
+// Simulated marks a service's methods and properties that change the simulation,
+// although the service is local, so that a frame's scripts cannot call or set them.
+// It comes before [Builder.Module].
+func (b Builder[T]) Simulated(members ...string) Builder[T] {
+	for _, name := range members {
+		b.t.mustHave(name).Simulated = true
+	}
+	return b
+}
+
 // Lasting marks methods that start something in game time, and whose [Future]
 // only tells of its end. The console does not wait for those.
 func (b Builder[T]) Lasting(methods ...string) Builder[T] {

@@ -126,7 +126,7 @@ func (rt *runtime) number(e ecs.Entity, m *registry.Member, lane int) (x float64
 }
 
 func (rt *runtime) setNumber(e ecs.Entity, m *registry.Member, lane int, x float64) {
-	if rt.checkWritable(e); rt.storeInSystem(e, m, lane, x) {
+	if rt.checkChange(e, m); rt.storeInSystem(e, m, lane, x) {
 		return
 	}
 	if err := caught(func() error { return m.SetNumber(e, lane, x) }); err != nil {
@@ -151,7 +151,7 @@ func (rt *runtime) numbers(e ecs.Entity, m *registry.Member) (values vecmath.Lan
 }
 
 func (rt *runtime) setNumbers(e ecs.Entity, m *registry.Member, values vecmath.Lanes) {
-	if rt.checkWritable(e); rt.storeInSystem(e, m, 0, values[:]...) {
+	if rt.checkChange(e, m); rt.storeInSystem(e, m, 0, values[:]...) {
 		return
 	}
 	if err := caught(func() error { return m.SetNumbers(e, values) }); err != nil {
@@ -166,7 +166,7 @@ func (rt *runtime) write(e ecs.Entity, m *registry.Member, value goja.Value) {
 	}
 	if m.Uniform() && goja.IsNumber(value) && m.Lanes() != nil {
 		x := value.ToFloat()
-		if rt.checkWritable(e); rt.storeInSystem(e, m, 0, x, x, x, x) {
+		if rt.checkChange(e, m); rt.storeInSystem(e, m, 0, x, x, x, x) {
 			return
 		}
 	}
@@ -179,12 +179,20 @@ func (rt *runtime) write(e ecs.Entity, m *registry.Member, value goja.Value) {
 			}
 		}
 	}
-	rt.checkWritable(e)
+	rt.checkChange(e, m)
 	converted, err := rt.toEngine(value)
 	if err != nil {
 		panic(rt.errorf("%s: %v", rt.nameOf(e, m), err))
 	}
 	rt.ask(func() error { return m.Set(e, converted) })
+}
+
+// checkChange throws if a frame is about to change the simulation through a member.
+func (rt *runtime) checkChange(e ecs.Entity, m *registry.Member) {
+	if m.Simulated && rt.presenting() {
+		panic(rt.errorf("%s: %v", rt.nameOf(e, m), errPresenting))
+	}
+	rt.checkWritable(e)
 }
 
 func (rt *runtime) nameOf(e ecs.Entity, m *registry.Member) string {
@@ -214,11 +222,10 @@ func (rt *runtime) invoke(m *registry.Member, call goja.FunctionCall) goja.Value
 		if !ok {
 			panic(rt.errorf("%s must be called on a node, as in node.%s", m.Name, m.Signature()))
 		}
-		if e = this.entity(); m.Effect {
-			rt.checkWritable(e)
-		}
-	} else if (m.Name == "scenes.instantiate" || m.Name == "physics.fire") && rt.presenting() {
-		panic(rt.errorf("%s: %v", m.Name, errPresenting))
+		e = this.entity()
+	}
+	if m.Effect || m.Simulated {
+		rt.checkChange(e, m)
 	}
 	given := call.Arguments
 	for len(given) > 0 && goja.IsUndefined(given[len(given)-1]) {
