@@ -36,7 +36,7 @@ func (s *Solver) sweep(k *kernel) {
 		if n := colour.hi - colour.lo; colour.serial || n < fewestShared {
 			s.sweepBlocks(0, n)
 		} else {
-			s.spread(n, sweepGrain, s.jobs.sweepBlocks)
+			s.spread(n, min((n+1)/2, sweepGrain), s.jobs.sweepBlocks)
 		}
 	}
 }

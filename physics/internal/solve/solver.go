@@ -21,7 +21,7 @@ const (
 	bodyGrain    = 2048
 	blockGrain   = 32
 	sweepGrain   = 48
-	fewestShared = 128 // blocks of one colour
+	fewestShared = 32 // blocks of one colour
 
 	bounceSweeps = 2
 )
