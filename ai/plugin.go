@@ -23,6 +23,9 @@ import (
 // Plugin runs the AI, in the TickAI stage. Open it after the scene's and
 // physics'. Its methods are for systems that run alone, and for code outside systems.
 type Plugin struct {
+	// Agents reaches any entity's Agent.
+	Agents ecs.Map[Agent]
+
 	app     *app.App
 	scene   *scene.Plugin
 	physics *physics.Plugin
@@ -54,6 +57,8 @@ func (p *Plugin) Open(a *app.App) error {
 	p.server = registry.ServiceAs(a.Registry, "ai", "AIServer", service{}).Doc("Settings of the AI, and views of what it knows.")
 
 	// The systems run in this order: ways, senses, decisions, agents.
+
+	p.openAgents()
 
 	p.server.Module("ai")
 	p.openDrawing()
