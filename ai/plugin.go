@@ -25,6 +25,14 @@ import (
 type Plugin struct {
 	// Agents reaches any entity's Agent.
 	Agents ecs.Map[Agent]
+	// Senses reaches any entity's Senses.
+	Senses ecs.Map[Senses]
+	// Presences reaches any entity's Presence.
+	Presences ecs.Map[Presence]
+	// Perceptions has what each tick's Senses saw, lost, heard and forgot.
+	Perceptions *ecs.Events[Perception]
+	// ShowSenses draws the cones of sight, memories and noises.
+	ShowSenses bool
 
 	app     *app.App
 	scene   *scene.Plugin
@@ -33,6 +41,9 @@ type Plugin struct {
 	views   []view
 	sources []surfaceSource
 	scratch scratch // for queries that run alone
+
+	sensing   sensing
+	presences presenceIndex
 }
 
 // service is the component of /sys/servers/ai.
@@ -58,6 +69,7 @@ func (p *Plugin) Open(a *app.App) error {
 
 	// The systems run in this order: ways, senses, decisions, agents.
 
+	p.openSenses()
 	p.openAgents()
 
 	p.server.Module("ai")
