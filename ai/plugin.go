@@ -41,6 +41,7 @@ type Plugin struct {
 	views   []view
 	sources []surfaceSource
 	scratch scratch // for queries that run alone
+	minds   minds
 
 	sensing   sensing
 	presences presenceIndex
@@ -70,6 +71,7 @@ func (p *Plugin) Open(a *app.App) error {
 	// The systems run in this order: ways, senses, decisions, agents.
 
 	p.openSenses()
+	p.openBrains()
 	p.openAgents()
 
 	p.server.Module("ai")
