@@ -2,6 +2,7 @@
 //
 //	To                             use
 //	find a way through a level     [NavMesh], [NavLink]
+//	find a way over cells          [NavGrid], [FlowField]
 //
 // All state is in components and snapshots. Meshes and tables are derived from
 // those on first use, so any query works before the first tick.
@@ -23,6 +24,12 @@ import (
 // Plugin runs the AI, in the TickAI stage. Open it after the scene's and
 // physics'. Its methods are for systems that run alone, and for code outside systems.
 type Plugin struct {
+	// NavGrids reaches any entity's NavGrid.
+	NavGrids ecs.Map[NavGrid]
+	// FlowFields reaches any entity's FlowField.
+	FlowFields ecs.Map[FlowField]
+	// ShowGrids draws the walls and dear cells of NavGrids, and FlowFields' directions.
+	ShowGrids bool
 	// Agents reaches any entity's Agent.
 	Agents ecs.Map[Agent]
 	// Senses reaches any entity's Senses.
@@ -43,6 +50,7 @@ type Plugin struct {
 	scratch scratch // for queries that run alone
 	minds   minds
 
+	grids     grids
 	sensing   sensing
 	presences presenceIndex
 }
@@ -70,6 +78,7 @@ func (p *Plugin) Open(a *app.App) error {
 
 	// The systems run in this order: ways, senses, decisions, agents.
 
+	p.openGrids()
 	p.openSenses()
 	p.openBrains()
 	p.openAgents()

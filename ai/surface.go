@@ -3,6 +3,7 @@ package ai
 import (
 	"errors"
 
+	"github.com/carina-engine/carina/ai/internal/grid"
 	"github.com/carina-engine/carina/ai/internal/mesh"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
@@ -56,6 +57,7 @@ const (
 // ready, and serves any number of surfaces.
 type scratch struct {
 	mesh mesh.Scratch
+	grid grid.Scratch
 }
 
 // surfaceSource returns an entity's surface, brought up to date, or nil and no

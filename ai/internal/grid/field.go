@@ -8,14 +8,15 @@ import (
 
 // Field holds the cheapest way from every cell to one goal. The zero value is ready to be filled.
 type Field struct {
-	grid   *Grid
-	digest uint64
-	goal   Cell
-	limit  float64
-	costs  []float64 // of the whole way; infinite if there is none
-	steps  []uint8   // the direction by which the flood from the goal arrived
-	queue  queue
-	lines  [2]line
+	grid    *Grid
+	digest  uint64
+	goal    Cell
+	limit   float64
+	costs   []float64 // of the whole way; infinite if there is none
+	lengths []float32
+	steps   []uint8 // the direction by which the flood from the goal arrived
+	queue   queue
+	lines   [2]line
 }
 
 // line is a queue in order of arrival.
@@ -47,6 +48,7 @@ func (f *Field) Fill(g *Grid, goal Cell, limit float64) {
 	n := len(g.costs)
 	f.grid, f.digest, f.goal, f.limit = g, g.digest, goal, limit
 	f.costs, f.steps = slices.Grow(f.costs[:0], n)[:n], slices.Grow(f.steps[:0], n)[:n]
+	f.lengths = slices.Grow(f.lengths[:0], n)[:n]
 	f.costs[0] = math.Inf(1)
 	for done := 1; done < n; done *= 2 {
 		copy(f.costs[done:], f.costs[:done])
@@ -62,7 +64,7 @@ func (f *Field) flood() {
 	g := f.grid
 	offsets, uniform := g.offsets(), g.uniform()
 	e := entry{at: int32(g.index(f.goal))}
-	f.costs[e.at] = 0
+	f.costs[e.at], f.lengths[e.at] = 0, 0
 	for more := true; more; e, more = f.next() {
 		at := int(e.at)
 		if e.total > f.costs[at] {
@@ -78,7 +80,7 @@ func (f *Field) flood() {
 			if cost >= f.costs[next] || cost > f.limit {
 				continue
 			}
-			f.costs[next], f.steps[next] = cost, uint8(i)
+			f.costs[next], f.lengths[next], f.steps[next] = cost, f.lengths[at]+float32(stepLength(i)), uint8(i)
 			if reached := (entry{total: cost, at: int32(next)}); uniform {
 				l := &f.lines[i/straightDirections]
 				l.entries = append(l.entries, reached)
@@ -101,9 +103,6 @@ func (f *Field) next() (entry, bool) {
 	return entry{}, false
 }
 
-// Goal returns the cell that the field leads to.
-func (f *Field) Goal() Cell { return f.goal }
-
 // Cost returns the cost of the way from a cell, or false if the field has none.
 func (f *Field) Cost(c Cell) (float64, bool) {
 	if !f.grid.Holds(c) {
@@ -122,43 +121,30 @@ func (f *Field) Next(c Cell) Cell {
 	return Cell{c[0] - d[0], c[1] - d[1]}
 }
 
-// appendPath appends the way from a cell with both its ends, if there is one.
-func (f *Field) appendPath(dst []Cell, c Cell) []Cell {
-	if _, ok := f.Cost(c); !ok {
-		return dst
-	}
-	for ; c != f.goal; c = f.Next(c) {
-		dst = append(dst, c)
-	}
-	return append(dst, c)
-}
+// lookAhead is the most cells by which Ahead cuts across the way.
+const lookAhead = 8
 
-// Ahead returns the place for which a walker should head: one a few cells along
-// the way that it can go straight to. goal stands for the centre of the goal's cell.
-// It returns false if the field has no way from p.
-func (f *Field) Ahead(w Walker, p, goal Point) (Point, bool) {
-	c := p.Cell()
-	if _, ok := f.Cost(c); !ok {
-		return p, false
+// Ahead returns a place a few cells along the way that a walker at p can go straight
+// to, and the length of the whole way through there. That ends at goal, a point in
+// the goal's cell. It returns false if the field has no way from p.
+func (f *Field) Ahead(w Walker, p, goal Point) (aim Point, length float64, ok bool) {
+	way := [lookAhead + 1]Cell{p.Cell()}
+	if _, ok := f.Cost(way[0]); !ok {
+		return p, 0, false
 	}
-	var way [9]Cell
-	way[0] = c
-	n, cost := 0, w.Cost(c)
-	for ; n+1 < len(way) && way[n] != f.goal && w.Cost(way[n]) == cost; n++ {
+	n, cost := 0, w.Cost(way[0])
+	for ; n < lookAhead && way[n] != f.goal && w.Cost(way[n]) == cost; n++ {
 		way[n+1] = f.Next(way[n])
 	}
-	if n > 1 && w.Cost(way[n]) != cost {
-		n--
-	}
 	for ; ; n /= 2 {
-		aim, dearest := Center(way[n]), cost
+		dearest := cost
 		if n <= 1 {
 			dearest = math.MaxFloat32
 		}
 		if way[n] == f.goal && w.sweep(p, goal, dearest) {
-			return goal, true
-		} else if n == 0 || w.sweep(p, aim, dearest) {
-			return aim, true
+			return goal, p.Distance(goal), true
+		} else if aim = Center(way[n]); n == 0 || w.sweep(p, aim, dearest) {
+			return aim, p.Distance(aim) + float64(f.lengths[w.index(way[n])]) + Center(f.goal).Distance(goal), true
 		}
 	}
 }

@@ -92,19 +92,14 @@ func (w Walker) Straighten(s *Scratch, path []Cell) []Cell {
 }
 
 // Way calls corner with each corner of a straightened way, from the place nearest
-// to from. It follows the field, if that is not nil and serves. A goal in a blocked
-// cell or out of reach gives a way that is not whole, and no open cell gives no corners.
-func (w Walker) Way(s *Scratch, field *Field, from, to Point, corner func(Point)) (whole bool) {
+// to from. A goal in a blocked cell or out of reach gives a way that is not whole,
+// and a grid with no open cell gives no corners.
+func (w Walker) Way(s *Scratch, from, to Point, corner func(Point)) (whole bool) {
 	from, ok := w.Nearest(from)
 	if !ok {
 		return false
 	}
-	if s.way = s.way[:0]; field != nil {
-		s.way = field.appendPath(s.way, from.Cell())
-	}
-	if len(s.way) == 0 {
-		s.way = w.PathTowards(s, s.way, from.Cell(), to.Cell())
-	}
+	s.way = w.PathTowards(s, s.way[:0], from.Cell(), to.Cell())
 	end := s.way[len(s.way)-1]
 	whole = end == to.Cell()
 	middle := Center(end)
