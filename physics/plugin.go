@@ -79,6 +79,8 @@ type Plugin struct {
 	volley    volley
 
 	characters characters
+
+	staticRevision uint64 // counts the syncs of static colliders
 }
 
 // hooks are where joints, characters, vehicles and projectiles join the tick.
@@ -123,6 +125,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openCharacters()
 	p.openVehicles()
 	p.openProjectiles()
+	p.openSolids()
 	a.Systems.Add(systems.TickPhysics, StepSystem, p.tick)
 	a.Systems.BetweenTicks(func(bool) { p.takeTeleports() })
 	return nil

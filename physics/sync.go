@@ -48,7 +48,9 @@ func (p *Plugin) sync() {
 		p.spread()
 		// A collider that changes bodies must leave before it arrives.
 		for _, n := range k.dirty {
+			p.noteStatic(n) // it may be leaving
 			p.syncUnit(n)
+			p.noteStatic(n)
 		}
 		for _, n := range k.dirty {
 			if n.dirt = 0; n.id != 0 && !n.added {
