@@ -167,6 +167,8 @@ type stride struct {
 	velocity geom.Vec3
 	steered  bool    // the Character's Walk is the agent's
 	veer     float32 // how far it turns aside from what holds it up, from -1 to 1
+	coasting bool    // it is slowing down after an order, and home is where that ends
+	hemmed   bool    // another stands on its home
 	leap     leap
 }
 

@@ -99,6 +99,7 @@ func (a *Agent) Flow(field ecs.Entity) { a.give(order{task: TaskFlow, target: fi
 // Stop ends its order. It slows down and stands.
 func (a *Agent) Stop() {
 	a.route.forget()
+	a.stride.coasting = true
 	a.order = order{number: a.order.number + 1, goal: a.order.goal}
 }
 

@@ -32,6 +32,8 @@ type Plugin struct {
 	ShowGrids bool
 	// Agents reaches any entity's Agent.
 	Agents ecs.Map[Agent]
+	// ShowPaths draws each agent's radius, velocity and path.
+	ShowPaths bool
 	// Senses reaches any entity's Senses.
 	Senses ecs.Map[Senses]
 	// Presences reaches any entity's Presence.
@@ -51,6 +53,7 @@ type Plugin struct {
 	minds   minds
 
 	grids     grids
+	crowd     crowd
 	sensing   sensing
 	presences presenceIndex
 }
