@@ -13,6 +13,8 @@ func TestEngineAndFloorDoTheSameWork(t *testing.T) {
 			w.N = min(w.N, 2000)
 			if w.Steps > 0 {
 				w.N = 10
+			} else if w.Name == "ai/grid" { // an item is a search of a whole map
+				w.N = 2
 			}
 			if _, err := Measure(w, 0); errors.Is(err, ErrUnavailable) {
 				t.Skip(err)
