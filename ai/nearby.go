@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/carina-engine/carina/ai/internal/near"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/registry"
@@ -45,7 +46,11 @@ type NearbyOptions struct {
 func (p *Plugin) Nearby(dst []ecs.Entity, center geom.Vec3, radius float32, options NearbyOptions) []ecs.Entity {
 	x := &p.presences
 	p.updatePresences()
-	x.found = x.search(x.found[:0], center, radius, options)
+	x.found = x.gather(x.found[:0], center, radius, options)
+	near.Sort(x.found)
+	if options.Most > 0 {
+		x.found = x.found[:min(len(x.found), options.Most)]
+	}
 	for _, h := range x.found {
 		dst = append(dst, x.all[h.Index].entity)
 	}

@@ -1,7 +1,6 @@
 package ai
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -20,8 +19,6 @@ type presence struct {
 	loose              bool // it is not where the cells have it
 }
 
-type presenceHit = near.Hit
-
 // presenceIndex finds the objects with a Presence. Its cells are built at the
 // first use in a tick. What moves or arrives after that is kept in a short list
 // beside them, so that moving and asking in turn does not rebuild them each time.
@@ -39,7 +36,7 @@ type presenceIndex struct {
 	query, moved, changed    *ecs.Query
 	sinceMoved, sinceChanged ecs.Version
 	points                   []geom.Vec3
-	found, probes            []presenceHit
+	found, probes            []near.Hit
 }
 
 // presenceMark says what an entity is to the index.
@@ -210,8 +207,9 @@ func (p *Plugin) followPresence(e ecs.Entity) {
 	}
 }
 
-// search fills hits, which is empty, with indices into all.
-func (x *presenceIndex) search(hits []presenceHit, center geom.Vec3, radius float32, o NearbyOptions) []presenceHit {
+// gather fills hits, which is empty, with indices into all, in no order. With
+// o.Most it may find more than that, the nearest among them.
+func (x *presenceIndex) gather(hits []near.Hit, center geom.Vec3, radius float32, o NearbyOptions) []near.Hit {
 	if !(radius >= 0) || !center.IsFinite() {
 		return hits
 	}
@@ -222,28 +220,19 @@ func (x *presenceIndex) search(hits []presenceHit, center geom.Vec3, radius floa
 		if o.Most > 0 {
 			hits = x.cells.Nearest(hits[:0], center, radius, ask)
 		} else {
-			hits = x.cells.Within(hits[:0], center, radius)
+			hits = x.cells.Gather(hits[:0], center, radius)
 		}
 		all := o.Most <= 0 || len(hits) < ask
-		hits = slices.DeleteFunc(hits, func(h presenceHit) bool { return x.all[h.Index].loose || unwanted(&x.all[h.Index]) })
+		hits = slices.DeleteFunc(hits, func(h near.Hit) bool { return x.all[h.Index].loose || unwanted(&x.all[h.Index]) })
 		if all || len(hits) >= o.Most {
 			break
 		}
 	}
-	settled := len(hits)
 	for _, i := range x.loose {
 		it := &x.all[i]
 		if d := it.at.Sub(center).LenSq(); d <= radius*radius && it.at.IsFinite() && !unwanted(it) {
-			hits = append(hits, presenceHit{Index: i, DistanceSq: d})
+			hits = append(hits, near.Hit{Index: i, DistanceSq: d})
 		}
-	}
-	if len(hits) > settled {
-		slices.SortFunc(hits, func(a, b presenceHit) int {
-			return cmp.Or(cmp.Compare(a.DistanceSq, b.DistanceSq), cmp.Compare(a.Index, b.Index))
-		})
-	}
-	if o.Most > 0 {
-		return hits[:min(len(hits), o.Most)]
 	}
 	return hits
 }

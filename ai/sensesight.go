@@ -3,7 +3,9 @@ package ai
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/carina-engine/carina/ai/internal/near"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/physics"
@@ -17,6 +19,11 @@ const (
 
 // sightHeights are the parts of a presence's height that are looked for: head and waist.
 var sightHeights = [...]float32{0.9, 0.5}
+
+// point returns the place in the world of one of sightHeights.
+func (c *presence) point(i int) geom.Vec3 {
+	return c.at.Add(geom.Vec3{Y: float32(sightHeights[i] * c.height)})
+}
 
 // gaze is an observer's cone of sight, in the world.
 type gaze struct {
@@ -106,15 +113,15 @@ func (p *Plugin) look(o observer) {
 	if inView == mostMemories || o.SightRange == 0 {
 		return
 	}
-	k.found = x.search(k.found[:0], g.eye, o.SightRange+x.tallest, NearbyOptions{Factions: o.Notices, Ignore: o.entity})
-candidates:
+	k.found = x.gather(k.found[:0], g.eye, o.SightRange+x.tallest, NearbyOptions{Factions: o.Notices, Ignore: o.entity})
+	k.found = slices.DeleteFunc(k.found, func(h near.Hit) bool {
+		other := &x.all[h.Index]
+		covered := g.covers(other.point(0), other.visibility) || g.covers(other.point(1), other.visibility)
+		return !covered || slices.Contains(before[:], other.entity)
+	})
+	near.Sort(k.found)
 	for _, h := range k.found {
 		other := &x.all[h.Index]
-		for _, e := range before {
-			if e == other.entity {
-				continue candidates
-			}
-		}
 		if p.inView(&g, other) {
 			o.admit(other.entity).behold(other.at)
 			if inView++; inView == mostMemories {
@@ -139,8 +146,8 @@ func (p *Plugin) inView(g *gaze, other *presence) bool {
 	if other.factions&g.Notices == 0 {
 		return false
 	}
-	for _, part := range sightHeights {
-		point := other.at.Add(geom.Vec3{Y: float32(part * other.height)})
+	for i := range sightHeights {
+		point := other.point(i)
 		if g.covers(point, other.visibility) && !p.isUnder(g.entity, other.entity) && p.clearLine(g.observer, g.eye, other.entity, point) {
 			return true
 		}

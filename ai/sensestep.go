@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/carina-engine/carina/ai/internal/near"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/physics"
@@ -42,7 +43,7 @@ type sensing struct {
 	all       *ecs.Query1[Senses]
 	observers []observer
 	news      []Perception
-	found     []presenceHit
+	found     []near.Hit
 	hits      []physics.Hit
 	rays      int // cast in this tick
 	ears      ears

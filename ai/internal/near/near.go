@@ -3,7 +3,6 @@
 package near
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -106,16 +105,8 @@ func (x *Index) Build(points []geom.Vec3, cell float32) {
 // Within appends the points at most a radius from a centre.
 func (x *Index) Within(hits []Hit, center geom.Vec3, radius float32) []Hit {
 	from := len(hits)
-	x.runs(center, radius, func(run []item) {
-		for _, it := range run {
-			if d := it.at.Sub(center).LenSq(); d <= radius*radius {
-				hits = append(hits, Hit{it.index, d})
-			}
-		}
-	})
-	slices.SortFunc(hits[from:], func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.DistanceSq, b.DistanceSq), cmp.Compare(a.Index, b.Index))
-	})
+	hits = x.Gather(hits, center, radius)
+	Sort(hits[from:])
 	return hits
 }
 
