@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/carina-engine/carina/debugdraw"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/physics"
@@ -52,6 +51,7 @@ func (p *Plugin) openAgents() {
 	})
 	c.all = ecs.NewQuery(w, ecs.With[Agent]())
 	c.characters = ecs.NewQuery(w, ecs.With[physics.Character](), ecs.Without[Agent]())
+	c.surfaces = []*ecs.Query{ecs.NewQuery(w, ecs.With[NavGrid]())}
 	c.budget, c.search, c.walk = ecs.Resource[searchBudget](w), c.searchSome, c.walkSome
 	p.app.Systems.Add(systems.TickAI, "ai.agents", p.stepAgents, systems.If(func() bool { return len(c.waiting) > 0 || c.all.Count() > 0 }))
 
@@ -168,7 +168,7 @@ func (p *Plugin) agentPoint(from ecs.Entity, value any) (geom.Vec3, error) {
 
 func (p *Plugin) goToByName(e ecs.Entity, goal any) (*registry.Future[bool], error) {
 	if namesObject(goal) {
-		if field, err := p.agentTarget(e, goal); err == nil && p.isFlowField(field) {
+		if field, err := p.agentTarget(e, goal); err == nil && p.FlowFields.Has(field) {
 			return p.command(e, order{task: TaskFlow, target: field}, nil)
 		}
 	}
@@ -211,36 +211,3 @@ func (p *Plugin) patrolByName(e ecs.Entity, points any, options PatrolOptions) (
 	}
 	return p.command(e, o, nil)
 }
-
-func (p *Plugin) drawPaths(lines *debugdraw.Lines) {
-	const sides = 12
-	up := geom.V3(0, 0.06, 0)
-	for e := range p.crowd.all.Entities() {
-		a := p.Agents.Read(e)
-		from, color := a.stride.feet.Add(up), geom.RGB(0.3, 1, 0.4)
-		switch {
-		case a.order.progress == GaveUp:
-			color = geom.RGB(1, 0.25, 0.2)
-		case a.order.progress != Underway:
-			color = geom.RGB(0.7, 0.7, 0.7)
-		case a.route.partial:
-			color = geom.RGB(1, 0.6, 0.1)
-		}
-		rim := geom.V2(a.Radius, 0)
-		for range sides {
-			next := rotated(rim, 0.5, 0.8660254)
-			lines.Line(from.Add(geom.V3(rim.X, 0, rim.Y)), from.Add(geom.V3(next.X, 0, next.Y)), color)
-			rim = next
-		}
-		if a.stride.velocity != (geom.Vec3{}) {
-			lines.Arrow(from, from.Add(a.stride.velocity.Mul(0.3)), geom.RGB(0.3, 0.7, 1))
-		}
-		for _, c := range a.route.ahead() {
-			lines.Line(from, c.point.Add(up), color)
-			from = c.point.Add(up)
-		}
-	}
-}
-
-func (p *Plugin) firstSurface() ecs.Entity    { return ecs.Entity{} }
-func (p *Plugin) isFlowField(ecs.Entity) bool { return false }

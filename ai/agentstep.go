@@ -37,7 +37,8 @@ type flowing interface {
 // neither the order nor the number of workers changes anything.
 type crowd struct {
 	all        *ecs.Query
-	characters *ecs.Query // that are no agents
+	characters *ecs.Query   // that are no agents
+	surfaces   []*ecs.Query // in the order in which they are the default
 	budget     *searchBudget
 	dt         float32
 	seed       uint64
@@ -157,7 +158,11 @@ func (p *Plugin) groundOf(e ecs.Entity) *ground {
 	}
 	g := ground{entity: e}
 	if e.IsZero() {
-		e = p.firstSurface()
+		for _, q := range c.surfaces {
+			if e.IsZero() {
+				e, _ = q.First()
+			}
+		}
 	} else if !p.app.World.Alive(e) {
 		g.err = errSurfaceGone
 	}
