@@ -1,7 +1,7 @@
 // Package ai gives characters ways to find, things to notice and decisions to make.
 //
 //	To                             use
-//	find a way through a level     [NavMesh], [NavLink]
+//	find a way through a level     [NavMesh], [NavLink], [NavDoor]
 //	find a way over cells          [NavGrid], [FlowField]
 //
 // All state is in components and snapshots. Meshes and tables are derived from
@@ -24,6 +24,14 @@ import (
 // Plugin runs the AI, in the TickAI stage. Open it after the scene's and
 // physics'. Its methods are for systems that run alone, and for code outside systems.
 type Plugin struct {
+	// NavMeshes reaches any entity's NavMesh.
+	NavMeshes ecs.Map[NavMesh]
+	// NavLinks reaches any entity's NavLink.
+	NavLinks ecs.Map[NavLink]
+	// NavDoors reaches any entity's NavDoor.
+	NavDoors ecs.Map[NavDoor]
+	// ShowNavMeshes draws the polygons of NavMeshes, with the links and doors.
+	ShowNavMeshes bool
 	// NavGrids reaches any entity's NavGrid.
 	NavGrids ecs.Map[NavGrid]
 	// FlowFields reaches any entity's FlowField.
@@ -52,6 +60,7 @@ type Plugin struct {
 	scratch scratch // for queries that run alone
 	minds   minds
 
+	meshes    meshes
 	grids     grids
 	crowd     crowd
 	sensing   sensing
@@ -81,6 +90,7 @@ func (p *Plugin) Open(a *app.App) error {
 
 	// The systems run in this order: ways, senses, decisions, agents.
 
+	p.openMeshes()
 	p.openGrids()
 	p.openSenses()
 	p.openBrains()

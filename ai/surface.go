@@ -56,8 +56,9 @@ const (
 // scratch is the working memory of one goroutine's queries. The zero value is
 // ready, and serves any number of surfaces.
 type scratch struct {
-	mesh mesh.Scratch
-	grid grid.Scratch
+	mesh     mesh.Scratch
+	meshPath []mesh.Waypoint
+	grid     grid.Scratch
 }
 
 // surfaceSource returns an entity's surface, brought up to date, or nil and no

@@ -56,7 +56,7 @@ func (b *baker) addFloors(at int32, x, z float32) {
 		if s.footHigh > footing {
 			footing = s.footHigh
 		}
-		if s.barrier || s.high-footing > b.Step+hair || ceiling-s.high < b.Height-hair || !b.Region.Contains(geom.V3(x, s.high, z)) {
+		if s.barrier >= s.high-hair || s.high-footing > b.Step+hair || ceiling-s.high < b.Height-hair || !b.Region.Contains(geom.V3(x, s.high, z)) {
 			continue
 		}
 		b.all = append(b.all, floor{low: s.high, high: s.high, ceiling: ceiling, kept: true})

@@ -19,7 +19,7 @@ type span struct {
 	low, high         float32
 	footLow, footHigh float32 // of its highest face that is flat enough to stand on
 	next              int32   // the span above, or 0
-	barrier           bool
+	barrier           float32 // the top of its highest barrier, or none
 }
 
 func (s *span) merge(t *span) {
@@ -32,7 +32,9 @@ func (s *span) merge(t *span) {
 	if t.footHigh > s.footHigh || t.footHigh == s.footHigh && t.footLow > s.footLow {
 		s.footLow, s.footHigh = t.footLow, t.footHigh
 	}
-	s.barrier = s.barrier || t.barrier
+	if t.barrier > s.barrier {
+		s.barrier = t.barrier
+	}
 }
 
 // raster holds a tile's solids as columns of spans.
@@ -131,7 +133,7 @@ func (b *baker) triangle(t [3]point, lying, footing, barrier bool) {
 		}
 		x0, x1 := b.within(left, right, b.origin.x)
 		row := (z-int(b.origin.z))*b.side - int(b.origin.x)
-		s := span{footLow: none, footHigh: none, barrier: barrier}
+		s := span{footLow: none, footHigh: none, barrier: none}
 		for x := x0; x <= x1; x++ {
 			low, high := bottom, top
 			switch {
@@ -144,6 +146,9 @@ func (b *baker) triangle(t [3]point, lying, footing, barrier bool) {
 			}
 			if s.low, s.high = float32(low), float32(high); footing {
 				s.footLow, s.footHigh = s.low, s.high
+			}
+			if barrier {
+				s.barrier = s.high
 			}
 			if !b.filling {
 				b.insert(row+x, s)
