@@ -195,7 +195,7 @@ func (p *Plugin) RestartTree(e ecs.Entity) error {
 	}
 	s := p.minds.states.Get(e)
 	old := *s
-	s.Run.Slots, s.Run.Board = nil, slices.Clone(s.Run.Board)
+	s.Run.Slots = nil
 	p.minds.library.refresh()
 	p.abandon(e, old)
 	return nil

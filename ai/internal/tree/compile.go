@@ -51,7 +51,15 @@ type reader struct {
 
 func (c *compiler) reader(value any, at site, known ...string) *reader {
 	table, err := datafile.Table(value, known...)
-	return &reader{c, table, at, datafile.At(err, at.path...)}
+	r := &reader{c, table, at, nil}
+	written, _ := value.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		if !slices.Contains(known, key) {
+			r.fail(key, errors.Unwrap(err)) // without its place, so that the node's name comes after that
+		}
+	}
+	r.err = cmp.Or(r.err, at.blame(err))
+	return r
 }
 
 func (r *reader) fail(key string, err error) {
@@ -120,9 +128,10 @@ func (c *compiler) node(index int, value any, at site, id uint64) error {
 	} else if _, ok := value.(map[string]any); !ok {
 		return at.blame(errors.New(`expected a node: a call such as "wait(2)", or a table`))
 	}
+	name, _ := value.(map[string]any)["name"].(string)
+	at.node = cmp.Or(name, at.node)
 	r := c.reader(value, at, nodeKeys...)
-	name := read[string](r, "name")
-	r.at.node = cmp.Or(name, at.node)
+	read[string](r, "name") // which tells of one that is no text
 	gate := node{op: opGate, when: r.condition("when"), while: r.condition("while"), amount: r.seconds("cooldown")}
 	outer := index
 	if read[bool](r, "optional") {
