@@ -74,7 +74,7 @@ func TestTheManualsGuardPatrolsHuntsAndSearches(t *testing.T) {
 	d.expect(0, "/game/thief.setposition -9 0 0", "")
 	d.expect(20, "/game/guard.getkey target", "/game/thief")
 	d.expect(0, "/game/thief.setposition 0 0 90", "")
-	d.expect(20, "/game/guard.getkey place", "-9 0 0")
+	d.expect(20, "/game/guard.getkey place", "-9.0 0.0 0.0")
 	d.expect(480, "/game/guard.getactivestate", "")
 	const want = "rounds/patrol([-6, 0, 0], [6, 0, 0])\nhunt/chase(target)\nsearch/goTo(place)\nsearch/wander(3)\nrounds/patrol([-6, 0, 0], [6, 0, 0])\n"
 	if d.out.String() != want {
@@ -128,12 +128,24 @@ func TestScriptLeavesGetTheirTypes(t *testing.T) {
 		ai.defineTree("t", { blackboard: { who: null, at: [0, 0, 0] }, tree: { sequence: [
 			{ when: "!none()" }, "none()", "call('setPosition', [0, 7, 0])", "tell('.', '.', at, 1, 'a')", "tell(who, at, at)", "idle()"] } });
 		create("Brain", "/game/a", { tree: "t" });`)
-	d.expect(1, "/game/a.getkey at", "0 7 0")
+	d.expect(1, "/game/a.getkey at", "0.0 7.0 0.0")
 	if d.out.String() != "a 7 at 1,a true\nundefined 7 at  true\n" {
 		t.Errorf("it printed %q", d.out)
 	}
-	for _, c := range [][2]string{{"at 1 2 3", "1 2 3"}, {"at {4 5 6}", "4 5 6"}, {"who /game/a", "/game/a"}, {"who null", ""}} {
+	for _, c := range [][2]string{{"at 1 2 3", "1.0 2.0 3.0"}, {"at {4 5 6}", "4.0 5.0 6.0"}, {"who /game/a", "/game/a"}, {"who null", ""}} {
 		d.expect(0, "/game/a.setkey "+c[0], "")
 		d.expect(0, "/game/a.getkey "+strings.Fields(c[0])[0], c[1])
 	}
+}
+
+func TestASceneKeepsABlackboard(t *testing.T) {
+	d := newDecider(t)
+	d.start(`ai.defineTree("t", { blackboard: { n: 1, who: null, none: null, at: [0, 0, 0] }, tree: "idle()" });
+		const who = create("Node", "/game/old/z");
+		create("Brain", "/game/old/a", { tree: "t", blackboard: { n: 4, who, at: [1, 2, 3] } });
+		scenes.save(lookup("/game/old"), "user:a.scene.json");
+		scenes.instantiate("user:a.scene.json", "/game/new");`)
+	d.expect(1, "/game/new/a.getkey n", "4.0")
+	d.expect(0, "/game/new/a.getkey at", "1.0 2.0 3.0")
+	d.expect(0, "/game/new/a.getkey who", "/game/new/z")
 }

@@ -3,6 +3,7 @@
 //	To                             use
 //	find a way through a level     [NavMesh], [NavLink], [NavDoor]
 //	find a way over cells          [NavGrid], [FlowField]
+//	decide what to do              [Brain], [Plugin.DefineLeaf]
 //
 // All state is in components and snapshots. Meshes and tables are derived from
 // those on first use, so any query works before the first tick.
