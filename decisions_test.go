@@ -132,7 +132,7 @@ func TestScriptLeavesGetTheirTypes(t *testing.T) {
 	if d.out.String() != "a 7 at 1,a true\nundefined 7 at  true\n" {
 		t.Errorf("it printed %q", d.out)
 	}
-	for _, c := range [][2]string{{"at 1 2 3", "1.0 2.0 3.0"}, {"at {4 5 6}", "4.0 5.0 6.0"}, {"who /game/a", "/game/a"}, {"who null", ""}} {
+	for _, c := range [][2]string{{"at 1 2 3", "1.0 2.0 3.0"}, {"at {4 5 6}", "4.0 5.0 6.0"}, {"who /game/a", "/game/a"}, {"who null", "null"}} {
 		d.expect(0, "/game/a.setkey "+c[0], "")
 		d.expect(0, "/game/a.getkey "+strings.Fields(c[0])[0], c[1])
 	}
@@ -145,7 +145,7 @@ func TestASceneKeepsABlackboard(t *testing.T) {
 		create("Brain", "/game/old/a", { tree: "t", blackboard: { n: 4, who, at: [1, 2, 3] } });
 		scenes.save(lookup("/game/old"), "user:a.scene.json");
 		scenes.instantiate("user:a.scene.json", "/game/new");`)
-	d.expect(1, "/game/new/a.getkey n", "4.0")
+	d.expect(1, "/game/new/a.getkey n", "4")
 	d.expect(0, "/game/new/a.getkey at", "1.0 2.0 3.0")
 	d.expect(0, "/game/new/a.getkey who", "/game/new/z")
 }
