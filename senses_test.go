@@ -13,7 +13,7 @@ func TestTheManualsGuardSeesLosesAndHears(t *testing.T) {
 	for _, c := range [][2]string{
 		{"/game/guard.getfocus", "/game/thief"},
 		{"/game/guard.cansee /game/thief", "false"},
-		{"/sys/servers/ai.nearby 5 0 6 2", "/game/thief"},
+		{"/sys/servers/ai.nearby {5 0 6} 2", "/game/thief"},
 		{"/sys/servers/ai.nearest /game/guard", "/game/thief"},
 		{"/sys/servers/ai.noise 0 0 0 5 source /game/thief", ""},
 		{`js {const g = lookup("/game/guard"); g.forget(); g.remember(lookup("/game/wall")); g.memories().map((m) => m.place.x).join("+") + "!"}`, "3!"},

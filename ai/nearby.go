@@ -2,6 +2,7 @@ package ai
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/carina-engine/carina/ai/internal/near"
@@ -67,8 +68,11 @@ func (p *Plugin) Nearest(center geom.Vec3, radius float32, options NearbyOptions
 
 // nearbyAny is Nearby round a point, an object or a path. An object is not its own neighbour.
 func (p *Plugin) nearbyAny(center any, radius float32, options NearbyOptions) (_ []ecs.Entity, err error) {
-	if path, ok := center.(string); ok {
-		if center, err = p.app.Registry.Find(path); err != nil {
+	if text, ok := center.(string); ok {
+		var x, y, z float64
+		if _, notPoint := fmt.Sscan(text, &x, &y, &z); notPoint == nil {
+			center = []any{x, y, z} // the console's {5 0 6}
+		} else if center, err = p.app.Registry.Find(text); err != nil {
 			return nil, err
 		}
 	}

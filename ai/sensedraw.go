@@ -13,7 +13,8 @@ const (
 	drawnCones = 64 // observers whose cones are cut off at walls; each costs rays
 	arcStep    = math.Pi / 36
 	senseLift  = 0.06 // metres above the ground
-	noiseTicks = 30   // for which a noise is drawn
+	spokeAlpha = 0.3
+	noiseTicks = 30 // for which a noise is drawn
 )
 
 var (
@@ -80,6 +81,7 @@ func (p *Plugin) drawCone(lines *debugdraw.Lines, g *gaze, color geom.Color, cli
 		}
 		point := g.eye.Add(direction.Mul(reach)).Add(down)
 		lines.Line(last, point, color)
+		lines.Line(g.eye.Add(down), point, geom.RGBA(color.R, color.G, color.B, spokeAlpha))
 		last = point
 	}
 	lines.Line(last, g.eye.Add(down), color)
