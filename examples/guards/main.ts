@@ -79,7 +79,7 @@ onTick((dt) => {
 
 ai.showSenses = true;
 onFrame(() => {
-  // Tab goes round: senses; senses, mesh and paths; nothing.
+  // V goes round: senses; senses, mesh and paths; nothing.
   if (input.pressed("debug")) {
     [ai.showSenses, ai.showPaths] = [!ai.showPaths, ai.showSenses && !ai.showPaths];
     ai.showNavMeshes = ai.showPaths;
@@ -92,5 +92,5 @@ onFrame(() => {
     if (ai.showPaths) draw.label(guard.Brain.activeBranch, head);
   }
   draw.text(atDoor() ? `E ${door.NavDoor.open ? "shuts" : "opens"} the door` : news, 16, 14, 24, "#ffe27a", { outline: 2 });
-  draw.text("WASD sneak   Shift run (loud)   Space throw a stone   E door   Tab debug views", 16, draw.size.y - 30, 16, "#ffffff", { outline: 2 });
+  draw.text("WASD sneak   Shift run (loud)   Space throw a stone   E door   V debug views", 16, draw.size.y - 30, 16, "#ffffff", { outline: 2 });
 });
