@@ -18,33 +18,28 @@ import { create, spawn, lookup, query, destroy, component, system, onTick, input
 
 create("Camera", "/game/camera", { position: [0, 2, 6] }).lookAt([0, 0, 0]);
 create("Light", "/game/sun", { kind: "directional" });
-create("Model", "/game/fox", { source: "art:hero.glb", scale: 0.02 }).play("Run");
+create("Model", "/game/fox", { source: "meshes:Fox.glb", scale: 0.02 }).play("Run");
 
 const crate = create("Shape", "/game/crate", { shape: "box", size: [1, 1, 1], color: [1, 0, 0], position: [0, 3, 0] });
-crate.add("Collider", { shape: "box", size: [1, 1, 1] }).add("RigidBody", { mass: 1 });
+crate.add("Collider", { shape: "box", size: [1, 1, 1] }).add("RigidBody", { mass: 1 }); // a Collider alone is static
 crate.RigidBody.velocity = [0, 0, -2];
-crate.position.x += 1;
-console.log(lookup("/game/crate") === crate, crate.Transform.position);
+crate.position.x += 1;              // an alias of crate.Transform.position
+lookup("/game/crate") === crate;    // one handle per entity; null if nothing is there
 
-component("Drift", { speed: 1 });
+component("Drift", { speed: 1 });   // a real ECS column
 create("Node", "/game/a/b").add("Drift", { speed: 2 });
 system("drift", ["Transform", "Drift"], (t, d, dt) => { t.position.x += d.speed * dt; });
 
-input.bind("fire", "space");
 onTick((dt) => {
-  if (input.pressed("fire")) spawn("Shape", { shape: "sphere", position: crate.position });
+  if (input.pressed("fire")) spawn("Shape", { shape: "sphere", position: crate.position }); // an action of game.toml; an unnamed entity
   if (time.tick === 60) save("user:quick");
 });
-(async () => {
-  await wait(2);
-  destroy("/game/a");
-  await load("user:quick");
-  console.log(query("Drift").length, Math.round(lookup("/game/a/b").position.x), Math.round(lookup("/game/crate").position.z));
-  quit();
-})();
+(async () => { await wait(2); destroy("/game/a"); await load("user:quick"); console.log(query("Drift").length); quit(); })();
 
-create("Sound", "/game/hum", { source: "sounds:hum.ogg", spatial: true, loop: true, position: [3, 0, 0] }).play();
-lookup("/sys/servers/gfx").setClearColor(0, 0, 0, 1);`
+create("NavGrid", "/game/grid", { source: "maps:arena.map" }).findPath([1, 11], [1, 12]); // { points, length } or null
+create("Sound", "/game/hum", { source: "sounds:hum.ogg", spatial: true, loop: true, position: [3, 0, 0] }).play(); // heard from the camera
+lookup("/sys/servers/gfx").setClearColor(0, 0, 0, 1);
+`
 
 // playToTheEnd cannot count frames, since saves are written in the background.
 func playToTheEnd(g *carina.Game) error {
@@ -58,12 +53,23 @@ func playToTheEnd(g *carina.Game) error {
 }
 
 func TestTheScriptingContract(t *testing.T) {
-	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(contract)}}), new(strings.Builder)
-	g.Stdout = out
-	if err := g.Assets.AssignDir("sounds", "examples/sound/sounds"); err != nil {
+	hero, err := os.ReadFile("games/swarm/assets/hero.glb")
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := playToTheEnd(g); err != nil || out.String() != "true [1, 3, 0]\n1 2 -2\n" {
+	g, out := openWithServices(t, fstest.MapFS{
+		"main.js":        {Data: []byte(contract)},
+		"meshes/Fox.glb": {Data: hero},
+		"maps/arena.map": {Data: []byte("type octile\nheight 13\nwidth 3\nmap\n" + strings.Repeat("T.T\n", 13))},
+		"before.js":      {Data: []byte(`import { input } from "carina"; input.bind("fire", "space");`)},
+		"after.js": {Data: []byte(`
+			import { lookup } from "carina";
+			const { x, z } = lookup("/game/crate").position, way = lookup("/game/grid").findPath([1, 11], [1, 12]);
+			console.log([lookup("/game/a/b").position.x, x, z].map(Math.round), way.points, way.length, lookup("/game/grid").findPath([1, 11], [0, 0]));`)},
+	}), new(strings.Builder)
+	g.Stdout = out
+	err = errors.Join(g.Assets.AssignDir("sounds", "examples/sound/sounds"), g.Scripts.Run("before.js"), playToTheEnd(g), g.Scripts.Run("after.js"))
+	if err != nil || out.String() != "1\n[2, 1, -2] [[1, 11], [1, 12]] 1 null\n" {
 		t.Errorf("printed %q: %v", out, err)
 	}
 }

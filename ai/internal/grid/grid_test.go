@@ -210,9 +210,9 @@ func BenchmarkGrid(b *testing.B) {
 		}
 		run("new", func() { New(512, 512, cost) })
 		run("set", func() { g.Set(Cell{100, 100}, float32(n&1)) })
-		run("path", func() { path, _ = g.Path(&s, path[:0], Cell{5, 5}, Cell{500, 400}) })
+		run("path", func() { path, _ = g.Path(&s, path[:0], Cell{5, 5}, Cell{500, 405}) })
 		run("partial", func() { path = g.PathTowards(&s, path[:0], Cell{5, 5}, Cell{496, 400}) })
-		run("way", func() { w.Way(&s, Point{5, 5}, Point{500, 400}, func(Point) {}) })
+		run("way", func() { w.Way(&s, Point{5, 5}, Point{500, 405}, func(Point) {}) })
 		run("field", func() { f.Fill(g, Cell{250 + n&1, 250}, math.Inf(1)) })
 		run("ahead", func() { f.Ahead(w, Center(Cell{n % 509, n % 499}), Center(f.goal)) })
 		run("move", func() { w.Move(Point{5.5, 5.5}, Point{5.55, 5.52}) })

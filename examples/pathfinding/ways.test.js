@@ -1,0 +1,16 @@
+import { query } from "carina";
+import { at, expect, test, ticks } from "carina:test";
+
+test("the walkers reach the flag", async () => {
+  await ticks(1200);
+  for (const walker of query("Agent")) expect(walker.position.distance(at("/game/goal").position)).toBeLessThan(3);
+});
+
+test("a walled-in goal has only a partial path", () => {
+  const grid = at("/game/grid");
+  grid.fillCells([20, 5], [22, 5], 0);
+  expect(grid.findPath([2, 13], [21, 6])).toBe(null);
+  expect(grid.findPath([2, 13], [21, 6], { partial: true }).partial).toBe(true);
+  grid.resetCells([20, 5], [22, 5]);
+  expect(grid.findPath([2, 13], [21, 6]).partial).toBe(false);
+});
