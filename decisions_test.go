@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina"
+	"github.com/carina-engine/carina/ai"
 )
 
 // decider plays scripts beside the trees of the manual.
@@ -40,7 +41,7 @@ func newDecider(t *testing.T) *decider {
 }
 
 func (d *decider) write(script string) {
-	const imports = `import { ai, create, component, lookup, scenes } from "carina";` + "\n"
+	const imports = `import { ai, create, component, load, lookup, save, scenes, wait } from "carina";` + "\n"
 	if !strings.HasPrefix(script, "import") {
 		script = imports + script
 	}
@@ -118,6 +119,19 @@ func TestTheManualsMedicHealsAndItsLeavesReload(t *testing.T) {
 	}
 }
 
+func TestTheManualsMistakeIsTheRealOne(t *testing.T) {
+	d := newDecider(t)
+	g := carina.New(carina.Config{Mode: carina.Headless, Assets: d.files})
+	g.Log = d.Log
+	d.files["guard.toml"].Data = []byte(strings.Replace(string(d.files["guard.toml"].Data), "chase", "chaase", 1))
+	g.Spawn("/game/guard", ai.Brain{Tree: "guard.toml"})
+	err := errors.Join(g.Open(), g.RunFrames(1), g.Err(), g.Close())
+	const want = `guard.toml: line 11: tree.selector[0].do: in "hunt": there is no leaf "chaase"; did you mean "chase"?`
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestScriptLeavesGetTheirTypes(t *testing.T) {
 	d := newDecider(t)
 	d.start(`ai.defineLeaf("tell(who: entity, at: point, into: key, ...more)", (self, who, at, into, ...more) => {
@@ -148,4 +162,17 @@ func TestASceneKeepsABlackboard(t *testing.T) {
 	d.expect(1, "/game/new/a.getkey n", "4")
 	d.expect(0, "/game/new/a.getkey at", "1.0 2.0 3.0")
 	d.expect(0, "/game/new/a.getkey who", "/game/new/z")
+}
+
+func TestScriptLeavesGoOnAfterALoad(t *testing.T) {
+	d := newDecider(t)
+	d.start(d.scripts[1] + `(async () => { await wait(1); await save("user:a"); await wait(0.5); await load("user:a"); console.log("loaded"); })();`)
+	for frames := 0; d.out.Len() == 0; frames++ {
+		if d.expect(1, "js {1}", "1"); frames > 200 {
+			t.Fatal("the game was never loaded")
+		}
+	}
+	d.expect(0, `js {Math.round(lookup("/game/medic").hp / 10)}`, "7")
+	d.expect(40, "/game/medic.getactivebranch", "heal(30)") // although it is no longer hurt enough to start
+	d.expect(0, `js {Math.round(lookup("/game/medic").hp / 10)}`, "9")
 }

@@ -101,9 +101,7 @@ func (l *treeLibrary) dropEnded() {
 		return
 	}
 	for _, k := range l.scripts {
-		if l.leaves[k.Name] = slices.DeleteFunc(l.leaves[k.Name], (*leafKind).ended); len(l.leaves[k.Name]) == 0 {
-			delete(l.leaves, k.Name)
-		}
+		l.leaves[k.Name] = slices.DeleteFunc(l.leaves[k.Name], (*leafKind).ended)
 	}
 	l.scripts = slices.DeleteFunc(l.scripts, (*leafKind).ended)
 	l.renew()
@@ -190,9 +188,11 @@ func (l *treeLibrary) bind(id asset.ID, program *tree.Program) *boundTree {
 }
 
 func (l *treeLibrary) leafFor(c *tree.Call) (*leafKind, error) {
-	kinds := l.leaves[c.Name]
-	if len(kinds) == 0 {
+	kinds, known := l.leaves[c.Name]
+	if !known {
 		return nil, tree.Unknown("there is no leaf", c.Name, slices.Sorted(maps.Keys(l.leaves)))
+	} else if len(kinds) == 0 {
+		return nil, fmt.Errorf("the leaf %q has ended: its script was stopped, or no longer defines it", c.Name)
 	}
 	k := kinds[len(kinds)-1]
 	err := k.Check(c)
