@@ -79,6 +79,9 @@ func TestTheEnginesSavedNamesStay(t *testing.T) {
 	var today []string
 	for id := range ecs.ID(g.World.Components()) {
 		if info := g.World.Info(id); g.Snapshots.Saved(id) && !info.Local && g.Snapshots.Check(id) == nil {
+			if name := g.Snapshots.NameOf(id); slices.Contains(today, name) {
+				t.Errorf("two of the engine's types are saved as %s", name)
+			}
 			today = append(today, describe(g.Snapshots.NameOf(id), info.Type, nil)...)
 		}
 	}

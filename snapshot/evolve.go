@@ -146,17 +146,24 @@ var qualifier = regexp.MustCompile(`[^\s\[\],*(){};]+\.`)
 // program and its tests.
 func goName(info ecs.Info) string {
 	if event, ok := strings.CutPrefix(info.Name, "events of "); ok {
-		typ, reader, _ := strings.Cut(event, " for ")
-		return strings.TrimSuffix("events of "+qualifier.ReplaceAllString(typ, "")+" for "+reader, " for ")
+		if _, reader, isInbox := strings.Cut(event, " for "); isInbox {
+			return "events of " + shortName(info.Type.Elem()) + " for " + reader
+		}
+		return "events of " + shortName(info.Type)
 	}
 	if path := info.Type.PkgPath(); path == "" || !strings.HasPrefix(info.Name, path+".") {
 		return info.Name
 	}
-	name, arguments, generic := strings.Cut(info.Type.String(), "[")
-	if generic {
-		name += "[" + qualifier.ReplaceAllString(arguments, "")
+	return shortName(info.Type)
+}
+
+// shortName is a type's name after its package's, as in "anim.Event".
+func shortName(typ reflect.Type) string {
+	name, arguments, generic := strings.Cut(typ.String(), "[")
+	if generic && typ.Name() != "" {
+		return name + "[" + qualifier.ReplaceAllString(arguments, "")
 	}
-	return name
+	return typ.String()
 }
 
 // NameOf returns the name that a type is saved under.

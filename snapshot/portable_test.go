@@ -406,7 +406,7 @@ func TestSavedNamesHaveNoPackagePaths(t *testing.T) {
 	for _, d := range r.Digests(r.take(t)) {
 		names = append(names, d.Name)
 	}
-	if want := []string{"entities", "snapshot_test.flagged", "events of plainPoint for v1.score", "snapshot_test.box[[]mood]"}; !slices.Equal(names, want) {
+	if want := []string{"entities", "snapshot_test.flagged", "events of snapshot_test.plainPoint for v1.score", "snapshot_test.box[[]mood]"}; !slices.Equal(names, want) {
 		t.Errorf("got %q", names)
 	}
 	snapshot.Name[gappy](r.Store, "snapshot_test.flagged")
