@@ -36,12 +36,15 @@ func BenchmarkDoor(b *testing.B) {
 
 func BenchmarkQuery(b *testing.B) {
 	m, s := baked(b, adult, town()...), new(Scratch)
-	start, _ := m.Nearest(geom.V3(-99, 0, -99))
+	start, _ := m.Nearest(geom.V3(-98, 0, -90))
 	var from, far, near [256]geom.Vec3
 	for i := range from {
 		from[i], _ = m.Random(s, start, 300, uint64(i))
 		far[i], _ = m.Random(s, start, 300, uint64(i+len(from)))
 		near[i], _ = m.Random(s, from[i], 20, uint64(i))
+	}
+	if from[0].Distance(far[0]) < 10 {
+		b.Fatal("the start is shut in")
 	}
 	var way []Waypoint
 	for name, query := range map[string]func(i int){

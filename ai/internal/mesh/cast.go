@@ -6,8 +6,8 @@ import (
 	"github.com/carina-engine/carina/geom"
 )
 
-// graze is the cells by which a line may pass through a wall, as one between
-// rounded points along it does.
+// graze is the cells by which a line may pass an edge without crossing it, as
+// one between rounded points along it does.
 const graze = 0.01
 
 // Hit is where a walk in a straight line ends.
@@ -51,7 +51,24 @@ func (m *Mesh) Move(from, to geom.Vec3) geom.Vec3 {
 			break
 		}
 	}
+	if at.vec != m.flat(to) {
+		at = at.offCorner()
+	}
 	return m.answer(at, to)
+}
+
+// offCorner moves a place that is at a corner a little into its polygon. Other
+// ground may touch at that corner alone, and the next move could start there.
+func (p place) offCorner() place {
+	var sum vec
+	atCorner := false
+	for _, e := range p.in.edges {
+		sum, atCorner = sum.add(e.a), atCorner || p.distanceSq(e.a) < graze*graze
+	}
+	if middle := sum.mul(1 / float64(len(p.in.edges))); atCorner {
+		p.vec = p.lerp(middle, 2*graze/p.distance(middle))
+	}
+	return p
 }
 
 // cast returns where a line ends, and the wall that stopped it, if one did.
@@ -73,22 +90,34 @@ func (m *Mesh) cast(from place, to vec) (place, *edge) {
 		}
 		from = past
 	}
-	return place{from.in.closest(to), from.in}, nil
+	return from.in.settle(to), nil
 }
 
-// exit returns the edge by which a line leaves the polygon, or nil if it ends there.
+// exit returns the edge by which a line leaves the polygon, or nil if it ends
+// there or only grazes one.
 func (p *poly) exit(from, to vec) (best *edge) {
 	least := math.Inf(1)
 	for i := range p.edges {
 		e := &p.edges[i]
-		outside := -side(e.a, e.b, to)
-		if outside <= 0 || e.to == nil && float64(outside*outside) <= graze*graze*e.a.distanceSq(e.b) {
+		if outside := -side(e.a, e.b, to); outside <= 0 || float64(outside*outside) <= graze*graze*e.a.distanceSq(e.b) {
 			continue
 		}
 		// How far the line is from passing between the edge's ends.
-		miss := max(side(from, to, e.a), -side(from, to, e.b))
-		if miss < least {
+		if miss := max(side(from, to, e.a), -side(from, to, e.b)); miss < least {
 			best, least = e, miss
+		}
+	}
+	return best
+}
+
+// settle returns the place nearest to a point that is in the polygon or only just outside.
+func (p *poly) settle(to vec) place {
+	best := place{p.closest(to), p}
+	for i := 0; i < len(best.in.edges) && best.vec != to; i++ {
+		if e := &best.in.edges[i]; e.to != nil && side(e.a, e.b, to) < 0 {
+			if at := e.to.closest(to); at.distanceSq(to) < best.distanceSq(to) {
+				best, i = place{at, e.to}, -1
+			}
 		}
 	}
 	return best

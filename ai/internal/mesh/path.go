@@ -30,8 +30,9 @@ func (m *Mesh) Path(s *Scratch, dst []Waypoint, from, to geom.Vec3) (_ []Waypoin
 	}
 	whole = goal.distance(m.flat(to)) <= m.margin()
 	if goal.in.island != start.in.island {
+		wanted := m.world(goal)
 		goal, _ = m.locate(to, start.in.island)
-		whole = false
+		whole = whole && m.world(goal).Distance(wanted) < hair // islands may touch at a corner
 	}
 	if !m.search(s, start, goal) { // links lead there only the other way
 		l := m.locator(to, anyIsland)

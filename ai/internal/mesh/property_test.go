@@ -60,9 +60,12 @@ func TestPathsNeverLeaveTheWalkableSurface(t *testing.T) {
 		anywhere := func() geom.Vec3 { return geom.V3(r.Float32()*14-7, float32(r.IntN(2))*2.6, r.Float32()*14-7) }
 		check := func(what string, at geom.Vec3) {
 			supported := false
-			j.tops(at.Add(geom.V3(0, knees, 0)), knees+0.5, func(hit collide.Hit) { supported = supported || hit.Point.Y < at.Y+0.5 })
+			for i := 4; i < 13 && !supported; i++ { // a foot of a cell each way spans a crack
+				foot := geom.V3(float32(i%3-1)*adult.Cell, knees, float32(i/3%3-1)*adult.Cell)
+				j.tops(at.Add(foot), knees+0.5, func(hit collide.Hit) { supported = supported || hit.Point.Y < at.Y+0.5 })
+			}
 			if !supported || !j.fits(body, at, knees) {
-				t.Fatalf("level %d: %s passes %v, which has ground: %v", seed, what, at, supported)
+				t.Errorf("level %d: %s passes %v, which has ground: %v", seed, what, at, supported)
 			}
 		}
 		for range 20 {
@@ -73,14 +76,14 @@ func TestPathsNeverLeaveTheWalkableSurface(t *testing.T) {
 					check("a path", from.MoveToward(to, d))
 				}
 				if hit, _ := m.Cast(from, to); hit.Point.Distance(to) > 0.02 {
-					t.Fatalf("level %d: a walk from %v to %v, as a path goes, ends at %v", seed, from, to, hit)
+					t.Errorf("level %d: a walk from %v to %v, as a path goes, ends at %v", seed, from, to, hit)
 				}
 			}
 			at := way[0].Point
 			for range 10 {
 				next := m.Move(at, at.MoveToward(anywhere(), 1.5))
 				if check("a move", next); !reaches(m, at, next) {
-					t.Fatalf("level %d: a move from %v to %v went through a wall", seed, at, next)
+					t.Errorf("level %d: a move from %v to %v went through a wall", seed, at, next)
 				}
 				at = next
 			}
@@ -196,8 +199,8 @@ func TestPathsExistWhereAFineGridFindsRoom(t *testing.T) {
 				}
 				way, whole := m.Path(s, nil, g.points[from], g.points[to])
 				got := float64(length(way))
-				if !whole || way[0].Point.Distance(g.points[from]) > 0.2 || way[len(way)-1].Point.Distance(g.points[to]) > 0.2 || got > 1.15*far[to]+0.1 {
-					t.Fatalf("level %d: the grid goes from %v to %v in %v m, but the mesh in %v m by %v", seed, g.points[from], g.points[to], far[to], got, way)
+				if !whole || way[0].Point.Distance(g.points[from]) > 0.2 || way[len(way)-1].Point.Distance(g.points[to]) > 0.2 || got > 1.05*far[to]+0.1 {
+					t.Errorf("level %d: the grid goes from %v to %v in %v m, but the mesh in %v m by %v", seed, g.points[from], g.points[to], far[to], got, way)
 				}
 				if tried++; far[to] > 2 {
 					worst = max(worst, got/far[to])
