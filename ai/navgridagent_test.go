@@ -38,9 +38,10 @@ func TestAgentsOnAChangingGridArriveAlikeAfterALoad(t *testing.T) {
 			}
 		}
 	}
+	const queue = 8 * 0.6 // an agent also arrives by meeting one that has
 	for _, e := range agents {
-		if g.nearVec("an agent", g.at(e), geom.V3(13, 0, 2), 2); g.Agents.Read(e).Progress() != Arrived {
-			t.Errorf("its progress is %v", g.Agents.Read(e).Progress())
+		if g.nearVec("an agent", g.at(e), geom.V3(13, 0, 2), queue); g.at(e).X < 9 || g.Agents.Read(e).Progress() != Arrived {
+			t.Errorf("at %v its progress is %v", g.at(e), g.Agents.Read(e).Progress())
 		}
 	}
 	other := newGame(t)

@@ -2,8 +2,11 @@ import { query } from "carina";
 import { at, expect, test, ticks } from "carina:test";
 
 test("the walkers reach the flag", async () => {
-  await ticks(1200);
-  for (const walker of query("Agent")) expect(walker.position.distance(at("/game/goal").position)).toBeLessThan(3);
+  await ticks(600);
+  const walkers = query("Agent");
+  for (const walker of walkers) expect(walker.Agent.progress).toBe("arrived");
+  // The first stands at the flag, and the rest gather behind it.
+  expect(Math.min(...walkers.map((walker) => walker.position.distance(at("/game/goal").position)))).toBeLessThan(0.5);
 });
 
 test("a walled-in goal has only a partial path", () => {
