@@ -31,8 +31,9 @@ test("running is heard, and sneaking is not", async () => {
   await seconds(0.5);
   expect(doing(0)).toBe("patrol");
   press("run");
-  await until(() => doing(0) === "search", 0.5);
+  await until(() => doing(0) === "listen", 0.5);
   release();
+  await until(() => doing(0) === "search", 1);
 });
 
 test("a stone draws a guard, who goes on after a load", async () => {
@@ -40,12 +41,21 @@ test("a stone draws a guard, who goes on after a load", async () => {
   thief.teleport([-13, 0, 3]);
   thief.lookAt([-13, 0, -10]);
   await tap("throw");
-  await until(() => doing(0) === "search", 2);
+  await until(() => doing(0) === "listen", 2);
   const place = at("/game/guards/0").Senses?.focus?.place ?? [0, 0, 0];
   thief.teleport([-12, 0, 8]);
   await save("user:test");
   await load("user:test");
   await until(() => at("/game/guards/0").position.distance(place) < 1.5, 9);
+});
+
+test("the gem is carried off, and goes back for another try", async () => {
+  const [thief, gem] = [at("/game/thief"), at("/game/gem")];
+  thief.teleport([12, 0, -6]);
+  await until(() => gem.parent === thief, 0.1);
+  thief.teleport([-11.5, 0, 7.5]);
+  await until(() => gem.parent !== thief, 0.1);
+  expect(gem.position).toBeNear([12, 1, -6.5]);
 });
 
 test("the door shortens the way into the vault", async () => {
@@ -55,6 +65,6 @@ test("the door shortens the way into the vault", async () => {
   at("/game/thief").teleport([9.5, 0, -2]);
   await tap("door");
   expect(length()).toBeNear(4);
-  await tap("debug");
+  await tap("views");
   expect(ai.showNavMeshes).toBe(true);
 });

@@ -1,5 +1,5 @@
 // A walled yard with a storehouse, and a vault that has a door and a back way.
-import { create, spawn } from "carina";
+import { type ColorLike, create, spawn } from "carina";
 
 type Point = [number, number, number];
 
@@ -12,7 +12,7 @@ spawn("Shape", { size: [9, 0.02, 7], position: [9.5, 0, -6.5], color: "#6a4a48" 
 spawn("Shape", { shape: "cylinder", size: [2.4, 0.03, 2.4], position: start, color: "#6fb8ee" });
 
 /** A wall between two places on the plan. */
-function wall(x0: number, z0: number, x1: number, z1: number, height = 2.1, color = "#8f8a86", top = "#d8d2c6") {
+function wall(x0: number, z0: number, x1: number, z1: number, height = 2.1, color: ColorLike = "#8f8a86", top: ColorLike = "#d8d2c6") {
   const [width, depth] = [x1 - x0 + 0.6, z1 - z0 + 0.6];
   const [x, z] = [(x0 + x1) / 2, (z0 + z1) / 2];
   spawn("Shape", { size: [width, height, depth], position: [x, height / 2, z], color }).add("Collider");

@@ -35,7 +35,7 @@ function throwStone() {
 
 function workDoor() {
   door.NavDoor.open = !door.NavDoor.open;
-  door.tween({ "position.y": door.NavDoor.open ? -1.01 : 1 }, 0.4);
+  door.tween({ position: { y: door.NavDoor.open ? -1.01 : 1 } }, 0.4);
   ai.noise(thief.position, 5);
 }
 
@@ -58,7 +58,7 @@ onTick((dt) => {
   thief.Character.walk = way.scale(input.held("run") ? 5 : 2.4);
   if (stick.x || stick.y) {
     thief.rotate([0, 1, 0], Math.atan2(thief.forward.cross(way).y, thief.forward.dot(way)) * 14 * dt);
-    if (input.held("run") && time.tick % 20 === 0) thief.makeNoise(7);
+    if (input.held("run") && time.tick % 20 === 0) thief.Presence.makeNoise(7);
   }
   if (input.pressed("throw")) throwStone();
   if (input.pressed("door") && atDoor()) workDoor();
@@ -80,7 +80,7 @@ onTick((dt) => {
 ai.showSenses = true;
 onFrame(() => {
   // V goes round: senses; senses, mesh and paths; nothing.
-  if (input.pressed("debug")) {
+  if (input.pressed("views")) {
     [ai.showSenses, ai.showPaths] = [!ai.showPaths, ai.showSenses && !ai.showPaths];
     ai.showNavMeshes = ai.showPaths;
   }
