@@ -35,7 +35,7 @@ function throwStone() {
 
 function workDoor() {
   door.NavDoor.open = !door.NavDoor.open;
-  door.tween({ position: { y: door.NavDoor.open ? -1.01 : 1 } }, 0.4);
+  door.tween({ position: [door.position.x, door.NavDoor.open ? -1.01 : 1, door.position.z] }, 0.4);
   ai.noise(thief.position, 5);
 }
 
@@ -89,7 +89,7 @@ onFrame(() => {
     const at = screen.fromWorld(head);
     const focus = guard.Senses.focus;
     if (at && focus) draw.text(focus.seen ? "!" : "?", at.x, at.y - 34, 32, focus.seen ? "#ff4030" : "#ffd040", { align: "center", outline: 2 });
-    if (ai.showPaths) draw.label(guard.Brain.activeBranch, head);
+    if (ai.showPaths) draw.label(guard.Brain.activeBranch, guard.position.add([0, 0, 1.6]));
   }
   draw.text(atDoor() ? `E ${door.NavDoor.open ? "shuts" : "opens"} the door` : news, 16, 14, 24, "#ffe27a", { outline: 2 });
   draw.text("WASD sneak   Shift run (loud)   Space throw a stone   E door   V debug views", 16, draw.size.y - 30, 16, "#ffffff", { outline: 2 });
