@@ -1,10 +1,13 @@
 package carina_test
 
 import (
+	"errors"
+	"log/slog"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/physics"
@@ -86,7 +89,7 @@ func TestCollidersFromAModelFollowItsFile(t *testing.T) {
 	tops := func(when string, pillar, gap float32) {
 		t.Helper()
 		for x, want := range map[float32]float32{2.25: pillar, 0: gap} {
-			hit, _ := g.Physics.RayCast(geom.V3(x, 20, 0.25), geom.V3(0, -1, 0), physics.Query{})
+			hit, _ := g.Physics.RayCast(geom.V3(x, 20, 0.25), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{})
 			if d := hit.Point.Y - want; d*d > 1e-6 {
 				t.Errorf("%s, the top at %v is %v, want %v", when, x, hit.Point.Y, want)
 			}
@@ -120,4 +123,49 @@ func TestCollidersFromAModelFollowItsFile(t *testing.T) {
 	g.World.Set(e, model.New("user:a.obj"))
 	must(g.RunFrames(1))
 	tops("on a node of another file", 3, 0)
+}
+
+const physicsOptionsScript = `
+import { create, physics, quit } from "carina";
+const refusal = (f) => { try { f(); return "accepted" } catch (e) { return e.message } };
+const [a, b, c] = [1, 2, 1].map((layers, i) => create("Collider", "/game/" + "abc"[i], { position: [0, -2 * i, 0], layers }));
+const first = (options) => physics.rayCast([0, 9, 0], [0, -1, 0], options)?.node.name ?? "none";
+console.log([{}, { distance: 0 }, { distance: Infinity }, { mask: 0 }, { mask: ~1 }, { ignore: a }, { ignore: [a, b] }, { ignore: null }].map(first).join());
+console.log(physics.overlap({}).length, physics.overlap({}, { mask: 0 }).length, physics.rayCastAll([0, 9, 0], [0, -1, 0], { mask: 0 }).length,
+  physics.shapeCast({ position: [0, 9, 0] }, [0, -1, 0], { distance: 0 }));
+console.log(refusal(() => physics.overlap({ size: 0 })));
+c.mask = ~2;
+c.layers = 1 << 31;
+console.log(c.mask, c.layers, create("Character", "/game/hero", { mask: ~2 }).mask, physics.fire([0, 50, 0], [0, 1, 0], { mask: ~2 }).mask);
+a.add("RigidBody");
+console.log(refusal(() => create("Joint", "/game/a/bad", { axis: [0, 0, 0] })).includes("must have a length"));
+const joint = create("Joint", "/game/a/joint", { other: "/game/b" });
+console.log(joint.other === b, joint.axis, refusal(() => { joint.other = "/game/nobody" }).includes("nobody"));
+quit();`
+
+func TestPhysicsOptionsMeanWhatTheySay(t *testing.T) {
+	g, out := openWithServices(t, fstest.MapFS{"main.js": {Data: []byte(physicsOptionsScript)}}), new(strings.Builder)
+	g.Stdout = out
+	const want = `a,none,a,none,b,b,c,a
+1 0 0 null
+physics.overlap: size is {0 0 0}, but must be above 0 and at most 1e+06 each way
+4294967293 2147483648 4294967293 4294967293
+true
+true [0, 1, 0] true
+`
+	if err := playToTheEnd(g); err != nil || out.String() != want {
+		t.Errorf("printed %s: %v", out, err)
+	}
+}
+
+func TestABadBodySpawnedInPlayIsLoggedOnce(t *testing.T) {
+	g, log := carina.New(carina.Config{Mode: carina.Headless, Assets: fstest.MapFS{}}), new(strings.Builder)
+	g.Log = slog.New(slog.NewTextHandler(log, nil))
+	if err := g.Open(); err != nil {
+		t.Fatal(err)
+	}
+	g.Spawn("/bad", physics.Collider{}, physics.RigidBody{Mass: -1})
+	if err := errors.Join(g.Systems.StepTick(), g.Systems.StepTick(), g.Close()); err != nil || strings.Count(log.String(), "mass is -1") != 1 {
+		t.Errorf("the log has %q: %v", log, err)
+	}
 }

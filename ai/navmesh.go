@@ -31,7 +31,7 @@ type NavMesh struct {
 	StepHeight float32   `doc:"The highest step that it takes up or down; by default 0.3." min:"0"`
 	MaxSlope   float32   `doc:"The steepest slope that it walks on, in radians; by default 45 degrees." min:"0" max:"1.5"`
 	CellSize   float32   `doc:"The metres to which the ground is measured. Left out, it reads as 0 and is a third of the radius, or 0.1 without one." min:"0"`
-	Mask       uint32    `doc:"The layers whose colliders count; by default all."`
+	Mask       uint32    `doc:"The layers whose colliders count; by default all." carina:",bits"`
 	Size       geom.Vec3 `doc:"Keeps the mesh within a box of this size about the object, along the world's axes. A side of 0 has no limit." carina:",uniform" min:"0"`
 
 	complete bool // the defaults have been filled in

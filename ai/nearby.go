@@ -17,7 +17,7 @@ import (
 // When one is added, each zero field takes its default; [physics.None] stands
 // for a real 0.
 type Presence struct {
-	Factions   uint32  `doc:"A bit for each of 32 factions that it belongs to; by default the first."`
+	Factions   uint32  `doc:"A bit for each of 32 factions that it belongs to; by default the first." carina:",bits"`
 	Height     float32 `doc:"How far it reaches above its origin; by default 1.8. A Character's own height counts instead." min:"0"`
 	Visibility float32 `doc:"The part of their range from which others see it; by default 1. At 0 it is hidden." min:"0" max:"1"`
 
@@ -37,7 +37,7 @@ func (c *Presence) check() error {
 
 // NearbyOptions narrows a search for neighbours. The zero value finds all.
 type NearbyOptions struct {
-	Factions uint32     `doc:"The factions to find; 0 is all."`
+	Factions uint32     `doc:"The factions to find; 0 is all." carina:",bits"`
 	Ignore   ecs.Entity `doc:"An object to leave out, such as the one that asks."`
 	Most     int        `doc:"How many to find at most; 0 is no limit." min:"0"`
 }

@@ -72,7 +72,7 @@ func (p *Plugin) drawCone(lines *debugdraw.Lines, g *gaze, color geom.Color, cli
 		direction, reach := g.forward.Mul(cos).Add(side.Mul(sin)), g.SightRange
 		if clipped && g.Blockers != 0 {
 			k := &p.sensing
-			k.hits = p.physics.RayCastAll(k.hits[:0], g.eye, direction, physics.Query{Distance: reach, Mask: g.Blockers, Ignore: g.entity})
+			k.hits = p.physics.RayCastAll(k.hits[:0], g.eye, direction, reach, physics.Query{Mask: g.Blockers})
 			for _, h := range k.hits {
 				if !p.physics.Characters.Has(h.Body) && !p.isUnder(h.Entity, g.entity) {
 					reach = min(reach, h.Distance-senseLift)

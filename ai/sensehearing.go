@@ -19,7 +19,7 @@ const (
 // NoiseOptions says whose a noise is.
 type NoiseOptions struct {
 	Source   ecs.Entity `doc:"Who makes it. It does not hear its own noise, and others remember it at that place."`
-	Factions uint32     `doc:"Whose it is; by default those of the source's Presence, or else all."`
+	Factions uint32     `doc:"Whose it is; by default those of the source's Presence, or else all." carina:",bits"`
 }
 
 type noise struct {

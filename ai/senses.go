@@ -35,8 +35,8 @@ type Senses struct {
 	Muffling float32 `doc:"The part of a noise's radius that is lost behind a collider; by default 0.5." min:"0" max:"1"`
 
 	MemoryTime float32 `doc:"The seconds for which it remembers what it no longer sees or hears; by default 10." min:"0"`
-	Notices    uint32  `doc:"The factions that it sees and hears; by default all."`
-	Blockers   uint32  `doc:"The collision layers that it cannot see through; by default all."`
+	Notices    uint32  `doc:"The factions that it sees and hears; by default all." carina:",bits"`
+	Blockers   uint32  `doc:"The collision layers that it cannot see through; by default all." carina:",bits"`
 
 	traces [mostMemories]trace // the most pressing first
 	count  uint8

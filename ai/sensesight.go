@@ -162,21 +162,21 @@ func (p *Plugin) inView(g *gaze, other *presence) bool {
 // point of another object, which may be zero.
 func (p *Plugin) clearLine(o observer, eye geom.Vec3, other ecs.Entity, point geom.Vec3) bool {
 	k, to := &p.sensing, point.Sub(eye)
-	q := physics.Query{Distance: to.Len() - sightSlack, Mask: o.Blockers, Ignore: o.entity}
-	if k.rays++; o.Blockers == 0 || !(q.Distance > 0) {
+	reach, q := to.Len()-sightSlack, physics.Query{Mask: o.Blockers, Ignore: []ecs.Entity{o.entity}}
+	if k.rays++; o.Blockers == 0 || !(reach > 0) {
 		return true
 	}
 	blocks := func(h physics.Hit) bool {
 		return !p.physics.Characters.Has(h.Body) && !p.isUnder(h.Entity, other) && !p.isUnder(h.Entity, o.entity) &&
 			!p.carries(h.Body, o.entity) && !p.carries(h.Body, other)
 	}
-	first, hit := p.physics.RayCast(eye, to, q)
+	first, hit := p.physics.RayCast(eye, to, reach, q)
 	if !hit || first.Entity == other {
 		return true
 	} else if blocks(first) {
 		return false
 	}
-	k.hits = p.physics.RayCastAll(k.hits[:0], eye, to, q)
+	k.hits = p.physics.RayCastAll(k.hits[:0], eye, to, reach, q)
 	for _, h := range k.hits {
 		if blocks(h) {
 			return false

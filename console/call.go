@@ -195,9 +195,9 @@ func (p *Plugin) format(value any, typ reflect.Type) string {
 		return "function"
 	case float64:
 		if k := typ.Kind(); k == reflect.Float32 || k == reflect.Float64 {
-			return tcl.FormatFloat(v, typ.Bits())
+			return formatFloat(v, typ.Bits())
 		}
-		return strings.TrimSuffix(tcl.FormatFloat(v, 64), ".0")
+		return strings.TrimSuffix(formatFloat(v, 64), ".0")
 	case []any:
 		for _, item := range v {
 			items = append(items, p.format(item, partOf(typ, "")))
@@ -215,7 +215,7 @@ func (p *Plugin) format(value any, typ reflect.Type) string {
 			if !lane.CanFloat() {
 				return fmt.Sprint(value)
 			}
-			items = append(items, tcl.FormatFloat(lane.Float(), lane.Type().Bits()))
+			items = append(items, formatFloat(lane.Float(), lane.Type().Bits()))
 		}
 	}
 	return tcl.Join(items)
@@ -247,4 +247,12 @@ func (p *Plugin) pathsOf(objects []ecs.Entity) string {
 		paths[i] = p.pathOf(e)
 	}
 	return tcl.Join(paths)
+}
+
+// formatFloat leaves out the sign of a zero, which in a member means nothing to a reader.
+func formatFloat(x float64, bits int) string {
+	if x == 0 {
+		x = 0
+	}
+	return tcl.FormatFloat(x, bits)
 }

@@ -12,6 +12,9 @@ const (
 	defaultAngularDamping = 0.05
 	// mostSpeed only refuses nonsense; the step has far lower limits.
 	mostSpeed = 1e9
+	// A kinematic move that is this much faster than the last one, in metres or
+	// radians a second, is taken for a teleport.
+	jumpSpeed, jumpSpin = 100, 60
 )
 
 // Axes picks among the world's axes.
@@ -129,6 +132,12 @@ func (b *RigidBody) state(pose collide.Pose) sim.State {
 func (b *RigidBody) setState(s *sim.State) {
 	b.Velocity, b.AngularVelocity, b.force, b.torque, b.rest, b.Asleep = s.Velocity, s.Spin, s.Force, s.Torque, s.Still, s.Asleep
 	b.last, b.placed = s.Pose, true
+}
+
+// jumps reports whether going to a pose in one step is too sudden to be a motion.
+func (b *RigidBody) jumps(to collide.Pose, dt float32) bool {
+	return b.last.Position.Distance(to.Position)/dt > b.carried.Len()+jumpSpeed ||
+		b.last.Rotation.Angle(to.Rotation)/dt > b.carriedSpin.Len()+jumpSpin
 }
 
 func digestOf(pose collide.Pose) digest {

@@ -114,8 +114,8 @@ func TestASteadyTickOfTheWholePluginAllocatesNothing(t *testing.T) {
 		}
 		g.scene.Transforms.Get(paddle).Rotation = geom.Euler(0, float32(t.Time), 0)
 		g.topAt(0, 0)
-		g.ShapeCast(physics.Volume{Position: geom.V3(0, 9, 0)}, geom.V3(0, -1, 0), physics.Query{Ignore: ball})
-		found = g.Touching(g.Overlap(found[:0], physics.Volume{Shape: physics.Sphere}, physics.Query{}), ball)
+		g.ShapeCast(physics.Volume{Size: geom.V3(1, 1, 1), Position: geom.V3(0, 9, 0)}, geom.V3(0, -1, 0), physics.Unlimited, physics.Query{Ignore: []ecs.Entity{ball}})
+		found = g.Touching(g.Overlap(found[:0], physics.Volume{Shape: physics.Sphere, Size: geom.V3(1, 1, 1)}, physics.Query{}), ball)
 		events += len(reader.Read())
 	})
 	g.ticks(300)
@@ -149,4 +149,31 @@ func TestABodyMadeAsleepWaitsToBeDisturbed(t *testing.T) {
 	g.Bodies.Get(crate).Asleep = false
 	g.ticks(60)
 	g.near("once woken, its height", g.at(crate).Y, 0.5, 0.01)
+}
+
+func TestASuddenKinematicMoveIsATeleport(t *testing.T) {
+	for name, jump := range map[string]scene.Transform{
+		"far":    scene.At(50, 0.5, 0),
+		"near":   scene.At(4, 0.5, 0),
+		"turned": scene.At(0, 0.5, 0).Rotated(geom.V3(0, 1, 0), 3),
+	} {
+		g := newGame(t)
+		g.floor()
+		wall := g.spawn("", scene.At(0, 0.5, 0), physics.Collider{Size: geom.V3(1, 1, 8)}, physics.RigidBody{Kinematic: true})
+		crate := g.crate("", 2, 0.5, 0)
+		g.ticks(5)
+		*g.scene.Transforms.Get(wall) = jump
+		g.ticks(3)
+		g.nearVec(name+": the crate", g.at(crate), geom.V3(2, 0.5, 0), 0.005)
+		g.nearVec(name+": the wall", g.at(wall), jump.Position, 0)
+	}
+
+	g := newGame(t)
+	train := g.spawn("", physics.Collider{}, physics.RigidBody{Kinematic: true})
+	g.ticks(1)
+	for _, speed := range []float32{90, 180, 270, 10} {
+		g.scene.Transforms.Get(train).Position.X += speed / 60
+		g.ticks(1)
+		g.near("the speed of one that gathers it", g.Bodies.Read(train).Velocity.X, speed, 0.01)
+	}
 }

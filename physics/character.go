@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -43,21 +44,24 @@ type Character struct {
 	GravityScale    float32 `doc:"Multiplies gravity for this character; by default 1."`
 	CoyoteTime      float32 `doc:"The seconds for which it can still jump after walking off an edge; by default 0.1." min:"0"`
 
-	Mass     float32 `doc:"The kilograms with which it weighs on what it stands on; by default 80."`
+	Mass     float32 `doc:"The kilograms with which it weighs on what it stands on, and resists a body that runs into it; by default 80."`
 	Strength float32 `doc:"The most newtons with which it pushes a body; by default 1000." min:"0"`
-	Layers   uint32  `doc:"A bit for each of 32 layers that it is on; by default the first."`
-	Mask     uint32  `doc:"The layers that it meets; by default all."`
+	Layers   uint32  `doc:"A bit for each of 32 layers that it is on; by default the first." carina:",bits"`
+	Mask     uint32  `doc:"The layers that it meets; by default all." carina:",bits"`
 
 	// What the game has asked of the next tick.
-	jump  float32
-	shift geom.Vec3
+	jump   float32
+	shift  geom.Vec3
+	misuse uint8 // badJump, badLaunch, badMove or 0
 
 	// Its own velocity is the sum of these.
 	steer geom.Vec3 // level, and on its way to Walk
-	drift geom.Vec3 // level, from a launch or from the platform that it left
+	drift geom.Vec3 // level, from a launch, a shove or the platform that it left
 	rise  float32
 	// inherited is the part of rise that the ground gave it as it left.
 	inherited float32
+	// braced is the way in which a shove has pressed it against a wall, or zero.
+	braced geom.Vec3
 
 	tall     float32 // the height that it has, once placed
 	air      float32 // seconds since it was on the ground
@@ -109,8 +113,12 @@ func (c *Character) CurrentHeight() float32 {
 
 // Jump makes it take off in the next tick, so fast that its feet rise by a height
 // in metres. It reports false, and does nothing, unless the character is on the
-// ground or walked off it within CoyoteTime, and the height is above 0.
+// ground or walked off it within CoyoteTime, and the height is above 0. A NaN,
+// here or in Launch or Move, does nothing and is an error of the next tick.
 func (c *Character) Jump(height float32) bool {
+	if math.IsNaN(float64(height)) {
+		c.misuse = badJump
+	}
 	if !c.canJump || !(height > 0) {
 		return false
 	}
@@ -121,13 +129,42 @@ func (c *Character) Jump(height float32) bool {
 // Launch throws it, from the ground or in the air, as a spring or a blow does.
 // The velocity replaces that of its fall or its last launch, and Walk adds to it.
 func (c *Character) Launch(velocity geom.Vec3) {
+	if !velocity.IsFinite() {
+		c.misuse = badLaunch
+		return
+	}
 	c.drift, c.rise, c.jump = level(velocity), velocity.Y, 0
 	c.canJump = c.canJump && velocity.Y <= 0
 }
 
 // Move adds a distance in the world to the next tick's walk, such as an
 // animation's root motion. Acceleration does not hold it back.
-func (c *Character) Move(by geom.Vec3) { c.shift = c.shift.Add(by) }
+func (c *Character) Move(by geom.Vec3) {
+	if !by.IsFinite() {
+		c.misuse = badMove
+		return
+	}
+	c.shift = c.shift.Add(by)
+}
+
+// The calls that a Character, which knows no game, leaves for the tick to report.
+const (
+	badJump = 1 + iota
+	badLaunch
+	badMove
+)
+
+func (p *Plugin) reportMisuse(e ecs.Entity, c *Character) {
+	switch c.misuse {
+	case badJump:
+		p.fail(e, "Character", errors.New("the height given to Jump is NaN"))
+	case badLaunch:
+		p.fail(e, "Character", errors.New("the velocity given to Launch is not finite"))
+	case badMove:
+		p.fail(e, "Character", errors.New("the distance given to Move is not finite"))
+	}
+	c.misuse = 0
+}
 
 func level(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 

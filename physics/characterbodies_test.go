@@ -158,7 +158,7 @@ func TestCharacterIsSensedFoundAndStruck(t *testing.T) {
 	g.spawn("/wall", scene.At(5, 1, 0), physics.Collider{Size: geom.V3(1, 2, 4)})
 	h := hero{g, g.spawn("/hero", scene.At(0, 0.25, 0), physics.Character{})}
 	g.spawn("/hero/shield", scene.At(0.3, 1, 0.4), physics.Collider{Size: geom.V3(0.1, 0.5, 0.5)})
-	if hit, ok := g.RayCast(geom.V3(0, 5, 0), geom.V3(0, -1, 0), physics.Query{}); !ok || hit.Entity != h.e || hit.Body != h.e {
+	if hit, ok := g.RayCast(geom.V3(0, 5, 0), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{}); !ok || hit.Entity != h.e || hit.Body != h.e {
 		t.Fatalf("before the first tick a ray finds %v", hit)
 	} else {
 		g.near("its head", hit.Point.Y, 2.05, 1e-4)
@@ -187,7 +187,7 @@ func TestCharacterIsSensedFoundAndStruck(t *testing.T) {
 	g.near("the ball's speed", g.Bodies.Read(ball).Velocity.Z, -30, 0.5)
 
 	g.World.Destroy(h.e)
-	if hit, _ := g.RayCast(geom.V3(3.95, 5, 0), geom.V3(0, -1, 0), physics.Query{}); hit.Point.Y > 0.001 {
+	if hit, _ := g.RayCast(geom.V3(3.95, 5, 0), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{}); hit.Point.Y > 0.001 {
 		t.Errorf("once it is destroyed a ray finds %v", hit)
 	}
 }
@@ -321,7 +321,7 @@ func TestCharactersAreDeterministic(t *testing.T) {
 	for range 4 {
 		one.ticks(35)
 		four.ticks(35)
-		four.RayCast(geom.V3(0, 9, 0), geom.V3(0, -1, 0), physics.Query{})
+		four.RayCast(geom.V3(0, 9, 0), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{})
 		loaded.ticks(35)
 		if a, b, c := one.hash(), four.hash(), loaded.hash(); a != b || a != c {
 			t.Fatalf("the hash is %x on one worker, %x on four and %x after a load", a, b, c)

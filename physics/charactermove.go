@@ -15,7 +15,7 @@ import (
 const (
 	// crewSize is how many characters a worker takes at a time.
 	crewSize = 32
-	// driftBrake is how fast the ground takes away a launch's speed, in m/s².
+	// driftBrake is how fast the ground takes away the speed of a launch or a shove, in m/s².
 	driftBrake = 25
 )
 
@@ -29,6 +29,8 @@ type stride struct {
 	carry  geom.Vec3
 	turn   geom.Quat // about Y, with the ground; zero for none
 	floor  sim.BodyID
+	// If a body has shoved it in this step, the velocity that it gained and how far it went.
+	blow, shove geom.Vec3
 
 	wanted  geom.Vec3 // its velocity, had nothing been in the way
 	touches []touch
@@ -73,6 +75,8 @@ func (p *Plugin) moveCharacters(t systems.Tick) {
 	for _, e := range cs.order {
 		s := stride{entity: e, c: p.Characters.Get(e), x: cs.find(e)}
 		s.x.stride = len(cs.strides)
+		p.reportMisuse(e, s.c)
+		p.takeShove(&s, t.Dt)
 		p.ride(&s, t.Dt)
 		cs.strides = append(cs.strides, s)
 	}
@@ -152,13 +156,13 @@ func (p *Plugin) moveSome(lo, hi int) {
 	k.touches = k.touches[:0]
 	for i := lo; i < hi; i++ {
 		s := &cs.strides[i]
-		in := s.c.intend(p.sim.Gravity.Y, cs.dt)
-		in.Carry = s.carry
+		in := s.c.intend(p.sim.Gravity.Y, cs.dt, s.blow != geom.Vec3{})
+		in.Carry = s.carry.Add(s.shove)
 		if p.surround(k, s, &in, false); !k.mover.Move(&in, &k.result) {
 			p.surround(k, s, &in, true)
 			k.mover.Move(&in, &k.result)
 		}
-		s.wanted = in.Walk.Add(geom.V3(0, in.Rise, 0)).Add(s.carry).Mul(1 / cs.dt)
+		s.wanted = in.Walk.Add(geom.V3(0, in.Rise, 0)).Add(in.Carry).Mul(1 / cs.dt)
 		p.noteTouches(k, s)
 		p.conclude(k, s, &in)
 	}
@@ -175,7 +179,8 @@ func limited(v geom.Vec3, most float32) geom.Vec3 {
 }
 
 // intend advances a character's own velocity, and returns the move that it asks for.
-func (c *Character) intend(gravity, dt float32) mover.Input {
+// A shove has made this tick's drift already.
+func (c *Character) intend(gravity, dt float32, shoved bool) mover.Input {
 	gravity = float32(gravity * c.GravityScale)
 	walk, shift, rate := limited(c.Walk, characterSpeed), limited(c.shift, characterSpeed*dt), c.AirAcceleration
 	if c.jump > 0 {
@@ -204,7 +209,11 @@ func (c *Character) intend(gravity, dt float32) mover.Input {
 	} else if in.Grounded {
 		c.drift = c.drift.MoveToward(geom.Vec3{}, driftBrake*dt)
 	}
-	in.Walk = c.steer.Add(c.drift).Mul(dt).Add(level(shift))
+	own := c.steer
+	if !shoved {
+		own = own.Add(c.drift)
+	}
+	in.Walk = own.Mul(dt).Add(level(shift))
 	return in
 }
 
@@ -223,7 +232,7 @@ func (p *Plugin) surround(k *crew, s *stride, in *mover.Input, roomy bool) {
 		solid := mover.Solid{Shape: p.sim.Collider(id).Shape, Pose: p.sim.ColliderPose(id), Floor: body == s.floor}
 		if peer := cs.find(e); peer != nil && peer.body == body {
 			solid.Rank, solid.Aside = mover.Peer, aside(x.stride, peer.stride)
-			solid.Pose.Position = peer.feet.Add(cs.strides[peer.stride].carry).Add(peer.def.Local.Position)
+			solid.Pose.Position = peer.feet.Add(cs.strides[peer.stride].carry).Add(cs.strides[peer.stride].shove).Add(peer.def.Local.Position)
 		} else if p.isUnder(e, s.entity) {
 			continue
 		} else {
@@ -255,6 +264,7 @@ func (p *Plugin) conclude(k *crew, s *stride, in *mover.Input) {
 		c.tall = c.Height
 	}
 	c.steer, c.drift = r.Clip(c.steer), r.Clip(c.drift)
+	c.brace(s.blow, r)
 
 	if r.Grounded {
 		id := k.near[r.Ground.Solid]

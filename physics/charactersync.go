@@ -28,7 +28,7 @@ type characters struct {
 }
 
 // proxy is a character as others see it: a kinematic capsule in the sim, which
-// rays find, triggers sense and bodies bounce off. It only follows the character.
+// rays find, triggers sense and bodies bounce off or shove.
 type proxy struct {
 	entity   ecs.Entity
 	body     sim.BodyID // 0 while it is left out
@@ -145,10 +145,10 @@ func (p *Plugin) placeProxy(x *proxy, c *Character, feet geom.Vec3) (err error) 
 	x.def.Friction, x.def.Density, x.def.Layers, x.def.Mask = defaultFriction, defaultDensity, c.Layers, c.Mask
 	x.feet = feet
 
-	// It moves with the ground and no more. Its own walk would push with no limit
-	// to the force, and it must not pin down the body that it stands on.
-	body := sim.Body{Kind: sim.Kinematic, Feels: true, Ignore: c.groundBody.Bits()}
-	state := sim.State{Pose: collide.Pose{Position: feet, Rotation: geom.QuatIdentity()}, Velocity: c.groundVelocity}
+	// It moves with the ground and its drift, and no more. Its own walk would push
+	// with no limit to the force, and it must not pin down the body that it stands on.
+	body := sim.Body{Kind: sim.Kinematic, Feels: true, Ignore: c.groundBody.Bits(), Yield: c.yield()}
+	state := sim.State{Pose: collide.Pose{Position: feet, Rotation: geom.QuatIdentity()}, Velocity: c.coasting()}
 	if x.body != 0 {
 		if body != p.sim.Body(x.body) || x.def != was {
 			err = cmp.Or(p.sim.SetBody(x.body, body), p.sim.SetCollider(x.collider, x.def))

@@ -68,7 +68,8 @@ func (p *Plugin) push(s *stride, dt float32) {
 			continue
 		}
 		along := level(t.normal).Neg()
-		if along.Len() < 0.5 {
+		// One that is being shoved resists with its feet, unless it walks against the body.
+		if along.Len() < 0.5 || s.blow != (geom.Vec3{}) && c.steer.Dot(along) <= 0 {
 			continue
 		}
 		// It leans on a body at the height of the body's middle, so as not to tip it.

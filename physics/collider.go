@@ -56,6 +56,9 @@ const (
 const (
 	defaultFriction = 0.6
 	defaultDensity  = 100
+	// defaultRolling is about that of a hard ball on a hard floor. With none, a
+	// ball would never come to rest.
+	defaultRolling = 0.005
 )
 
 // Collider makes its object solid, or a trigger. Alone it is static. With a
@@ -64,7 +67,8 @@ const (
 //
 // The zero value fits what the object shows. When one is added, a zero Size
 // counts as left out, zero Friction becomes 0.6 (see [None]), zero Density 100,
-// zero Layers 1 and a zero Mask [AllLayers]. The slices are the collider's to keep.
+// zero RollingResistance 0.005, zero Layers 1 and a zero Mask [AllLayers]. The
+// slices are the collider's to keep.
 type Collider struct {
 	Shape  ShapeKind `doc:"The kind of solid. With auto it is that of the object's Shape or Model, or else a box."`
 	Size   geom.Vec3 `doc:"The width, height and depth in metres; one number sets all three. Left out, it reads as 0 and is that of the object's Shape or Model, or of the points, or else 1." carina:",uniform"`
@@ -78,8 +82,10 @@ type Collider struct {
 	Restitution float32 `doc:"The part of its speed with which a thing bounces back. Two colliders use the greater of theirs." min:"0" max:"1"`
 	Density     float32 `doc:"Kilograms a cubic metre, for a body whose mass comes from its shape."`
 
-	Layers  uint32 `doc:"A bit for each of 32 layers that the collider is on."`
-	Mask    uint32 `doc:"The layers that it meets. Two colliders meet if each is on a layer of the other's mask."`
+	RollingResistance float32 `doc:"What slows a rolling sphere, capsule or cylinder: the slope, as rise over run, on which it just stays still." min:"0" max:"1"`
+
+	Layers  uint32 `doc:"A bit for each of 32 layers that the collider is on." carina:",bits"`
+	Mask    uint32 `doc:"The layers that it meets. Two colliders meet if each is on a layer of the other's mask." carina:",bits"`
 	Trigger bool   `doc:"Let things pass through, and only signal enter and exit."`
 
 	complete bool // the defaults have been filled in
@@ -92,6 +98,7 @@ func (c *Collider) setDefaults() {
 			c.Size = geom.V3(unset(), unset(), unset())
 		}
 		c.Friction, c.Density = orDefault(c.Friction, defaultFriction), cmp.Or(c.Density, defaultDensity)
+		c.RollingResistance = orDefault(c.RollingResistance, defaultRolling)
 		c.Layers, c.Mask = cmp.Or(c.Layers, 1), cmp.Or(c.Mask, AllLayers)
 	}
 }
@@ -129,6 +136,8 @@ func (c *Collider) check() error {
 		return fmt.Errorf("friction is %v, but must be finite and not negative", c.Friction)
 	case !(c.Restitution >= 0 && c.Restitution <= 1):
 		return fmt.Errorf("restitution is %v, but must be from 0 to 1", c.Restitution)
+	case !(c.RollingResistance >= 0 && c.RollingResistance <= 1):
+		return fmt.Errorf("rollingResistance is %v, but must be from 0 to 1", c.RollingResistance)
 	case !(c.Density > 0 && c.Density <= MaxMass):
 		return fmt.Errorf("density is %v, but must be above 0 and at most %v", c.Density, MaxMass)
 	case isUnset(c.Size.X) && isUnset(c.Size.Y) && isUnset(c.Size.Z):

@@ -16,7 +16,7 @@ import (
 
 // topAt returns the height of what is below a place, or -1000 if nothing is.
 func (g game) topAt(x, z float32) float32 {
-	if hit, ok := g.RayCast(geom.V3(x, 100, z), geom.V3(0, -1, 0), physics.Query{}); ok {
+	if hit, ok := g.RayCast(geom.V3(x, 100, z), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{}); ok {
 		return hit.Point.Y
 	}
 	return -1000
@@ -116,7 +116,7 @@ func TestChildrenMakeACompound(t *testing.T) {
 		g.must(g.World.SetParent(g.spawn("", scene.At(x, -0.6, 0), physics.Collider{Size: geom.V3(0.2, 1, 1)}), table))
 	}
 	g.near("mass", g.Mass(table), 100, 0.01)
-	if hit, _ := g.RayCast(geom.V3(0, 9, 0), geom.V3(0, -1, 0), physics.Query{}); hit.Entity != top || hit.Body != table {
+	if hit, _ := g.RayCast(geom.V3(0, 9, 0), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{}); hit.Entity != top || hit.Body != table {
 		t.Errorf("hit %+v", hit)
 	}
 	g.ticks(90)

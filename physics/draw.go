@@ -40,7 +40,7 @@ func (p *Plugin) draw(lines *debugdraw.Lines) {
 	d := &p.drawing
 	d.before, d.edges = d.edges, d.before
 	if p.ShowShapes {
-		d.colliders = p.sim.Near(d.colliders[:0], geom.Box{Min: splat(-farthest), Max: splat(farthest)}, sim.Filter{Triggers: true})
+		d.colliders = p.sim.Near(d.colliders[:0], geom.Box{Min: splat(-Unlimited), Max: splat(Unlimited)}, sim.Filter{Triggers: true})
 		for _, id := range d.colliders {
 			p.drawCollider(lines, id)
 		}

@@ -108,23 +108,68 @@ func TestQueriesSeeThingsAsTheyAreNow(t *testing.T) {
 	near, far := g.crate("", 2, 0, 0), g.spawn("", scene.At(5, 0, 0), physics.Collider{Layers: 2})
 	gate := g.spawn("", scene.At(1, 0, 0), physics.Collider{Trigger: true})
 	along := geom.V3(1e-30, 0, 0)
-	for q, want := range map[physics.Query][]ecs.Entity{
-		{}: {near, far}, {Mask: 2}: {far}, {Ignore: near}: {far}, {Distance: 4}: {near}, {Triggers: true}: {gate, near, far},
+	for _, c := range []struct {
+		q        physics.Query
+		distance float32
+		want     []ecs.Entity
+	}{
+		{physics.Query{}, physics.Unlimited, []ecs.Entity{near, far}},
+		{physics.Query{Mask: 2}, 9, []ecs.Entity{far}},
+		{physics.Query{Ignore: []ecs.Entity{near}}, 9, []ecs.Entity{far}},
+		{physics.Query{}, 4, []ecs.Entity{near}},
+		{physics.Query{Triggers: true}, 9, []ecs.Entity{gate, near, far}},
 	} {
+		q, want := c.q, c.want
 		var got []ecs.Entity
-		for _, hit := range g.RayCastAll(nil, geom.Vec3{}, along, q) {
+		for _, hit := range g.RayCastAll(nil, geom.Vec3{}, along, c.distance, q) {
 			got = append(got, hit.Entity)
 		}
-		if first, _ := g.RayCast(geom.Vec3{}, along, q); !slices.Equal(got, want) || first.Entity != want[0] {
+		if first, _ := g.RayCast(geom.Vec3{}, along, c.distance, q); !slices.Equal(got, want) || first.Entity != want[0] {
 			t.Errorf("%+v finds %v, first %v; want %v", q, got, first.Entity, want)
 		}
 	}
 	g.scene.Transforms.Get(near).Position.X = 9
-	hit, _ := g.ShapeCast(physics.Volume{Shape: physics.Sphere, Size: geom.V3(2, 2, 2)}, along, physics.Query{})
+	hit, _ := g.ShapeCast(physics.Volume{Shape: physics.Sphere, Size: geom.V3(2, 2, 2)}, along, physics.Unlimited, physics.Query{})
 	g.near("a sphere goes", hit.Distance, 3.5, 0.01)
 	g.nearVec("to", hit.Point, geom.V3(4.5, 0, 0), 0.01)
 	g.nearVec("which faces", hit.Normal, geom.V3(-1, 0, 0), 0.01)
 	if got := g.Overlap(nil, physics.Volume{Size: geom.V3(4, 1, 1), Position: geom.V3(7, 0, 0)}, physics.Query{}); !slices.Equal(got, []ecs.Entity{near, far}) {
 		t.Errorf("a box overlaps %v", got)
+	}
+}
+
+func TestIgnoreAndOwnerCoverAllThatIsUnderThem(t *testing.T) {
+	g := newGame(t)
+	g.must(g.SetGravity(geom.Vec3{}))
+	hero := g.spawn("/hero", scene.At(0, -1, 0), physics.Character{})
+	gun := g.spawn("/hero/gun", scene.At(1, 1, 0), physics.Collider{})
+	g.spawn("/hero/shield", scene.At(2, 1, 0), physics.Collider{}, physics.RigidBody{Kinematic: true, AngularVelocity: geom.V3(1, 0, 0)})
+	house := g.spawn("/house", scene.At(4, 0, 0))
+	door, wall := g.spawn("/house/door", scene.At(0, 0, 0), physics.Collider{}), g.spawn("", scene.At(6, 0, 0), physics.Collider{})
+	from, along := geom.V3(-2, 0, 0), geom.V3(1, 0, 0)
+	for want, ignore := range map[ecs.Entity][]ecs.Entity{hero: {gun}, door: {hero, {}}, wall: {house, hero}} {
+		if hit, _ := g.RayCast(from, along, 20, physics.Query{Ignore: ignore}); hit.Entity != want {
+			t.Errorf("past %v a ray finds %v, want %v", ignore, hit.Entity, want)
+		}
+	}
+	events := g.Events.Reader("test")
+	for _, owner := range []ecs.Entity{hero, gun} {
+		g.Fire(from, physics.Projectile{Velocity: along.Mul(600), Owner: owner})
+		g.ticks(1)
+		if heard := events.Read(); !slices.ContainsFunc(heard, func(v physics.Event) bool { return v.Projectile && v.B == door }) {
+			t.Errorf("the shot of %v missed the door: %+v", owner, heard)
+		}
+	}
+}
+
+func TestAQueryOfNoLengthOrSizeFindsNothing(t *testing.T) {
+	g := newGame(t)
+	g.floor()
+	from, down := geom.V3(0, 0.3, 0), geom.V3(0, -1, 0)
+	_, ray := g.RayCast(from, down, 0, physics.Query{})
+	_, shape := g.ShapeCast(physics.Volume{Size: geom.V3(0.1, 0.1, 0.1), Position: from}, down, 0, physics.Query{})
+	all, near := g.RayCastAll(nil, from, down, 0, physics.Query{}), g.Overlap(nil, physics.Volume{Position: from}, physics.Query{})
+	if ray || shape || len(all)+len(near) > 0 {
+		t.Errorf("found %v, %v, %v and %v", ray, shape, all, near)
 	}
 }

@@ -24,7 +24,7 @@ func Example() {
 		panic(err)
 	}
 	fmt.Println("touched:", events.Read()[0].Kind == physics.Entered)
-	hit, _ := p.RayCast(geom.V3(0, 9, 0), geom.V3(0, -1, 0), physics.Query{})
+	hit, _ := p.RayCast(geom.V3(0, 9, 0), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{})
 	fmt.Printf("the crate: %v, top at %.2f, asleep: %v\n", hit.Entity == crate, hit.Point.Y, p.Bodies.Read(crate).Asleep)
 	// Output:
 	// touched: true

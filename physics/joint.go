@@ -89,6 +89,14 @@ type jointSettings struct {
 
 func (j *Joint) limited() bool { return j.Min != 0 || j.Max != 0 }
 
+// checkGiven also refuses a zero axis, which only in Go stands for the default.
+func (j *Joint) checkGiven() error {
+	if isNear(j.Axis) && j.Axis.Normalize() == (geom.Vec3{}) {
+		return fmt.Errorf("axis is %v, but must have a length; leave it out for Y", j.Axis)
+	}
+	return j.check()
+}
+
 func (j *Joint) check() error {
 	type field struct {
 		name         string

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -27,6 +28,7 @@ func (p *Plugin) openJoints() {
 	p.Joints = ecs.NewMap[Joint](w)
 	w.Require(p.Joints.ID(), ecs.IDOf[scene.Transform](w))
 	p.joints.query = ecs.NewQuery(w, ecs.Watch[Joint](), ecs.Watch[scene.Transform]())
+	ecs.OnAdd(w, func(_ ecs.Entity, j *Joint, _ *ecs.Commands) { j.Axis = cmp.Or(j.Axis, geom.V3(0, 1, 0)) })
 	ecs.OnRemove(w, func(e ecs.Entity, j *Joint, _ *ecs.Commands) {
 		p.sim.RemoveJoint(e.Bits())
 		if !j.last.acting || j.hold.key != e.Bits() {
@@ -41,7 +43,7 @@ func (p *Plugin) openJoints() {
 	})
 	registry.Component[Joint](p.app.Registry).
 		Doc("Ties a body to another, or to the world, at the place of its own object. Make it a child of its body.").
-		Check((*Joint).check).
+		Default(Joint{Axis: geom.V3(0, 1, 0)}).Check((*Joint).checkGiven).
 		Method("attach()", "Mends it, and has it take hold in the next step with the bodies as they then stand.", p.AttachJoint).
 		Signal("broke()", "Its force or torque has passed breakForce or breakTorque.").
 		Class("Node")

@@ -126,3 +126,39 @@ func TestCollisionKeepsMomentum(t *testing.T) {
 		}
 	}
 }
+
+func TestRollingFollowsTheClosedForm(t *testing.T) {
+	// The share of the pull along the slope that does not go into turning.
+	for shape, share := range map[physics.ShapeKind]float32{physics.Sphere: 5.0 / 7, physics.Cylinder: 2.0 / 3} {
+		for given, resistance := range map[float32]float32{physics.None: 0, 0: 0.005, 0.03: 0.03} {
+			for _, degrees := range []float32{1, 2, 10} {
+				g := newGame(t)
+				g.floor()
+				sin, cos := geom.Sincos(geom.Radians(degrees))
+				g.must(g.SetGravity(geom.V3(sin, -cos, 0).Mul(standardGravity)))
+				e := g.spawn("", scene.At(0, 0.5, 0).Rotated(geom.V3(1, 0, 0), math.Pi/2),
+					physics.Collider{Shape: shape, RollingResistance: given}, physics.RigidBody{AngularDamping: physics.None})
+				g.rigid(e).NoSleep = resistance > 0.01 // on 2 degrees it starts too slowly to stay awake
+				g.ticks(300)
+				want := share * standardGravity * max(sin-resistance*cos, 0) * 25 / 2
+				g.near(fmt.Sprintf("the way of a %s of resistance %v on %v degrees", shape.Names()[shape], resistance, degrees), g.at(e).X, want, want/100+0.005)
+			}
+		}
+	}
+}
+
+func TestAHeapWithRoundThingsComesToRest(t *testing.T) {
+	g := newGame(t)
+	g.floor()
+	for i := range 24 {
+		at := scene.At(float32(i%3)*1.1+float32(i)*0.003, 1+float32(i/9)*1.5, float32(i/3%3)*1.1).Rotated(geom.V3(0.6, 0.8, 0), float32(i))
+		g.spawn("", at, physics.Collider{Shape: physics.Box + physics.ShapeKind(i%4)}, physics.RigidBody{})
+	}
+	seconds := 1
+	for g.ticks(60); g.Stats().Moving > 0; g.ticks(60) {
+		if seconds++; seconds > 90 {
+			t.Fatalf("%d bodies still move", g.Stats().Moving)
+		}
+	}
+	t.Logf("it rests after %d s", seconds)
+}

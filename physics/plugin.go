@@ -114,7 +114,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.newSim()
 	p.Events, p.tidings.index = ecs.NewEvents[Event](w), map[[2]ecs.Entity]int{}
 	p.forms = forms{all: map[recipe]*form{}, shapes: ecs.NewMap[render.Shape](w), terrains: ecs.NewMap[render.Terrain](w), models: meshes.Of(w, a.Snapshots)}
-	p.searches.notIgnored = func(id sim.ColliderID) bool { return p.sim.ColliderKey(id).Entity != p.searches.ignored }
+	p.searches.notIgnored = p.notIgnored
 	snapshot.Name[settings](a.Snapshots, "physics.settings")
 	p.settings = ecs.Resource[settings](w)
 	p.observe()

@@ -24,8 +24,8 @@ type Projectile struct {
 	Drag         float32    `doc:"The air slows it by this times its speed squared, so it falls at most at the square root of gravity over drag." min:"0"`
 	GravityScale float32    `doc:"Multiplies gravity for this projectile."`
 	Lifetime     float32    `doc:"The seconds that it has left." min:"0"`
-	Owner        ecs.Entity `doc:"Who fired it. It passes through that object, and the body that it is part of."`
-	Mask         uint32     `doc:"The layers that it hits."`
+	Owner        ecs.Entity `doc:"Who fired it. It passes through that object, the body or character that it is part of, and all that is under them."`
+	Mask         uint32     `doc:"The layers that it hits." carina:",bits"`
 	Bounces      int        `doc:"How many more times it bounces off what it hits." min:"0"`
 	Restitution  float32    `doc:"The part of its speed into a surface with which it bounces back." min:"0" max:"1"`
 	Keep         bool       `doc:"At its last hit, stay there for the rest of its lifetime, and not be destroyed."`
@@ -103,7 +103,7 @@ type shot struct {
 	GravityScale *float32   `doc:"Multiplies gravity; by default 1."`
 	Lifetime     *float32   `doc:"In seconds; by default 10." min:"0"`
 	Owner        ecs.Entity `doc:"Who fires it, and is not hit."`
-	Mask         *uint32    `doc:"The layers that it hits; by default all."`
+	Mask         *uint32    `doc:"The layers that it hits; by default all." carina:",bits"`
 	Bounces      int        `doc:"How many times it bounces." min:"0"`
 	Restitution  *float32   `doc:"The part of its speed with which it bounces back; by default 0.5." min:"0" max:"1"`
 	Keep         bool       `doc:"Stay at the last hit, and not be destroyed."`

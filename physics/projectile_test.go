@@ -184,7 +184,7 @@ func TestBadProjectileIsReportedOnceAndHarmsNoOther(t *testing.T) {
 	g := newGame(t)
 	bad := g.spawn("/bad", physics.Projectile{Velocity: geom.V3(float32(math.NaN()), 0, 0)})
 	good := g.Fire(geom.Vec3{}, physics.Projectile{})
-	if log := g.ticksWithErrors(60); strings.Count(log, "/bad: Projectile: velocity") != 1 {
+	if log := g.ticksWithErrors(60); strings.Count(log, "/bad: velocity") != 1 {
 		t.Errorf("the log is %q", log)
 	}
 	g.Projectiles.Get(bad).Velocity = geom.Vec3{}

@@ -20,7 +20,8 @@ const (
 type lane struct {
 	*Plugin
 	scratch sim.Scratch
-	self    uint64 // the projectile in flight, which may have a collider
+	self    uint64     // the projectile in flight, which may have a collider
+	bearer  ecs.Entity // of that projectile
 	atRest  func(sim.ColliderID) bool
 	strikes []strike
 	ended   []ecs.Entity
@@ -29,15 +30,20 @@ type lane struct {
 func newLane(p *Plugin) *lane {
 	l := &lane{Plugin: p}
 	l.atRest = func(id sim.ColliderID) bool {
-		return !p.volley.targets.has(id) && p.sim.ColliderKey(id).Entity != l.self
+		return !p.volley.targets.has(id) && !l.passes(p.sim.ColliderKey(id))
 	}
 	return l
+}
+
+// passes reports whether the projectile in flight goes through a collider.
+func (l *lane) passes(key sim.Key) bool {
+	return key.Entity == l.self || !l.bearer.IsZero() && l.isUnder(l.entityOf(key.Entity), l.bearer)
 }
 
 // fly takes a projectile through a step.
 func (l *lane) fly(f *flight) {
 	dt := l.volley.dt
-	if !f.Stopped {
+	if l.bearer = f.bearer; !f.Stopped {
 		pose := collide.Pose{Position: f.transform.Position, Rotation: f.transform.Rotation}
 		var parent *frame
 		if f.parent != 0 {
@@ -153,7 +159,7 @@ func (l *lane) sweep(f *flight, from, move geom.Vec3, seconds float32) (first la
 	}
 	if g, ok := legOf(from, move); ok {
 		var hit sim.CastHit
-		filter := sim.Filter{Mask: f.Mask, Skip: f.owner, Accept: l.atRest}
+		filter := sim.Filter{Mask: f.Mask, Accept: l.atRest}
 		if f.ball == nil {
 			hit, found = l.sim.Ray(&l.scratch, from, g.direction, g.length+g.gap, filter)
 		} else {
@@ -173,7 +179,7 @@ func (l *lane) sweep(f *flight, from, move geom.Vec3, seconds float32) (first la
 	}
 	ts.tree.Sweep(geom.Box{Min: from.Sub(r), Max: from.Add(r)}, move, 1, func(i int32, limit float32) float32 {
 		t := &ts.all[i]
-		if t.layers&f.Mask == 0 || t.Body == f.owner || t.Key.Entity == l.self {
+		if t.layers&f.Mask == 0 || l.passes(t.Key) {
 			return limit
 		}
 		// As seen from the target, which is where it ends the step.

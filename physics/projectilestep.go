@@ -40,8 +40,8 @@ type flight struct {
 	entity    ecs.Entity
 	transform *scene.Transform
 	ball      *collide.Shape // nil for a point
-	owner     sim.BodyID
-	parent    int32 // its place in parents, counted from 1; 0 is the world
+	bearer    ecs.Entity     // it passes through this and all under it
+	parent    int32          // its place in parents, counted from 1; 0 is the world
 }
 
 // strike is a projectile's hit.
@@ -114,7 +114,7 @@ func (p *Plugin) listFlights(c ecs.Chunk) {
 		}
 		if f.Owner != owner {
 			owner = f.Owner
-			f.owner = p.ownerBody(owner)
+			f.bearer = p.bearerOf(owner)
 		}
 		if f.Radius != radius {
 			radius, f.ball = f.Radius, v.ball(f.Radius)
@@ -123,14 +123,15 @@ func (p *Plugin) listFlights(c ecs.Chunk) {
 	}
 }
 
-// ownerBody returns the body that an entity is or is under, such as a gun's bearer.
-func (p *Plugin) ownerBody(owner ecs.Entity) sim.BodyID {
+// bearerOf returns the body or character that an owner is or is under, as a gun
+// is under its bearer, or else the owner.
+func (p *Plugin) bearerOf(owner ecs.Entity) ecs.Entity {
 	for e := owner; p.app.World.Alive(e); e = p.app.World.Parent(e) {
-		if id, ok := p.bodyOf(e); ok && (e == owner || p.sim.Body(id).Kind != sim.Static) {
-			return id
+		if p.Bodies.Has(e) || p.Characters.Has(e) {
+			return e
 		}
 	}
-	return 0
+	return owner
 }
 
 // ball returns the sphere of a radius, or nil for 0.

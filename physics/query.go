@@ -14,11 +14,17 @@ import (
 
 // Query narrows a cast or an overlap. The zero value finds every solid collider.
 type Query struct {
-	Distance float32    `doc:"How many metres a cast reaches; 0 is no limit." min:"0"`
-	Mask     uint32     `doc:"The layers to look on; 0 is all."`
-	Ignore   ecs.Entity `doc:"A collider or a body to pass over, such as the one that shoots."`
-	Triggers bool       `doc:"Find triggers too."`
+	// Mask has the layers to look on; 0 is all.
+	Mask uint32
+	// Ignore has objects to pass over with all that is under them, such as the
+	// one that shoots. The query does not keep the slice.
+	Ignore []ecs.Entity
+	// Triggers has triggers found too.
+	Triggers bool
 }
+
+// Unlimited is the distance of a cast that reaches across the whole world.
+const Unlimited = 4 * MaxSize
 
 // Hit is where a ray or a moving shape meets a collider.
 type Hit struct {
@@ -31,35 +37,39 @@ type Hit struct {
 
 // Volume is a shape placed in the world, to cast or to test for overlaps.
 type Volume struct {
-	Shape    ShapeKind `doc:"A box, sphere, capsule or cylinder; by default a box."`
-	Size     geom.Vec3 `doc:"The width, height and depth in metres; one number sets all three. By default 1." carina:",uniform"`
-	Position geom.Vec3 `doc:"Its centre, in the world."`
-	Rotation geom.Quat `doc:"Its turn, as a quaternion; by default none."`
+	Shape    ShapeKind // a Box, Sphere, Capsule or Cylinder; Auto is a box
+	Size     geom.Vec3 // the width, height and depth, each above 0
+	Position geom.Vec3 // of its centre
+	Rotation geom.Quat // zero is no turn
 }
-
-// farthest is the reach of a cast without a limit: across the whole world.
-const farthest = 4 * MaxSize
 
 // searches is the working memory of queries.
 type searches struct {
 	scratch sim.Scratch
 	hits    []sim.CastHit
 	targets []sim.Target
-	// A collider to pass over that is only a part of its body.
-	ignored    uint64
+	// The objects that the query in hand passes over.
+	ignored    []ecs.Entity
 	notIgnored func(sim.ColliderID) bool
 }
 
 // filter returns the sim's filter for a query, which holds until the next call.
 func (p *Plugin) filter(q Query) sim.Filter {
 	f := sim.Filter{Mask: q.Mask, Triggers: q.Triggers}
-	if q.Ignore.IsZero() {
-		return f
-	}
-	if f.Skip = p.sim.FindBody(q.Ignore.Bits()); f.Skip == 0 {
-		p.searches.ignored, f.Accept = q.Ignore.Bits(), p.searches.notIgnored
+	if s := &p.searches; len(q.Ignore) > 0 {
+		s.ignored, f.Accept = append(s.ignored[:0], q.Ignore...), s.notIgnored
 	}
 	return f
+}
+
+// notIgnored reports whether a collider is under none of the ignored objects.
+func (p *Plugin) notIgnored(id sim.ColliderID) bool {
+	for e := p.entityOf(p.sim.ColliderKey(id).Entity); !e.IsZero(); e = p.app.World.Parent(e) {
+		if slices.Contains(p.searches.ignored, e) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *Plugin) hitOf(h sim.CastHit) Hit {
@@ -67,7 +77,7 @@ func (p *Plugin) hitOf(h sim.CastHit) Hit {
 }
 
 // aim checks a cast, and returns its direction at length 1 and its reach.
-func aim(origin, direction geom.Vec3, q Query) (geom.Vec3, float32, error) {
+func aim(origin, direction geom.Vec3, distance float32) (geom.Vec3, float32, error) {
 	size := direction.Abs()
 	longest := max(size.X, size.Y, size.Z)
 	switch {
@@ -75,18 +85,19 @@ func aim(origin, direction geom.Vec3, q Query) (geom.Vec3, float32, error) {
 		return direction, 0, fmt.Errorf("the start is %v, but must be within %v m of the origin", origin, 2*MaxSize)
 	case !(longest > 0) || !direction.IsFinite():
 		return direction, 0, fmt.Errorf("the direction is %v, but must be finite and have a length", direction)
-	case !(q.Distance >= 0):
-		return direction, 0, fmt.Errorf("the distance is %v, but must not be negative", q.Distance)
+	case !(distance >= 0):
+		return direction, 0, fmt.Errorf("the distance is %v, but must not be negative", distance)
 	}
 	direction = geom.V3(direction.X/longest, direction.Y/longest, direction.Z/longest)
-	return direction.Normalize(), min(cmp.Or(q.Distance, farthest), farthest), nil
+	return direction.Normalize(), min(distance, Unlimited), nil
 }
 
-// RayCast returns the first collider that a ray enters, as things are now. The
-// direction may have any length. A ray that starts inside a solid does not hit
-// it, and one that is not finite or has no direction hits nothing.
-func (p *Plugin) RayCast(origin, direction geom.Vec3, q Query) (Hit, bool) {
-	direction, reach, err := aim(origin, direction, q)
+// RayCast returns the first collider that a ray enters within a distance, which
+// may be [Unlimited], as things are now. The direction may have any length. A
+// ray that starts inside a solid does not hit it, and one that is not finite or
+// has no direction hits nothing.
+func (p *Plugin) RayCast(origin, direction geom.Vec3, distance float32, q Query) (Hit, bool) {
+	direction, reach, err := aim(origin, direction, distance)
 	if err != nil {
 		return Hit{}, false
 	}
@@ -98,8 +109,8 @@ func (p *Plugin) RayCast(origin, direction geom.Vec3, q Query) (Hit, bool) {
 }
 
 // RayCastAll appends where a ray first enters each collider, nearest first.
-func (p *Plugin) RayCastAll(dst []Hit, origin, direction geom.Vec3, q Query) []Hit {
-	direction, reach, err := aim(origin, direction, q)
+func (p *Plugin) RayCastAll(dst []Hit, origin, direction geom.Vec3, distance float32, q Query) []Hit {
+	direction, reach, err := aim(origin, direction, distance)
 	if err != nil {
 		return dst
 	}
@@ -121,7 +132,7 @@ func (p *Plugin) shapeOf(v Volume) (*collide.Shape, collide.Pose, error) {
 	if v.Shape > Cylinder {
 		return nil, pose, errors.New("the shape must be a box, sphere, capsule or cylinder")
 	}
-	r := recipe{kind: cmp.Or(v.Shape, Box), size: cmp.Or(v.Size, splat(1)), scale: splat(1)}
+	r := recipe{kind: cmp.Or(v.Shape, Box), size: v.Size, scale: splat(1)}
 	if err := cmp.Or(checkSize(r.size), frame{pose, r.scale}.check()); err != nil {
 		return nil, pose, err
 	}
@@ -135,11 +146,11 @@ func (p *Plugin) shapeOf(v Volume) (*collide.Shape, collide.Pose, error) {
 	return f.pieces[0].shape, pose, nil
 }
 
-// ShapeCast moves a volume along a direction, and returns the first collider
-// that it meets. One that it starts in is hit at distance 0, unless the move
-// leads out of it. A volume that is not valid hits nothing.
-func (p *Plugin) ShapeCast(v Volume, direction geom.Vec3, q Query) (Hit, bool) {
-	direction, reach, err := aim(v.Position, direction, q)
+// ShapeCast moves a volume by a distance along a direction, and returns the
+// first collider that it meets. One that it starts in is hit at distance 0,
+// unless the move leads out of it. A volume that is not valid hits nothing.
+func (p *Plugin) ShapeCast(v Volume, direction geom.Vec3, distance float32, q Query) (Hit, bool) {
+	direction, reach, err := aim(v.Position, direction, distance)
 	shape, pose, bad := p.shapeOf(v)
 	if err != nil || bad != nil {
 		return Hit{}, false

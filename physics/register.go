@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"cmp"
-
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/registry"
@@ -77,36 +75,13 @@ func (p *Plugin) Stats() Stats {
 type service struct{}
 
 func (p *Plugin) registerService(r *registry.Registry) {
-	nearest := func(h Hit, found bool) *Hit {
-		if !found {
-			return nil
-		}
-		return &h
-	}
 	registry.ServiceAs(r, "physics", "PhysicsServer", service{}).Doc("Gravity, casts and overlaps, and a view of the colliders.").
 		Property("gravity", "The acceleration of free fall, in metres a second squared. It is saved with the game.",
 			func(ecs.Entity) geom.Vec3 { return p.Gravity() }, func(_ ecs.Entity, v geom.Vec3) error { return p.SetGravity(v) }).
-		Method("rayCast(origin, direction, options?)", "Returns the first collider that a ray enters, or null.",
-			func(_ ecs.Entity, origin, direction geom.Vec3, q Query) (*Hit, error) {
-				_, _, err := aim(origin, direction, q)
-				return nearest(p.RayCast(origin, direction, q)), err
-			}).
-		Method("rayCastAll(origin, direction, options?)", "Returns every collider that a ray enters, nearest first.",
-			func(_ ecs.Entity, origin, direction geom.Vec3, q Query) ([]Hit, error) {
-				_, _, err := aim(origin, direction, q)
-				return p.RayCastAll([]Hit{}, origin, direction, q), err
-			}).
-		Method("shapeCast(volume, direction, options?)", "Moves a box, sphere, capsule or cylinder along a line, and returns the first collider that it meets, or null.",
-			func(_ ecs.Entity, v Volume, direction geom.Vec3, q Query) (*Hit, error) {
-				_, _, err := aim(v.Position, direction, q)
-				_, _, bad := p.shapeOf(v)
-				return nearest(p.ShapeCast(v, direction, q)), cmp.Or(bad, err)
-			}).
-		Method("overlap(volume, options?)", "Returns the bodies and static colliders that a box, sphere, capsule or cylinder touches.",
-			func(_ ecs.Entity, v Volume, q Query) ([]ecs.Entity, error) {
-				_, _, err := p.shapeOf(v)
-				return p.Overlap([]ecs.Entity{}, v, q), err
-			}).
+		Method("rayCast(origin, direction, options?)", "Returns the first collider that a ray enters, or null.", p.scriptRayCast).
+		Method("rayCastAll(origin, direction, options?)", "Returns every collider that a ray enters, nearest first.", p.scriptRayCastAll).
+		Method("shapeCast(volume, direction, options?)", "Moves a box, sphere, capsule or cylinder along a line, and returns the first collider that it meets, or null.", p.scriptShapeCast).
+		Method("overlap(volume, options?)", "Returns the bodies and static colliders that a box, sphere, capsule or cylinder touches.", p.scriptOverlap).
 		Method("fire(from, velocity, options?)", "Makes a Projectile without a name, and returns it. Add a Shape or a Model to see it.", p.fireShot).
 		Property("showShapes", "Draws the colliders: static ones grey, kinematic blue, awake green, asleep violet and triggers yellow.",
 			func(ecs.Entity) bool { return p.ShowShapes }, func(_ ecs.Entity, on bool) { p.ShowShapes = on }).

@@ -101,10 +101,11 @@ func (p *Plugin) prepareBody(n *node, dt float32) {
 	if b.last != state.Pose {
 		b.rounded = 0
 	}
+	n.driven = moved && b.Kinematic && !b.jumps(state.Pose, dt)
 	b.carried, b.carriedSpin = geom.Vec3{}, geom.Vec3{}
 	b.setState(&state)
 	err := p.sim.SetState(n.id, state)
-	if n.driven = moved && b.Kinematic; n.driven {
+	if n.driven {
 		err = p.sim.Drive(n.id, from, dt)
 		state = p.sim.State(n.id)
 		b.Velocity, b.AngularVelocity, b.carried, b.carriedSpin = state.Velocity, state.Spin, state.Velocity, state.Spin

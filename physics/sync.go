@@ -12,10 +12,6 @@ import (
 	"github.com/carina-engine/carina/physics/internal/sim"
 )
 
-// rolling is the rolling resistance of round shapes, without which a ball
-// would never come to rest.
-const rolling = 0.02
-
 // unit is a body of the sim: a RigidBody with its colliders, or a static collider.
 type unit struct {
 	id     sim.BodyID // 0 while it is left out
@@ -138,7 +134,7 @@ func (p *Plugin) gather(parts []part, n *node, e ecs.Entity, f frame) (_ []part,
 				Friction: c.Friction, Restitution: c.Restitution, Density: c.Density, Layers: c.Layers, Mask: c.Mask, Trigger: c.Trigger,
 			}
 			if kind := piece.shape.Kind(); kind == collide.Sphere || kind == collide.Capsule || kind == collide.Cylinder {
-				def.Rolling = rolling
+				def.Rolling = c.RollingResistance
 			}
 			parts = append(parts, part{key: sim.Key{Entity: e.Bits(), Part: uint32(i)}, def: def, form: form})
 		}
@@ -221,7 +217,14 @@ func (p *Plugin) fault(e ecs.Entity, component string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %s: %w", p.app.Registry.Describe(e), component, err)
+	r := p.app.Registry
+	// Game.Spawn reports a bad value in the registry's words, and the log drops only an exact repeat.
+	if p.app.World.Alive(e) {
+		if checked := r.Check(e); checked != nil && checked.Error() == r.Describe(e)+": "+err.Error() {
+			return checked
+		}
+	}
+	return fmt.Errorf("%s: %s: %w", r.Describe(e), component, err)
 }
 
 // fail reports an error of an object's component, if there is one.

@@ -118,7 +118,7 @@ func TestColliderFollowsItsTerrain(t *testing.T) {
 			x, z := float32(i)*0.71-6, float32(i%7)*0.93
 			want, err := gfx.HeightAt(hills, x, z)
 			g.must(err)
-			hit, _ := g.RayCast(geom.V3(x, 50, z), geom.V3(0, -1, 0), physics.Query{})
+			hit, _ := g.RayCast(geom.V3(x, 50, z), geom.V3(0, -1, 0), physics.Unlimited, physics.Query{})
 			g.near("the solid ground", hit.Point.Y, want, 1e-4)
 		}
 	}

@@ -329,7 +329,7 @@ func TestVehicleCrossesHills(t *testing.T) {
 		}
 		w := c.wheel(0)
 		if lowest, highest = min(lowest, w.Lift), max(highest, w.Lift); w.Grounded && tick > 60 {
-			ground, _ := c.RayCast(c.at(c.wheels[0]), w.Contact.Normal.Neg(), physics.Query{Ignore: c.e})
+			ground, _ := c.RayCast(c.at(c.wheels[0]), w.Contact.Normal.Neg(), physics.Unlimited, physics.Query{Ignore: []ecs.Entity{c.e}})
 			c.near("the hub's height", ground.Distance, 0.35, 0.06)
 		}
 	}

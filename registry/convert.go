@@ -46,6 +46,9 @@ func store(dst reflect.Value, value any, l limits, depth int) error {
 		return storeNumber(dst, value, l)
 	case vectorLanes(typ) != nil:
 		return storeVector(dst, value, l)
+	case l.oneOrMore && kind == reflect.Slice && reflect.ValueOf(value).Kind() != reflect.Slice:
+		dst.Set(reflect.MakeSlice(typ, 1, 1))
+		return store(dst.Index(0), value, l, depth+1)
 	case value == nil && (kind == reflect.Pointer || typ == entityType || kind == reflect.Interface && typ != callableType):
 		dst.SetZero()
 	case value == nil:
@@ -87,6 +90,7 @@ func numberOf(value any) (float64, bool) {
 // check tests a number that is to be stored in so many bits of floating point.
 func (l limits) check(x float64, bits int) error {
 	switch {
+	case l.infinite && math.IsInf(x, 1):
 	case x-x != 0:
 		return fmt.Errorf("expected a finite number, got %s", describe(x))
 	case bits == 32 && math.Abs(x) > math.MaxFloat32:
@@ -127,6 +131,9 @@ func storeNumber(dst reflect.Value, value any, l limits) error {
 	}
 	if err := l.check(x, 64); err != nil {
 		return err
+	}
+	if l.bits && x < 0 && x >= math.MinInt32 {
+		x += 1 << 32
 	}
 	switch {
 	case reflect.TypeOf(value) == dst.Type():

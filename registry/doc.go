@@ -38,8 +38,13 @@
 // nil, bool, float64, string, []any, map[string]any, [ecs.Entity] and
 // [Callable]. A vector, rotation or colour is a list of its numbers or a map of
 // their names; a colour may leave out its alpha, or be "#rrggbb". Numbers must
-// be finite. What is returned is made of the same types, and of geom's Vec2,
-// Vec3, Quat and Color.
+// be finite. A component's entity field also takes an absolute path, which is
+// looked up at once. What is returned is made of the same types, and of geom's
+// Vec2, Vec3, Quat and Color.
+//
+// Options in a field's carina tag widen what it takes: "bits" a negative number
+// for a uint32, as JavaScript's ~2 is; "infinite" Infinity; and "oneOrMore" a
+// lone item for a slice.
 //
 // A call that fails changes nothing, and its error names the object, the cause
 // and, for a wrong name, a similar valid one. A Registry is for one goroutine

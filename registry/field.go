@@ -27,6 +27,10 @@ type field struct {
 type limits struct {
 	min, max float64
 	uniform  bool
+	// bits takes a negative 32-bit number, as JavaScript's ~ and << give, for its bits.
+	bits bool
+	// infinite takes Infinity, and oneOrMore a lone item for a list.
+	infinite, oneOrMore bool
 }
 
 var unlimited = limits{min: math.Inf(-1), max: math.Inf(1)}
@@ -54,7 +58,8 @@ func fieldsOf(typ reflect.Type) (fields []field) {
 				readOnly: slices.Contains(options[1:], "readonly"),
 				limits: limits{
 					min: tagNumber(sf, "min", unlimited.min), max: tagNumber(sf, "max", unlimited.max),
-					uniform: slices.Contains(options[1:], "uniform"),
+					uniform: slices.Contains(options[1:], "uniform"), bits: slices.Contains(options[1:], "bits"),
+					infinite: slices.Contains(options[1:], "infinite"), oneOrMore: slices.Contains(options[1:], "oneOrMore"),
 				},
 			}
 			if f.name == "" {
@@ -71,7 +76,7 @@ func isData(typ reflect.Type) bool {
 	case reflect.Array, reflect.Slice:
 		return typ.Elem() != typ && isData(typ.Elem())
 	case reflect.Pointer: // tells an option that is left out from one that is 0
-		return isNumber(typ.Elem().Kind())
+		return isNumbers(typ.Elem())
 	case reflect.Bool, reflect.String, reflect.Struct:
 		return true
 	default:

@@ -173,6 +173,13 @@ func (m *Member) storeIn(whole reflect.Value, value any, local bool) error {
 	if m.ReadOnly {
 		return errReadOnly
 	}
+	if path, ok := value.(string); ok && m.Type == entityType && strings.HasPrefix(path, "/") {
+		target, err := m.r.Find(path)
+		if err != nil {
+			return err
+		}
+		value = target
+	}
 	dst := m.field.in(whole.Addr().UnsafePointer())
 	if err := store(dst, value, m.field.limits, 0); err != nil {
 		return err

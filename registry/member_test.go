@@ -57,7 +57,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 		{"position", props{"x": 1.0, "y": 1.0}, "z: expected a number"}, {"position", geom.V3(float32(math.NaN()), 0, 0), "NaN"},
 		{"rotation", list{0.0, 0.0, 0.0, 0.0}, "not a rotation"}, {"color", list{255.0, 128.0, 0.0}, "from 0 to 1"}, {"color", "red", "#rrggbb"}, {"color", "#12", "#rrggbb"},
 		{"awake", 1.0, "true or false"}, {"source", 1.0, "a string"}, {"source", "missing.glb", "no such file"},
-		{"target", "/wolf", "an entity"}, {"target", widget, "/hud is local"}, {"born", 1.0, "read-only"},
+		{"target", "wolf", "an entity"}, {"target", widget, "/hud is local"}, {"born", 1.0, "read-only"},
 		{"route", list{list{1.0, 2.0}, true}, "item 1"}, {"bag", props{"gld": 1.0}, `did you mean "gold"`}, {"hurt", 1.0, "is a method"},
 	} {
 		f.refuses(func() error { return f.member(e, c.name).Set(e, c.given) }, "/wolf."+c.name, c.want)

@@ -158,7 +158,11 @@ func (g *gatherer) structure(typ reflect.Type) (any, error) {
 			}
 			return nil, fmt.Errorf("expected one of %s and its value, got %s", strings.Join(names, ", "), describe(name))
 		}
-		if props[fields[i].name], err = g.take(elementOf(fields[i].typ), false); err != nil {
+		typ := elementOf(fields[i].typ)
+		if fields[i].limits.oneOrMore {
+			typ = typ.Elem()
+		}
+		if props[fields[i].name], err = g.take(typ, false); err != nil {
 			return nil, err
 		}
 	}

@@ -76,6 +76,8 @@ func (s speller) object(typ reflect.Type, way direction) string {
 		for f := range typ.Fields() {
 			if f.Tag.Get("carina") == m.Name+",always" {
 				field = strings.TrimSuffix(field, " | null")
+			} else if way == given && f.Tag.Get("carina") == m.Name+",oneOrMore" {
+				field += " | " + s.spell(f.Type.Elem(), way) + " | null"
 			}
 		}
 		if doc := describe(m); s.comments && doc != "" {
@@ -93,6 +95,8 @@ func (s speller) object(typ reflect.Type, way direction) string {
 func (s speller) value(m *registry.Member, way direction) string {
 	text := s.spell(m.Type, way)
 	switch {
+	case m.Type == reflect.TypeFor[ecs.Entity]() && way == given && m.Kind == registry.Field && m.Owner != nil:
+		return text + " | `/${string}` | null"
 	case m.Type == reflect.TypeFor[ecs.Entity]():
 		return text + " | null"
 	case way == given && m.Uniform():

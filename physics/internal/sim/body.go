@@ -55,6 +55,8 @@ type Body struct {
 	// Feels has a kinematic body's touches of static and kinematic colliders
 	// reported too, as they are when a step starts.
 	Feels bool
+	// Yield lets dynamic bodies shove a kinematic one.
+	Yield Yield
 }
 
 // State is what a step changes about a body. All of it must be saved.
@@ -90,6 +92,7 @@ type body struct {
 	used, dirty bool
 	moving      bool // it is in World.moving or World.roused
 	driven      bool
+	yielding    bool // in the step in hand
 	bearing     bearing
 	target      collide.Pose // where a driven body ends the step
 
@@ -161,6 +164,7 @@ func (w *World) AddBody(key uint64, def Body, state State) (BodyID, error) {
 	b := &w.bodies[id]
 	*b = body{Body: def, State: state, key: key, used: true, dirty: b.dirty, colliders: b.colliders[:0], links: b.links[:0]}
 	w.bodyByKey[key] = id
+	w.yielders = w.yielders || def.Yield.Mass > 0
 	w.weigh(b)
 	w.replace(id)
 	return id, nil
@@ -198,6 +202,7 @@ func (w *World) SetBody(id BodyID, def Body) error {
 		return err
 	}
 	b.Body = def
+	w.yielders = w.yielders || def.Yield.Mass > 0
 	w.weigh(b)
 	w.replace(id)
 	return nil

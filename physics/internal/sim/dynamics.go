@@ -51,6 +51,9 @@ func (w *World) indexOf(id BodyID) int32 {
 func (w *World) loadBody(b *body) {
 	s := &w.solveBodies[b.index]
 	*s = solve.Body{Velocity: b.Velocity, Spin: b.Spin}
+	if b.yielding {
+		s.InverseMass = geom.V3(1/b.Yield.Mass, 0, 1/b.Yield.Mass)
+	}
 	if b.Kind != Dynamic {
 		return
 	}
@@ -177,6 +180,8 @@ func (w *World) advanceBody(b *body) {
 		if b.Kind == Dynamic {
 			turn = turnOf(s.Turn)
 			b.Velocity, b.Spin = s.Velocity, s.Spin
+		} else if b.yielding {
+			b.Velocity.X, b.Velocity.Z = s.Velocity.X, s.Velocity.Z
 		}
 		shift := move
 		if turn != (geom.Vec3{}) {
@@ -195,7 +200,7 @@ func (w *World) advanceBody(b *body) {
 	} else if b.Kind == Dynamic {
 		b.age(move, w.dt)
 	}
-	b.Force, b.Torque, b.driven = geom.Vec3{}, geom.Vec3{}, false
+	b.Force, b.Torque, b.driven, b.yielding = geom.Vec3{}, geom.Vec3{}, false, false
 	b.stop, b.carry, b.round = 1, geom.Vec3{}, 0
 	b.setSweep(move, turn)
 	for _, id := range b.colliders {

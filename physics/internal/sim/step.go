@@ -22,6 +22,7 @@ func (w *World) Step(dt float32, parallel solve.Parallel) {
 	w.takeChanges()
 	w.predict()
 	w.findContacts()
+	w.findYielding()
 	w.dropSeams()
 	w.solve()
 	w.advance()

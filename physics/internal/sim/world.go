@@ -56,6 +56,8 @@ type World struct {
 	lost   []BodyID
 	saved  []*pair
 	events []Event
+
+	yielders bool // a body has had a Yield
 }
 
 // New returns an empty world with the Earth's gravity.
