@@ -37,10 +37,10 @@ type gridState struct {
 	ownedAt    uint64 // what grids.copies was when the component got a list of changes of its own
 
 	// What the cells were made of.
-	file    *movingai.Map
-	costs   []float32
-	basis   uint64
-	changed map[Cell]int // each change's place in the component's list
+	file  *movingai.Map
+	costs []float32
+	basis uint64
+	slots []int32 // each cell's place in the component's list of changes, from 1; nil before any change
 }
 
 var errLacksComponent = errors.New("the object has no such component")
@@ -61,7 +61,7 @@ func (p *Plugin) gridOf(e ecs.Entity) (*gridState, error) {
 	}
 	g := k.states[e]
 	if g == nil {
-		g = &gridState{stale: true, changed: map[Cell]int{}}
+		g = &gridState{stale: true}
 		k.states[e] = g
 	}
 	if now := p.app.Assets.Generation(); g.stale || g.generation != now {
@@ -100,23 +100,32 @@ func (g *gridState) follow(n *NavGrid, file *movingai.Map) {
 		if file != nil {
 			columns, rows = file.Width, file.Height
 		}
-		g.cells = grid.New(columns, rows, g.baseCostAt)
-	} else {
-		for c := range g.changed {
-			if g.cells.Holds(c) {
-				g.cells.Set(c, g.baseCost(c))
-			}
+		g.cells, g.slots = grid.New(columns, rows, g.baseCostAt), nil
+	}
+	columns, _ := g.cells.Size()
+	for i, slot := range g.slots {
+		if slot != 0 {
+			g.slots[i] = 0
+			g.cells.Set(Cell{i % columns, i / columns}, g.baseCostAt(i))
 		}
 	}
-	if clear(g.changed); n.basis != g.basis {
+	if n.basis != g.basis {
 		return
 	}
 	for i, change := range n.changes {
-		// A reloaded file may have shrunk.
-		if g.changed[change.cell()] = i; g.cells.Holds(change.cell()) {
-			g.cells.Set(change.cell(), change.Cost)
+		if c := change.cell(); g.cells.Holds(c) { // a reloaded file may have shrunk
+			*g.slot(c) = int32(i + 1)
+			g.cells.Set(c, change.Cost)
 		}
 	}
+}
+
+func (g *gridState) slot(c Cell) *int32 {
+	columns, rows := g.cells.Size()
+	if g.slots == nil {
+		g.slots = make([]int32, columns*rows)
+	}
+	return &g.slots[c[1]*columns+c[0]]
 }
 
 // digest is a hash of the fields that give the cells.
@@ -177,28 +186,29 @@ func (p *Plugin) changeCells(e ecs.Entity, a, b Cell, cost func(*gridState, Cell
 // change keeps in the list only the cells that differ from what the fields give.
 func (g *gridState) change(n *NavGrid, c Cell, cost float32) {
 	g.cells.Set(c, cost)
-	switch i, listed := g.changed[c]; {
-	case cost != g.baseCost(c) && listed:
-		n.changes[i].Cost = cost
-	case cost != g.baseCost(c):
-		g.changed[c] = len(n.changes)
+	switch slot, differs := g.slot(c), cost != g.baseCost(c); {
+	case differs && *slot != 0:
+		n.changes[*slot-1].Cost = cost
+	case differs:
 		n.changes = append(n.changes, cellChange{uint16(c[0]), uint16(c[1]), cost})
-	case listed:
+		*slot = int32(len(n.changes))
+	case *slot != 0:
 		last := n.changes[len(n.changes)-1]
-		n.changes[i], g.changed[last.cell()] = last, i
-		n.changes = n.changes[:len(n.changes)-1]
-		delete(g.changed, c)
+		if n.changes[*slot-1] = last; g.cells.Holds(last.cell()) {
+			*g.slot(last.cell()) = *slot
+		}
+		n.changes, *slot = n.changes[:len(n.changes)-1], 0
 	}
 }
 
 // verify tests a NavGrid from a saved game.
 func (n *NavGrid) verify() error {
-	listed := make(map[Cell]bool, len(n.changes))
-	for _, c := range n.changes {
-		if listed[c.cell()] {
-			return fmt.Errorf("cell [%d, %d] is changed twice", c.X, c.Y)
-		}
-		listed[c.cell()] = true
+	cells := make([]uint32, len(n.changes))
+	for i, c := range n.changes {
+		cells[i] = uint32(c.Y)<<16 | uint32(c.X)
+	}
+	if slices.Sort(cells); len(slices.Compact(cells)) < len(n.changes) {
+		return errors.New("a cell is changed twice")
 	}
 	return nil
 }

@@ -1,5 +1,5 @@
 // A path and a flow field over a grid: carina run examples/pathfinding
-import { ai, create, destroy, draw, input, lookup, onFrame, onTick, screen, spawn } from "carina";
+import { ai, create, destroy, draw, input, lookup, onFrame, onTick, screen, spawn, time } from "carina";
 
 create("Camera", "/game/camera", { position: [0, 16, 8] }).lookAt([0, 0, 0.8]);
 create("Light", "/game/sun", { position: [-4, 9, 3], intensity: 0.8 }).lookAt([0, 0, 0]);
@@ -14,7 +14,10 @@ function showWall(cell) {
   if (grid.costAt(cell) === 0) create("Shape", path, { size: [1, 0.6, 1], position: grid.cellToWorld(cell).add([0, 0.3, 0]), color: "#b5aa98" });
   else if (lookup(path)) destroy(path);
 }
-for (let y = 0; y < rows; y++) for (let x = 0; x < columns; x++) showWall([x, y]);
+function showWalls() {
+  for (let y = 0; y < rows; y++) for (let x = 0; x < columns; x++) showWall([x, y]);
+}
+showWalls();
 
 // Ways go round the mud unless that is over four times as far.
 grid.fillCells([15, 3], [17, 7], 4);
@@ -32,6 +35,7 @@ const gather = () => {
 gather();
 
 onTick(() => {
+  if (time.tick % 60 === 0) showWalls(); // maps/yard.map may have been edited
   if (input.pressed("view")) ai.showGrids = !ai.showGrids;
   const place = (input.pressed("goal") || input.pressed("wall")) && screen.toGround(input.pointer);
   if (!place) return;

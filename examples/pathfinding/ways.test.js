@@ -10,7 +10,7 @@ test("the walkers reach the flag", async () => {
 });
 
 test("a walled-in goal has only a partial path", () => {
-  const grid = at("/game/grid");
+  const grid = at("/game/grid").NavGrid;
   grid.fillCells([20, 5], [22, 5], 0);
   expect(grid.findPath([2, 13], [21, 6])).toBe(null);
   expect(grid.findPath([2, 13], [21, 6], { partial: true }).partial).toBe(true);
