@@ -6,7 +6,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 )
 
-// Flat is what a frame draws in 2D: the sprites and tiles, and then the canvas. Its colours are sRGB with
+// Flat is what a frame draws in 2D: the sprites and tiles, the canvas, and then the interface. Its colours are sRGB with
 // premultiplied alpha, and are blended as they stand. Places are in device pixels from the top left.
 type Flat struct {
 	// Alone says that there is no 3D scene. The frame is then Background within Bounds, and black around.
@@ -21,6 +21,8 @@ type Flat struct {
 
 	Overlay []Vertex2D // triangles
 	Strokes []Stroke   // which divide Overlay
+
+	Panels *Panels // the interface, or nil
 }
 
 func (f *Flat) reset() {

@@ -33,6 +33,8 @@ type Glyph struct {
 	Face *Face
 	ID   uint32
 	X, Y float32
+	// Cluster is the offset in the text of the first byte that the glyph stands for.
+	Cluster int32
 }
 
 // Line is a row of glyphs, from left to right.
@@ -54,6 +56,8 @@ type Shaper struct {
 	layouts map[Request]*Layout
 	bytes   int
 	frame   uint64
+
+	offsets []int32 // in the text, of each letter of the paragraph being shaped
 
 	faces     fallback
 	bidi      bidi.Paragraph
@@ -78,6 +82,9 @@ func (s *Shaper) Layout(r Request) *Layout {
 	l.used = s.frame
 	return l
 }
+
+// BuiltIn returns the face that a request without one is laid out in.
+func (s *Shaper) BuiltIn() *Face { return s.faces.standard() }
 
 func weight(r Request) int { return len(r.Text) + 16 }
 
@@ -112,22 +119,26 @@ func (s *Shaper) shape(r Request) (l *Layout) {
 		// The slack lets text fit the width that it was measured to have.
 		width = fixed.Int26_6(min(float64(r.Width)*em+4, float64(width)))
 	}
+	start := 0
 	for paragraph := range strings.SplitSeq(r.Text, "\n") {
-		letters := lettersOf(paragraph)
+		letters, offsets := lettersOf(paragraph, start)
+		start += len(paragraph) + 1
 		if len(letters) == 0 {
 			s.addLine(l, nil)
 		}
 		for part := range slices.Chunk(letters, maxParagraph) {
+			s.offsets, offsets = offsets, offsets[len(part):]
 			s.addParagraph(l, part, width)
 		}
 	}
 	return l
 }
 
-// lettersOf turns tabs into spaces, and drops other control characters.
-func lettersOf(paragraph string) []rune {
-	letters := make([]rune, 0, len(paragraph))
-	for _, r := range paragraph {
+// lettersOf turns tabs into spaces, and drops other control characters. It also returns each letter's offset in a
+// text of which the paragraph starts at start.
+func lettersOf(paragraph string, start int) (letters []rune, offsets []int32) {
+	letters, offsets = make([]rune, 0, len(paragraph)), make([]int32, 0, len(paragraph))
+	for at, r := range paragraph {
 		if r == '\t' {
 			for range tabSpaces - len(letters)%tabSpaces {
 				letters = append(letters, ' ')
@@ -135,8 +146,11 @@ func lettersOf(paragraph string) []rune {
 		} else if !unicode.In(r, unicode.Cc, unicode.Zp) {
 			letters = append(letters, r)
 		}
+		for len(offsets) < len(letters) {
+			offsets = append(offsets, int32(start+at))
+		}
 	}
-	return letters
+	return letters, offsets
 }
 
 func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
@@ -175,7 +189,7 @@ func (s *Shaper) addLine(l *Layout, runs shaping.Line) {
 	for _, run := range runs {
 		for _, g := range run.Glyphs {
 			if g.Width != 0 {
-				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em})
+				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em, s.offsets[g.ClusterIndex]})
 			}
 			pen += int(g.Advance)
 		}
