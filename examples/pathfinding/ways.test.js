@@ -13,7 +13,7 @@ test("a walled-in goal has only a partial path", () => {
   const grid = at("/game/grid").NavGrid;
   grid.fillCells([20, 5], [22, 5], 0);
   expect(grid.findPath([2, 13], [21, 6])).toBe(null);
-  expect(grid.findPath([2, 13], [21, 6], { partial: true }).partial).toBe(true);
+  expect(grid.findPath([2, 13], [21, 6], { partial: true })?.partial).toBe(true);
   grid.resetCells([20, 5], [22, 5]);
-  expect(grid.findPath([2, 13], [21, 6]).partial).toBe(false);
+  expect(grid.findPath([2, 13], [21, 6])?.partial).toBe(false);
 });
