@@ -15,7 +15,7 @@ const (
 	// MaxTiles is the most tiles that a mesh's solids may cover.
 	MaxTiles = 1 << 15
 	// maxCover is the most tiles of all solids together, where each counts its own.
-	maxCover = 1 << 22
+	maxCover = 1 << 20
 )
 
 // For runs a function over the ranges of n items, perhaps on several goroutines.
