@@ -236,3 +236,22 @@ func TestAnyLevelGivesASoundMesh(t *testing.T) {
 		}
 	}
 }
+
+// The manual promises these widths, wherever a passage lies among the cells.
+func TestAPassageOfThePromisedWidthIsOpen(t *testing.T) {
+	for seed := range levelCount(16) {
+		r, width, turn := rand.New(rand.NewPCG(seed, 4)), 2*adult.Radius+3*adult.Cell, geom.Euler(0, 0, 0)
+		if seed%4 != 0 {
+			width, turn = width+3*adult.Cell, geom.Euler(0, 7*r.Float32(), 0)
+		}
+		center := geom.V3(r.Float32(), 0, r.Float32())
+		at := func(x, y, z float32) geom.Vec3 { return center.Add(turn.Rotate(geom.V3(x, y, z))) }
+		solids := []Solid{placed(at(0, -0.5, 0), turn)(collide.NewBox(geom.V3(7, 1, 3)))}
+		for _, z := range []float32{-1 - width/2, 1 + width/2} {
+			solids = append(solids, placed(at(0, 1, z), turn)(collide.NewBox(geom.V3(3, 2, 2))))
+		}
+		if !reaches(baked(t, adult, solids...), at(-2.6, 0, 0), at(2.6, 0, 0)) {
+			t.Errorf("passage %d, of %v m, is shut", seed, width)
+		}
+	}
+}
