@@ -58,7 +58,7 @@ func (m *Mesh) Path(s *Scratch, dst []Waypoint, from, to geom.Vec3) (_ []Waypoin
 
 // margin is the most cells from the mesh to a point of the ground that it was
 // baked from: that in the corner of a room.
-func (m *Mesh) margin() float64 { return math.Sqrt2*(m.clearance()+2) + leeway }
+func (m *Mesh) margin() float64 { return float64(math.Sqrt2*(m.clearance()+2)) + leeway }
 
 // passGate appends a gate, unless that only leads back through the last one.
 func passGate(gates []*edge, e *edge) []*edge {

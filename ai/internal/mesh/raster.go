@@ -119,7 +119,7 @@ func (b *baker) triangle(t [3]point, lying, footing, barrier bool) {
 			slope = vec{rise.cross(vec{u.z, v.z}) / area, vec{u.x, v.x}.cross(rise) / area}
 		}
 	}
-	spread := (math.Abs(slope.x) + math.Abs(slope.z)) / 2
+	spread := float64((math.Abs(slope.x) + math.Abs(slope.z)) / 2)
 	z0, z1 := b.within(min(t[0].z, t[1].z, t[2].z), max(t[0].z, t[1].z, t[2].z), b.origin.z)
 	for z := z0; z <= z1; z++ {
 		var store [6]point
