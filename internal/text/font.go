@@ -21,7 +21,10 @@ import (
 type Face = font.Face
 
 // Parse reads a TTF, OTF or WOFF file, or the first font of a collection.
-func Parse(data []byte) (face *Face, err error) {
+func Parse(data []byte) (*Face, error) { return ParseIndex(data, 0) }
+
+// ParseIndex is [Parse] for any font of a collection, counted from 0.
+func ParseIndex(data []byte, index int) (face *Face, err error) {
 	defer func() {
 		if recover() != nil {
 			face, err = nil, errors.New("the font is damaged")
@@ -34,7 +37,10 @@ func Parse(data []byte) (face *Face, err error) {
 	if len(loaders) == 0 {
 		return nil, errors.New("the collection has no font")
 	}
-	parsed, err := font.NewFont(loaders[0])
+	if index < 0 || index >= len(loaders) {
+		return nil, fmt.Errorf("there is no font with the index %d: the last is %d", index, len(loaders)-1)
+	}
+	parsed, err := font.NewFont(loaders[index])
 	if err != nil {
 		return nil, fmt.Errorf("the font is damaged: %w", err)
 	}

@@ -34,6 +34,8 @@ type Library struct {
 	builtInFont *Font
 	sources     map[string]lookSource
 	looks       map[string]*Look // with what they inherit
+	types       map[string]cegui.Mapping
+	aliases     map[string]cegui.Alias
 	warned      map[string]bool
 	missed      map[miss]bool
 	shaper      text.Shaper
