@@ -53,3 +53,16 @@ func TestRealFilesRead(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkParseLooks(b *testing.B) {
+	data, err := os.ReadFile(filepath.Join(testenv.Shared(b, "cegui"), "v0.8", "looknfeel", "TaharezLook.looknfeel"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		if _, err := ParseLooks("TaharezLook.looknfeel", data); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
