@@ -40,7 +40,7 @@ func ParseIndex(data []byte, index int) (face *Face, err error) {
 	if index < 0 || index >= len(loaders) {
 		return nil, fmt.Errorf("there is no font with the index %d: the last is %d", index, len(loaders)-1)
 	}
-	parsed, err := font.NewFont(loaders[index])
+	parsed, err := newFont(loaders[index])
 	if err != nil {
 		return nil, fmt.Errorf("the font is damaged: %w", err)
 	}
