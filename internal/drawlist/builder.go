@@ -148,6 +148,9 @@ func (b *Builder) End() (Stats, error) {
 		}
 	}
 	stats.Calls += len(l.Sprays) + min(len(l.Lines), 1) + len(l.Flat.Layers) + len(l.Strokes)
+	if l.Panels != nil {
+		stats.Calls += len(l.Panels.Batches)
+	}
 	l.Tables, stats.InstanceBytes = b.tables.plan(l.Views)
 	err := b.sink.Submit(l)
 	if err != nil { // it may have come before the uploads

@@ -127,6 +127,7 @@ const (
 	instanceUnit
 	lookUnit
 	morphUnit
+	panelUnit // the first of drawlist.PanelTextures
 )
 
 // samplerUnits gives the unit of every sampler that the engine binds.

@@ -15,7 +15,7 @@ const flatUnit = colorUnit + 1
 
 // drawOverlay draws all that is 2D into the bound framebuffer, whose bytes it blends as they stand.
 func (r *Renderer) drawOverlay(l *drawlist.List) error {
-	if !l.Alone && len(l.Strokes)+len(l.Flat.Layers) == 0 {
+	if !l.Alone && len(l.Strokes)+len(l.Flat.Layers) == 0 && l.Panels == nil {
 		return nil
 	}
 	gl.Viewport(0, 0, int32(l.Surface.Width), int32(l.Surface.Height))
@@ -29,7 +29,10 @@ func (r *Renderer) drawOverlay(l *drawlist.List) error {
 	if err := r.drawLayers(l); err != nil {
 		return err
 	}
-	return r.drawStrokes(l)
+	if err := r.drawStrokes(l); err != nil {
+		return err
+	}
+	return r.drawPanels(l)
 }
 
 // useFlat makes a 2D program current, with an image unless that is nil.

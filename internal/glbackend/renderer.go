@@ -41,6 +41,7 @@ type Renderer struct {
 	lighting     lighting
 	environment  environment
 	spriting     spriting
+	paneling     *paneling
 
 	instances instancing
 
