@@ -14,7 +14,17 @@ var (
 	mendTime       float32 = 0.15
 	firmCore       float32 = 0.85
 	crowdSlack     float32 = 0.1
-	mostVeer       float32 = 1.3
+	mostVeer       float32 = 1
+	intent float32 = 0.5
+	followShare float32 = 1
+	yieldShare float32 = 1
+	squeeze float32 = 0.3
+	keepRight float32 = 0.3
+	headTime float32 = 0.4
+	headGap float32 = 1.3
+	backUp float32 = 0.3
+	lane float32 = 1
+	along float32 = 0
 	veerRate       float32 = 3
 )
 
@@ -25,17 +35,44 @@ type disc struct {
 	radius   float32
 	priority int32
 	goal     geom.Vec2
+	way geom.Vec2 // the unit vector along its wish
+	remaining float32
+	strain float32
+	pace geom.Vec2
 	fixed    bool // it makes way for nobody
 	ghost    bool
 	going    bool // it has somewhere to go
 	arrived  bool // it stands at its goal, or as near as others let it
 }
 
+// announced returns the velocity that others reckon with. Part of it is the wish:
+// a packed crowd that knew only how its members do move would stand for ever.
+func (w *walker) announced() geom.Vec2 {
+	st := &w.a.stride
+	if w.a.Paused {
+		return planar(st.velocity)
+	}
+	return planar(st.velocity).Lerp(st.veered(), intent)
+}
+
+// veered returns the wish, turned aside.
+func (st *stride) veered() geom.Vec2 {
+	wish := st.wish.Mul(1 - st.brake)
+	if st.veer == 0 || st.brake > 1 {
+		return wish
+	}
+	// The rational form of a turn, by about mostVeer at the most.
+	t := float32(st.veer * mostVeer)
+	tt := float32(t * t)
+	return rotated(wish, 2*t/(1+tt), (1-tt)/(1+tt))
+}
+
 func (w *walker) disc() disc {
 	a := w.a
 	return disc{
-		at: w.at, velocity: planar(a.stride.velocity), radius: a.Radius, priority: a.Priority, goal: planar(a.order.goal),
+		at: w.at, velocity: w.announced(), radius: a.Radius, priority: a.Priority, goal: planar(a.order.goal),
 		fixed: a.Paused || a.Speed == 0 || a.stride.leap.underway(), ghost: a.Ghost,
+		pace: planar(a.stride.velocity), way: a.stride.wish.Normalize(), remaining: a.route.remaining, strain: a.stride.strain,
 		going:   a.order.progress == Underway && a.order.resting == 0 && !a.Paused,
 		arrived: a.order.progress == Arrived && (a.order.task == TaskGoTo || a.order.task == TaskFlow),
 	}
@@ -90,6 +127,9 @@ func (n *neighbours) around(hits []near.Hit, at geom.Vec3, distance float32) []n
 // meeting is what an agent learns from its neighbours.
 type meeting struct {
 	queueing bool // it touches one that is also on its way
+	brake float32
+	oncoming bool // one in front of it comes the other way
+	barred bool // one close in front of it does not go its way
 	taken    bool // it is as near its goal as those who are there let it come
 	hemmed   bool // another stands on its home
 }
@@ -116,10 +156,31 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		if rise := other.at.Y - self.at.Y; int(hit.Index) == i || rise > a.Height || -rise > a.Height {
 			continue
 		}
-		pair := orca.Pair{Offset: planar(other.at.Sub(self.at)), Closing: self.velocity.Sub(other.velocity), Radius: self.radius + other.radius, Share: 0.5}
+		pair := orca.Pair{Offset: planar(other.at.Sub(self.at)), Closing: self.velocity.Sub(other.velocity), Radius: self.radius + other.radius, Share: 0.5, Room: 0.5}
 		apart := pair.Offset.Len()
 		if apart < 1e-4 {
 			pair.Offset, apart = partingWay(i, int(hit.Index)).Mul(1e-4), 1e-4
+		}
+		both := self.going && other.going && !other.fixed
+		abreast := self.way.Dot(other.way)
+		inFront := pair.Offset.Dot(self.way) > float32(0.3*apart)
+		if both && abreast > 0 {
+			if lead := pair.Offset.Dot(self.way.Add(other.way)); lead > 0 {
+				pair.Share = followShare
+				if side := pair.Offset.Cross(self.way); inFront && max(side, -side) < lane*pair.Radius && other.priority >= self.priority {
+					pace := (apart-headGap*pair.Radius)/headTime + along*other.pace.Dot(self.way)
+					m.brake = max(m.brake, min(1-pace/a.Speed, 1+backUp))
+				}
+			} else if lead < 0 {
+				pair.Share = 1 - followShare
+			}
+		} else if both {
+			m.oncoming = m.oncoming || inFront
+			strain := max(self.strain, other.strain)
+			pair.Radius *= 1 - float32(squeeze*strain)
+		}
+		if inFront && !(both && abreast > 0.95) && apart < 2*pair.Radius {
+			m.barred = true
 		}
 		if apart < float32(1.15*pair.Radius) {
 			m.queueing = m.queueing || other.going && !other.fixed
@@ -128,11 +189,11 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		if !h.going && planarDistance(other.at, a.stride.home) < float32(0.9*pair.Radius) {
 			m.hemmed = true
 		}
-		if gap := apart - float32(firmCore*pair.Radius); gap < float32(2*a.Speed*c.dt) {
+		if gap := apart - float32(firmCore*pair.Radius); gap < float32(2*a.Speed*c.dt) && apart > 0.35*(self.radius+other.radius) {
 			s.firm = append(s.firm, orca.Limit{Normal: pair.Offset.Mul(-1 / apart), Least: -max(gap, 0) / (2 * c.dt)})
 		}
 		if other.fixed || other.priority > self.priority {
-			pair.Share = 1
+			pair.Share, pair.Room = 1, 1
 		} else if other.priority < self.priority {
 			continue
 		}
@@ -155,7 +216,7 @@ func (w *walker) crowdedOut(self, other *disc) bool {
 		return false
 	}
 	if other.arrived && other.goal.Distance(self.goal) < self.radius {
-		return true
+		return w.a.route.stalled > 0.1
 	}
 	return theirs < other.radius+self.radius && w.a.route.stalled > 1
 }
@@ -197,13 +258,10 @@ func (c *crowd) walkOne(s *steering, i int) {
 	}
 	m := c.meet(s, i, h)
 	st.hemmed = m.hemmed
+	st.brake += geom.Clamp(m.brake-st.brake, -6*dt, 6*dt)
 	w.accelerate(h, dt)
 
-	wish := st.wish
-	if st.veer != 0 {
-		sin, cos := geom.Sincos(float32(st.veer * mostVeer))
-		wish = rotated(wish, sin, cos)
-	}
+	wish := st.veered()
 	from, walled := st.feet, false
 	v := s.solver.Solve(s.firm, s.soft, wish, a.Speed, float32(crowdSlack*a.Speed))
 	if v.LenSq() > 1e-6 {
@@ -222,7 +280,7 @@ func (c *crowd) walkOne(s *steering, i int) {
 	}
 	st.velocity = st.feet.Sub(from).Mul(1 / dt)
 	w.moved = w.moved || st.feet != from
-	w.reconsiderVeer(h.going && len(s.soft) > 0 && h.room > a.Radius, dt)
+	w.reconsider(&m, h.going && h.room > a.Radius, dt)
 	if h.going {
 		w.review(&m, walled, dt, seed)
 	} else if walled {
@@ -261,14 +319,25 @@ func (w *walker) accelerate(h heading, dt float32) {
 // reconsiderVeer turns an agent to its right in the measure that others hold it
 // up. Two who meet head on then pass, and opposing crowds form lanes. One that
 // gets nowhere that way tries its left.
-func (w *walker) reconsiderVeer(amongOthers bool, dt float32) {
+func (w *walker) reconsider(m *meeting, going bool, dt float32) {
 	a, st := w.a, &w.a.stride
-	var want float32
-	if wishSq := st.wish.LenSq(); amongOthers && wishSq > 0 {
-		want = geom.Clamp(0.9-planar(st.velocity).Dot(st.wish)/wishSq, 0, 1)
-		if int(a.route.stalled/2)%2 == 1 {
+	var want, held float32
+	if wishSq := st.wish.LenSq(); going && wishSq > 0 {
+		held = geom.Clamp(0.9-planar(st.velocity).Dot(st.wish)/wishSq, 0, 1)
+		if m.barred {
+			want = held
+		}
+		if m.oncoming {
+			want = max(want, keepRight)
+		}
+		if int(a.route.stalled/2)%2 == 1 && !m.queueing {
 			want = -want
 		}
+	}
+	if going && m.oncoming && a.route.stalled > 0.5 {
+		st.strain = min(st.strain+dt, 1)
+	} else {
+		st.strain = max(st.strain-dt, 0)
 	}
 	st.veer += geom.Clamp(want-st.veer, float32(-veerRate*dt), float32(veerRate*dt))
 }

@@ -21,6 +21,7 @@ type Pair struct {
 	Closing geom.Vec2 // the disc's velocity less the neighbour's
 	Radius  float32   // the sum of both
 	Share   float32   // the disc's part of the effort; the two add up to 1
+	Room    float32   // its part of the leeway, where no effort is needed; likewise
 }
 
 // Avoid returns the limit that keeps a disc, whose velocity is own, clear of its
@@ -49,6 +50,9 @@ func (p Pair) Avoid(own geom.Vec2, horizon, mend float32) Limit {
 }
 
 func (p Pair) limit(own, normal geom.Vec2, change float32) Limit {
+	if change < 0 {
+		p.Share = p.Room
+	}
 	return Limit{normal, normal.Dot(own) + float32(p.Share*change)}
 }
 
