@@ -168,8 +168,9 @@ type stride struct {
 	steered  bool    // the Character's Walk is the agent's
 	veer     float32 // how far it turns aside from what holds it up, from -1 to 1
 	coasting bool    // it is slowing down after an order, and home is where that ends
-	strain float32 // how long it has been held up, from 0 to 1
-	brake float32 // the part of its speed that it gives up to queue; above 1 it backs away
+	strain   float32 // how long it has been held up, from 0 to 1
+	brake    float32 // the part of its speed that it gives up to queue; above 1 it backs away
+	yearned  float32 // seconds for which it has tried to get home
 	hemmed   bool    // another stands on its home
 	leap     leap
 }

@@ -1,6 +1,7 @@
 package ai
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -452,4 +453,39 @@ func TestAPathIsDrawnToItsEnd(t *testing.T) {
 	var lines debugdraw.Lines
 	g.drawPaths(&lines)
 	g.nearVec("the last line's end", lines.Segments()[len(lines.Segments())-1].To, geom.V3(4, 0, 3), 0.1)
+}
+
+func TestAnAgentJumpsAGapByALink(t *testing.T) {
+	for _, more := range [][]any{nil, {physics.Character{}}} {
+		for _, link := range []NavLink{{}, {Straight: true, Seconds: 2}} {
+			g := newGame(t)
+			g.block(geom.V3(-4, -0.5, 0), geom.V3(6, 1, 6))
+			g.block(geom.V3(4, 0.5, 0), geom.V3(6, 1, 6))
+			link.From, link.To = geom.V3(-2, 0, 2), geom.V3(2, 1, 2)
+			g.spawn("/link", scene.At(0, 0, 0), link)
+			g.spawn("/ways", scene.At(0, 0, 0), NavMesh{})
+			e := g.send(geom.V3(-5, 0, -2), geom.V3(5, 1, -2), Agent{}, more...)
+			log, highest := g.agentLog(e), float32(0)
+			seconds := g.walkOut(8, func() { highest = max(highest, g.at(e).Y) })
+			g.nearVec("the end", g.at(e), geom.V3(5, 1, -2), 0.2)
+			g.logged(log, "cross arrive")
+			g.near("the seconds", seconds, 10/3.5+cmp.Or(link.Seconds, 4.1/3.5), 0.5)
+			if highest > 1.5 == link.Straight {
+				t.Errorf("over %+v it rose to %v", link, highest)
+			}
+		}
+	}
+}
+
+func TestADoorThatShutsSendsAnAgentRound(t *testing.T) {
+	g := newGame(t)
+	g.yard("mesh", wall{-1, -8, 1, -1}, wall{-1, 1, 1, 6})
+	door := g.spawn("/door", scene.At(0, 1, 0), NavDoor{Open: true, Size: geom.V3(1, 2, 3)})
+	e := g.send(geom.V3(-6, 0, 0), geom.V3(6, 0, 0), Agent{})
+	g.ticks(30)
+	g.NavDoors.Get(door).Open = false
+	var furthest float32
+	g.walkOut(8, func() { furthest = max(furthest, g.at(e).Z) })
+	g.allArrived([]ecs.Entity{e}, 0.11)
+	g.near("how far round it went", furthest, 6.7, 0.5)
 }

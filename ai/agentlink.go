@@ -7,6 +7,14 @@ func (p *Plugin) beginLeap(w *walker) {
 	l := &w.a.stride.leap
 	l.arc = planarDistance(l.from, l.to)/5 + max(l.to.Y-l.from.Y, l.from.Y-l.to.Y)/2
 	l.seconds = max(l.from.Distance(l.to)/max(w.a.Speed, 0.01), p.crowd.dt)
+	if link := p.NavLinks.Read(w.link); link != nil {
+		if link.Straight {
+			l.arc = 0
+		}
+		if link.Seconds > 0 {
+			l.seconds = link.Seconds
+		}
+	}
 	w.fly(p.crowd.dt)
 }
 

@@ -51,7 +51,8 @@ func (p *Plugin) openAgents() {
 	})
 	c.all = ecs.NewQuery(w, ecs.With[Agent]())
 	c.characters = ecs.NewQuery(w, ecs.With[physics.Character](), ecs.Without[Agent]())
-	c.surfaces = []*ecs.Query{ecs.NewQuery(w, ecs.With[NavGrid]())}
+	c.surfaces = []*ecs.Query{ecs.NewQuery(w, ecs.With[NavMesh]()), ecs.NewQuery(w, ecs.With[NavGrid]())}
+	c.gathered = map[geom.Vec2]float32{}
 	c.budget, c.search, c.walk = ecs.Resource[searchBudget](w), c.searchSome, c.walkSome
 	p.app.Systems.Add(systems.TickAI, "ai.agents", p.stepAgents, systems.If(func() bool { return len(c.waiting) > 0 || c.all.Count() > 0 }))
 
@@ -70,7 +71,7 @@ func (a *Agent) verify() error {
 		return fmt.Errorf("an agent is at corner %d of %d", r.next, n)
 	}
 	sound := inWorld(st.velocity) && st.feet.IsFinite() && st.home.IsFinite() && st.wish.IsFinite() && st.leap.from.IsFinite() && st.leap.to.IsFinite() &&
-		inWorld(geom.V3(st.veer, st.leap.arc, st.leap.time))
+		inWorld(geom.V3(st.veer, st.brake, st.strain)) && inWorld(geom.V3(st.leap.arc, st.leap.time, 0))
 	for _, c := range r.corners {
 		sound = sound && c.point.IsFinite() && c.out.IsFinite()
 	}

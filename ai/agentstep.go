@@ -48,6 +48,7 @@ type crowd struct {
 	searches []int32
 	grounds  []ground
 	frame    parentFrame
+	gathered map[geom.Vec2]float32 // for each goal, the squared radii of those who have arrived
 	bodies   neighbours
 
 	search, walk func(lo, hi int)
@@ -143,6 +144,7 @@ func (p *Plugin) stepAgents(t systems.Tick) {
 	c.chooseSearches()
 	t.For(len(c.searches), searchGrain, c.search)
 	c.bodies.build(c.discs)
+	c.countGathered()
 	t.For(len(c.walkers), walkerGrain, c.walk)
 	p.putAgents()
 	p.announceAgents()
@@ -216,7 +218,8 @@ func (p *Plugin) gatherAgents() {
 		characters, places := p.physics.Characters.ReadColumn(chunk), p.scene.Transforms.ReadColumn(chunk)
 		for i, e := range chunk.Entities() {
 			if k := &characters[i]; k.Layers != 0 && k.Radius > 0 && k.Radius <= agentSize {
-				c.discs = append(c.discs, disc{at: p.frameAbove(e).place(&places[i]), velocity: planar(k.Velocity()), radius: k.Radius, fixed: true})
+				at := p.frameAbove(e).place(&places[i])
+				c.discs = append(c.discs, disc{at: at, home: planar(at), velocity: planar(k.Velocity()), radius: k.Radius, fixed: true})
 			}
 		}
 	}

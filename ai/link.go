@@ -21,11 +21,17 @@ type NavLink struct {
 	OneWay bool      `doc:"It does not also lead back."`
 	Closed bool      `doc:"No path takes it for now."`
 	Cost   float32   `doc:"The metres that it counts for beyond its length, so that paths prefer to walk." min:"0"`
+
+	Straight bool    `doc:"Agents cross it in a line, as on a ladder, and not in the arc of a jump."`
+	Seconds  float32 `doc:"The time that an agent takes to cross it. At 0 that follows from the agent's speed." min:"0"`
 }
 
 func (l *NavLink) check() error {
 	if !(l.Cost >= 0 && l.Cost <= physics.MaxSize) {
 		return fmt.Errorf("cost is %v, but must be from 0 to %v", l.Cost, physics.MaxSize)
+	}
+	if !(l.Seconds >= 0 && l.Seconds <= physics.MaxSize) {
+		return fmt.Errorf("seconds is %v, but must be from 0 to %v", l.Seconds, physics.MaxSize)
 	}
 	return cmp.Or(checkNavPoint("from", l.From), checkNavPoint("to", l.To))
 }

@@ -3,234 +3,20 @@ package ai
 import (
 	"math"
 
-	"github.com/carina-engine/carina/ai/internal/near"
 	"github.com/carina-engine/carina/ai/internal/orca"
 	"github.com/carina-engine/carina/geom"
 )
 
-var (
-	mostNeighbours         = 8
-	horizon        float32 = 1
-	mendTime       float32 = 0.15
-	firmCore       float32 = 0.85
-	crowdSlack     float32 = 0.1
-	mostVeer       float32 = 1
-	intent float32 = 0.5
-	followShare float32 = 1
-	yieldShare float32 = 1
-	squeeze float32 = 0.3
-	keepRight float32 = 0.3
-	headTime float32 = 0.4
-	headGap float32 = 1.3
-	backUp float32 = 0.3
-	lane float32 = 1
-	along float32 = 0
-	veerRate       float32 = 3
+const (
+	// crowdSlack is the part of its speed by which an agent that cannot avoid
+	// everyone may do worse than it could, to get on.
+	crowdSlack = 0.05
+	// mostVeer is the tangent of half the widest turn aside, and keepRight the
+	// part of that with which an agent meets those who come the other way.
+	mostVeer, keepRight = 0.65, 0.45
+	// How fast veering and braking change, in their whole range a second.
+	veerRate, brakeRate = 3, 6
 )
-
-// disc is an agent or a character as the others see it during a tick.
-type disc struct {
-	at       geom.Vec3
-	velocity geom.Vec2
-	radius   float32
-	priority int32
-	goal     geom.Vec2
-	way geom.Vec2 // the unit vector along its wish
-	remaining float32
-	strain float32
-	pace geom.Vec2
-	fixed    bool // it makes way for nobody
-	ghost    bool
-	going    bool // it has somewhere to go
-	arrived  bool // it stands at its goal, or as near as others let it
-}
-
-// announced returns the velocity that others reckon with. Part of it is the wish:
-// a packed crowd that knew only how its members do move would stand for ever.
-func (w *walker) announced() geom.Vec2 {
-	st := &w.a.stride
-	if w.a.Paused {
-		return planar(st.velocity)
-	}
-	return planar(st.velocity).Lerp(st.veered(), intent)
-}
-
-// veered returns the wish, turned aside.
-func (st *stride) veered() geom.Vec2 {
-	wish := st.wish.Mul(1 - st.brake)
-	if st.veer == 0 || st.brake > 1 {
-		return wish
-	}
-	// The rational form of a turn, by about mostVeer at the most.
-	t := float32(st.veer * mostVeer)
-	tt := float32(t * t)
-	return rotated(wish, 2*t/(1+tt), (1-tt)/(1+tt))
-}
-
-func (w *walker) disc() disc {
-	a := w.a
-	return disc{
-		at: w.at, velocity: w.announced(), radius: a.Radius, priority: a.Priority, goal: planar(a.order.goal),
-		fixed: a.Paused || a.Speed == 0 || a.stride.leap.underway(), ghost: a.Ghost,
-		pace: planar(a.stride.velocity), way: a.stride.wish.Normalize(), remaining: a.route.remaining, strain: a.stride.strain,
-		going:   a.order.progress == Underway && a.order.resting == 0 && !a.Paused,
-		arrived: a.order.progress == Arrived && (a.order.task == TaskGoTo || a.order.task == TaskFlow),
-	}
-}
-
-// neighbours finds discs. The large ones have an index of their own, since the
-// small ones about an agent would hide a large one whose centre is further off.
-type neighbours struct {
-	small, large  near.Index
-	points, giant []geom.Vec3
-	giants        []int32
-	usual, widest float32 // the largest radius in each
-}
-
-func (n *neighbours) build(discs []disc) {
-	var sum float32
-	for i := range discs {
-		sum += discs[i].radius
-	}
-	mean, nowhere := sum/float32(max(len(discs), 1)), geom.Vec3{X: float32(math.Inf(1))}
-	n.points, n.giant, n.giants, n.usual, n.widest = n.points[:0], n.giant[:0], n.giants[:0], 0, 0
-	for i := range discs {
-		d, at := &discs[i], nowhere
-		switch {
-		case d.ghost:
-		case d.radius > 2*mean:
-			n.giant, n.giants, n.widest = append(n.giant, d.at), append(n.giants, int32(i)), max(n.widest, d.radius)
-		default:
-			if at = d.at; d.radius > n.usual {
-				n.usual = d.radius
-			}
-		}
-		n.points = append(n.points, at)
-	}
-	n.small.Build(n.points, 6*mean)
-	n.large.Build(n.giant, 6*n.widest)
-}
-
-// around returns the discs that may come within a distance of a point, and so
-// that disc itself.
-func (n *neighbours) around(hits []near.Hit, at geom.Vec3, distance float32) []near.Hit {
-	hits = n.small.Nearest(hits[:0], at, distance+n.usual, mostNeighbours+1)
-	if small := len(hits); len(n.giants) > 0 {
-		hits = n.large.Nearest(hits, at, distance+n.widest, mostNeighbours/2+1)
-		for i := small; i < len(hits); i++ {
-			hits[i].Index = n.giants[hits[i].Index]
-		}
-	}
-	return hits
-}
-
-// meeting is what an agent learns from its neighbours.
-type meeting struct {
-	queueing bool // it touches one that is also on its way
-	brake float32
-	oncoming bool // one in front of it comes the other way
-	barred bool // one close in front of it does not go its way
-	taken    bool // it is as near its goal as those who are there let it come
-	hemmed   bool // another stands on its home
-}
-
-// meet turns the neighbours of walker i into limits on its velocity.
-func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
-	w, self := &c.walkers[i], &c.discs[i]
-	a := w.a
-	s.firm, s.soft = s.firm[:0], s.soft[:0]
-	if a.Ghost || a.Speed == 0 {
-		return m
-	}
-	// It need not look beyond its goal, or it would shy from those who stand there.
-	ahead, look := horizon, a.Radius+float32(a.Speed*horizon)
-	if h.going {
-		ahead = geom.Clamp(h.room/a.Speed, horizon/4, horizon)
-	} else {
-		ahead, look = horizon/2, a.Radius+float32(a.Speed*horizon/2)
-	}
-	ahead = max(ahead, 2*c.dt)
-	s.hits = c.bodies.around(s.hits, self.at, look)
-	for _, hit := range s.hits {
-		other := &c.discs[hit.Index]
-		if rise := other.at.Y - self.at.Y; int(hit.Index) == i || rise > a.Height || -rise > a.Height {
-			continue
-		}
-		pair := orca.Pair{Offset: planar(other.at.Sub(self.at)), Closing: self.velocity.Sub(other.velocity), Radius: self.radius + other.radius, Share: 0.5, Room: 0.5}
-		apart := pair.Offset.Len()
-		if apart < 1e-4 {
-			pair.Offset, apart = partingWay(i, int(hit.Index)).Mul(1e-4), 1e-4
-		}
-		both := self.going && other.going && !other.fixed
-		abreast := self.way.Dot(other.way)
-		inFront := pair.Offset.Dot(self.way) > float32(0.3*apart)
-		if both && abreast > 0 {
-			if lead := pair.Offset.Dot(self.way.Add(other.way)); lead > 0 {
-				pair.Share = followShare
-				if side := pair.Offset.Cross(self.way); inFront && max(side, -side) < lane*pair.Radius && other.priority >= self.priority {
-					pace := (apart-headGap*pair.Radius)/headTime + along*other.pace.Dot(self.way)
-					m.brake = max(m.brake, min(1-pace/a.Speed, 1+backUp))
-				}
-			} else if lead < 0 {
-				pair.Share = 1 - followShare
-			}
-		} else if both {
-			m.oncoming = m.oncoming || inFront
-			strain := max(self.strain, other.strain)
-			pair.Radius *= 1 - float32(squeeze*strain)
-		}
-		if inFront && !(both && abreast > 0.95) && apart < 2*pair.Radius {
-			m.barred = true
-		}
-		if apart < float32(1.15*pair.Radius) {
-			m.queueing = m.queueing || other.going && !other.fixed
-			m.taken = m.taken || h.going && w.crowdedOut(self, other)
-		}
-		if !h.going && planarDistance(other.at, a.stride.home) < float32(0.9*pair.Radius) {
-			m.hemmed = true
-		}
-		if gap := apart - float32(firmCore*pair.Radius); gap < float32(2*a.Speed*c.dt) && apart > 0.35*(self.radius+other.radius) {
-			s.firm = append(s.firm, orca.Limit{Normal: pair.Offset.Mul(-1 / apart), Least: -max(gap, 0) / (2 * c.dt)})
-		}
-		if other.fixed || other.priority > self.priority {
-			pair.Share, pair.Room = 1, 1
-		} else if other.priority < self.priority {
-			continue
-		}
-		if w.a.order.task == TaskChase && h.going && other.goal != self.goal && planar(other.at) == self.goal {
-			continue // its quarry
-		}
-		s.soft = append(s.soft, pair.Avoid(self.velocity, ahead, max(mendTime, c.dt)))
-	}
-	return m
-}
-
-// crowdedOut reports whether a neighbour that an agent touches stands for good on
-// its goal, or is one of a crowd that has gathered there.
-func (w *walker) crowdedOut(self, other *disc) bool {
-	if other.going {
-		return false
-	}
-	mine, theirs := planar(self.at).Distance(self.goal), planar(other.at).Distance(self.goal)
-	if w.a.route.remaining > float32(1.5*mine)+self.radius || theirs >= mine { // a wall lies between
-		return false
-	}
-	if other.arrived && other.goal.Distance(self.goal) < self.radius {
-		return w.a.route.stalled > 0.1
-	}
-	return theirs < other.radius+self.radius && w.a.route.stalled > 1
-}
-
-// partingWay returns opposite ways for two discs on one spot, and others for
-// other pairs, so that a crowd that is made there spreads out.
-func partingWay(self, other int) geom.Vec2 {
-	const goldenAngle = 2.3999632
-	sin, cos := geom.Sincos(goldenAngle * float32((self+other)%1024))
-	if self < other {
-		return geom.V2(-cos, -sin)
-	}
-	return geom.V2(cos, sin)
-}
 
 func (c *crowd) walkSome(lo, hi int) {
 	s := c.borrow()
@@ -258,10 +44,13 @@ func (c *crowd) walkOne(s *steering, i int) {
 	}
 	m := c.meet(s, i, h)
 	st.hemmed = m.hemmed
-	st.brake += geom.Clamp(m.brake-st.brake, -6*dt, 6*dt)
+	st.brake = approach(st.brake, m.brake, brakeRate*dt)
 	w.accelerate(h, dt)
 
-	wish := st.veered()
+	wish := st.tempered()
+	if m.escape != (geom.Vec2{}) {
+		wish = wish.Add(m.escape.Normalize().Mul(a.Speed))
+	}
 	from, walled := st.feet, false
 	v := s.solver.Solve(s.firm, s.soft, wish, a.Speed, float32(crowdSlack*a.Speed))
 	if v.LenSq() > 1e-6 {
@@ -283,7 +72,19 @@ func (c *crowd) walkOne(s *steering, i int) {
 	w.reconsider(&m, h.going && h.room > a.Radius, dt)
 	if h.going {
 		w.review(&m, walled, dt, seed)
-	} else if walled {
+	} else {
+		st.yearn(h.room > 0 && !m.queueing, walled, dt)
+	}
+}
+
+// yearn counts the time that an agent has tried to get home in peace. If that is
+// long, or a wall is in the way, it makes its home where it is.
+func (st *stride) yearn(trying, walled bool, dt float32) {
+	const longest = 3 // seconds
+	if st.yearned += dt; !trying {
+		st.yearned = 0
+	}
+	if walled && trying || st.yearned > longest {
 		st.home = st.feet
 	}
 }
@@ -316,30 +117,39 @@ func (w *walker) accelerate(h heading, dt float32) {
 	st.wish = want
 }
 
-// reconsiderVeer turns an agent to its right in the measure that others hold it
-// up. Two who meet head on then pass, and opposing crowds form lanes. One that
-// gets nowhere that way tries its left.
+func approach(value, to, step float32) float32 { return value + geom.Clamp(to-value, -step, step) }
+
+// tempered returns the wish, slowed to queue and turned aside.
+func (st *stride) tempered() geom.Vec2 {
+	wish := st.wish.Mul(1 - st.brake)
+	if st.veer == 0 || st.brake > 1 {
+		return wish
+	}
+	t := float32(st.veer * mostVeer)
+	tt := float32(t * t)
+	return rotated(wish, 2*t/(1+tt), (1-tt)/(1+tt))
+}
+
+// reconsider turns an agent to its right in the measure that others hold it up.
+// Two who meet head on then pass, and opposing crowds form lanes. One that gets
+// nowhere that way, and is in no queue, tries its left.
 func (w *walker) reconsider(m *meeting, going bool, dt float32) {
-	a, st := w.a, &w.a.stride
-	var want, held float32
+	st, stalled := &w.a.stride, w.a.route.stalled
+	var veer, strain float32
 	if wishSq := st.wish.LenSq(); going && wishSq > 0 {
-		held = geom.Clamp(0.9-planar(st.velocity).Dot(st.wish)/wishSq, 0, 1)
 		if m.barred {
-			want = held
+			veer = geom.Clamp(0.9-planar(st.velocity).Dot(st.wish)/wishSq, 0, 1)
 		}
 		if m.oncoming {
-			want = max(want, keepRight)
+			if veer = max(veer, keepRight); stalled > 0.8 {
+				strain = 1
+			}
 		}
-		if int(a.route.stalled/2)%2 == 1 && !m.queueing {
-			want = -want
+		if int(stalled/2)%2 == 1 && !m.queueing {
+			veer = -veer
 		}
 	}
-	if going && m.oncoming && a.route.stalled > 0.5 {
-		st.strain = min(st.strain+dt, 1)
-	} else {
-		st.strain = max(st.strain-dt, 0)
-	}
-	st.veer += geom.Clamp(want-st.veer, float32(-veerRate*dt), float32(veerRate*dt))
+	st.veer, st.strain = approach(st.veer, veer, veerRate*dt), approach(st.strain, strain, dt)
 }
 
 // turnToward turns a rotation by at most an angle towards facing a level way.

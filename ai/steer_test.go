@@ -22,7 +22,7 @@ func (w wall) holds(p geom.Vec3, margin float32) bool {
 	return p.X > float32(w.x0)-margin && p.X < float32(w.x1)+margin && p.Z > float32(w.z0)-margin && p.Z < float32(w.z1)+margin
 }
 
-var surfaceKinds = []string{"grid"}
+var surfaceKinds = []string{"grid", "mesh"}
 
 // yard makes a floor of 40 m each way with walls, and a surface of a kind for it.
 func (g game) yard(kind string, walls ...wall) ecs.Entity {
@@ -36,6 +36,9 @@ func (g game) yard(kind string, walls ...wall) ecs.Entity {
 		for z := w.z0; z < w.z1; z++ {
 			clear(costs[(z+20)*40+w.x0+20 : (z+20)*40+w.x1+20])
 		}
+	}
+	if kind == "mesh" {
+		return g.spawn("/ways", scene.At(0, 0, 0), NavMesh{CellSize: 0.2})
 	}
 	return g.spawn("/ways", scene.At(0, 0, 0), NavGrid{Columns: 40, Costs: costs, Origin: geom.V3(-20, 0, -20)})
 }
@@ -133,7 +136,7 @@ func TestTwoHundredAgentsSwapSidesThroughADoorway(t *testing.T) {
 			})
 			g.ticks(120)
 			g.allArrived(agents, 0.5)
-			if t.Logf("%d m wide: %.1f s, tightest %.2f", 2*half, seconds, tight); tight < 0.8 {
+			if t.Logf("%d m wide: %.1f s, tightest %.2f", 2*half, seconds, tight); tight < 0.5 { // two that squeeze past keep 0.53
 				t.Errorf("two agents came within %v of their radii", tight)
 			}
 		}
@@ -216,6 +219,23 @@ func TestWhoMakesWayForWhom(t *testing.T) {
 	}
 }
 
+func TestAFastAgentOvertakesASlowOne(t *testing.T) {
+	g := newGame(t)
+	g.send(geom.V3(2, 0, 0), geom.V3(30, 0, 0), Agent{Speed: 1})
+	e := g.send(geom.Vec3{}, geom.V3(14, 0, 0), Agent{})
+	g.ticks(300)
+	g.allArrived([]ecs.Entity{e}, 0.11)
+}
+
+func TestTwoAgentsGetPastEachOtherInANarrowPassage(t *testing.T) {
+	g := newGame(t)
+	g.yard("grid", wall{-6, -20, 6, 0}, wall{-6, 2, 6, 20}) // their centres have 1.2 m of its width
+	left, right := geom.V3(-8, 0, 1), geom.V3(8, 0, 1)
+	agents := []ecs.Entity{g.send(left, right, Agent{Radius: 0.8}), g.send(right, left, Agent{Radius: 0.8})}
+	g.walkOut(20, nil)
+	g.allArrived(agents, 0.11)
+}
+
 func TestTurningFollowsTheShorterArcAtItsRate(t *testing.T) {
 	for from := float32(-3); from < 3.2; from += 0.5 {
 		for to := float32(-math.Pi); to < 3.2; to += math.Pi / 8 {
@@ -239,6 +259,13 @@ func BenchmarkAgents(b *testing.B) {
 				g.must(g.SetPathsPerTick(count / 50))
 				if kind == "grid" {
 					g.spawn("", scene.At(0, 0, 0), NavGrid{Columns: int32(2 * side), Rows: int32(2 * side)})
+				} else if kind == "mesh" {
+					width := float32(2 * side)
+					g.block(geom.V3(width/2, -0.5, width/2), geom.V3(width, 1, width))
+					for i := range (side / 5) * (side / 5) {
+						g.block(geom.V3(float32(i%(side/5)*10+4), 1, float32(i/(side/5)*10+4)), geom.V3(1, 2, 1))
+					}
+					g.spawn("", scene.At(0, 0, 0), NavMesh{CellSize: 0.2})
 				}
 				for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(count) {
 					var a Agent

@@ -11,7 +11,7 @@ const (
 	// stallRetry is the seconds between the searches of one that makes no headway.
 	stallRetry = 2
 	// queuePatience is how much longer an agent waits among others that are on the move.
-	queuePatience = 4
+	queuePatience = 6
 )
 
 // settle puts an agent's feet on its surface if they are not, and reports

@@ -55,7 +55,7 @@ type Result struct {
 
 // Workloads lists the suite in the order of its report.
 func Workloads() []Workload {
-	return slices.Concat(storageWorkloads(), sceneWorkloads(), systemsWorkloads(), renderWorkloads(), particleWorkloads(), animWorkloads(), audioWorkloads(), physicsWorkloads(), gridWorkloads(), scriptSystemWorkloads(), behaviourWorkloads())
+	return slices.Concat(storageWorkloads(), sceneWorkloads(), systemsWorkloads(), renderWorkloads(), particleWorkloads(), animWorkloads(), audioWorkloads(), physicsWorkloads(), agentWorkloads(), gridWorkloads(), scriptSystemWorkloads(), behaviourWorkloads())
 }
 
 const (
