@@ -47,10 +47,11 @@ func (c *crowd) walkOne(s *steering, i int) {
 	st.brake = approach(st.brake, m.brake, brakeRate*dt)
 	w.accelerate(h, dt)
 
-	wish := st.tempered()
 	if m.escape != (geom.Vec2{}) {
-		wish = wish.Add(m.escape.Normalize().Mul(a.Speed))
+		// As a wish, the way out is known to the others, who make room.
+		st.wish, st.coasting = st.wish.Lerp(m.escape.Normalize().Mul(a.Speed), 0.3), true
 	}
+	wish := st.tempered()
 	from, walled := st.feet, false
 	v := s.solver.Solve(s.firm, s.soft, wish, a.Speed, float32(crowdSlack*a.Speed))
 	if v.LenSq() > 1e-6 {
@@ -69,7 +70,7 @@ func (c *crowd) walkOne(s *steering, i int) {
 	}
 	st.velocity = st.feet.Sub(from).Mul(1 / dt)
 	w.moved = w.moved || st.feet != from
-	w.reconsider(&m, h.going && h.room > a.Radius, dt)
+	w.reconsider(&m, h.room > a.Radius, dt)
 	if h.going {
 		w.review(&m, walled, dt, seed)
 	} else {
@@ -80,7 +81,7 @@ func (c *crowd) walkOne(s *steering, i int) {
 // yearn counts the time that an agent has tried to get home in peace. If that is
 // long, or a wall is in the way, it makes its home where it is.
 func (st *stride) yearn(trying, walled bool, dt float32) {
-	const longest = 3 // seconds
+	const longest = 6 // seconds
 	if st.yearned += dt; !trying {
 		st.yearned = 0
 	}
@@ -145,7 +146,7 @@ func (w *walker) reconsider(m *meeting, going bool, dt float32) {
 				strain = 1
 			}
 		}
-		if int(stalled/2)%2 == 1 && !m.queueing {
+		if int((stalled+st.yearned)/2)%2 == 1 && !m.queueing {
 			veer = -veer
 		}
 	}

@@ -115,7 +115,7 @@ func (g game) swapSides(count int, seed uint64) (agents []ecs.Entity) {
 
 func TestTwoHundredAgentsSwapSidesThroughADoorway(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it takes half a second")
+		t.Skip("it takes a second on each surface")
 	}
 	onEachSurface(t, func(t *testing.T, kind string) {
 		for seed := range *doorways {
@@ -123,6 +123,13 @@ func TestTwoHundredAgentsSwapSidesThroughADoorway(t *testing.T) {
 			g, walls := newGame(t), []wall{{-1, -20, 1, -half}, {-1, half, 1, 20}}
 			g.yard(kind, walls...)
 			agents, tight, tick := g.swapSides(200, uint64(seed/2)), float32(9), 0
+			for _, e := range agents {
+				_, err := g.Registry.Listen(e, "arrive", func([]any) error {
+					g.allArrived([]ecs.Entity{e}, 0.11)
+					return nil
+				})
+				g.must(err)
+			}
 			seconds := g.walkOut(120, func() {
 				if tick++; tick%20 != 0 {
 					return
@@ -134,7 +141,7 @@ func TestTwoHundredAgentsSwapSidesThroughADoorway(t *testing.T) {
 					}
 				}
 			})
-			g.ticks(120)
+			g.ticks(240) // those who made way go back
 			g.allArrived(agents, 0.5)
 			if t.Logf("%d m wide: %.1f s, tightest %.2f", 2*half, seconds, tight); tight < 0.5 { // two that squeeze past keep 0.53
 				t.Errorf("two agents came within %v of their radii", tight)

@@ -52,6 +52,8 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 	var ahead, look float32 = horizon / 2, horizon / 2
 	if h.going {
 		ahead, look = geom.Clamp(h.room/a.Speed, horizon/4, horizon), horizon
+	} else if h.room > 0 {
+		ahead = horizon / 4 // it shoulders its way home
 	}
 	ahead, stepped := max(ahead, 2*c.dt), float32(2*a.Speed*c.dt)
 	s.hits = c.bodies.around(s.hits, self.at, a.Radius+max(float32(a.Speed*look), stepped))
@@ -72,9 +74,8 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		} else if !other.going && (apart < touching*radii || apart < 2*radii && a.route.stalled > 0.3) {
 			m.taken = m.taken || c.crowdedOut(w, self, other)
 		}
-		if apart <= piledUp*radii {
+		if apart <= piledUp*radii || !h.going && !other.going && apart < 0.8*radii {
 			m.escape = m.escape.Sub(pair.Offset.Mul(1 / apart))
-			continue
 		}
 		// It neither dodges nor queues behind what it chases.
 		quarry := h.going && a.order.task == TaskChase && planarDistance(other.at, a.order.goal) < 1e-3
@@ -83,7 +84,7 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 			m.weigh(&pair, apart, self, other, a.Speed)
 			s.soft = append(s.soft, pair.Avoid(self.velocity, ahead, max(mendTime, c.dt)))
 		}
-		if gap := apart - float32(firmCore*pair.Radius); gap < stepped {
+		if gap := apart - float32(firmCore*pair.Radius); gap < stepped && apart > piledUp*radii {
 			s.firm = append(s.firm, orca.Limit{Normal: pair.Offset.Mul(-1 / apart), Least: -max(gap, 0) / (2 * c.dt)})
 		}
 	}

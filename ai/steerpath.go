@@ -157,7 +157,8 @@ func (w *walker) pursue(dt float32, seed uint64) heading {
 	there := r.remaining <= w.reach()
 	switch o.task {
 	case TaskChase, TaskFollow:
-		gap := max(o.distance, a.Radius+w.girth+w.reach())
+		const closeUp = 0.85 // a follower aims nearer than it must be, since it lags
+		gap := max(closeUp*o.distance, a.Radius+w.girth+w.reach())
 		// A short path too, or it would catch through a wall.
 		if planarDistance(st.feet, o.goal) <= gap && max(o.goal.Y-st.feet.Y, st.feet.Y-o.goal.Y) <= max(a.Height, gap) && r.remaining <= gap+0.5 && (!r.partial || o.task == TaskFollow) {
 			if r.stalled, r.timed = 0, false; o.task == TaskChase {
@@ -216,11 +217,11 @@ func (w *walker) flow(seed uint64) heading {
 func (w *walker) homeward() heading {
 	st := &w.a.stride
 	off := planarDistance(st.home, st.feet)
-	swept, led := off > 2+float32(8*w.a.Radius), w.character != nil && !st.steered && !st.hemmed
+	swept, led := off > 4+float32(10*w.a.Radius), w.character != nil && !st.steered && !st.hemmed
 	if st.coasting || swept || led {
 		st.home, st.coasting = st.feet, st.wish != geom.Vec2{}
 	} else if off > w.reach() && !st.hemmed {
-		return heading{towards: st.home, room: min(off, 0.1)}
+		return heading{towards: st.home, room: off}
 	}
 	return heading{}
 }
