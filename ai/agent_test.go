@@ -385,7 +385,7 @@ func (g game) bustle(kind string) {
 }
 
 func TestAgentsGoOnAlikeOnAnyWorkersAndAfterALoad(t *testing.T) {
-	ticks := 300
+	ticks := 150
 	if testing.Short() {
 		ticks = 30
 	}

@@ -146,7 +146,7 @@ func (p *Plugin) watchTarget(w *walker) bool {
 func (w *walker) end(progress Progress, news newsKind) {
 	w.a.order.progress, w.news = progress, news
 	w.a.route.remaining, w.a.route.next, w.a.route.wanted = 0, int32(len(w.a.route.corners)), false
-	w.a.stride.coasting = true
+	w.a.stride.coasting, w.a.route.stalled = true, 0
 }
 
 func (w *walker) arrive() { w.end(Arrived, newsArrive) }

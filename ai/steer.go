@@ -81,7 +81,7 @@ func (c *crowd) walkOne(s *steering, i int) {
 // yearn counts the time that an agent has tried to get home in peace. If that is
 // long, or a wall is in the way, it makes its home where it is.
 func (st *stride) yearn(trying, walled bool, dt float32) {
-	const longest = 6 // seconds
+	const longest = 8 // seconds
 	if st.yearned += dt; !trying {
 		st.yearned = 0
 	}
@@ -107,7 +107,8 @@ func (w *walker) accelerate(h heading, dt float32) {
 	if h.room > 0 {
 		speed := min(a.Speed, h.room/dt)
 		if a.Acceleration > 0 {
-			speed = min(speed, geom.Sqrt(a.Acceleration*h.room)) // brakes at half its strength
+			// At the root of acceleration times distance it could circle its goal for ever.
+			speed = min(speed, geom.Sqrt(0.6*a.Acceleration*h.room))
 		}
 		want = planar(h.towards.Sub(st.feet)).Normalize().Mul(speed)
 	}
@@ -142,9 +143,10 @@ func (w *walker) reconsider(m *meeting, going bool, dt float32) {
 			veer = geom.Clamp(0.9-planar(st.velocity).Dot(st.wish)/wishSq, 0, 1)
 		}
 		if m.oncoming {
-			if veer = max(veer, keepRight); stalled > 0.8 {
-				strain = 1
-			}
+			veer = max(veer, keepRight)
+		}
+		if m.oncoming && stalled > 0.8 || m.barred && stalled+st.yearned > 2 {
+			strain = 1
 		}
 		if int((stalled+st.yearned)/2)%2 == 1 && !m.queueing {
 			veer = -veer

@@ -141,7 +141,7 @@ func TestTwoHundredAgentsSwapSidesThroughADoorway(t *testing.T) {
 					}
 				}
 			})
-			g.ticks(240) // those who made way go back
+			g.ticks(360) // those who made way go back
 			g.allArrived(agents, 0.5)
 			if t.Logf("%d m wide: %.1f s, tightest %.2f", 2*half, seconds, tight); tight < 0.5 { // two that squeeze past keep 0.53
 				t.Errorf("two agents came within %v of their radii", tight)
@@ -223,6 +223,19 @@ func TestWhoMakesWayForWhom(t *testing.T) {
 			g.allArrived([]ecs.Entity{e}, 0.11)
 			g.nearVec("the other's place afterwards", g.at(other), geom.Vec3{}, 0.11)
 		})
+	}
+}
+
+func TestAnAgentThatPassesItsGoalSidewaysDoesNotCircleIt(t *testing.T) {
+	for _, acceleration := range []float32{3, 20} {
+		for _, aside := range []float32{0.2, 0.4, 0.6, 2, 4} {
+			g := newGame(t)
+			e := g.send(geom.Vec3{}, geom.V3(50, 0, 0), Agent{Acceleration: acceleration, Reach: 0.02})
+			g.ticks(75)
+			g.Agents.Get(e).GoTo(g.at(e).Add(geom.V3(0, 0, aside)))
+			g.walkOut(6, nil)
+			g.allArrived([]ecs.Entity{e}, 0.02)
+		}
 	}
 }
 

@@ -30,6 +30,7 @@ type disc struct {
 	fixed    bool // it makes way for nobody
 	ghost    bool
 	going    bool // it has somewhere to go
+	homing   bool // it is on its way back from well off its home
 	arrived  bool // it stands at its goal, or as near as others let it
 }
 
@@ -47,6 +48,7 @@ func (w *walker) disc() disc {
 	}
 	if !d.fixed && !d.going {
 		d.home = planar(st.home)
+		d.homing = !st.hemmed && d.home.Distance(planar(w.at)) > 1.5*a.Radius
 	}
 	if !d.fixed {
 		d.velocity = d.pace.Lerp(st.tempered(), intent)

@@ -37,7 +37,7 @@ type meeting struct {
 	oncoming bool      // one in front of it comes the other way
 	barred   bool      // one close in front of it does not go its way
 	taken    bool      // it is as near its goal as those who are there let it come
-	hemmed   bool      // another stands on its home
+	hemmed   bool      // another has its home, or is passing there
 }
 
 // meet turns the neighbours of walker i into limits on its velocity.
@@ -71,10 +71,14 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		if !h.going {
 			m.hemmed = m.hemmed || other.home.Distance(self.home) < 0.9*radii
 			m.queueing = m.queueing || other.going
+			// It lets one pass before it steps back, unless it has far to go itself.
+			passing := (other.going || other.homing) && !other.fixed && apart < 1.3*radii
+			m.hemmed = m.hemmed || passing && planar(self.at).Distance(self.home) <= 1.5*self.radius
 		} else if !other.going && (apart < touching*radii || apart < 2*radii && a.route.stalled > 0.3) {
 			m.taken = m.taken || c.crowdedOut(w, self, other)
 		}
-		if apart <= piledUp*radii || !h.going && !other.going && apart < 0.8*radii {
+		cramped := !h.going && !other.going && apart < 0.92*radii && other.home.Distance(self.home) < 0.92*radii
+		if cramped || apart <= piledUp*radii {
 			m.escape = m.escape.Sub(pair.Offset.Mul(1 / apart))
 		}
 		// It neither dodges nor queues behind what it chases.
@@ -102,6 +106,7 @@ func (m *meeting) weigh(pair *orca.Pair, apart float32, self, other *disc, speed
 	case other.fixed || other.priority > self.priority:
 		pair.Share, pair.Room = 1, 1
 	case !both:
+		pair.Radius *= 1 - float32(squeeze*max(self.strain, other.strain))
 	case alike <= 0:
 		m.oncoming = m.oncoming || inFront
 		pair.Radius *= 1 - float32(squeeze*max(self.strain, other.strain))
@@ -129,7 +134,8 @@ func (c *crowd) crowdedOut(w *walker, self, other *disc) bool {
 	if other.arrived && other.goal.Distance(self.goal) < self.radius {
 		return stalled > 0.5 || theirs < looseness*geom.Sqrt(c.gathered[other.goal])
 	}
-	return stalled > 1 && other.home.Distance(self.goal) < other.radius+self.radius
+	radii := other.radius + self.radius
+	return stalled > 1 && other.home.Distance(self.goal) < radii || stalled > 4 && theirs < radii
 }
 
 // partingWay returns opposite ways for two discs on one spot, and others for
