@@ -225,13 +225,19 @@ func (p *Painter) Image(img *Image, box Rect, colours Corners) {
 		return
 	}
 	q := quad{box: p.device(box.Move(img.Offset)), from: img.Source, colours: colours}
-	if img.Source.Empty() {
+	texture, corner := p.screen.atlas.Icon(img.Texture)
+	switch {
+	case !img.Source.Empty():
+		q.from = q.from.Move(corner)
+	case texture != img.Texture:
+		q.from = At(corner, geom.V2(float32(img.Texture.Width), float32(img.Texture.Height)))
+	default:
 		q.from, q.flags = R(0, 0, 1, 1), drawlist.WholeTexture
 	}
-	if img.Texture.Format == drawlist.Rendered {
+	if texture.Format == drawlist.Rendered {
 		q.flags |= drawlist.LinearLight
 	}
-	p.add(q, img.Texture)
+	p.add(q, texture)
 }
 
 // Fill draws a rectangle of plain colour.

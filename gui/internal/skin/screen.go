@@ -16,8 +16,8 @@ const spareRoom = 16
 // none of its methods but Panels.
 type Screen struct {
 	library  *Library
-	glyphs   overlay.Glyphs
-	epoch    uint64 // changes when the glyphs are dropped
+	atlas    overlay.Kept
+	epoch    uint64 // changes when the atlas is dropped
 	painter  Painter
 	bare     Look // for a widget without a look
 	panels   drawlist.Panels
@@ -56,8 +56,8 @@ func (s *Screen) Paint(d *Drawing, subject Subject, look *Look) *Painter {
 
 // Begin starts putting the screen together anew. Drawings may become Stale in it.
 func (s *Screen) Begin() {
-	if s.glyphs.Crowded() {
-		s.panels.Free = s.glyphs.Drop(s.panels.Free)
+	if s.atlas.Crowded() {
+		s.panels.Free = s.atlas.Drop(s.panels.Free)
 		s.epoch++
 	}
 	display := snapped(Rect{Max: s.library.display}, s.library.density)
