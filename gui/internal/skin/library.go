@@ -165,3 +165,6 @@ func (l *Library) imageAt(at cegui.Pos, name string) *Image {
 	}
 	return img
 }
+
+// FontNames returns the names of all fonts, sorted.
+func (l *Library) FontNames() []string { return slices.Sorted(maps.Keys(l.fonts)) }
