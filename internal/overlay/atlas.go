@@ -18,6 +18,7 @@ type glyphKey struct {
 	face                 *text.Face
 	id                   uint32
 	size, shift, outline float32 // in pixels
+	width                float32 // of the em, for a glyph that is fitted to the pixels; else 0
 }
 
 // glyph is a rendering's place in the atlas.
@@ -62,7 +63,7 @@ func (a *atlas) add(key glyphKey) (g glyph) {
 	if a.glyphs == nil {
 		a.glyphs = map[glyphKey]glyph{}
 	}
-	if img := a.rasterizer.Draw(key.face, key.id, key.size, key.shift, key.outline); img != nil {
+	if img := a.draw(key); img != nil {
 		g.bounds = img.Rect
 		g.page, g.at = a.place(img.Rect.Size())
 		t := &g.page.texture
@@ -74,6 +75,13 @@ func (a *atlas) add(key glyphKey) (g glyph) {
 	}
 	a.glyphs[key] = g
 	return g
+}
+
+func (a *atlas) draw(key glyphKey) *image.Alpha {
+	if key.width > 0 {
+		return a.rasterizer.DrawFitted(key.face, key.id, key.width, key.size, key.shift)
+	}
+	return a.rasterizer.Draw(key.face, key.id, key.size, key.shift, key.outline)
 }
 
 func (a *atlas) place(size image.Point) (*page, image.Point) {

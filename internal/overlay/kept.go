@@ -34,7 +34,7 @@ type Placed struct {
 
 // Glyph returns a glyph with an em of a width and a height, and its origin at pen, all in device pixels.
 func (k *Kept) Glyph(face *text.Face, id uint32, em, pen geom.Vec2) Placed {
-	if !(em.Y >= 0.5 && em.Y < 1e6) {
+	if !(em.Y >= 0.5 && em.Y < 1e6 && em.X > 0 && em.X < 1e6) {
 		return Placed{}
 	}
 	pixels, zoom := rendering(em.Y)
@@ -42,12 +42,13 @@ func (k *Kept) Glyph(face *text.Face, id uint32, em, pen geom.Vec2) Placed {
 	if pixels <= maxPhasePixels {
 		x = floor(pen.X*phases+0.5) / phases
 	}
-	found := k.atlas.glyph(glyphKey{face: face, id: id, size: pixels, shift: x - floor(x)})
+	width, zoomAcross := rendering(em.X)
+	found := k.atlas.glyph(glyphKey{face: face, id: id, size: pixels, width: max(width, 0.25), shift: x - floor(x)})
 	if found.page == nil {
 		return Placed{}
 	}
 	// The empty rim is left out.
-	b, origin, scale := found.bounds.Inset(1), geom.V2(floor(x), floor(pen.Y+0.5)), geom.V2(zoom*em.X/em.Y, zoom)
+	b, origin, scale := found.bounds.Inset(1), geom.V2(floor(x), floor(pen.Y+0.5)), geom.V2(zoomAcross, zoom)
 	from := geom.V2(float32(found.at.X+1), float32(found.at.Y+1))
 	return Placed{
 		Page: &found.page.texture,

@@ -25,6 +25,11 @@ type Rasterizer struct {
 // grown on all sides by outline pixels. The picture's rim is empty. A glyph with no shape gives nil.
 func (z *Rasterizer) Draw(face *Face, id uint32, size, shift, outline float32) *image.Alpha {
 	z.flatten(outlineOf(face, id), size/float32(face.Upem()), shift)
+	return z.fill(size, outline)
+}
+
+// fill draws the edges of a glyph whose em is at most size pixels.
+func (z *Rasterizer) fill(size, outline float32) *image.Alpha {
 	if len(z.edges) == 0 {
 		return nil
 	}
