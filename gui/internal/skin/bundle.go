@@ -2,6 +2,7 @@ package skin
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -26,6 +27,8 @@ type bundle struct {
 	warnings     []string
 }
 
+var errNoSkin = errors.New("a skin is loaded from a .scheme, .looknfeel, .imageset or .font file")
+
 // IsFile reports whether a name has an extension that [Loader.Load] takes.
 func IsFile(name string) bool { return readerFor(name) != nil }
 
@@ -46,7 +49,7 @@ func readerFor(name string) func(*bundle, asset.ID) error {
 func (l *Loader) gather(id asset.ID) (*bundle, error) {
 	read := readerFor(string(id))
 	if read == nil {
-		return nil, fmt.Errorf("%s: a skin is loaded from a .scheme, .looknfeel, .imageset or .font file", l.assets.Describe(id))
+		return nil, fmt.Errorf("%s: %w", l.assets.Describe(id), errNoSkin)
 	}
 	b := &bundle{Loader: l, id: id}
 	return b, read(b, id)
