@@ -26,6 +26,7 @@ type Request struct {
 	Text  string
 	Face  *Face   // nil for the built-in one
 	Width float32 // at which lines wrap; 0 for never
+	Cells bool    // the lines are to know where a caret goes; see [Line.Cells]
 }
 
 // Glyph is a shape of a face, with its origin's place from the start of its line's baseline. Y points down.
@@ -41,6 +42,11 @@ type Glyph struct {
 type Line struct {
 	Glyphs          []Glyph
 	Width, Baseline float32
+
+	// The rest is there only if the request asks for cells.
+	Cells       []Cell // from left to right
+	Start, End  int    // the bytes of the text that the line holds
+	RightToLeft bool   // as its paragraph runs
 }
 
 // Layout is shaped and wrapped text. It never changes.
@@ -58,6 +64,7 @@ type Shaper struct {
 	frame   uint64
 
 	offsets []int32 // in the text, of each letter of the paragraph being shaped
+	cells   cellMaker
 
 	faces     fallback
 	bidi      bidi.Paragraph
@@ -76,6 +83,7 @@ func (s *Shaper) Layout(r Request) *Layout {
 		if s.layouts == nil || s.bytes > keptBytes {
 			s.layouts, s.bytes = map[Request]*Layout{}, 0
 		}
+		r.Text = strings.Clone(r.Text) // it may be one line of a long text, which must not be kept alive
 		l = s.shape(r)
 		s.layouts[r], s.bytes = l, s.bytes+weight(r)
 	}
@@ -110,7 +118,8 @@ func (s *Shaper) shape(r Request) (l *Layout) {
 		defer func() {
 			if recover() != nil {
 				s.harfbuzz = shaping.HarfbuzzShaper{}
-				l = s.shape(Request{Text: r.Text, Width: r.Width})
+				r.Face = nil
+				l = s.shape(r)
 			}
 		}()
 	}
@@ -122,14 +131,18 @@ func (s *Shaper) shape(r Request) (l *Layout) {
 	start := 0
 	for paragraph := range strings.SplitSeq(r.Text, "\n") {
 		letters, offsets := lettersOf(paragraph, start)
-		start += len(paragraph) + 1
+		first := len(l.Lines)
 		if len(letters) == 0 {
 			s.addLine(l, nil)
 		}
 		for part := range slices.Chunk(letters, maxParagraph) {
 			s.offsets, offsets = offsets, offsets[len(part):]
-			s.addParagraph(l, part, width)
+			s.addParagraph(l, part, width, r.Cells)
 		}
+		if r.Cells {
+			bound(l.Lines[first:], start, start+len(paragraph))
+		}
+		start += len(paragraph) + 1
 	}
 	return l
 }
@@ -153,7 +166,7 @@ func lettersOf(paragraph string, start int) (letters []rune, offsets []int32) {
 	return letters, offsets
 }
 
-func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
+func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6, cells bool) {
 	direction, base := directionOf(letters)
 	levels := levelsOf(letters, s.bidi.Segment(letters, base), base)
 	var runs []shaping.Output
@@ -166,11 +179,19 @@ func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6) {
 		}
 	}
 	// Spaces at the end of a line that was not wrapped count, so that text can be measured piece by piece.
-	config := shaping.WrapConfig{Direction: direction, DisableTrailingWhitespaceTrim: width == math.MaxInt32/2}
+	config := shaping.WrapConfig{Direction: direction, DisableTrailingWhitespaceTrim: cells || width == math.MaxInt32/2}
+	if cells {
+		s.cells.begin(letters, s.offsets)
+	}
 	lines, _ := s.wrapper.WrapParagraphF(config, width, letters, shaping.NewSliceIterator(runs))
 	for _, line := range lines {
 		reorder(line, levels)
 		s.addLine(l, line)
+		if cells {
+			added := &l.Lines[len(l.Lines)-1]
+			added.RightToLeft = base == bidi.RightToLeft
+			s.cells.fill(added, line)
+		}
 	}
 }
 
