@@ -2,7 +2,6 @@ package skin
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -70,6 +69,3 @@ func (l *Loader) typesOf(w *cegui.Window, types map[string]bool, seen map[*cegui
 		l.typesOf(child, types, seen)
 	}
 }
-
-// FontNames returns the names of all fonts, sorted.
-func (l *Library) FontNames() []string { return slices.Sorted(maps.Keys(l.fonts)) }
