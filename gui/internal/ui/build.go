@@ -156,9 +156,7 @@ func (b *builder) fill(e *cegui.Window, w *Widget) {
 		w.keep(e.Properties[i].Name, e.Properties[i].Value)
 	}
 	for _, p := range e.Properties {
-		c.trusted = !b.layout.Dialog && !w.outer // 0.6 had no markup
-		err := w.SetProperty(p.Name, p.Value)
-		c.trusted = false
+		err := w.setFromFile(p, !b.layout.Dialog && !w.outer) // 0.6 had no markup
 		if err != nil && !w.whole().unknown {
 			c.warnAt(p.Pos, "%v", err)
 		}

@@ -99,7 +99,11 @@ func stateProperties() []Property {
 		String("Name", (*Widget).Name, nil),
 		Int("ID", func(w *Widget) int { return int(w.id) }, func(w *Widget, id int) { w.id = uint32(id) }),
 		String("Text", (*Widget).Text, func(w *Widget, text string) {
-			w.SetRichText(skin.Text{String: text, Markup: w.ctx.trusted && w.readsMarkup()})
+			markup := w.ctx.trusted && w.readsMarkup()
+			trusted := w.ctx.trusted
+			w.ctx.trusted = false // for whatever a behaviour does in answer
+			w.SetRichText(skin.Text{String: text, Markup: markup})
+			w.ctx.trusted = trusted
 		}),
 		String("Font", func(w *Widget) string { return w.font }, (*Widget).SetFont),
 		Bool("Visible", (*Widget).Visible, (*Widget).SetVisible),

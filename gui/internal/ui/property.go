@@ -230,7 +230,11 @@ func (w *Widget) forward(def *cegui.Definition, text string) error {
 	w.ctx.linkDepth++
 	defer func() { w.ctx.linkDepth-- }()
 	for _, t := range def.Targets {
-		if err := w.relative(t.Widget).SetProperty(t.Property, text); err != nil {
+		target := w.relative(t.Widget)
+		if target == nil || w.ctx.styling > 0 && target.userSet(t.Property) {
+			continue
+		}
+		if err := target.SetProperty(t.Property, text); err != nil {
 			return err
 		}
 	}

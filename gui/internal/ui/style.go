@@ -209,9 +209,7 @@ func (w *Widget) wantedLook() *skin.Look {
 func (w *Widget) wear(look *skin.Look) {
 	c := w.ctx
 	c.styling++
-	trusted := c.trusted
-	c.trusted = true
-	kept := w.unapply()
+	w.unapply()
 	w.look = look
 	w.makeParts()
 	if i, ok := w.Behaviour.(Initer); ok {
@@ -224,40 +222,57 @@ func (w *Widget) wear(look *skin.Look) {
 				if !own {
 					value = def.Initial
 				}
+				c.trusted = !own
 				_ = w.forward(def, value) // a target that a skin lacks is no mistake
+				c.trusted = false
 			}
 		}
-		w.apply(look.Properties, kept)
+		w.apply(look.Properties)
 	}
-	c.trusted = trusted
 	c.styling--
 }
 
-// unapply takes back what looks have set, and returns the properties that have
-// been changed since.
-func (w *Widget) unapply() (kept []string) {
+// unapply takes back what looks have set, unless it has been changed since.
+func (w *Widget) unapply() {
 	for _, a := range slices.Backward(w.applied) {
-		if now, _ := w.Property(a.name); now != a.after || slices.Contains(w.assigned, a.name) {
-			kept = append(kept, a.name)
+		if w.userSet(a.name) {
+			continue
+		}
+		if now, _ := w.Property(a.name); now != a.after {
+			w.assigned = append(w.assigned, a.name)
 		} else if w.builtIn(a.name) == nil {
 			delete(w.values, a.name)
 		} else {
 			_ = w.SetProperty(a.name, a.before) // it was that before
 		}
 	}
-	w.applied, w.assigned = w.applied[:0], append(w.assigned, kept...)
-	return kept
+	if w.applied = w.applied[:0]; w.sizedBy == sizedByLook {
+		w.sizedBy = sizedByNobody
+	}
+}
+
+// userSet reports whether a property has a value that no look may replace.
+func (w *Widget) userSet(name string) bool {
+	sizes := name == "Size" || name == "Area" || name == "Width" || name == "Height"
+	return sizes && w.sizedBy == sizedByUser || slices.Contains(w.assigned, name)
+}
+
+// setFromFile sets a property whose text, if it is one to show, may be markup.
+// Whatever else a setter goes on to show, such as a bound value, stays plain.
+func (w *Widget) setFromFile(p cegui.Property, markup bool) error {
+	w.ctx.trusted = markup && (p.Name == "Text" || p.Name == "TooltipText" || w.builtIn(p.Name) == nil)
+	defer func() { w.ctx.trusted = false }()
+	return w.SetProperty(p.Name, p.Value)
 }
 
 // apply sets the values that a look has for w, but for those that the user has set.
-func (w *Widget) apply(properties []cegui.Property, kept []string) {
+func (w *Widget) apply(properties []cegui.Property) {
 	for _, p := range properties {
-		sizes := p.Name == "Size" || p.Name == "Area" || p.Name == "Width" || p.Name == "Height"
-		if slices.Contains(w.assigned, p.Name) || slices.Contains(kept, p.Name) || sizes && w.sizedBy == sizedByUser {
+		if w.userSet(p.Name) {
 			continue
 		}
 		before, _ := w.Property(p.Name)
-		if err := w.SetProperty(p.Name, p.Value); err != nil {
+		if err := w.setFromFile(p, true); err != nil {
 			if !w.unknown {
 				w.ctx.warnAt(p.Pos, "%v", err)
 			}
@@ -308,7 +323,7 @@ func (w *Widget) makePart(child *cegui.Child, old []*Widget) *Widget {
 	part.horz, part.vert = child.Horz, child.Vert
 	// Before 0.7 a part lay in its parent's outer rectangle without saying so.
 	part.nonClient = part.nonClient || part.outer
-	part.apply(child.Properties, nil)
+	part.apply(child.Properties)
 	return part
 }
 

@@ -3,7 +3,6 @@ package ui
 import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
-	"github.com/carina-engine/carina/internal/format/cegui"
 )
 
 const (
@@ -48,7 +47,7 @@ func (c *Context) tipTarget() *Widget {
 	if w == nil && c.keys.ring {
 		w = c.keys.focus
 	}
-	for ; w != nil && c.mouse.held == 0; w = w.bubble() {
+	for ; w != nil; w = w.bubble() {
 		if w.tooltip != "" {
 			return w
 		}
@@ -68,11 +67,11 @@ func (c *Context) updateTip() {
 		t.warmUntil = c.now + tipWarmth
 	}
 	if target != t.target || text != t.text {
-		t.dismissed = t.dismissed && (target == t.target || c.mouse.held == 0 && target != nil && t.target == nil && target.Contains(c.mouse.pressed) && c.mouse.at == c.mouse.downAt)
+		t.dismissed = t.dismissed && target == t.target
 		t.target, t.text, t.since = target, text, c.now
 		t.widget.SetVisible(false)
 	}
-	if target == nil || t.dismissed {
+	if target == nil || t.dismissed || c.mouse.held != 0 {
 		return
 	}
 	if c.Tooltip() == nil {
@@ -138,10 +137,8 @@ func (w *Widget) tipSize() geom.Vec2 {
 		frame = w.padding.Mul(2)
 	}
 	var width float32
-	if text, _ := w.Property("HorzFormatting"); text != "" {
-		if format, _ := cegui.ParseFormat(text); skin.Wraps(format) {
-			width = max(1, min(tipMaxWidth, w.ctx.Display().X)-frame.X)
-		}
+	if w.wraps() {
+		width = max(1, min(tipMaxWidth, w.ctx.Display().X)-frame.X)
 	}
 	return ceilVec(w.TextSize(w.text, width).Add(frame)).Add(geom.V2(1, 0))
 }
