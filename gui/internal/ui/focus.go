@@ -102,7 +102,7 @@ func (c *Context) SetFocus(w *Widget) {
 		return
 	}
 	if c.keys.focus = w; w != nil {
-		c.keys.anchor = w
+		c.keys.anchor, c.shifted = w, true
 		c.activate(w)
 	}
 	old.tellFocus(false, w)
