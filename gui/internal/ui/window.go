@@ -17,7 +17,7 @@ const (
 func coreClasses() []*Class {
 	return append(containerClasses(),
 		&Class{Name: plainType, Also: []string{"Widget", "CEGUI/DefaultWindow"}, Fills: true},
-		&Class{Name: "CEGUI/Tooltip", Ignored: []string{"HoverTime", "DisplayTime", "FadeTime"}},
+		&Class{Name: "CEGUI/Tooltip", New: newTip, Ignored: []string{"HoverTime", "DisplayTime", "FadeTime"}},
 		&Class{Name: "CEGUI/Titlebar", New: newTitle, Properties: []Property{
 			BoolField("DraggingEnabled", func(t *title) *bool { return &t.drags }),
 		}},
