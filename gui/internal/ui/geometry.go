@@ -189,8 +189,10 @@ func (w *Widget) base() Rect {
 }
 
 // NaturalBox returns the box that the area gives, as if w had not been placed.
-func (w *Widget) NaturalBox() Rect {
-	base := w.base()
+func (w *Widget) NaturalBox() Rect { return w.BoxIn(w.base()) }
+
+// BoxIn returns the box that the area would give within a rectangle.
+func (w *Widget) BoxIn(base Rect) Rect {
 	room := base.Size()
 	size := w.resolve(w.area.Size, room)
 	if w.natural {

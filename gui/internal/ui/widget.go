@@ -126,6 +126,7 @@ func (w *Widget) SetRichText(text skin.Text) {
 	w.text = text
 	w.Repaint()
 	w.Remeasure()
+	w.tellPaneOwner()
 	if len(w.children) > 0 {
 		w.Relayout()
 	}
@@ -184,6 +185,7 @@ func (w *Widget) SetEnabled(enabled bool) {
 		return
 	}
 	w.disabled = !enabled
+	w.tellPaneOwner()
 	w.ctx.shifted = true
 	w.Walk((*Widget).Repaint)
 }
