@@ -14,6 +14,7 @@ type Host interface {
 	Clipboard() string
 	SetClipboard(text string)
 	SetPointerMode(PointerMode)
+	SetPointerShape(PointerShape)
 	// AddGamepads takes lines of mappings in SDL's format, which are well formed.
 	AddGamepads(mappings string)
 }
@@ -25,10 +26,15 @@ type hostLink struct {
 	shown    PointerMode
 	gamepads []string
 	given    int // how many of those the Host has
+
+	shape, cover, shownShape PointerShape
+	covered                  bool
 }
 
 // SetHost says what window there is, or with nil that there is none. Package window calls it.
-func (p *Plugin) SetHost(h Host) { p.host.Host, p.host.shown, p.host.given = h, PointerFree, 0 }
+func (p *Plugin) SetHost(h Host) {
+	p.host.Host, p.host.shown, p.host.shownShape, p.host.given = h, PointerFree, ShapeArrow, 0
+}
 
 func (h *hostLink) show(mode PointerMode) {
 	if h.Host == nil {
@@ -37,6 +43,14 @@ func (h *hostLink) show(mode PointerMode) {
 	if mode != h.shown {
 		h.shown = mode
 		h.SetPointerMode(mode)
+	}
+	shape := h.shape
+	if h.covered {
+		shape = h.cover
+	}
+	if shape != h.shownShape {
+		h.shownShape = shape
+		h.SetPointerShape(shape)
 	}
 	for ; h.given < len(h.gamepads); h.given++ {
 		h.AddGamepads(h.gamepads[h.given])

@@ -14,6 +14,7 @@ func (p *Plugin) register(r *registry.Registry) {
 	p.registerRebinding(r)
 	r.Value("input.pointer", "Where the mouse is, in pixels from the window's top left; at a click, where the button went down.", p.Pointer, nil)
 	r.Value("input.pointerMode", "Whether the pointer is free, hidden, or captured so that the mouse gives raw motion without edges.", p.PointerMode, p.SetPointerMode)
+	r.Value("input.pointerShape", "The pointer's picture, where it is not over the interface.", p.PointerShape, p.SetPointerShape)
 	r.Value("input.typed", "The characters and editing keys of this tick or frame, in order and with repeats.", p.Typed, nil)
 	r.Function("input.edit(line)", "Returns a line of text with this tick's or frame's typing, pasting and Backspace applied to its end.", p.Edit)
 	r.Value("input.clipboard", "The text on the clipboard.", p.Clipboard, p.SetClipboard)

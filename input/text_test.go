@@ -15,6 +15,7 @@ import (
 type host struct {
 	clipboard, gamepads string
 	modes               []input.PointerMode
+	shapes              []input.PointerShape
 }
 
 func (*host) KeyLabel(k input.Key) string {
@@ -24,6 +25,8 @@ func (h *host) Clipboard() string                  { return h.clipboard }
 func (h *host) SetClipboard(text string)           { h.clipboard = text }
 func (h *host) SetPointerMode(m input.PointerMode) { h.modes = append(h.modes, m) }
 func (h *host) AddGamepads(lines string)           { h.gamepads += lines }
+
+func (h *host) SetPointerShape(s input.PointerShape) { h.shapes = append(h.shapes, s) }
 
 func text(s string) (events []input.Event) {
 	for _, char := range s {
@@ -123,6 +126,18 @@ func TestLabelsFollowTheLayoutAndPromptsTheDevice(t *testing.T) {
 	expect(t, "keys", prompts(), "Space/Z A S D")
 	g.play(1, input.PlugEvent(0, "", true), set("pad:start", 1))
 	expect(t, "pad", prompts(), "A/Left Stick")
+}
+
+func TestTheGamesPointerShapeReturnsAfterAnInterfaces(t *testing.T) {
+	g, h := newGame(t), &host{}
+	g.in.SetHost(h)
+	g.in.SetPointerShape(input.ShapeCross)
+	g.play(2)
+	for _, on := range []bool{true, false} {
+		g.in.CoverPointerShape(input.ShapeText, on)
+		g.play(2)
+	}
+	expect(t, "shapes", fmt.Sprintf("%d", h.shapes), "[5 1 5]")
 }
 
 func TestANewWindowGetsThePointerMode(t *testing.T) {

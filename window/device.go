@@ -32,6 +32,7 @@ type device struct {
 	mouse         mouse
 	pads          pads
 	keys          map[input.Key]glfw.Key
+	cursors       [input.ShapeCross + 1]*glfw.Cursor // made when first asked for; nil is the arrow
 	unfocused     bool
 }
 

@@ -49,6 +49,19 @@ func (d *device) SetPointerMode(mode input.PointerMode) {
 	}
 }
 
+// SetPointerShape implements [input.Host].
+func (d *device) SetPointerShape(shape input.PointerShape) {
+	if d.onOwnThread() != nil {
+		return
+	}
+	if shape != input.ShapeArrow && d.cursors[shape] == nil {
+		d.cursors[shape] = glfw.CreateStandardCursor([...]glfw.StandardCursor{
+			glfw.ArrowCursor, glfw.IBeamCursor, glfw.HandCursor, glfw.HResizeCursor, glfw.VResizeCursor, glfw.CrosshairCursor,
+		}[shape])
+	}
+	d.window.SetCursor(d.cursors[shape])
+}
+
 // AddGamepads implements [input.Host].
 func (d *device) AddGamepads(mappings string) {
 	if d.onOwnThread() == nil {
