@@ -316,3 +316,9 @@ func (c *Container) Arrange() {
 		}
 	}
 }
+
+// Spacing returns the pixels between columns, and between rows.
+func (c *Container) Spacing() geom.Vec2 { return c.spacing }
+
+// Columns returns how many columns a grid has.
+func (c *Container) Columns() int { return c.columns }

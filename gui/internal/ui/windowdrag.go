@@ -100,6 +100,9 @@ func (f *Window) drag(travel geom.Vec2) {
 // Active reports whether w holds the window that was last clicked or focused, or is that.
 func (w *Widget) Active() bool { return w.Contains(w.ctx.mouse.window) }
 
+// Activate makes the window around w the active one and raises it, as a click does.
+func (w *Widget) Activate() { w.ctx.activate(w) }
+
 // activate makes the window around w the active one, and raises what rises.
 func (c *Context) activate(w *Widget) {
 	var window *Widget
