@@ -44,7 +44,8 @@ type crowd struct {
 	seed       uint64
 
 	walkers  []walker
-	discs    []disc // the walkers', then the other characters'
+	discs    []disc  // the walkers', then the other characters'
+	byPlace  []int32 // the discs, with neighbours together
 	searches []int32
 	grounds  []ground
 	frame    parentFrame
@@ -145,7 +146,8 @@ func (p *Plugin) stepAgents(t systems.Tick) {
 	t.For(len(c.searches), searchGrain, c.search)
 	c.bodies.build(c.discs)
 	c.countGathered()
-	t.For(len(c.walkers), walkerGrain, c.walk)
+	c.byPlace = c.bodies.small.ByPlace(c.byPlace[:0])
+	t.For(len(c.byPlace), walkerGrain, c.walk)
 	p.putAgents()
 	p.announceAgents()
 }

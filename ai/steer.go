@@ -21,7 +21,11 @@ const (
 func (c *crowd) walkSome(lo, hi int) {
 	s := c.borrow()
 	defer c.giveBack(s)
-	for i := lo; i < hi; i++ {
+	for _, disc := range c.byPlace[lo:hi] {
+		i := int(disc)
+		if i >= len(c.walkers) {
+			continue
+		}
 		switch w := &c.walkers[i]; {
 		case w.a.Paused:
 		case w.a.stride.leap.underway():
@@ -43,6 +47,11 @@ func (c *crowd) walkOne(s *steering, i int) {
 		return
 	}
 	m := c.meet(s, i, h)
+	// Manners can lock a few agents in a dance, so one that has long got nowhere
+	// drops them every other while; but not in a press, which pushing would jam.
+	if stalled := a.route.stalled; stalled > 1.5 && int(2*stalled)%2 == 1 && m.queueing && len(s.soft) < mostNeighbours-1 {
+		m.brake, m.blunt = 0, true
+	}
 	st.hemmed = m.hemmed
 	st.brake = approach(st.brake, m.brake, brakeRate*dt)
 	w.accelerate(h, dt)
@@ -70,7 +79,7 @@ func (c *crowd) walkOne(s *steering, i int) {
 	}
 	st.velocity = st.feet.Sub(from).Mul(1 / dt)
 	w.moved = w.moved || st.feet != from
-	w.reconsider(&m, h.room > a.Radius, dt)
+	w.reconsider(&m, h.room, dt)
 	if h.going {
 		w.review(&m, walled, dt, seed)
 	} else {
@@ -135,10 +144,10 @@ func (st *stride) tempered() geom.Vec2 {
 // reconsider turns an agent to its right in the measure that others hold it up.
 // Two who meet head on then pass, and opposing crowds form lanes. One that gets
 // nowhere that way, and is in no queue, tries its left.
-func (w *walker) reconsider(m *meeting, going bool, dt float32) {
+func (w *walker) reconsider(m *meeting, room, dt float32) {
 	st, stalled := &w.a.stride, w.a.route.stalled
 	var veer, strain float32
-	if wishSq := st.wish.LenSq(); going && wishSq > 0 {
+	if wishSq := st.wish.LenSq(); room > 0 && wishSq > 0 {
 		if m.barred {
 			veer = geom.Clamp(0.9-planar(st.velocity).Dot(st.wish)/wishSq, 0, 1)
 		}
@@ -148,10 +157,13 @@ func (w *walker) reconsider(m *meeting, going bool, dt float32) {
 		if m.oncoming && stalled > 0.8 || m.barred && stalled+st.yearned > 2 {
 			strain = 1
 		}
-		if int((stalled+st.yearned)/2)%2 == 1 && !m.queueing {
+		if m.blunt {
+			veer = 0
+		} else if int((stalled+st.yearned)/2)%2 == 1 && !m.queueing {
 			veer = -veer
 		}
 	}
+	veer *= geom.Clamp(room/(2*w.a.Radius)-0.5, 0, 1) // close to its goal it would only circle
 	st.veer, st.strain = approach(st.veer, veer, veerRate*dt), approach(st.strain, strain, dt)
 }
 

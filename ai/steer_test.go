@@ -125,7 +125,7 @@ func TestTwoHundredAgentsSwapSidesThroughADoorway(t *testing.T) {
 			agents, tight, tick := g.swapSides(200, uint64(seed/2)), float32(9), 0
 			for _, e := range agents {
 				_, err := g.Registry.Listen(e, "arrive", func([]any) error {
-					g.allArrived([]ecs.Entity{e}, 0.11)
+					g.allArrived([]ecs.Entity{e}, 0.1+3.5/60) // its reach, and that tick's step
 					return nil
 				})
 				g.must(err)

@@ -36,6 +36,7 @@ type meeting struct {
 	queueing bool      // one close by is on its way
 	oncoming bool      // one in front of it comes the other way
 	barred   bool      // one close in front of it does not go its way
+	blunt    bool      // it neither queues nor veers
 	taken    bool      // it is as near its goal as those who are there let it come
 	hemmed   bool      // another has its home, or is passing there
 }
@@ -127,6 +128,9 @@ func (m *meeting) weigh(pair *orca.Pair, apart float32, self, other *disc, speed
 func (c *crowd) crowdedOut(w *walker, self, other *disc) bool {
 	const looseness = 1.35 // a gathering's width, over that of one disc of its area
 	mine, theirs := planar(self.at).Distance(self.goal), planar(other.at).Distance(self.goal)
+	if w.a.route.remaining < self.radius && w.a.route.stalled > 4 {
+		return true // it covers its goal, and they let it no nearer
+	}
 	if w.a.route.remaining > float32(1.5*mine)+self.radius || theirs >= mine { // a wall lies between, or nobody
 		return false
 	}

@@ -1,6 +1,8 @@
 package ai
 
 import (
+	"slices"
+
 	"github.com/carina-engine/carina/geom"
 )
 
@@ -58,7 +60,8 @@ func (w *walker) search(s *steering, seed uint64) {
 	var got outcome
 	s.way, got = w.ground.surface.path(&s.scratch, s.way[:0], feet, o.goal)
 	r.partial = got != wholeWay
-	r.corners = append(r.corners, corner{point: feet})
+	const usual = 6 // corners
+	r.corners = append(slices.Grow(r.corners, usual), corner{point: feet})
 	for i, p := range s.way {
 		if i > 0 || len(s.way) > 1 && !s.way[1].Link.IsZero() { // a link needs a corner to start from
 			r.corners = append(r.corners, corner{point: p.Point, link: p.Link})

@@ -2,9 +2,9 @@
 // Drag to orbit. P shows their paths.
 import { ai, create, input, onTick, spawn, wait } from "carina";
 
-create("MayaCamera", "/game/camera", { target: [0, 0, 1], pitch: 0.9, distance: 30 });
+create("MayaCamera", "/game/camera", { target: [0, 0, 1], yaw: 0.15, pitch: 0.85, distance: 23 });
 create("Light", "/game/sun", { position: [3, 8, 5] }).lookAt([0, 0, 0]);
-create("Shape", "/game/floor", { size: [44, 1, 28], position: [0, -0.5, 0], color: "#b9b4a5" }).add("Collider");
+create("Shape", "/game/floor", { size: [44, 1, 28], position: [0, -0.5, 0], color: "#8d9478" }).add("Collider");
 for (const z of [-8.5, 8.5]) spawn("Shape", { size: [1, 2.4, 11], position: [0, 1.2, z], color: "#6f7480" }).add("Collider");
 create("NavMesh", "/game/ways");
 

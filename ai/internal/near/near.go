@@ -59,7 +59,11 @@ func (x *Index) Build(points []geom.Vec3, cell float32) {
 		}
 	}
 	x.items = slices.Grow(x.items[:0], len(points))[:count]
+	x.columns = slices.Grow(x.columns[:0], len(points))[:len(points)]
 	if count == 0 {
+		for i := range x.columns {
+			x.columns[i] = -1
+		}
 		return
 	}
 	most := 4*count + 16
@@ -80,7 +84,6 @@ func (x *Index) Build(points []geom.Vec3, cell float32) {
 	}
 	// Room for the largest table, so that points that spread out allocate nothing.
 	x.starts = slices.Grow(x.starts[:0], most+2)[:x.width*x.depth+2]
-	x.columns = slices.Grow(x.columns[:0], len(points))[:len(points)]
 	clear(x.starts)
 	for i, p := range points {
 		x.columns[i] = -1
@@ -102,6 +105,21 @@ func (x *Index) Build(points []geom.Vec3, cell float32) {
 	}
 }
 
+// ByPlace appends the indices of all the points given to Build, column by column,
+// and then of those that were left out. Queries made in this order find what
+// they need in the cache.
+func (x *Index) ByPlace(order []int32) []int32 {
+	for _, it := range x.items {
+		order = append(order, it.index)
+	}
+	for i, c := range x.columns {
+		if c < 0 {
+			order = append(order, int32(i))
+		}
+	}
+	return order
+}
+
 // Within appends the points at most a radius from a centre.
 func (x *Index) Within(hits []Hit, center geom.Vec3, radius float32) []Hit {
 	from := len(hits)
@@ -117,7 +135,11 @@ func (x *Index) Nearest(hits []Hit, center geom.Vec3, radius float32, k int) []H
 		return hits
 	}
 	from, k := len(hits), min(k, len(x.items))
-	for reach := min(radius, x.cell); ; reach = min(radius, 2*reach) {
+	first := x.cell
+	if radius <= 1.5*x.cell { // a smaller circle would take in much the same columns
+		first = radius
+	}
+	for reach := first; ; reach = min(radius, 2*reach) {
 		if hits = hits[:from]; k > few {
 			hits = x.Within(hits, center, reach)
 		} else {

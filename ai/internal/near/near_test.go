@@ -55,3 +55,20 @@ func TestRebuildingAndAskingAllocateNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestByPlaceListsEachPointOnce(t *testing.T) {
+	nowhere := geom.V3(float32(math.Inf(1)), 0, 0)
+	var x Index
+	for _, c := range []struct {
+		points []geom.Vec3
+		want   []int32
+	}{
+		{[]geom.Vec3{{X: 2}, nowhere, {}, {X: 1}}, []int32{2, 3, 0, 1}},
+		{[]geom.Vec3{nowhere, nowhere}, []int32{0, 1}},
+		{nil, nil},
+	} {
+		if x.Build(c.points, 1); !slices.Equal(x.ByPlace(nil), c.want) {
+			t.Errorf("%v come in the order %v, want %v", c.points, x.ByPlace(nil), c.want)
+		}
+	}
+}
