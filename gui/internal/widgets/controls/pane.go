@@ -24,6 +24,7 @@ func reach(pane *ui.Widget, room geom.Vec2) (all ui.Rect) {
 }
 
 // ScrollPane shows a part of its children. Their areas are relative to the view.
+// It emits [ui.Changed] when it scrolls.
 type ScrollPane struct {
 	Scroller
 	w               *ui.Widget
@@ -72,7 +73,10 @@ func formatRect(r ui.Rect) string {
 // Init implements [ui.Initer].
 func (p *ScrollPane) Init() {
 	p.Scroller.Init(p.w)
-	p.Scrolled = p.w.Relayout
+	p.Scrolled = func() {
+		p.w.Relayout()
+		p.w.Emit(ui.Changed)
+	}
 	for _, bar := range [...]*ScrollBar{p.Horz.part, p.Vert.part} {
 		if bar != nil {
 			bar.w.SetNonClient(true)
