@@ -58,6 +58,15 @@ func (g *Game) firstDisplayMode() render.DisplayMode {
 	return m
 }
 
+// callScript calls a function that a module exports, by default the game's entry.
+func (g *Game) callScript(module asset.ID, function string, args []any) error {
+	if module = cmp.Or(module, g.config.Script); module == "" || strings.HasSuffix(string(module), ".n2") {
+		return fmt.Errorf("nothing is called %q; give that name a function with gui.handle", function)
+	}
+	_, err := scriptjs.Call[any](g.Scripts, module, function, args...)
+	return err
+}
+
 // connectScriptActions runs each "script:" action in the console session that
 // mapped it, whose procedures it may call, and else in the game's own.
 func (g *Game) connectScriptActions() {

@@ -15,6 +15,7 @@ import (
 	"github.com/carina-engine/carina/debugdraw"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/files"
+	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/keyframes"
@@ -55,6 +56,7 @@ type Game struct {
 	Audio     *audio.Plugin
 	Video     *video.Plugin
 	Cameras   *camera.Plugin
+	GUI       *gui.Plugin
 	Scripts   *scriptjs.Plugin
 	Prefs     *prefs.Plugin
 	Locale    *locale.Plugin
@@ -93,7 +95,7 @@ func New(config Config) *Game {
 		Console: &console.Plugin{}, Remote: &remote.Plugin{}, Nebula: &nebula.Plugin{}, Files: &files.Plugin{},
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
 		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{}, Physics: &physics.Plugin{}, AI: &ai.Plugin{},
-		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Video: &video.Plugin{}, Replay: &replay.Plugin{},
+		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Video: &video.Plugin{}, Replay: &replay.Plugin{}, GUI: &gui.Plugin{},
 		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
 	g.Systems.SetTickRate(cmp.Or(config.TickRate, 60))
@@ -104,9 +106,10 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.AI, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.AI, g.GUI, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
+	g.GUI.SetScriptCaller(g.callScript)
 	if err == nil {
 		err = manifest.Apply(g.Assets, g.Input.Define)
 	}

@@ -104,7 +104,7 @@ func New() *Server {
 		warn: func(message string) { fmt.Fprintln(os.Stderr, "warning:", message) },
 	}
 	_ = s.AssignPath("home", ".") // without a working directory there is no home
-	for _, name := range []string{"meshes", "textures", "anims", "sounds", "maps", "particles", "scripts", "gfxlib", "renderpath"} {
+	for _, name := range []string{"meshes", "textures", "anims", "sounds", "maps", "particles", "scripts", "gfxlib", "renderpath", "gui"} {
 		s.assigns[name] = target{alias: ID("home:" + name)}
 	}
 	return s

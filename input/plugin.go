@@ -59,6 +59,7 @@ type Plugin struct {
 
 	tickPointer, framePointer pointer
 	pointerMode               PointerMode
+	pointerLent               bool
 	tickText, frameText       typing
 }
 
@@ -85,7 +86,7 @@ func (p *Plugin) Open(a *app.App) error {
 	a.Systems.Add(systems.FrameEnd, "input.end", func(systems.Tick) {
 		p.current = p.tick
 		p.scripts.runActive(a)
-		p.host.show(p.pointerMode)
+		p.host.show(p.shownPointerMode())
 	})
 	return nil
 }

@@ -66,6 +66,17 @@ func (p *Plugin) SetPointerMode(mode PointerMode) {
 	}
 }
 
+// LendPointer frees the pointer while on, whatever its mode, which stays as it is.
+// An interface does that while it shows a dialog.
+func (p *Plugin) LendPointer(on bool) { p.pointerLent = on }
+
+func (p *Plugin) shownPointerMode() PointerMode {
+	if p.pointerLent {
+		return PointerFree
+	}
+	return p.pointerMode
+}
+
 // PointerMode returns what [Plugin.SetPointerMode] was given.
 func (p *Plugin) PointerMode() PointerMode {
 	return PointerMode(max(slices.Index(pointerModes[:], p.recordedWord("input.pointerMode", pointerModes[p.pointerMode])), 0))

@@ -38,6 +38,18 @@ func (r *Registry) Heard(e ecs.Entity) bool {
 	return len(r.listeners[e]) > 0 || r.wirings.Has(e) || slices.ContainsFunc(r.emission.taps, func(t tap) bool { return t.hears(e) })
 }
 
+// Hears is [Registry.Heard] for one signal, which e need not have.
+func (r *Registry) Hears(e ecs.Entity, signal string) bool {
+	if slices.ContainsFunc(r.listeners[e], func(l *listener) bool { return l.signal == signal }) {
+		return true
+	}
+	if w := r.wirings.Read(e); w != nil && slices.ContainsFunc(w.Connections, func(c connection) bool { return c.Signal == signal }) {
+		return true
+	}
+	return slices.ContainsFunc(r.emission.taps, func(t tap) bool { return t.hears(e) }) &&
+		slices.ContainsFunc(r.Signals(e), func(s Signal) bool { return s.Name == signal })
+}
+
 // emission tracks the signals that are being delivered.
 type emission struct {
 	depth, deliveries int

@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/guard"
 	"github.com/carina-engine/carina/scriptjs/internal/loader"
@@ -55,6 +56,11 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openPrerequisites()
 	ecs.Resource[stream](a.World) // a snapshot may bring it before any script runs
 	a.Snapshots.OnRestore(p.restored)
+	journal.Of(a.World).OnResume(func() {
+		if p.rt != nil && !p.closed {
+			p.rt.continueSettled(&p.rt.timers.ofTicks)
+		}
+	})
 
 	running := func(run func(*runtime, systems.Tick)) func(systems.Tick) {
 		return func(t systems.Tick) {

@@ -98,10 +98,12 @@ func (rt *runtime) get(e ecs.Entity, m *registry.Member) (value any) {
 }
 
 // noteLocalRead warns, once, of a tick that reads what frames may move. The
-// engine's services mostly hold settings, so they pass.
+// engine's services mostly hold settings, and widgets record what is read, so they pass.
 func (rt *runtime) noteLocalRead(e ecs.Entity, m *registry.Member) {
 	a := rt.plugin.app
-	if rt.warnedOfLocal || rt.presenting() || rt.collected != nil || a.Systems.Clock().Tick == 0 || strings.HasPrefix(rt.registry.Path(e), "/sys/") {
+	if rt.warnedOfLocal || rt.presenting() || rt.collected != nil || a.Systems.Clock().Tick == 0 {
+		return
+	} else if path := rt.registry.Path(e); strings.HasPrefix(path, "/sys/") || strings.HasPrefix(path+"/", "/gui/") {
 		return
 	}
 	rt.warnedOfLocal = true

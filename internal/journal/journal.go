@@ -52,6 +52,7 @@ type Journal struct {
 	// Held keeps commands in the queue, while ticks that had none run again.
 	Held bool
 
+	resume   func()
 	outside  bool // a frame, or the program between frames, is running
 	waiting  int
 	handlers map[string]func(data []byte)
@@ -80,6 +81,17 @@ func (j *Journal) Handle(kind string, apply func(data []byte)) {
 		j.handlers = map[string]func([]byte){}
 	}
 	j.handlers[kind] = apply
+}
+
+// OnResume says how scripts go on with what they awaited.
+func (j *Journal) OnResume(resume func()) { j.resume = resume }
+
+// Resume lets scripts go on now with the promises that a command has settled,
+// where they would otherwise wait for a tick, of which a pause has none.
+func (j *Journal) Resume() {
+	if j.resume != nil {
+		j.resume()
+	}
 }
 
 // Playing reports whether a replay is driving the simulation.

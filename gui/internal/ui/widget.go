@@ -96,6 +96,9 @@ func (w *Widget) UserString(name string) (string, bool) {
 	return value, ok
 }
 
+// UserStrings returns all those values. Do not change the map.
+func (w *Widget) UserStrings() map[string]string { return w.userStrings }
+
 // SetUserString attaches a value.
 func (w *Widget) SetUserString(name, value string) {
 	if w.userStrings == nil {

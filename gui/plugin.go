@@ -1,0 +1,157 @@
+// Package gui is a retained interface whose widgets are objects under /gui. Its
+// skins and layouts are CEGUI's XML files, and a default skin is built in.
+//
+//	login, err := g.GUI.Load("login.layout")
+//	ok, err := gui.Find[gui.Button](login, "ok")
+//	ok.OnClicked(func() { ... })
+//
+//	score := gui.Add[gui.Label](g.GUI.Root(), "hud/score")
+//	err = score.Bind("text", `"Score: {/game/player.score}"`)
+//
+// Widgets are no part of the simulation, and frames drive them. Their handlers run
+// between two ticks and may change it: signals, and what the simulation reads from
+// widgets, are recorded input. Use the package from systems that run alone.
+package gui
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/gui/internal/skin"
+	"github.com/carina-engine/carina/gui/internal/ui"
+	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/overlay"
+	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/systems"
+)
+
+// The plugin's systems, for ordering others against.
+const (
+	// UpdateSystem advances the widgets and sends their signals, in the FrameUpdate stage.
+	UpdateSystem = "gui.update"
+	// DrawSystem applies bindings and paints what has changed, in the FramePresent stage.
+	DrawSystem = "gui.draw"
+)
+
+// Plugin is the interface. It needs [input.Plugin] and [render.Plugin], and costs
+// nothing until the first widget or skin is asked for.
+type Plugin struct {
+	app     *app.App
+	input   *input.Plugin
+	render  *render.Plugin
+	builder *drawlist.Builder
+	journal *journal.Journal
+
+	classes       []*class // in the order of registration; the first is Widget
+	classNamed    map[string]*class
+	classOfHandle map[reflect.Type]*class
+
+	// These are nil until first use.
+	ctx     *ui.Context
+	library *skin.Library
+	loader  *skin.Loader
+
+	root  ecs.Entity
+	tree  tree
+	scale float32
+	font  string // the default, if the game has chosen one
+
+	pointer geom.Vec2 // in window pixels
+	pointed bool      // the pointer has been somewhere
+	lent    bool      // a captured pointer is free for now
+
+	outbox []raised
+	silent bool // the changes that are being made signal nothing
+
+	layouts  layouts
+	handlers map[string]func(Widget, []any) error
+	script   func(module asset.ID, function string, args []any) error
+}
+
+// Open implements [app.Plugin].
+func (p *Plugin) Open(a *app.App) (err error) {
+	*p = Plugin{
+		app: a, journal: journal.Of(a.World), scale: 1, handlers: map[string]func(Widget, []any) error{},
+		classNamed: map[string]*class{}, classOfHandle: map[reflect.Type]*class{},
+	}
+	if p.input, err = app.Find[*input.Plugin](a); err != nil {
+		return err
+	}
+	if p.render, err = app.Find[*render.Plugin](a); err != nil {
+		return err
+	}
+	p.builder = ecs.Resource[drawlist.Builder](a.World)
+	p.registerClasses()
+	p.tree = tree{nodes: map[ecs.Entity]*node{}, components: ecs.NewMap[widget](a.World)}
+	if err := p.registerService(); err != nil {
+		return err
+	}
+	p.journal.Handle(signalKind, p.deliver)
+	p.input.Intercept(p.intercept)
+	a.Systems.Add(systems.FrameUpdate, UpdateSystem, p.update)
+	a.Systems.Add(systems.FramePresent, DrawSystem, p.draw, systems.Before(render.PresentSystem))
+	return nil
+}
+
+// context returns the toolkit, and starts it the first time.
+func (p *Plugin) context() *ui.Context {
+	if p.ctx != nil {
+		return p.ctx
+	}
+	warn := func(message string) { p.app.Log.Warn(message) }
+	p.library = skin.NewLibrary()
+	p.library.Warn = warn
+	p.loader = skin.NewLoader(p.library, p.app.Assets, ecs.Resource[overlay.Files](p.app.World))
+	p.ctx = ui.New(p.library, toolkitClasses()...)
+	p.ctx.Hooks = ui.Hooks{Added: p.added, Destroyed: p.destroyed, Signal: p.signalled, Warn: warn, SetClipboard: p.input.SetClipboard}
+	root := &node{p: p, e: p.root, w: p.ctx.Root(), class: p.classes[0]}
+	p.tree.nodes[p.root], root.w.Data = root, root
+	p.observe()
+	p.fit()
+	p.app.Fail(p.loadStandardSkin())
+	return p.ctx
+}
+
+// fit gives the toolkit the window's size. Headless, that is the display mode's.
+func (p *Plugin) fit() {
+	p.context()
+	p.settle()
+	size, density := geom.Vec2{}, float32(1)
+	if sink := p.builder.Sink(); sink != nil {
+		s := sink.Surface()
+		size, density = geom.V2(float32(s.Width)/s.Scale, float32(s.Height)/s.Scale), s.Scale
+	} else {
+		mode := p.render.DisplayMode()
+		size = geom.V2(float32(cmp.Or(mode.Width, 1280)), float32(cmp.Or(mode.Height, 720)))
+	}
+	p.library.SetDisplay(size.Mul(1/p.scale), density*p.scale)
+}
+
+func (p *Plugin) update(t systems.Tick) {
+	if p.ctx == nil {
+		return
+	}
+	p.fit()
+	p.refresh()
+	p.point(p.ctx.Mods())
+	p.ctx.Update(t.RealDt)
+	p.dispatch()
+	p.lent = p.ctx.WantsKeys()
+	p.input.LendPointer(p.lent)
+}
+
+func (p *Plugin) draw(systems.Tick) {
+	if p.ctx == nil {
+		return
+	}
+	p.settle()
+	if p.builder.Active() {
+		p.builder.ShowPanels(p.ctx.Draw())
+	}
+}

@@ -1,0 +1,161 @@
+package gui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/carina-engine/carina/gui/internal/skin"
+	"github.com/carina-engine/carina/gui/internal/ui"
+	"github.com/carina-engine/carina/internal/suggest"
+)
+
+// Widget is the handle of any widget. The handles of the classes embed it, and all
+// can be copied and compared. The zero Widget stands for none, and has only Alive
+// and Entity. A destroyed widget's methods do no harm.
+//
+// What a tick or a handler reads through a handle is recorded input.
+type Widget struct{ *node }
+
+// Text returns its text, with the tags if it is markup.
+func (w Widget) Text() string { return sampledSecret(w, "text", w.w.Text()) }
+
+// SetText sets a text that is shown as it is, so it is safe for what players write.
+func (w Widget) SetText(text string) { w.w.SetText(text) }
+
+// Markup returns its text as markup.
+func (w Widget) Markup() string {
+	if text := w.w.RichText(); !text.Markup {
+		return sampledSecret(w, "markup", Escape(text.String))
+	}
+	return sampledSecret(w, "markup", w.w.Text())
+}
+
+// SetMarkup sets a text with tags, such as [colour='FFFF0000']. See [Escape].
+func (w Widget) SetMarkup(text string) {
+	_, typed := w.w.Behaviour.(ui.Typer)
+	w.w.SetRichText(skin.Text{String: text, Markup: !typed})
+}
+
+// Escape returns markup that shows a text as it is.
+func Escape(text string) string { return skin.EscapeMarkup(text) }
+
+// Visible reports whether the widget itself is set to show.
+func (w Widget) Visible() bool { return sampled(w, "visible", w.w.Visible()) }
+
+// SetVisible shows or hides it, with all that is in it.
+func (w Widget) SetVisible(on bool) { w.w.SetVisible(on) }
+
+// Showing reports whether it and all that it is in are visible.
+func (w Widget) Showing() bool { return sampled(w, "showing", w.w.Showing()) }
+
+// Enabled reports whether the widget itself is set to take input.
+func (w Widget) Enabled() bool { return sampled(w, "enabled", w.w.Enabled()) }
+
+// SetEnabled enables or disables it, with all that is in it.
+func (w Widget) SetEnabled(on bool) { w.w.SetEnabled(on) }
+
+// Alpha returns its opacity, from 0 to 1.
+func (w Widget) Alpha() float32 { return sampled(w, "alpha", w.w.Alpha()) }
+
+// SetAlpha fades it, with all that is in it.
+func (w Widget) SetAlpha(alpha float32) { w.w.SetAlpha(alpha) }
+
+// Tooltip returns the text that shows when the pointer rests on it.
+func (w Widget) Tooltip() string { return sampled(w, "tooltip", w.w.Tooltip()) }
+
+// SetTooltip sets that text.
+func (w Widget) SetTooltip(text string) { w.w.SetTooltip(text) }
+
+// Font returns the name of its font, or "" for the default.
+func (w Widget) Font() string { return w.text("Font") }
+
+// SetFont names a font that a skin has loaded, or with "" the default.
+func (w Widget) SetFont(name string) error {
+	if err := w.p.checkFont(name); err != nil {
+		return err
+	}
+	w.w.SetFont(name)
+	return nil
+}
+
+// ID returns the number that [Widget.ByID] finds it by.
+func (w Widget) ID() uint32 { return w.w.ID() }
+
+// SetID sets that number.
+func (w Widget) SetID(id uint32) { w.must("ID", fmt.Sprint(id)) }
+
+// Modal reports whether it takes all input while it shows.
+func (w Widget) Modal() bool { return sampled(w, "modal", w.w.Modal()) }
+
+// SetModal makes it, whenever it shows, dim all that is behind it and take all input.
+func (w Widget) SetModal(on bool) { w.w.SetModal(on) }
+
+// Navigable reports whether keys and gamepads enter it by themselves.
+func (w Widget) Navigable() bool { return w.text("Navigable") == "true" }
+
+// SetNavigable makes Tab, the arrows and a gamepad enter it while it shows, as a menu
+// wants. Otherwise they are the game's until a widget has the focus.
+func (w Widget) SetNavigable(on bool) { w.w.SetNavigable(on) }
+
+// Focus gives the keyboard to it, or to the first widget in it that takes keys.
+func (w Widget) Focus() {
+	w.p.settle()
+	w.w.Focus()
+}
+
+// Focused reports whether it, or anything in it, has the keyboard.
+func (w Widget) Focused() bool { return sampled(w, "focused", w.w.FocusedWithin()) }
+
+// Hovered reports whether the pointer is over it, or over anything in it.
+func (w Widget) Hovered() bool { return sampled(w, "hovered", w.w.HoveredWithin()) }
+
+// Raise puts it in front of its siblings.
+func (w Widget) Raise() { w.w.Raise() }
+
+// Lower puts it behind its siblings.
+func (w Widget) Lower() { w.w.Lower() }
+
+// Reveal scrolls the panes that it is in to show it.
+func (w Widget) Reveal() { w.w.ScrollIntoView() }
+
+// Order returns its place among its siblings, for containers and for Tab.
+func (w Widget) Order() int { return sampled(w, "order", w.w.Index()) }
+
+// SetOrder moves it among its siblings.
+func (w Widget) SetOrder(index int) { w.w.SetIndex(index) }
+
+// Property returns any of its class's or its look's properties, as a layout spells them.
+func (w Widget) Property(name string) (string, error) {
+	text, ok := w.w.Property(name)
+	if !ok {
+		return "", fmt.Errorf("%s has no property %q%s", w.w.Type(), name, suggest.Hint(name, w.w.PropertyNames()))
+	}
+	if strings.HasSuffix(name, "Text") && name != "MaskText" {
+		return sampledSecret(w, name, text), nil
+	}
+	return sampled(w, name, text), nil
+}
+
+// SetProperty sets any of those. Text is never markup here.
+func (w Widget) SetProperty(name, text string) error { return w.w.SetProperty(name, text) }
+
+// PropertyNames lists those, sorted.
+func (w Widget) PropertyNames() []string { return w.w.PropertyNames() }
+
+// UserString returns what a layout's UserString element or SetUserString attached, or "".
+func (w Widget) UserString(name string) string {
+	value, _ := w.w.UserString(name)
+	return sampled(w, "userString:"+name, value)
+}
+
+// SetUserString attaches a text under a name.
+func (w Widget) SetUserString(name, value string) { w.w.SetUserString(name, value) }
+
+// text returns a property that every widget has.
+func (w Widget) text(name string) string {
+	text, _ := w.w.Property(name)
+	return sampled(w, name, text)
+}
+
+// must sets a property that every widget has to a value that is known to be good.
+func (w Widget) must(name, text string) { w.p.app.Fail(w.w.SetProperty(name, text)) }
