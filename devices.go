@@ -3,14 +3,17 @@ package carina
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/audio/device"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/render/opengl"
+	"github.com/carina-engine/carina/scriptjs"
 	"github.com/carina-engine/carina/window"
 )
 
