@@ -24,6 +24,8 @@ func Pixels(v geom.Vec2) Pair { return Pair{Dim{0, v.X}, Dim{0, v.Y}} }
 // Of returns the pixels for a base size.
 func (p Pair) Of(base geom.Vec2) geom.Vec2 { return geom.V2(p.X.Of(base.X), p.Y.Of(base.Y)) }
 
+func (p Pair) finite() bool { return p.Of(geom.V2(1, 1)).IsFinite() }
+
 // An Area is where a widget lies in its parent.
 type Area struct{ Position, Size Pair }
 
@@ -83,9 +85,9 @@ func (w *Widget) SetArea(a Area) {
 	w.SetSize(a.Size)
 }
 
-// SetPosition sets the unified position.
+// SetPosition sets the unified position. Like SetSize, it ignores one that is not finite.
 func (w *Widget) SetPosition(p Pair) {
-	if p != w.area.Position {
+	if p != w.area.Position && p.finite() {
 		w.area.Position = p
 		w.reshaped()
 	}
@@ -98,7 +100,7 @@ func (w *Widget) SetSize(s Pair) {
 	if w.ctx.styling > 0 {
 		by = sizedByLook
 	}
-	if s != w.area.Size || by != w.sizedBy {
+	if (s != w.area.Size || by != w.sizedBy) && s.finite() {
 		w.area.Size, w.sizedBy = s, by
 		w.reshaped()
 	}

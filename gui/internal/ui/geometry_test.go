@@ -2,6 +2,7 @@ package ui_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -53,6 +54,13 @@ func TestGeometryFollowsTheDisplay(t *testing.T) {
 	k.Expect(inner, 104, 24, 296, 196)
 	k.Set(inner.Parent(), "TitlebarEnabled", "false")
 	k.Expect(inner, 104, 4, 296, 196)
+}
+
+func TestAnAreaThatIsNotFiniteIsIgnored(t *testing.T) {
+	k := newKit(t)
+	w := k.Add(nil, "Widget", "w", "Area", "1 2 3 4")
+	w.SetArea(ui.Area{Position: ui.Pixels(geom.V2(float32(math.NaN()), 0)), Size: ui.Pair{Y: ui.Dim{Scale: float32(math.Inf(1))}}})
+	k.Expect(w, 1, 2, 3, 4)
 }
 
 func TestARowSharesItsRoom(t *testing.T) {
