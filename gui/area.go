@@ -165,6 +165,7 @@ func registerArea(k definition[Widget]) {
 	k.property("padding", "The pixels at each side of its content: one number, or two for across and down.",
 		func(w Widget) any { return sampled(w, "padding", w.w.Padding()) }, setter("Padding"))
 	k.property("stretch", "Its share of a container's spare room.", Widget.Stretch, Widget.SetStretch)
+	k.property("span", "How many columns of a grid it takes.", Widget.Span, Widget.SetSpan)
 	k.property("rect", "Where it is in the window.", Widget.Rect, nil)
 	k.property("properties", "Sets any properties by the names that a layout uses. It reads as empty.",
 		func(Widget) registry.Values { return registry.Values{} }, Widget.setProperties)

@@ -20,6 +20,8 @@ func (p *Plugin) registerClasses() {
 	p.registerWidget()
 
 	// core
+	p.registerWindow()
+	p.registerContainers()
 
 	// controls
 

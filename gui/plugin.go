@@ -142,6 +142,7 @@ func (p *Plugin) update(t systems.Tick) {
 	p.point(p.ctx.Mods())
 	p.ctx.Update(t.RealDt)
 	p.dispatch()
+	p.shapePointer()
 	p.lent = p.ctx.WantsKeys()
 	p.input.LendPointer(p.lent)
 }

@@ -39,6 +39,8 @@ func (p *Plugin) registerService() (err error) {
 		func(self) string { return p.DefaultFont() }, func(_ self, name string) error { return p.SetDefaultFont(name) })
 	b.Property("scale", "How many of the window's pixels make one of the interface's.",
 		func(self) float32 { return p.Scale() }, func(_ self, scale float32) error { return p.SetScale(scale) })
+	b.Property("tooltipDelay", "The seconds that the pointer rests on a widget before its tooltip shows.",
+		func(self) float32 { return p.TooltipDelay() }, func(_ self, seconds float32) error { return p.SetTooltipDelay(seconds) })
 	b.Property("size", "The size of the window in the interface's pixels.", func(self) geom.Vec2 { return p.Size() }, nil)
 	b.Property("fonts", "The names of the loaded fonts.", func(self) []string { return p.Fonts() }, nil)
 	b.Property("types", "The types that widgets can have.", func(self) []string { return p.Types() }, nil)
