@@ -2,11 +2,12 @@ package gui
 
 import (
 	"github.com/carina-engine/carina/gui/internal/ui"
+	"github.com/carina-engine/carina/gui/internal/widgets/controls"
 )
 
 // toolkitClasses lists the behaviours that the toolkit has beside its core's.
 func toolkitClasses() (all [][]*ui.Class) {
-	// controls
+	all = append(all, controls.Classes())
 
 	// lists
 
@@ -23,7 +24,10 @@ func (p *Plugin) registerClasses() {
 	p.registerWindow()
 	p.registerContainers()
 
-	// controls
+	p.registerLabels()
+	p.registerButtons()
+	p.registerSliders()
+	p.registerPanes()
 
 	// lists
 
