@@ -19,6 +19,7 @@ type glyphKey struct {
 	id                   uint32
 	size, shift, outline float32 // in pixels
 	width                float32 // of the em, for a glyph that is fitted to the pixels; else 0
+	onGrid               bool
 }
 
 // glyph is a rendering's place in the atlas.
@@ -79,7 +80,7 @@ func (a *atlas) add(key glyphKey) (g glyph) {
 
 func (a *atlas) draw(key glyphKey) *image.Alpha {
 	if key.width > 0 {
-		return a.rasterizer.DrawFitted(key.face, key.id, key.width, key.size, key.shift)
+		return a.rasterizer.DrawFitted(key.face, key.id, key.width, key.size, key.shift, key.onGrid)
 	}
 	return a.rasterizer.Draw(key.face, key.id, key.size, key.shift, key.outline)
 }

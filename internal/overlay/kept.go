@@ -33,7 +33,7 @@ type Placed struct {
 }
 
 // Glyph returns a glyph with an em of a width and a height, and its origin at pen, all in device pixels.
-func (k *Kept) Glyph(face *text.Face, id uint32, em, pen geom.Vec2) Placed {
+func (k *Kept) Glyph(g *text.Glyph, em, pen geom.Vec2) Placed {
 	if !(em.Y >= 0.5 && em.Y < 1e6 && em.X > 0 && em.X < 1e6) {
 		return Placed{}
 	}
@@ -43,7 +43,10 @@ func (k *Kept) Glyph(face *text.Face, id uint32, em, pen geom.Vec2) Placed {
 		x = floor(pen.X*phases+0.5) / phases
 	}
 	width, zoomAcross := rendering(em.X)
-	found := k.atlas.glyph(glyphKey{face: face, id: id, size: pixels, width: max(width, 0.25), shift: x - floor(x)})
+	if g.OnGrid {
+		width = em.X
+	}
+	found := k.atlas.glyph(glyphKey{face: g.Face, id: g.ID, onGrid: g.OnGrid, size: pixels, width: max(width, 0.25), shift: x - floor(x)})
 	if found.page == nil {
 		return Placed{}
 	}

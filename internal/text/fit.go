@@ -10,18 +10,22 @@ const maxFittedPixels = 40
 
 // DrawFitted is Draw for upright text that stands still, with an em of a width and a height. Small glyphs are
 // stretched a little, so that the tops of lower-case and of capital letters lie between rows of pixels and are
-// sharp. Their widths stay as they are.
-func (z *Rasterizer) DrawFitted(face *Face, id uint32, width, height, shift float32) *image.Alpha {
+// sharp. For a glyph that is OnGrid, with width as the grid, the stems are moved onto columns of pixels too.
+func (z *Rasterizer) DrawFitted(face *Face, id uint32, width, height, shift float32, onGrid bool) *image.Alpha {
 	scale := height / float32(face.Upem())
 	z.flatten(outlineOf(face, id), scale, 0)
 	var low, high float32
 	if height <= maxFittedPixels {
 		low, high = topOf(face, 'x')*scale, topOf(face, 'H')*scale
 	}
+	var columns []column
+	if onGrid {
+		columns, _ = fitStems(face, id, width)
+	}
 	for i := range z.edges {
 		for end := range z.edges[i] {
 			p := &z.edges[i][end]
-			p.X, p.Y = p.X*(width/height)+shift, -fitted(-p.Y, low, high)
+			p.X, p.Y = moved(columns, p.X*(width/height))+shift, -fitted(-p.Y, low, high)
 		}
 	}
 	return z.fill(max(width, height), 0)

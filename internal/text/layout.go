@@ -27,6 +27,8 @@ type Request struct {
 	Face  *Face   // nil for the built-in one
 	Width float32 // at which lines wrap; 0 for never
 	Cells bool    // the lines are to know where a caret goes; see [Line.Cells]
+	// Grid, unless 0, is the pixels to the em at which letters are spaced by whole pixels, without kerning.
+	Grid float32
 }
 
 // Glyph is a shape of a face, with its origin's place from the start of its line's baseline. Y points down.
@@ -36,6 +38,7 @@ type Glyph struct {
 	X, Y float32
 	// Cluster is the offset in the text of the first byte that the glyph stands for.
 	Cluster int32
+	OnGrid  bool // it is spaced for a drawing whose stems are fitted to the request's grid
 }
 
 // Line is a row of glyphs, from left to right.
@@ -65,6 +68,9 @@ type Shaper struct {
 
 	offsets []int32 // in the text, of each letter of the paragraph being shaped
 	cells   cellMaker
+
+	grid     float32 // of the request being shaped
+	advances map[gridGlyph]fixed.Int26_6
 
 	faces     fallback
 	bidi      bidi.Paragraph
@@ -110,7 +116,7 @@ func (s *Shaper) EndFrame() {
 }
 
 func (s *Shaper) shape(r Request) (l *Layout) {
-	l = new(Layout)
+	l, s.grid = new(Layout), r.Grid
 	if s.faces.chosen = r.Face; r.Face == nil {
 		s.faces.chosen = s.faces.standard()
 	} else {
@@ -175,7 +181,7 @@ func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6, ce
 			for in.RunEnd = in.RunStart + 1; in.RunEnd < end && levels[in.RunEnd] == levels[in.RunStart]; {
 				in.RunEnd++
 			}
-			runs = append(runs, s.harfbuzz.Shape(in))
+			runs = append(runs, s.shapeRun(in))
 		}
 	}
 	// Spaces at the end of a line that was not wrapped count, so that text can be measured piece by piece.
@@ -210,7 +216,7 @@ func (s *Shaper) addLine(l *Layout, runs shaping.Line) {
 	for _, run := range runs {
 		for _, g := range run.Glyphs {
 			if g.Width != 0 {
-				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em, s.offsets[g.ClusterIndex]})
+				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em, s.offsets[g.ClusterIndex], s.fits(run.Face, &g)})
 			}
 			pen += int(g.Advance)
 		}

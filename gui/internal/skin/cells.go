@@ -9,7 +9,7 @@ import (
 // ShapeCells is [Font.Shape] for a paragraph that is edited: its lines know where a caret goes.
 func (f *Font) ShapeCells(paragraph string, width float32) *text.Layout {
 	if f.Face != nil {
-		return f.library.shaper.Layout(text.Request{Text: paragraph, Face: f.Face, Width: width / f.Em.X, Cells: true})
+		return f.library.shaper.Layout(text.Request{Text: paragraph, Face: f.Face, Width: width / f.Em.X, Grid: f.grid(), Cells: true})
 	}
 	l := f.shapeBitmaps(paragraph, width/f.Em.X)
 	at := 0

@@ -1,14 +1,17 @@
 package skin
 
 import (
+	"strings"
+
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/format/cegui"
 	"github.com/carina-engine/carina/internal/text"
 )
 
 const (
-	pixelsPerPoint = 96.0 / 72
-	builtInPoints  = 11
+	pixelsPerPoint   = 96.0 / 72
+	builtInPoints    = 11
+	minGrid, maxGrid = 6, 32 // pixels to the em
 )
 
 // Font is a face at a size, or a bitmap font.
@@ -113,7 +116,16 @@ func (f *Font) Shape(s string, width float32) *text.Layout {
 	if f.Face == nil {
 		return f.shapeBitmaps(s, width/f.Em.X)
 	}
-	return f.library.shaper.Layout(text.Request{Text: s, Face: f.Face, Width: width / f.Em.X})
+	return f.library.shaper.Layout(text.Request{Text: s, Face: f.Face, Width: width / f.Em.X, Grid: f.grid()})
+}
+
+// grid returns the pixels to the em if letters are spaced by whole pixels, and otherwise 0. Small letters of a
+// skin's own font are, as in CEGUI, unless the screen is dense enough to show them sharply as they were designed.
+func (f *Font) grid() float32 {
+	if f.library.density != 1 || f.Em.X < minGrid || f.Em.X > maxGrid || f.Filename == "" || strings.HasPrefix(f.Filename, builtInPrefix) {
+		return 0
+	}
+	return f.Em.X
 }
 
 // Extent returns the width of a plain text.

@@ -163,7 +163,7 @@ func (p *Painter) line(font *Font, line *text.Line, at geom.Vec2, in *ink) {
 		colours := in.at(int(g.Cluster))
 		if g.Face == nil {
 			p.bitmap(font.Bitmaps[rune(g.ID)].Image, pen, em, colours)
-		} else if c := p.screen.atlas.Glyph(g.Face, g.ID, em, pen); c.Page != nil {
+		} else if c := p.screen.atlas.Glyph(&line.Glyphs[i], em, pen); c.Page != nil {
 			p.addWithin(quad{box: Rect{c.Min, c.Max}, from: Rect{c.From, c.To}, colours: colours, flags: drawlist.CoverageOnly}, c.Page, clip)
 		}
 	}
