@@ -3,11 +3,13 @@ package gui
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/gui/internal/standard"
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/internal/suggest"
 )
@@ -61,12 +63,16 @@ func (p *Plugin) LoadSkin(id asset.ID) error {
 	return p.loader.Load(p.locate(id))
 }
 
-func (p *Plugin) loadStandardSkin() error { return nil }
+// StandardSkin returns the files of the default skin, as a start for one of your own.
+func StandardSkin() fs.FS { return standard.Files() }
 
-const standardFont = ""
+func (p *Plugin) loadStandardSkin() error {
+	p.library.SetDefaultFont(standard.Font)
+	return standard.Load(p.app.Assets, p.loader)
+}
 
 // DefaultFont returns the name of the font of widgets that name none.
-func (p *Plugin) DefaultFont() string { return cmp.Or(p.font, standardFont) }
+func (p *Plugin) DefaultFont() string { return cmp.Or(p.font, standard.Font) }
 
 // SetDefaultFont names a font that a skin has loaded, or with "" the default skin's.
 func (p *Plugin) SetDefaultFont(name string) error {

@@ -120,6 +120,7 @@ func (w *Widget) paint() {
 	w.needsPaint = false
 	w.ctx.Stats.Painted++
 	p := w.ctx.screen.Paint(&w.drawing, w, w.look)
+	p.State("Shadow") // apart from the rest, which stays clipped
 	switch b := w.Behaviour.(type) {
 	case Painter:
 		b.Paint(p)

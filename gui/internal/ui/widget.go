@@ -224,7 +224,8 @@ func (w *Widget) SetPassThrough(on bool) {
 // PassThrough reports whether the mouse ignores w itself.
 func (w *Widget) PassThrough() bool {
 	if w.passThroughSet {
-		return w.passThrough
+		// The default skin lets the mouse through labels and rows, but a tooltip needs it.
+		return w.passThrough && (w.tooltip == "" || !w.natural || w.userSet("MousePassThroughEnabled"))
 	}
 	_, handles := w.Behaviour.(PointerHandler)
 	return w.look == nil && !handles

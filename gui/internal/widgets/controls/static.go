@@ -83,6 +83,7 @@ type StaticText struct {
 	colours    skin.Corners
 	extent     geom.Vec2 // of the text as last arranged
 	scrolls    bool
+	coloured   bool // colours has been set
 }
 
 var (
@@ -130,7 +131,7 @@ func staticTextClass(static *ui.Class) *ui.Class {
 			formatting("HorzFormatting", horzNames, func(s *StaticText) *cegui.Format { return &s.horz }),
 			formatting("VertFormatting", vertNames, func(s *StaticText) *cegui.Format { return &s.vert }),
 			ui.Value("TextColours", cegui.ParseCorners, formatCorners,
-				func(s *StaticText) skin.Corners { return s.colours }, func(s *StaticText, c skin.Corners) { s.colours = c }),
+				(*StaticText).ink, func(s *StaticText, c skin.Corners) { s.colours, s.coloured = c, true }),
 			allowed("HorzScrollbar", func(s *StaticText) *Axis { return &s.Scroller.Horz }),
 			allowed("VertScrollbar", func(s *StaticText) *Axis { return &s.Scroller.Vert }),
 			ui.Bool("EndLockEnabled", func(s *StaticText) bool { return s.Scroller.Vert.EndLock() },
@@ -212,10 +213,18 @@ func (s *StaticText) Arrange() {
 	}
 }
 
+// ink returns the colours that have been set, or else the look's TextColour.
+func (s *StaticText) ink() skin.Corners {
+	if s.coloured {
+		return s.colours
+	}
+	return s.w.ColourProperty("TextColour", skin.White[0])
+}
+
 // Paint implements [ui.Painter].
 func (s *StaticText) Paint(p *skin.Painter) {
 	s.Static.Paint(p)
-	sc, colours := &s.Scroller, s.colours
+	sc, colours := &s.Scroller, s.ink()
 	box, vert := sc.View, s.vert
 	if sc.Horz.End() > 0 && !skin.Wraps(s.horz) {
 		box.Max.X = box.Min.X + s.extent.X
