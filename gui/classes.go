@@ -3,6 +3,7 @@ package gui
 import (
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/gui/internal/widgets/controls"
+	"github.com/carina-engine/carina/gui/internal/widgets/edits"
 )
 
 // toolkitClasses lists the behaviours that the toolkit has beside its core's.
@@ -11,7 +12,7 @@ func toolkitClasses() (all [][]*ui.Class) {
 
 	// lists
 
-	// edits
+	all = append(all, edits.Classes())
 
 	return all
 }
@@ -31,5 +32,5 @@ func (p *Plugin) registerClasses() {
 
 	// lists
 
-	// edits
+	p.registerEdits()
 }

@@ -172,7 +172,7 @@ func (b *Box) Key(k ui.Key) bool {
 	if k.Name == "enter" {
 		if b.valid && !k.Repeat {
 			b.history.open = false
-			b.w.Emit(ui.Accepted)
+			b.w.Emit(ui.Accepted, b.text)
 		}
 		return !b.valid
 	}

@@ -94,7 +94,7 @@ func TestOnlyTheUsersEditsAreSignalled(t *testing.T) {
 	b.w.SetText("a\r\nb\xff\n")
 	k.Write("c")
 	k.Keys("left", "enter")
-	if got := k.Heard(ui.Changed, ui.Accepted); got != "box.changed, box.accepted" || b.w.Text() != "a b\ufffdc" {
+	if got := k.Heard(ui.Changed, ui.Accepted); got != "box.changed a b\ufffdc, box.accepted a b\ufffdc" || b.w.Text() != "a b\ufffdc" {
 		t.Errorf("heard %q with the text %q", got, b.w.Text())
 	}
 }

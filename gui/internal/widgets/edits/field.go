@@ -228,7 +228,7 @@ func (f *Field) splice(start, end int, s string, anchor, caret int) {
 	f.face.replaced(start, end-start, len(s))
 	f.showCaret()
 	f.w.SetText(f.text)
-	f.w.Emit(ui.Changed)
+	f.w.Emit(ui.Changed, f.text)
 }
 
 // given returns the text that the program has set, if that is news.

@@ -198,7 +198,7 @@ func (s *Spinner) Heard(part *ui.Widget, signal ui.Signal) {
 			s.choose(s.parse(part.Text()))
 		}
 		if signal == ui.Accepted {
-			s.w.Emit(ui.Accepted)
+			s.w.Emit(ui.Accepted, s.Value())
 		}
 	}
 }
