@@ -2,9 +2,11 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -19,13 +21,15 @@ import (
 func inspectCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "inspect FILE",
-		Short: "Print the facts of a model, a scene, a sound, a save or a replay",
+		Short: "Print the facts of a model, a scene, a layout, a sound, a save or a replay",
 		Long: `Print the triangles, animations and extent of a glTF, GLB, OBJ, n3d2 or nvx2 model,
 as the engine loads and poses it, or the objects of a scene (.scene.json or .n2),
+or the rectangles of the windows of a .layout or a dialog's .xml,
 or the length and level of a WAV, Ogg Vorbis, MP3 or FLAC sound,
 or the header of a .save or a .replay.
 This needs no display and no OpenGL.`,
-		Example: "  carina inspect fox.glb\n  carina inspect fox.glb --json --clip 2 --time 0.5\n  carina inspect export/gfxlib/torus.n2",
+		Example: "  carina inspect fox.glb\n  carina inspect fox.glb --json --clip 2 --time 0.5\n  carina inspect export/gfxlib/torus.n2\n" +
+			"  carina inspect layouts/Demo8.layout --load TaharezLook.scheme --size 800x600",
 	}
 	var assigns cli.Pairs
 	f := c.Flags()
@@ -33,6 +37,10 @@ This needs no display and no OpenGL.`,
 	asJSON := f.Bool("json", false, "print JSON")
 	clip := f.String("clip", "", "pose the model with the animation at `INDEX`, from 0, or with that name")
 	seconds := f.Float64("time", 0, "pose it `SECONDS` into that animation")
+	size := cli.Size{Width: 1280, Height: 720}
+	f.Var(&size, "size", "lay a layout out on a display of `WxH` pixels")
+	var skin skinFlags
+	f.AddGoFlagSet(skin.define(flag.NewFlagSet("", flag.ContinueOnError)))
 	cli.AddAssignFlag(f, &assigns)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		switch {
@@ -44,8 +52,12 @@ This needs no display and no OpenGL.`,
 			return cli.Usagef("--time needs --clip INDEX")
 		case (isNebula(args[0]) || level.IsScene(args[0])) && f.Changed("clip"):
 			return cli.Usagef("--clip is for a model, and %s is a scene", args[0])
-		case (hasHeader(args[0]) || isSound(args[0])) && f.Changed("clip"):
+		case (hasHeader(args[0]) || isSound(args[0]) || isLayout(args[0])) && f.Changed("clip"):
 			return cli.Usagef("--clip is for a model, and %s is none", args[0])
+		case isLayout(args[0]):
+			return inspectLayout(c, args[0], &skin, size, assigns, *asJSON)
+		case slices.ContainsFunc([]string{"size", "load", "font", "dialect"}, f.Changed):
+			return cli.Usagef("--size, --load, --font and --dialect are for a layout, and %s is none", args[0])
 		case hasHeader(args[0]):
 			return inspectHeader(c.OutOrStdout(), args[0], *asJSON)
 		case level.IsScene(args[0]):

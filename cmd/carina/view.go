@@ -45,27 +45,31 @@ func (v *viewer) viewFlags(flags *flag.FlagSet) {
 func viewCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "view FILE",
-		Short: "Show a model, a scene or a particle effect, framed and lit",
+		Short: "Show a model, a scene, a particle effect or a layout",
 		Long: `Show a glTF, GLB, OBJ, n3d2 or nvx2 model, a scene (.scene.json or .n2), or a particle
 effect (a .toml file, or the name of a preset), framed and lit.
 Drag to orbit, drag with the middle button to pan, and turn the wheel to zoom.
 Click an animation to play it, and drag along the bar to scrub.
 Tab plays the next animation, Space pauses, comma and period step, [ and ] change the
-speed, S shows the skeleton, R replays, H hides the controls, and Escape ends.`,
-		Example: "  carina view fox.glb --clip Run\n  carina view explosion\n" +
+speed, S shows the skeleton, R replays, H hides the controls, and Escape ends.
+A .layout or a dialog's .xml is shown with working widgets, in the skin that --load names.`,
+		Example: "  carina view fox.glb --clip Run\n  carina view explosion\n  carina view login.layout --load oak.scheme\n" +
 			"  carina view fox.glb --time 0.5 --plain --offscreen --frames 1 --screenshot fox.png",
 	}
 	own, standard := cli.NewFlagSet(), flag.NewFlagSet("", flag.ContinueOnError)
 	new(viewer).viewFlags(standard)
-	own.AddGoFlagSet(standard)
+	own.AddGoFlagSet(new(skinFlags).define(standard))
 	return passing(c, func(file string, flags []string) error {
 		if file == "" {
 			return hintMissing(c, "a file")
+		} else if isLayout(file) {
+			return viewLayout(c, file, flags)
 		}
 		// No game.toml in the working directory concerns the viewer.
 		v := &viewer{Game: carina.New(carina.Config{Title: filepath.Base(file), Assets: embed.FS{}}), file: file}
 		if level.IsScene(file) || isEffect(file) {
-			if err := v.adoptHome(); err != nil {
+			var err error
+			if v.within, err = adoptHome(v.Game, file); err != nil {
 				return errors.Join(err, v.Close())
 			}
 		}
@@ -90,18 +94,17 @@ type viewer struct {
 	caption              string
 }
 
-// adoptHome lets a scene or an effect find its game's files, without running the game.
-func (v *viewer) adoptHome() error {
-	config, err := sceneGame(v.file)
+// adoptHome lets a file find those of its game, without running the game. It returns the file's name there.
+func adoptHome(g *carina.Game, file string) (asset.ID, error) {
+	config, err := sceneGame(file)
 	if err != nil {
-		return err
+		return "", err
 	}
-	v.within = config.Script
 	manifest, err := cli.ReadManifest(os.DirFS(config.Dir), config.Dir)
-	if err = cmp.Or(err, v.Assets.AssignDir("home", config.Dir)); err != nil {
-		return err
+	if err = cmp.Or(err, g.Assets.AssignDir("home", config.Dir)); err != nil {
+		return "", err
 	}
-	return manifest.Apply(v.Assets, v.Input.Define)
+	return config.Script, manifest.Apply(g.Assets, g.Input.Define)
 }
 
 func (v *viewer) open() error {
