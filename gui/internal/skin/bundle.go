@@ -52,7 +52,10 @@ func (l *Loader) gather(id asset.ID) (*bundle, error) {
 		return nil, fmt.Errorf("%s: %w", l.assets.Describe(id), errNoSkin)
 	}
 	b := &bundle{Loader: l, id: id}
-	return b, read(b, id)
+	if err := read(b, id); err != nil {
+		return nil, err
+	}
+	return b, cegui.CheckInheritance(b.looks)
 }
 
 func (b *bundle) addTo(library *Library) {
