@@ -166,5 +166,8 @@ func (l *Library) imageAt(at cegui.Pos, name string) *Image {
 	return img
 }
 
+// CheckImage warns if a file names an image that there is not.
+func (l *Library) CheckImage(at cegui.Pos, name string) { l.imageAt(at, name) }
+
 // FontNames returns the names of all fonts, sorted.
 func (l *Library) FontNames() []string { return slices.Sorted(maps.Keys(l.fonts)) }

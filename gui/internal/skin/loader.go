@@ -154,9 +154,6 @@ func (l *Loader) Layout(id asset.ID) (*cegui.Layout, error) {
 		return nil, err
 	}
 	l.layouts[layout.Root.File] = id
-	for _, warning := range layout.Warnings {
-		l.library.Warnf("%s", warning)
-	}
 	return layout, nil
 }
 

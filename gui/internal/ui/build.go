@@ -1,7 +1,7 @@
 package ui
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,26 +9,35 @@ import (
 	"github.com/carina-engine/carina/internal/format/cegui"
 )
 
-// An Importer returns the layout that a LayoutImport element names.
-type Importer func(element *cegui.Window) (*cegui.Layout, error)
+const (
+	maxName = 1024 // bytes
+	// maxMistakes is how many properties and automatic windows of one layout are warned of.
+	maxMistakes = 100
+)
 
 type builder struct {
 	ctx      *Context
-	importer Importer
-	files    []string // the chain of imports
+	imports  map[*cegui.Window]*cegui.Layout
 	layout   *cegui.Layout
 	prefix   string // of the names of an old import
 	unnamed  int
-	steps    int
+	mistakes int
 }
 
 // Build makes the widgets of a layout under parent, and returns the outermost.
 // Unknown types and properties are warnings. After an error nothing is left of it.
 // importer may be nil.
 func (c *Context) Build(layout *cegui.Layout, parent *Widget, importer Importer) (*Widget, error) {
-	b := builder{ctx: c, importer: importer, unnamed: c.unnamed}
+	s := survey{importer: importer, imports: map[*cegui.Window]*cegui.Layout{}, done: map[string]surveyed{}}
+	if _, err := s.file(layout); err != nil {
+		return nil, err
+	}
+	for _, warning := range s.warnings {
+		c.Warn("%s", warning)
+	}
+	b := builder{ctx: c, imports: s.imports, unnamed: c.unnamed}
 	c.building++
-	w, err := b.file(layout, parent)
+	w, err := b.file(layout, "", parent)
 	if err != nil && w != nil {
 		w.Destroy()
 	}
@@ -50,31 +59,29 @@ func (c *Context) Build(layout *cegui.Layout, parent *Widget, importer Importer)
 }
 
 // file builds a layout. Like the other steps, it returns what it has made even with an error.
-func (b *builder) file(layout *cegui.Layout, parent *Widget) (*Widget, error) {
-	root := layout.Root
-	if root == nil || root.Kind == cegui.Auto {
-		return nil, errors.New("the layout has no window")
+func (b *builder) file(layout *cegui.Layout, prefix string, parent *Widget) (*Widget, error) {
+	outer, outerPrefix := b.layout, b.prefix
+	b.layout, b.prefix = layout, b.prefix+prefix[:min(len(prefix), maxName)]
+	defer func() { b.layout, b.prefix = outer, outerPrefix }()
+	return b.element(layout.Root, parent)
+}
+
+// minds counts a mistake, and reports whether it is still worth a warning.
+func (b *builder) minds(at cegui.Pos) bool {
+	if b.mistakes++; b.mistakes == maxMistakes+1 {
+		b.ctx.warnAt(at, "the layout has more than %d mistakes, and the rest are not listed", maxMistakes)
 	}
-	for _, warning := range layout.Warnings {
-		b.ctx.Warn("%s", warning)
-	}
-	outer := b.layout
-	b.layout, b.files = layout, append(b.files, root.File)
-	defer func() { b.layout, b.files = outer, b.files[:len(b.files)-1] }()
-	return b.element(root, parent)
+	return b.mistakes <= maxMistakes
 }
 
 func (b *builder) element(e *cegui.Window, parent *Widget) (*Widget, error) {
-	if b.steps++; b.steps > MaxWidgets {
-		return nil, fmt.Errorf("%s: the layout has more than %d windows", e.Where(), MaxWidgets)
-	}
 	switch e.Kind {
 	case cegui.Import:
-		return b.imported(e, parent)
+		return b.file(b.imports[e], e.Prefix, parent)
 	case cegui.Auto:
 		part := parent.Part(e.Name)
 		if part == nil {
-			if !parent.unknown {
+			if !parent.unknown && b.minds(e.Pos) {
 				b.ctx.warnAt(e.Pos, "%s has no automatic window %q", parent.typ, e.Name)
 			}
 			// What is declared in it is not lost.
@@ -86,34 +93,14 @@ func (b *builder) element(e *cegui.Window, parent *Widget) (*Widget, error) {
 	return b.declared(e, parent)
 }
 
-func (b *builder) imported(e *cegui.Window, parent *Widget) (*Widget, error) {
-	if b.importer == nil {
-		return nil, fmt.Errorf("%s: %s cannot be imported by a layout that is not a file", e.Where(), e.Filename)
-	}
-	layout, err := b.importer(e)
-	if err != nil {
-		if !strings.HasPrefix(err.Error(), e.Where()) {
-			err = fmt.Errorf("%s: %w", e.Where(), err)
-		}
-		return nil, err
-	}
-	if layout.Root != nil && slices.Contains(b.files, layout.Root.File) {
-		return nil, fmt.Errorf("%s: layouts import each other in a cycle: %s -> %s", e.Where(), strings.Join(b.files, " -> "), layout.Root.File)
-	}
-	if len(b.files) >= cegui.MaxNesting {
-		return nil, fmt.Errorf("%s: imports nest more than %d deep", e.Where(), cegui.MaxNesting)
-	}
-	prefix := b.prefix
-	b.prefix += e.Prefix
-	defer func() { b.prefix = prefix }()
-	return b.file(layout, parent)
-}
-
 func (b *builder) declared(e *cegui.Window, parent *Widget) (*Widget, error) {
 	c, name := b.ctx, b.prefix+e.Name
 	if e.Name == "" {
 		name = fmt.Sprintf("__cewin_uid_%d", b.unnamed)
 		b.unnamed++
+	}
+	if len(name) > maxName {
+		return nil, fmt.Errorf("%s: the window's name is longer than %d bytes", e.Where(), maxName)
 	}
 	if parent.destroyed {
 		return nil, fmt.Errorf("%s: the parent has been destroyed", e.Where())
@@ -136,10 +123,32 @@ func (b *builder) declared(e *cegui.Window, parent *Widget) (*Widget, error) {
 	if err := b.children(e, w); err != nil {
 		return w, err
 	}
+	if b.layout.Dialog {
+		w.stackBySize()
+	}
 	if done, ok := w.Behaviour.(Finisher); ok {
 		done.Built()
 	}
 	return w, nil
+}
+
+// stackBySize puts smaller children in front of larger ones, so that none is buried.
+func (w *Widget) stackBySize() {
+	covers := func(c *Widget) float32 { return c.area.Size.X.Offset * c.area.Size.Y.Offset }
+	slices.SortStableFunc(w.stack, func(a, b *Widget) int {
+		return cmp.Or(cmp.Compare(a.stackRank(), b.stackRank()), cmp.Compare(covers(b), covers(a)))
+	})
+}
+
+// stackRank is 0 for parts, 1 for other children, and 2 for those that are always on top.
+func (w *Widget) stackRank() int {
+	switch {
+	case w.onTop:
+		return 2
+	case w.auto:
+		return 0
+	}
+	return 1
 }
 
 // A Finisher is told when a layout has given it all its properties and children.
@@ -157,10 +166,27 @@ func (b *builder) fill(e *cegui.Window, w *Widget) {
 	}
 	for _, p := range e.Properties {
 		err := w.setFromFile(p, !b.layout.Dialog && !w.outer) // 0.6 had no markup
-		if err != nil && !w.whole().unknown {
+		switch {
+		case err == nil && w.namesImage(p):
+			c.lib.CheckImage(p.Pos, p.Value)
+		case err != nil && !w.whole().unknown && b.minds(p.Pos):
 			c.warnAt(p.Pos, "%v", err)
 		}
 	}
+}
+
+// namesImage reports whether a property names an image that w may draw. Old looks give their properties no type.
+func (w *Widget) namesImage(p cegui.Property) bool {
+	def := w.definition(p.Name)
+	if def != nil && def.Type == "Image" {
+		return true
+	}
+	if !strings.HasSuffix(p.Name, "Image") {
+		return false
+	}
+	_, err := cegui.ParseBool(p.Value)
+	own := w.builtIn(p.Name)
+	return err != nil && (def != nil || own != nil && own.Set != nil)
 }
 
 func (b *builder) children(e *cegui.Window, w *Widget) error {

@@ -178,7 +178,7 @@ func (w *Widget) SetProperty(name, text string) error {
 		if renamed := cegui.PropertyName(name); renamed != name && (w.builtIn(renamed) != nil || w.definition(renamed) != nil) {
 			return w.SetProperty(renamed, text)
 		}
-		return fmt.Errorf("%s has no property %q%s", w.typ, name, suggest.Hint(name, w.PropertyNames()))
+		return noProperty{w, name}
 	}
 	if err != nil {
 		return fmt.Errorf("property %s of %s: %w", name, w.typ, err)
@@ -188,6 +188,16 @@ func (w *Widget) SetProperty(name, text string) error {
 	}
 	w.restyled()
 	return nil
+}
+
+// noProperty is an error that looks for a likely name only when it is read.
+type noProperty struct {
+	w    *Widget
+	name string
+}
+
+func (e noProperty) Error() string {
+	return fmt.Sprintf("%s has no property %q%s", e.w.typ, e.name, suggest.Hint(e.name, e.w.PropertyNames()))
 }
 
 // restyled follows a change that any of the look's dimensions and sections may read.
