@@ -44,15 +44,21 @@ func only(name string, dim func(*Area) *Dim, apply func(*Widget, Area)) Property
 
 func geometryProperties() []Property {
 	move := func(w *Widget, a Area) { w.SetPosition(a.Position) }
-	size := func(w *Widget, a Area) { w.SetSize(a.Size) }
+	sizeBut := func(other int) func(*Widget, Area) {
+		return func(w *Widget, a Area) {
+			left := w.sizedBy == sizedByLook || w.leftToLook[other]
+			w.SetSize(a.Size)
+			w.leftToLook[other] = left
+		}
+	}
 	return []Property{
 		Value("Area", ParseArea, Area.String, (*Widget).Area, (*Widget).SetArea),
 		Value("Position", ParsePair, Pair.String, func(w *Widget) Pair { return w.area.Position }, (*Widget).SetPosition),
 		Value("Size", ParsePair, Pair.String, func(w *Widget) Pair { return w.area.Size }, (*Widget).SetSize),
 		only("XPosition", func(a *Area) *Dim { return &a.Position.X }, move),
 		only("YPosition", func(a *Area) *Dim { return &a.Position.Y }, move),
-		only("Width", func(a *Area) *Dim { return &a.Size.X }, size),
-		only("Height", func(a *Area) *Dim { return &a.Size.Y }, size),
+		only("Width", func(a *Area) *Dim { return &a.Size.X }, sizeBut(1)),
+		only("Height", func(a *Area) *Dim { return &a.Size.Y }, sizeBut(0)),
 		shape("MinSize", ParsePair, Pair.String, func(w *Widget) *Pair { return &w.minSize }),
 		shape("MaxSize", ParsePair, Pair.String, func(w *Widget) *Pair { return &w.maxSize }),
 		alignment("HorizontalAlignment", 0, [...]string{"Left", "Centre", "Right"}, func(w *Widget) *cegui.Format { return &w.horz }),

@@ -128,7 +128,7 @@ func (w *Widget) flows() bool { return !w.auto && !w.hidden && !w.nonClient && w
 // fills reports whether a child takes the whole of its cell on an axis.
 func (w *Widget) fills(axis int) bool {
 	given := [2]Dim{w.area.Size.X, w.area.Size.Y}[axis] != Dim{}
-	return !w.aligned[axis] && (w.sizedBy != sizedByUser || !given)
+	return !w.aligned[axis] && (w.sizedBy != sizedByUser || !given || w.leftToLook[axis])
 }
 
 // along reports whether children follow each other on an axis.

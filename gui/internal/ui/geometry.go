@@ -60,6 +60,7 @@ type geometry struct {
 	stretch          float32
 	span             float32
 	sizedBy          sizer
+	leftToLook       [2]bool // the user has sized only the other axis
 	pixelAligned     bool
 	nonClient        bool
 	outer            bool // it has the geometry of 0.6
@@ -100,8 +101,8 @@ func (w *Widget) SetSize(s Pair) {
 	if w.ctx.styling > 0 {
 		by = sizedByLook
 	}
-	if (s != w.area.Size || by != w.sizedBy) && s.finite() {
-		w.area.Size, w.sizedBy = s, by
+	if (s != w.area.Size || by != w.sizedBy || w.leftToLook != [2]bool{}) && s.finite() {
+		w.area.Size, w.sizedBy, w.leftToLook = s, by, [2]bool{}
 		w.reshaped()
 	}
 }
