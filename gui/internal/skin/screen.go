@@ -8,9 +8,12 @@ import (
 	"github.com/carina-engine/carina/internal/overlay"
 )
 
-// spareRoom is how many empty panels may follow a drawing that has shrunk. They keep all later drawings where
-// they are, so that a counter or a blinking caret rewrites only itself.
-const spareRoom = 16
+// Empty panels may follow a drawing that has changed. They keep all later drawings where they are, so that a
+// counter or a blinking caret rewrites only itself.
+const (
+	spareRoom = 32 // the most, after it has shrunk
+	headroom  = 8  // after it has grown
+)
 
 // Screen paints drawings, and puts them together for the renderer. A frame in which nothing has changed needs
 // none of its methods but Panels.
@@ -70,7 +73,7 @@ func (s *Screen) Begin() {
 // Add puts a drawing over those before it, with its corner at origin, cut to a clip, and faded. A drawing that is
 // as it was the last time, and in the same place, costs next to nothing.
 func (s *Screen) Add(d *Drawing, origin geom.Vec2, clip Rect, alpha float32) {
-	if len(d.quads) == 0 || !(alpha > 0) {
+	if len(d.parts) == 0 || len(d.quads)+d.parts[0].room == 0 || !(alpha > 0) {
 		return
 	}
 	density := s.library.density
@@ -152,7 +155,9 @@ func (s *Screen) place(p *part, quads []quad) {
 		}
 		n++
 	}
-	if n > p.room || p.room-n > spareRoom {
+	if n > p.room && p.room > 0 {
+		p.room = n + headroom
+	} else if n > p.room || p.room-n > spareRoom {
 		p.room = n
 	}
 	clear(out[n:p.room])
@@ -161,9 +166,15 @@ func (s *Screen) place(p *part, quads []quad) {
 
 // premultiplied fades colours, and puts them as the renderer takes them.
 func premultiplied(c Corners, alpha uint32) Corners {
-	for i, argb := range c {
+	one := func(argb uint32) uint32 {
+		if argb>>24&alpha == 0xff {
+			return argb&0xff00ff00 | argb&0xff<<16 | argb>>16&0xff
+		}
 		a := times(argb>>24, alpha)
-		c[i] = a<<24 | times(argb&0xff, a)<<16 | times(argb>>8&0xff, a)<<8 | times(argb>>16&0xff, a)
+		return a<<24 | times(argb&0xff, a)<<16 | times(argb>>8&0xff, a)<<8 | times(argb>>16&0xff, a)
 	}
-	return c
+	if even(c) {
+		return Solid(one(c[0]))
+	}
+	return Corners{one(c[0]), one(c[1]), one(c[2]), one(c[3])}
 }
