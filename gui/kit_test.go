@@ -106,6 +106,7 @@ func (k *kit) edit(name, text string) {
 	}
 	k.files[name] = &fstest.MapFile{Data: []byte(text), ModTime: before.Add(time.Hour)}
 	k.Assets.Refresh()
+	k.Assets.Update()
 	k.frames(1)
 }
 

@@ -37,6 +37,8 @@ func (p *Plugin) registerService() (err error) {
 		func(self) Dialect { return p.Dialect() }, func(_ self, d Dialect) { p.SetDialect(d) })
 	b.Property("defaultFont", "The name of the font of widgets that name none.",
 		func(self) string { return p.DefaultFont() }, func(_ self, name string) error { return p.SetDefaultFont(name) })
+	b.Property("theme", `The look that colours the default skin: "Carina/Dark", "Carina/Light" or one that inherits from them.`,
+		func(self) string { return p.Theme() }, func(_ self, look string) error { return p.SetTheme(look) })
 	b.Property("scale", "How many of the window's pixels make one of the interface's.",
 		func(self) float32 { return p.Scale() }, func(_ self, scale float32) error { return p.SetScale(scale) })
 	b.Property("tooltipDelay", "The seconds that the pointer rests on a widget before its tooltip shows.",

@@ -33,7 +33,8 @@ type Library struct {
 	defaultFont string
 	builtInFont *Font
 	sources     map[string]lookSource
-	looks       map[string]*Look // with what they inherit
+	looks       map[string]*Look  // with what they inherit
+	parents     map[string]string // of looks, in place of their files'
 	types       map[string]cegui.Mapping
 	aliases     map[string]cegui.Alias
 	warned      map[string]bool
@@ -50,7 +51,7 @@ func NewLibrary() *Library {
 	return &Library{
 		display: geom.V2(1280, 720), density: 1, version: 1,
 		images: map[string]*Image{}, fonts: map[string]*Font{}, sources: map[string]lookSource{}, looks: map[string]*Look{},
-		warned: map[string]bool{}, missed: map[miss]bool{}, marked: map[markedKey]*marked{},
+		parents: map[string]string{}, warned: map[string]bool{}, missed: map[miss]bool{}, marked: map[markedKey]*marked{},
 	}
 }
 

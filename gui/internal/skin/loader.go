@@ -94,16 +94,6 @@ func (l *Loader) fresh(id asset.ID) (*bundle, error) {
 	return b, nil
 }
 
-// FirstFont returns the name of the first font that Load has added, or "".
-func (l *Loader) FirstFont() string {
-	for _, b := range l.bundles {
-		if !b.under && len(b.fonts) > 0 {
-			return b.fonts[0].Name
-		}
-	}
-	return ""
-}
-
 // Refresh follows changes to the files, and reports whether the library changed.
 // A skin with a mistake stays as it was, with a warning. Call it in each frame,
 // before drawing: it does nothing while the assets' generation stands.

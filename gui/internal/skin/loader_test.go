@@ -101,8 +101,8 @@ func TestSchemeBringsAllItLists(t *testing.T) {
 	if img := l.Image("Oak/Leaf"); img.Size != geom.V2(6, 8) || img.NativeSize != geom.V2(3, 4) || img.Source != (Rect{geom.V2(2, 0), geom.V2(8, 8)}) {
 		t.Errorf("the image is %+v", img)
 	}
-	if em := l.Font("Mono").Em.Y; em != 20 || f.FirstFont() != "Mono" || l.Font("Bold").Face == nil {
-		t.Errorf("15 points are %v pixels, and the first font is %q", em, f.FirstFont())
+	if em := l.Font("Mono").Em.Y; em != 20 || l.Font("Bold").Face == nil {
+		t.Errorf("15 points are %v pixels", em)
 	}
 	if leaves := l.Font("Leaves"); leaves.Extent("AAA") != 9 || leaves.Baseline != 4 {
 		t.Errorf("three letters of 3x4 are %v wide and %v high", leaves.Extent("AAA"), leaves.Baseline)
@@ -176,7 +176,7 @@ func TestLoadUnderOverridesNothing(t *testing.T) {
 	f := newSkinFolder(t)
 	f.write("mine.font", `<Font name="Bold" filename="builtin:italic" size="30"/>`)
 	f.load("mine.font")
-	if err := f.LoadUnder("fonts/oak.font"); err != nil || f.library.Font("Bold").Size != 30 || f.library.Font("Mono") == nil || f.FirstFont() != "Bold" {
+	if err := f.LoadUnder("fonts/oak.font"); err != nil || f.library.Font("Bold").Size != 30 || f.library.Font("Mono") == nil {
 		t.Errorf("error %v, font %+v", err, f.library.Font("Bold"))
 	}
 }

@@ -1,6 +1,7 @@
 package skin
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -59,13 +60,37 @@ func (l *Library) Look(name string) *Look {
 // LookNames returns the names of all looks, sorted.
 func (l *Library) LookNames() []string { return slices.Sorted(maps.Keys(l.sources)) }
 
+// Parent returns the name of the look that another inherits from, or "".
+func (l *Library) Parent(look string) string {
+	source, ok := l.sources[look]
+	if !ok {
+		return ""
+	}
+	return cmp.Or(l.parents[look], source.Inherits)
+}
+
+// SetParent makes a look inherit from another than its file says, also after a reload. "" undoes that.
+func (l *Library) SetParent(look, parent string) {
+	if l.parents[look] != parent {
+		l.parents[look] = parent
+		clear(l.looks)
+		l.changed()
+	}
+}
+
+// Descends reports whether a look is another, or inherits from it.
+func (l *Library) Descends(look, ancestor string) bool {
+	source, ok := l.sources[look]
+	return ok && slices.ContainsFunc(l.lineage(source.Look), func(k *cegui.Look) bool { return k.Name == ancestor })
+}
+
 // lineage returns a look and its ancestors, as far as they can be followed.
 func (l *Library) lineage(look *cegui.Look) []*cegui.Look {
 	line := []*cegui.Look{look}
-	for look.Inherits != "" {
-		parent := l.sources[look.Inherits].Look
+	for name := l.Parent(look.Name); name != ""; name = l.Parent(name) {
+		parent := l.sources[name].Look
 		if parent == nil {
-			warnMissing(l, look.Pos, "look", look.Inherits, l.sources)
+			warnMissing(l, look.Pos, "look", name, l.sources)
 			break
 		}
 		if slices.Contains(line, parent) || len(line) == cegui.MaxNesting {

@@ -20,6 +20,10 @@ const (
 	Font = "Sans"
 	// MonoFont is the font for code.
 	MonoFont = "Mono"
+	// Theme is the look from which all others inherit their colours.
+	Theme = "Carina/Theme"
+	// BaseTheme is the look that defines those colours.
+	BaseTheme = "Carina/Dark"
 )
 
 //go:embed skin
