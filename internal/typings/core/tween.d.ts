@@ -19,7 +19,14 @@ export interface TweenOptions {
   yoyo?: boolean;
 }
 
+/** Where a tween goes: whole members, or single numbers of them, such as "position.y" or `position: { y }`. */
+export type TweenGoals<T> = {
+  [K in keyof Properties<T>]?: Properties<T>[K] | (K extends keyof T ? SomeNumbers<T[K]> : never);
+} & { [lane: `${string}.${string}`]: number };
+
+type SomeNumbers<T> = T extends object ? { [K in keyof T as T[K] extends number ? K : never]?: number } : never;
+
 export interface Common {
   /** Moves members smoothly to new values, in place of their earlier tweens. Gives true once they arrive, and false if it is cut short. */
-  tween(to: Properties<this>, seconds: number, options?: TweenOptions): Promise<boolean>;
+  tween(to: TweenGoals<this>, seconds: number, options?: TweenOptions): Promise<boolean>;
 }

@@ -5,6 +5,7 @@ import { at, expect, press, until } from "carina:test";
 const orc = create("Health", "/game/orc", { hp: 3, mood: "angry", size: 2, position: [0, 1, 0] });
 orc.hurt(undefined, orc).hurt(1, orc).life += orc.born;
 orc.foe = null;
+orc.tween({ "position.y": 12, scale: { x: 2 }, hp: 0 }, 1);
 orc.size = 1;
 orc.new("x") satisfies boolean;
 orc.on("died", (by) => by);
@@ -49,6 +50,8 @@ press("jmup");
 lookup("/sys/servers/gfx").clearColour;
 // @ts-expect-error a misspelt check
 expect(at("/a")).toExsit();
+// @ts-expect-error a misspelt lane
+orc.tween({ position: { q: 1 } }, 1);
 // @ts-expect-error a read-only field
 orc.born = 1;
 // @ts-expect-error a read-only value
