@@ -44,6 +44,7 @@ type Member struct {
 	numbers     numbers
 	get, set    reflect.Value // a method is in get
 	takesEntity bool
+	choices     []string // kept by Poll
 }
 
 // Param describes a method's parameter.

@@ -91,7 +91,17 @@ func (r *Registry) TypesOf(e ecs.Entity) (types []*Type) {
 // its class, or else of the class's base, or else of the first registered
 // component that e has, or else of [Registry.Common].
 func (r *Registry) Member(e ecs.Entity, name string) (*Member, error) {
-	var found *Member
+	if m := r.MemberNamed(e, name); m != nil {
+		return m, nil
+	}
+	if err := r.checkAlive(e); err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%s %w", r.Describe(e), r.noMember(name, append(r.TypesOf(e), r.common)))
+}
+
+// MemberNamed is [Registry.Member] with nil in place of an error.
+func (r *Registry) MemberNamed(e ecs.Entity, name string) (found *Member) {
 	for _, m := range r.aliases[name] {
 		switch {
 		case !r.world.Has(e, m.Owner.ID):
@@ -100,21 +110,15 @@ func (r *Registry) Member(e ecs.Entity, name string) (*Member, error) {
 		default:
 			for _, t := range r.ClassOf(e).types {
 				if own := t.named[name]; own != nil && r.world.Has(e, t.ID) {
-					return own, nil
+					return own
 				}
 			}
 		}
 	}
-	if found != nil {
-		return found, nil
+	if found == nil && r.world.Alive(e) {
+		return r.common.named[name]
 	}
-	if err := r.checkAlive(e); err != nil {
-		return nil, err
-	}
-	if m := r.common.named[name]; m != nil {
-		return m, nil
-	}
-	return nil, fmt.Errorf("%s %w", r.Describe(e), r.noMember(name, append(r.TypesOf(e), r.common)))
+	return found
 }
 
 // noMember explains that none of some components has a member.
