@@ -151,6 +151,12 @@ func (w *Widget) stackRank() int {
 	return 1
 }
 
+// A Binding is a property of a layout whose value the owner of the context supplies.
+type Binding struct {
+	cegui.Property
+	Markup bool // it is a text that may have tags
+}
+
 // A Finisher is told when a layout has given it all its properties and children.
 type Finisher interface{ Built() }
 
@@ -165,7 +171,12 @@ func (b *builder) fill(e *cegui.Window, w *Widget) {
 		w.keep(e.Properties[i].Name, e.Properties[i].Value)
 	}
 	for _, p := range e.Properties {
-		err := w.setFromFile(p, !b.layout.Dialog && !w.outer) // 0.6 had no markup
+		markup := !b.layout.Dialog && !w.outer // 0.6 had none
+		if c.Hooks.Binds != nil && c.Hooks.Binds(p.Value) {
+			w.Bindings = append(w.Bindings, Binding{p, markup && p.Name == "Text" && w.readsMarkup()})
+			continue
+		}
+		err := w.setFromFile(p, markup)
 		switch {
 		case err == nil && w.namesImage(p):
 			c.lib.CheckImage(p.Pos, p.Value)

@@ -34,6 +34,8 @@ type Hooks struct {
 	Destroyed func(w *Widget)
 	// Signal is called by [Widget.Emit], except while a widget is being built.
 	Signal func(w *Widget, s Signal, args []any)
+	// Binds reports whether the value of a layout's property is a [Binding], and is not to be set.
+	Binds func(value string) bool
 	// Warn is called once for each different message.
 	Warn func(message string)
 	// SetClipboard is for behaviours. A paste brings its text in its [Key].

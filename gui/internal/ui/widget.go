@@ -19,6 +19,8 @@ type Widget struct {
 	// Source is where a layout declared the widget, and Events what it asked for.
 	Source cegui.Pos
 	Events []cegui.Event
+	// Bindings are the layout's properties that [Hooks.Binds] has claimed.
+	Bindings []Binding
 
 	ctx      *Context
 	parent   *Widget
