@@ -127,6 +127,10 @@ func propertyText(value any) string {
 		return ""
 	case float64:
 		return ui.FormatNumber(float32(v))
+	case geom.Color:
+		return colorText(v)
+	case geom.Vec3:
+		return propertyText([]any{float64(v.X), float64(v.Y), float64(v.Z)})
 	case geom.Vec2:
 		return propertyText([]any{float64(v.X), float64(v.Y)})
 	case []any:

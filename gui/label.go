@@ -114,8 +114,7 @@ func (w Widget) colorOf(names ...string) geom.Color {
 }
 
 func (w Widget) setColorOf(c geom.Color, names ...string) error {
-	rgba := c.Hex()[1:] + "ff"
-	return w.SetProperty(w.firstProperty(names...), rgba[6:8]+rgba[:6])
+	return w.SetProperty(w.firstProperty(names...), colorText(c))
 }
 
 // drawnAs reports whether w is a plain window whose look alone makes it a kind of

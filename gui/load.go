@@ -110,15 +110,20 @@ func (p *Plugin) build(v version, dialect ui.Dialect, parent *ui.Widget) (w *ui.
 	return w, err
 }
 
-// adopt gives entities to a widget and those in it, and connects their Event elements.
+// adopt gives entities to a widget and those in it, and connects their Event elements and bindings.
 func (p *Plugin) adopt(root *ui.Widget) {
+	var all []Widget
 	root.Walk(func(w *ui.Widget) {
-		if !w.IsPart() || len(w.Events) > 0 {
+		if !w.IsPart() || len(w.Events)+len(w.Bindings) > 0 {
 			if h := p.handle(w); h.node != nil {
-				h.connectEvents()
+				all = append(all, h)
 			}
 		}
 	})
+	for _, h := range all { // a binding may name any of them
+		h.connectEvents()
+		h.bindDeclared(nil)
+	}
 }
 
 // refresh follows changes to the files of skins and layouts.

@@ -45,6 +45,8 @@ type node struct {
 	// makeshift marks a parent that was made on the way, and may yet be created as any class.
 	makeshift bool
 	events    []func() // end the listeners of its Event elements
+	bindings  []*binding
+	gone      func() // is told when it is destroyed
 }
 
 // tree keeps the entities under /gui and the toolkit's widgets alike.
@@ -85,7 +87,9 @@ func (p *Plugin) observe() {
 
 func (p *Plugin) forget(n *node) {
 	delete(p.tree.nodes, n.e)
-	n.w.Data = nil
+	if n.w.Data = nil; n.gone != nil {
+		n.gone()
+	}
 }
 
 // settle finishes what the observers have noted.
@@ -218,6 +222,9 @@ func (n *node) replace(w *ui.Widget) error {
 		}
 	}
 	old.Data, w.Data, n.w = nil, n, w
+	for _, b := range n.bindings {
+		b.texts, b.written = textsVersion{}, nil // so that it sets the new one
+	}
 	old.Destroy()
 	return nil
 }

@@ -6,7 +6,7 @@
 //	ok.OnClicked(func() { ... })
 //
 //	score := gui.Add[gui.Label](g.GUI.Root(), "hud/score")
-//	err = score.Bind("text", `"Score: {/game/player.score}"`)
+//	err = score.Bind("text", "Score: {/game/player.score}")
 //
 // Widgets are no part of the simulation, and frames drive them. Their handlers run
 // between two ticks and may change it: signals, and what the simulation reads from
@@ -28,6 +28,7 @@ import (
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/overlay"
 	"github.com/carina-engine/carina/render"
+	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -69,6 +70,11 @@ type Plugin struct {
 	outbox []raised
 	silent bool // the changes that are being made signal nothing
 
+	bindings  bindings
+	followers followers
+	screens   []screen
+	messages  messages
+
 	layouts  layouts
 	handlers map[string]func(Widget, []any) error
 	script   func(module asset.ID, function string, args []any) error
@@ -93,6 +99,7 @@ func (p *Plugin) Open(a *app.App) (err error) {
 		return err
 	}
 	p.journal.Handle(signalKind, p.deliver)
+	p.journal.Handle(answerKind, p.settleMessage)
 	p.input.Intercept(p.intercept)
 	a.Systems.Add(systems.FrameUpdate, UpdateSystem, p.update)
 	a.Systems.Add(systems.FramePresent, DrawSystem, p.draw, systems.Before(render.PresentSystem))
@@ -110,6 +117,11 @@ func (p *Plugin) context() *ui.Context {
 	p.loader = skin.NewLoader(p.library, p.app.Assets, ecs.Resource[overlay.Files](p.app.World))
 	p.ctx = ui.New(p.library, toolkitClasses()...)
 	p.ctx.Hooks = ui.Hooks{Added: p.added, Destroyed: p.destroyed, Signal: p.signalled, Warn: warn, SetClipboard: p.input.SetClipboard}
+	p.ctx.Hooks.Binds = holeStart.MatchString
+	p.ctx.AddProperties(p.followProperties()...)
+	p.followers = followers{of: map[*ui.Widget]*follower{}, drawn: ecs.NewMap[scene.Drawn](p.app.World)}
+	p.messages.waiting = map[int]func(int){}
+	p.followLocale()
 	root := &node{p: p, e: p.root, w: p.ctx.Root(), class: p.classes[0]}
 	p.tree.nodes[p.root], root.w.Data = root, root
 	p.observe()
@@ -139,6 +151,7 @@ func (p *Plugin) update(t systems.Tick) {
 	}
 	p.fit()
 	p.refresh()
+	p.pruneScreens()
 	p.point(p.ctx.Mods())
 	p.ctx.Update(t.RealDt)
 	p.dispatch()
@@ -152,6 +165,8 @@ func (p *Plugin) draw(systems.Tick) {
 		return
 	}
 	p.settle()
+	p.presently(p.updateBindings)
+	p.presently(p.placeFollowers)
 	if p.builder.Active() {
 		p.builder.ShowPanels(p.ctx.Draw())
 	}

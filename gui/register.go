@@ -35,9 +35,13 @@ func (p *Plugin) registerWidget() {
 	k.property("hovered", "Whether the pointer is over it, or over anything in it.", Widget.Hovered, nil)
 	k.property("order", "Its place among its siblings, for containers and for Tab.", Widget.Order, Widget.SetOrder)
 	k.property("tool", "Whether it is a tool's, whose handlers run within the frame and are not recorded.", Widget.IsTool, Widget.SetTool)
+	k.property("bindings", `Binds properties, as in { value: "/game/player.hp" }, and reads as all that are bound. See bind.`, Widget.Bindings, Widget.setBindings)
 	registerArea(k)
+	p.registerFollowing(k)
 
 	k.method("focus()", "Gives the keyboard to it, or to the first widget in it that takes keys.", Widget.Focus)
+	k.method("bind(property, source?)",
+		`Makes a property follow "/game/player.hp", a text such as "@menu.quit", or a template such as "HP {/game/player.hp}". No source ends that.`, Widget.Bind)
 	k.method("raise()", "Puts it in front of its siblings.", Widget.Raise)
 	k.method("lower()", "Puts it behind its siblings.", Widget.Lower)
 	k.method("reveal()", "Scrolls the panes that it is in to show it.", Widget.Reveal)

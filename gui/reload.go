@@ -47,11 +47,8 @@ func (p *Plugin) patch(live, was, now *ui.Widget) {
 		return
 	}
 	copyChanges(live, was, now)
-	for name, after := range now.UserStrings() {
-		if before, _ := was.UserString(name); after != before {
-			live.SetUserString(name, after)
-		}
-	}
+	copyUserStrings(live, was, now)
+	p.rebind(live, was.Bindings, now)
 	if live.Source, live.Events = now.Source, now.Events; len(was.Events)+len(now.Events) > 0 {
 		p.handle(live).connectEvents()
 	}
@@ -63,6 +60,37 @@ func (p *Plugin) patch(live, was, now *ui.Widget) {
 	if !live.IsPart() {
 		p.patchChildren(live, was, now)
 	}
+}
+
+// copyUserStrings sets on target those in which now differs from was.
+func copyUserStrings(target, was, now *ui.Widget) {
+	for _, side := range [...]*ui.Widget{was, now} {
+		for name := range side.UserStrings() {
+			if after := now.UserStrings()[name]; after != was.UserStrings()[name] {
+				target.SetUserString(name, after)
+			}
+		}
+	}
+}
+
+// rebind gives live the layout's bindings that now has, in place of the earlier ones.
+func (p *Plugin) rebind(live *ui.Widget, earlier []ui.Binding, now *ui.Widget) {
+	if len(earlier)+len(now.Bindings) == 0 {
+		return
+	}
+	n := p.handle(live).node
+	for _, old := range earlier {
+		if !hasBinding(now.Bindings, old) && (Widget{n}).Bindings()[boundProperty(old)] == old.Value {
+			n.unbind(boundProperty(old))
+			if old.Name == "Text" {
+				live.SetRichText(now.RichText())
+			} else if plain, ok := now.Property(old.Name); ok {
+				_ = live.SetProperty(old.Name, plain) // it may be read-only
+			}
+		}
+	}
+	live.Bindings = now.Bindings
+	n.bindDeclared(earlier)
 }
 
 // keyed lists a widget's content by name. Those without a name count in their order.
@@ -122,11 +150,13 @@ func (p *Plugin) retype(live, was, now *ui.Widget) {
 	err := p.mutedly(func() error { return live.Owner().Add(now) })
 	if err == nil {
 		copyChanges(now, was, live)
+		copyUserStrings(now, was, live)
 		err = n.replace(now)
 	}
 	if p.app.Fail(err); err != nil {
 		return
 	}
+	defer p.rebind(now, was.Bindings, now)
 	if p.classOf(now) != n.class {
 		p.reclass(n)
 		return
@@ -195,4 +225,7 @@ func (n *node) copyFrom(original *node) {
 	}
 	n.tool, n.w.Events = original.tool, original.w.Events
 	n.connectEvents()
+	for _, b := range original.bindings {
+		p.app.Fail(n.bind(b.property, b.source, b.where))
+	}
 }

@@ -47,6 +47,11 @@ func (p *Plugin) registerService() (err error) {
 	b.Property("fonts", "The names of the loaded fonts.", func(self) []string { return p.Fonts() }, nil)
 	b.Property("types", "The types that widgets can have.", func(self) []string { return p.Types() }, nil)
 	b.Property("stats", "Counts of widgets and of the work done for them.", func(self) Stats { return p.Stats() }, nil)
+	b.Method("message(text, options?)", "Shows a text in a modal window, and gives the index of the button that is pressed, or -1.",
+		func(_ self, text string, options MessageOptions) *registry.Future[int] {
+			return p.Message(text, options)
+		}).Lasting("message")
+	p.registerScreens(b)
 	b.Module("gui")
 	p.root, err = r.Place(rootPath, server{})
 	return err

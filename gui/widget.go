@@ -45,8 +45,9 @@ func (w Widget) Visible() bool { return sampled(w, "visible", w.w.Visible()) }
 // SetVisible shows or hides it, with all that is in it.
 func (w Widget) SetVisible(on bool) { w.w.SetVisible(on) }
 
-// Showing reports whether it and all that it is in are visible.
-func (w Widget) Showing() bool { return sampled(w, "showing", w.w.Showing()) }
+// Showing reports whether it and all that it is in are visible, and the node that
+// they follow, if any, is in view.
+func (w Widget) Showing() bool { return sampled(w, "showing", w.w.Showing() && !w.away()) }
 
 // Enabled reports whether the widget itself is set to take input.
 func (w Widget) Enabled() bool { return sampled(w, "enabled", w.w.Enabled()) }
