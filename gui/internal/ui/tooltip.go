@@ -27,6 +27,19 @@ type tip struct {
 
 func (t *tip) moved(now float64) { t.since = now }
 
+// A Tipper has a plain tooltip for the place that is pointed at, such as a row.
+// Where it returns "", the widget's own applies.
+type Tipper interface{ Tip() string }
+
+func (w *Widget) tipText() skin.Text {
+	if t, ok := w.Behaviour.(Tipper); ok {
+		if text := t.Tip(); text != "" {
+			return skin.Text{String: text}
+		}
+	}
+	return skin.Text{String: w.tooltip, Markup: w.tipMarkup}
+}
+
 // Tooltip returns the tooltip that shows, or nil.
 func (c *Context) Tooltip() *Widget {
 	if c.tip.widget.Visible() && !c.tip.widget.destroyed {
@@ -48,7 +61,7 @@ func (c *Context) tipTarget() *Widget {
 		w = c.keys.focus
 	}
 	for ; w != nil; w = w.bubble() {
-		if w.tooltip != "" {
+		if w.tipText().String != "" {
 			return w
 		}
 		if !w.inheritsTip {
@@ -61,13 +74,14 @@ func (c *Context) tipTarget() *Widget {
 func (c *Context) updateTip() {
 	t, target, text := &c.tip, c.tipTarget(), ""
 	if target != nil {
-		text = target.tooltip
+		text = target.tipText().String
 	}
 	if c.Tooltip() != nil {
 		t.warmUntil = c.now + tipWarmth
 	}
 	if target != t.target || text != t.text {
-		t.dismissed = t.dismissed && target == t.target
+		byPlace := target != nil && text != target.tooltip
+		t.dismissed = t.dismissed && target == t.target && !byPlace
 		t.target, t.text, t.since = target, text, c.now
 		t.widget.SetVisible(false)
 	}
@@ -119,7 +133,7 @@ func (c *Context) showTip() bool {
 		t.widget.setLayer(tipLayer)
 	}
 	w := t.widget
-	w.SetRichText(skin.Text{String: t.text, Markup: t.target.tipMarkup})
+	w.SetRichText(t.target.tipText())
 	w.SetVisible(true)
 	anchor := Rect{Min: c.mouse.at.Add(geom.V2(tipOffset.X, -4)), Max: c.mouse.at.Add(tipOffset)}
 	if c.mouse.hit == nil {
