@@ -42,15 +42,15 @@ func (p *Plugin) number(s *Session) int64 {
 // Record calls run, which may change the simulation on the session's behalf. If
 // that is outside input, as it is unless a tick or the game's start asks for
 // it, a recording gets the data for [Plugin.OnReplay]. While a replay plays,
-// only a User's session may act, and nothing is recorded. Eval and Source do
-// this themselves.
+// only a User's or a Viewer's session may act, and nothing is recorded. Eval and
+// Source do this themselves.
 func (s *Session) Record(kind string, data []byte, run func()) {
 	p := s.plugin
 	switch j := p.journal; {
 	case j.Tape == nil || j.Simulating() || p.sessions.viewing:
 		run()
 	case j.Playing():
-		if s.User {
+		if s.User || s.Viewer {
 			p.sessions.viewing = true
 			defer func() { p.sessions.viewing = false }()
 			run()

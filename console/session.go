@@ -25,6 +25,8 @@ type Session struct {
 	// User says that the lines come from the machine's user, and not from a
 	// game's files; see [Session.Trusted].
 	User bool
+	// Viewer lets the session act while a replay plays, as a User's may.
+	Viewer bool
 	// OwnsFrames allows the command step. Set it only if the session is never
 	// used within a frame.
 	OwnsFrames bool

@@ -98,6 +98,9 @@ func FindControl(name string) (Control, error) {
 	return Control{keyboard, c.either[0]}, nil
 }
 
+// Name returns the control's own name without its device's number, as [Raw.Control] has it.
+func (c Control) Name() string { return words().names[c.control] }
+
 // An axis is one direction in which the mouse or its wheel travels.
 type axis uint8
 
