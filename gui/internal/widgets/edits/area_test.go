@@ -252,3 +252,16 @@ func BenchmarkArea(b *testing.B) {
 		})
 	}
 }
+
+func TestALogThatIsFullDropsItsOldestLines(t *testing.T) {
+	k := newKit(t)
+	a := k.Add(nil, "Area", "log", "Area", "0 0 200 100", "MaxLines", "100").Behaviour.(*Area)
+	a.capacity = 12
+	for _, line := range []string{"一二三", "four", "five", "six"} {
+		a.AppendLine(line, 0xffff0000)
+		k.Step()
+	}
+	if got := a.w.Text(); got != "five\nsix" || len(k.Warnings) > 0 {
+		t.Errorf("it has %q, with the warnings %q", got, k.Warnings)
+	}
+}

@@ -30,7 +30,12 @@ func (a *Area) AppendLine(s string, argb uint32) {
 // Append adds to the end of the text, in a colour unless that is 0. It leaves the selection alone, and the view
 // too, unless that is at the end: then it follows.
 func (a *Area) Append(s string, argb uint32) {
-	s = a.fitted(a.clean(s), a.length)
+	s = a.fitted(a.clean(s), 0)
+	// A log makes room, also when its lines are so long that it is full before it has them all.
+	if extra := a.length + utf8.RuneCountInString(s) - a.capacity; extra > 0 && a.log.maxLines > 0 {
+		a.drop(min(a.paragraphEnd(a.offset(extra))+1, len(a.text)))
+	}
+	s = a.fitted(s, a.length)
 	at, buffer := len(a.text), &a.log.buffer
 	if held := buffer.String(); !strings.HasSuffix(held, a.text) || len(held) > 2*at {
 		buffer.Reset()
@@ -44,12 +49,17 @@ func (a *Area) Append(s string, argb uint32) {
 	}
 	if extra := a.Lines() - a.log.maxLines; extra > 0 && a.log.maxLines > 0 {
 		cut, _ := a.page.bounds(extra)
-		a.text, a.length = a.text[cut:], a.length-utf8.RuneCountInString(a.text[:cut])
-		a.anchor, a.caret.offset, a.history = max(a.anchor-cut, 0), max(a.caret.offset-cut, 0), history{}
-		a.replaced(0, cut, 0)
+		a.drop(cut)
 	}
 	a.toEnd = a.toEnd || a.atEnd && a.drag.clicks == 0
 	a.w.SetText(a.text)
+}
+
+// drop forgets the first bytes of the text.
+func (a *Area) drop(cut int) {
+	a.text, a.length = a.text[cut:], a.length-utf8.RuneCountInString(a.text[:cut])
+	a.anchor, a.caret.offset, a.history = max(a.anchor-cut, 0), max(a.caret.offset-cut, 0), history{}
+	a.replaced(0, cut, 0)
 }
 
 // ScrollToEnd shows the last row.
