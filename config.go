@@ -38,6 +38,8 @@ type Config struct {
 	Script   asset.ID
 	TickRate int // ticks in a second, up to 1,000; 60 if zero
 	Seed     uint64
+	// NoConsole turns the drop-down console off, as a game that is shipped should.
+	NoConsole bool
 }
 
 // complete applies the game's manifest and the defaults.
@@ -58,6 +60,7 @@ func (c *Config) complete() (m cli.Manifest, err error) {
 		}
 	}
 	c.ID, c.Script = cmp.Or(m.ID, c.ID, name), cmp.Or(c.Script, asset.ID(m.Entry))
+	c.NoConsole = c.NoConsole || m.NoConsole
 	c.Title = cmp.Or(m.Title, c.Title, c.ID)
 	c.Width, c.Height = cmp.Or(m.Window.Width, c.Width, 1280), cmp.Or(m.Window.Height, c.Height, 720)
 	return m, err

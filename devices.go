@@ -22,6 +22,7 @@ func (g *Game) openDevices() (err error) {
 	m := g.firstDisplayMode()
 	switch g.config.Mode {
 	case Window:
+		g.DropDown.Attach()
 		err = g.Use(&window.Plugin{Title: m.Title, Width: m.Width, Height: m.Height, NoVSync: m.NoVSync})
 	case Offscreen:
 		err = g.Use(&opengl.Offscreen{Width: m.Width, Height: m.Height})

@@ -12,12 +12,14 @@ import (
 	"github.com/carina-engine/carina/audio"
 	"github.com/carina-engine/carina/camera"
 	"github.com/carina-engine/carina/console"
+	"github.com/carina-engine/carina/console/dropdown"
 	"github.com/carina-engine/carina/debugdraw"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/files"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/repl"
 	"github.com/carina-engine/carina/keyframes"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/locale"
@@ -62,6 +64,7 @@ type Game struct {
 	Locale    *locale.Plugin
 	Variables *variables.Plugin
 	Console   *console.Plugin
+	DropDown  *dropdown.Plugin
 	Remote    *remote.Plugin
 	Nebula    *nebula.Plugin
 	Files     *files.Plugin
@@ -96,7 +99,8 @@ func New(config Config) *Game {
 		Prefs: &prefs.Plugin{}, Locale: &locale.Plugin{}, Variables: &variables.Plugin{}, Models: &model.Plugin{}, Sprites: &sprite.Plugin{},
 		Tweens: &tween.Plugin{}, Keyframes: &keyframes.Plugin{}, Physics: &physics.Plugin{}, AI: &ai.Plugin{},
 		Saves: &save.Plugin{Game: config.ID}, Levels: &level.Plugin{}, Video: &video.Plugin{}, Replay: &replay.Plugin{}, GUI: &gui.Plugin{},
-		Flags: flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
+		DropDown: &dropdown.Plugin{HistoryFile: repl.HistoryFile()},
+		Flags:    flag.NewFlagSet(config.Title, flag.ContinueOnError), config: config, flags: cli.NewRun(),
 	}
 	g.Systems.SetTickRate(cmp.Or(config.TickRate, 60))
 	g.Systems.Clock().Seed = config.Seed
@@ -106,9 +110,11 @@ func New(config Config) *Game {
 	g.OnOpen(func() error { return manifest.ChooseRenderPath(g.Render.SetRenderPath) })
 	g.Fail(g.Use(
 		g.Scene, g.Files, g.Prefs, g.Locale, g.Variables, g.Input, g.Render, g.Anim, g.Particles, g.Sprites, g.Audio,
-		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.AI, g.GUI, g.Scripts, g.Console, g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
+		g.Models, g.Cameras, g.Video, g.Tweens, g.Keyframes, g.Physics, g.AI, g.GUI, g.Scripts, g.Console, g.DropDown,
+		g.Nebula, g.Remote, g.Saves, g.Levels, g.Replay,
 	))
 	g.connectScriptActions()
+	g.DropDown.SetEnabled(!config.NoConsole)
 	g.GUI.SetScriptCaller(g.callScript)
 	if err == nil {
 		err = manifest.Apply(g.Assets, g.Input.Define)

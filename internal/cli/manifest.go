@@ -36,6 +36,7 @@ type Manifest struct {
 		Icon                string
 		Fullscreen, NoVSync bool
 	}
+	NoConsole  bool
 	Assigns    map[string]string
 	renderPath string
 
@@ -128,6 +129,7 @@ func parseManifest(file string, data []byte) (m Manifest, err error) {
 	return m, m.table(top, nil, readers{
 		"version": unread,
 		"id":      m.text(&m.ID), "title": m.text(&m.Title), "entry": m.text(&m.Entry),
+		"console": m.flag(&m.NoConsole, false),
 		"window": func(v any, key []string) error {
 			return m.table(v, key, readers{
 				"width": m.side(&m.Window.Width), "height": m.side(&m.Window.Height), "icon": m.text(&m.Window.Icon),

@@ -38,7 +38,7 @@ func converse(e engine, stdout, stderr io.Writer) error {
 		head, candidates := e.complete(string(runes[:at]))
 		return head, candidates, string(runes[at:])
 	})
-	history := historyFile()
+	history := HistoryFile()
 	if past, err := os.ReadFile(history); err == nil {
 		_, _ = editor.ReadHistory(bytes.NewReader(past)) // what comes before any damage is kept
 	}
@@ -102,8 +102,8 @@ func readCommand(editor *liner.State, prompt string) (text string, err error) {
 	}
 }
 
-// historyFile returns "" if the user has no folder for it.
-func historyFile() string {
+// HistoryFile returns where consoles keep their lines, or "" if the user has no folder for it.
+func HistoryFile() string {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return ""
