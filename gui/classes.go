@@ -4,13 +4,14 @@ import (
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/gui/internal/widgets/controls"
 	"github.com/carina-engine/carina/gui/internal/widgets/edits"
+	"github.com/carina-engine/carina/gui/internal/widgets/lists"
 )
 
 // toolkitClasses lists the behaviours that the toolkit has beside its core's.
 func toolkitClasses() (all [][]*ui.Class) {
 	all = append(all, controls.Classes())
 
-	// lists
+	all = append(all, lists.Classes())
 
 	all = append(all, edits.Classes())
 
@@ -30,7 +31,7 @@ func (p *Plugin) registerClasses() {
 	p.registerSliders()
 	p.registerPanes()
 
-	// lists
+	p.registerLists()
 
 	p.registerEdits()
 }
