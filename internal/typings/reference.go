@@ -29,22 +29,26 @@ func Reference(r *registry.Registry, help func(topic string) string) map[string]
 |---|---|
 | this one | classes, and what every object has |
 | Components, [A to L](reference-components-a-l.md) and [M to Z](reference-components-m-z.md) | their fields, methods and signals |
-| [Functions](reference-functions.md) | the exports of "carina", the globals, and "carina:test" |
+| [Widgets](reference-widgets.md) | the classes of the interface |
+| [Functions](reference-functions.md) | the exports of "carina" |
+| [Types](reference-types.md) | vectors and the other types of scripts, the globals, and "carina:test" |
 | [Services](reference-services.md) | the objects under /sys/servers |
 | [Console](reference-console.md) | its commands |
 | [Nebula](reference-nebula.md) | the classes of .n2 scenes |
 
 In the console, a method is its name in lower case, and a property is `+"`getNAME` and `setNAME`.")
 	nebula := fresh("Nebula's classes", back+" See [Nebula](nebula.md) for what they draw.")
+	widgets := fresh("Widgets", back+" See [the interface](gui.md) for their use.")
 	pages := map[string]*page{
-		"reference.md": index, nebulaPage: nebula,
+		"reference.md": index, nebulaPage: nebula, widgetsPage: widgets,
 		earlyComponents: fresh("Components, A to L", back), lateComponents: fresh("Components, M to Z", back),
 	}
-	index.classes(func(c registry.Class) bool { return !isService(c.Name) && !isNebulaClass(c) })
+	index.classes(func(c registry.Class) bool { return !isService(c.Name) && !isNebulaClass(c) && !isWidgetClass(c) })
 	index.heading("Every object", r.Common().Doc+" A component's member of the same name hides one of the second table.")
 	index.written("Handle", "")
 	index.component(r.Common(), "Common")
 	nebula.classes(isNebulaClass)
+	widgets.classes(isWidgetClass)
 	for _, t := range sortedTypes(r) {
 		if p := pages[pageOf(t.Name)]; !isService(t.Name) {
 			p.heading(t.Name, t.Doc)
@@ -62,6 +66,9 @@ In the console, a method is its name in lower case, and a property is `+"`getNAM
 
 	functions := fresh("Functions", back)
 	functions.functions()
+	types := fresh("Types", back)
+	types.typesAndTests()
+	pages["reference-types.md"] = types
 
 	commands := fresh("Console commands", back+" See [the console](console.md) for its language.")
 	for _, topic := range [][2]string{{"", "Commands"}, {"objects", "Of every object"}, {"functions", "Functions"}, {"tcl", "The language"}} {
@@ -80,12 +87,15 @@ const (
 	earlyComponents = "reference-components-a-l.md"
 	lateComponents  = "reference-components-m-z.md"
 	nebulaPage      = "reference-nebula.md"
+	widgetsPage     = "reference-widgets.md"
 )
 
 func pageOf(component string) string {
 	switch {
 	case isNebula(component):
 		return nebulaPage
+	case isWidget(component):
+		return widgetsPage
 	case component < "M":
 		return earlyComponents
 	}
@@ -95,6 +105,10 @@ func pageOf(component string) string {
 func isNebula(component string) bool { return strings.HasPrefix(component, "Nebula") }
 
 func isNebulaClass(c registry.Class) bool { return slices.ContainsFunc(c.Components, isNebula) }
+
+func isWidget(component string) bool { return strings.HasSuffix(component, "Widget") }
+
+func isWidgetClass(c registry.Class) bool { return slices.ContainsFunc(c.Components, isWidget) }
 
 type page struct {
 	strings.Builder
@@ -185,6 +199,9 @@ func (p *page) functions() {
 		p.member("", "", name, root.members[name])
 	}
 	p.spaces(root, "")
+}
+
+func (p *page) typesAndTests() {
 	p.types()
 	p.heading("Globals", "")
 	p.written("global", "")
