@@ -61,7 +61,8 @@ func (v *view) build(screen gui.Widget) (err error) {
 		"FrameEnabled", "false", "WindowColour", "EE101318", "ModalColour", clear, "Topmost", "true")
 	column := part[gui.Column](&err, v.root, "column", "", "Area", "0 0 100% 100%", "Padding", "4 6", "Spacing", "0")
 	v.log = part[gui.TextArea](&err, column, "log", "",
-		"Font", "Mono", "ReadOnly", "true", "Stretch", "1", "FieldColour", clear, "BorderColour", clear, "TextColour", ink)
+		"Font", "Mono", "ReadOnly", "true", "Stretch", "1", "LineGap", "1",
+		"FieldColour", clear, "BorderColour", clear, "TextColour", ink)
 	row := part[gui.Row](&err, column, "entry", "", "Padding", "8 0", "Spacing", "6")
 	v.prompt = part[gui.Label](&err, row, "prompt", "", "Font", "Mono")
 	v.line = part[gui.EditBox](&err, row, "line", "",

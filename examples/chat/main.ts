@@ -2,12 +2,12 @@
 import { create } from "carina";
 
 create("Window", "/gui/chat", { text: "Chat", position: [24, 24], size: [460, 340] });
-create("Column", "/gui/chat/body", { area: [0, 0, "100%", "100%"], padding: 12 });
+create("Column", "/gui/chat/body", { area: [0, 0, "100%", "100%"] });
 const log = create("TextArea", "/gui/chat/body/log", { readOnly: true, maxLines: 500, stretch: 1 });
 const line = create("EditBox", "/gui/chat/body/line", { placeholder: "Say something", maxLength: 200 });
 
 create("Window", "/gui/player", { text: "Player", position: [508, 24], size: [420, 340] });
-create("Grid", "/gui/player/form", { area: [0, 0, "100%", "100%"], padding: 12, columns: 2, columnStretch: [0, 1], rowStretch: [0, 0, 0, 1] });
+create("Grid", "/gui/player/form", { area: [0, 0, "100%", "100%"], columns: 2, columnStretch: [0, 1], rowStretch: [0, 0, 0, 1] });
 create("Label", "/gui/player/form/nameLabel", { text: "Name" });
 const name = create("EditBox", "/gui/player/form/name", { text: "Ada", pattern: "\\pL{1,12}" });
 create("Label", "/gui/player/form/passwordLabel", { text: "Password" });
@@ -27,7 +27,7 @@ function say(who: string, text: string) {
   log.append(text);
 }
 
-say("小明", "大家好!今天晚上八点在东门集合,一起去打副本,记得带上药水和回城卷轴。");
+say("小明", "大家好！今天晚上八点在东门集合，一起去打副本，记得带上药水和回城卷轴。");
 say("Zoë", "Tags stay as they are typed: [colour='FFFF0000']not red.");
 say("Noor", "مرحبا بالجميع");
 

@@ -64,3 +64,11 @@ func TestARefusedRenderPathNamesItsLine(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheConsoleIsOnUnlessItIsTurnedOff(t *testing.T) {
+	for text, off := range map[string]bool{"": false, "console = true": false, "console = false": true} {
+		if m, err := parseManifest("game.toml", []byte(text)); err != nil || m.NoConsole != off {
+			t.Errorf("%q: NoConsole is %v, with the error %v", text, m.NoConsole, err)
+		}
+	}
+}

@@ -28,6 +28,7 @@ type Area struct {
 
 	wrap, numbered, code bool
 	indent               string
+	gap                  float32
 
 	view     ui.Rect // of the text, without the gutter
 	position float64 // that the scroll bar was last given
@@ -141,7 +142,7 @@ func (a *Area) gutter() float32 {
 
 // styleFor returns the style of a view of some width, gutter included.
 func (a *Area) styleFor(width float32) style {
-	s := style{font: a.w.Font(), version: a.w.Context().Library().Version()}
+	s := style{font: a.w.Font(), version: a.w.Context().Library().Version(), gap: a.gap}
 	if a.wrap {
 		s.width = max(width-a.gutter()-1, s.font.Height)
 	}
@@ -156,7 +157,7 @@ func (a *Area) extent(view geom.Vec2) geom.Vec2 {
 		p.restyle(s)
 		return geom.V2(a.gutter()+p.widest+a.caretWidth(skin.At(geom.Vec2{}, view)), float32(float64(p.rows)*p.spacing()))
 	}
-	spacing, rows := max(skin.Round(s.font.Spacing), 1), a.Lines()
+	spacing, rows := float32(s.spacing()), a.Lines()
 	for i := 0; i < a.Lines() && float32(rows)*spacing <= view.Y; i++ {
 		rows += len(s.font.ShapeCells(p.textOf(i), s.width).Lines) - 1
 	}
@@ -327,5 +328,5 @@ func (a *Area) Wheel(delta geom.Vec2) bool {
 // Measure implements [ui.Measurer].
 func (a *Area) Measure() geom.Vec2 {
 	const across, down = 16, 5
-	return geom.V2(across, down).Mul(a.w.Font().Spacing).Add(a.w.Padding().Mul(2))
+	return geom.V2(across, down).Mul(a.w.Font().Spacing + a.gap).Add(a.w.Padding().Mul(2))
 }

@@ -77,6 +77,11 @@ func areaProperties() []ui.Property {
 		ui.Bool("LineNumbers", (*Area).LineNumbers, (*Area).SetLineNumbers),
 		ui.Bool("Code", (*Area).Code, (*Area).SetCode),
 		ui.Int("MaxLines", (*Area).MaxLines, (*Area).SetMaxLines),
+		ui.Int("LineGap", func(a *Area) int { return int(a.gap) }, func(a *Area, pixels int) {
+			const most = 256
+			a.gap = float32(min(max(pixels, 0), most))
+			a.refresh()
+		}),
 		ui.Int("IndentSpaces", func(a *Area) int { return strings.Count(a.indent, " ") }, func(a *Area, n int) {
 			const most = 16
 			if a.indent = "\t"; n > 0 {

@@ -33,7 +33,10 @@ type style struct {
 	font    *skin.Font
 	version uint64  // of the font's library
 	width   float32 // to wrap at, or 0
+	gap     float32 // between rows, beyond the font's own
 }
+
+func (s style) spacing() float64 { return float64(max(skin.Round(s.font.Spacing+s.gap), 1)) }
 
 // A page knows the rows of a long text, but shapes only the paragraphs that are asked for. As the view is held
 // by a paragraph, not by a height, it stays still when guesses are corrected.
@@ -124,8 +127,6 @@ func (p *page) restyle(s style) {
 		p.height(longest)
 	}
 }
-
-func (p *page) spacing() float64 { return float64(max(skin.Round(p.font.Spacing), 1)) }
 
 // layout shapes a paragraph, which corrects the counts.
 func (p *page) layout(i int) *text.Layout {
