@@ -121,6 +121,12 @@ func TestBarsKeepWithinTheirRanges(t *testing.T) {
 	if p.Value() != 30 || p.Max() != 120 || p.Color() != geom.RGBA(1, 0, 0, 1) || right != p.Size().X/4 {
 		t.Errorf("%v of %v fills %v of %v pixels in %v", p.Value(), p.Max(), right, p.Size().X, p.Color())
 	}
+	p.SetText("{percent}")
+	for value, white := range map[float64]int{30: 0, 120: len("100")} {
+		if p.SetValue(value); k.rectanglesIn(0xFFFFFF) != white {
+			t.Errorf("at %v, %d letters lie on the filled part", value, k.rectanglesIn(0xFFFFFF))
+		}
+	}
 
 	bar := Add[ScrollBar](k.Root(), "bar")
 	bar.SetPosition(geom.V2(300, 0))
@@ -231,5 +237,16 @@ func TestABarThatIsGivenAHeightStillFillsItsColumn(t *testing.T) {
 		if got := k.at(path).Size(); got != geom.V2(width, 10) {
 			t.Errorf("%s is %v, want %v by 10", path, got, width)
 		}
+	}
+}
+
+func TestALabelsPaddingSurroundsItsText(t *testing.T) {
+	k := newKit(t, nil)
+	l := Add[Label](k.Root(), "l")
+	l.SetText("Text")
+	size, letter := l.Size(), k.ctx.Draw().List[0].Box
+	l.SetPadding(20, 10)
+	if now := k.ctx.Draw().List[0].Box; l.Size() != size.Add(geom.V2(40, 20)) || now[0] != letter[0]+20 || now[1] != letter[1]+10 {
+		t.Errorf("it grew from %v to %v, and its first letter went from %v to %v", size, l.Size(), letter, now)
 	}
 }

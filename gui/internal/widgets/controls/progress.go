@@ -88,10 +88,20 @@ func (b *ProgressBar) Paint(p *skin.Painter) {
 	if b.stretches {
 		area = filled
 	}
+	// A look with a label for the filled part covers the other with its bar.
+	label, twoTone := either(w, "EnabledLabel", "DisabledLabel"), !w.Disabled() && w.Look().HasState("FilledLabel")
+	if twoTone {
+		p.State(label)
+	}
 	if !filled.Empty() {
 		clip := p.Clip(filled)
 		p.StateIn(either(w, "EnabledProgress", "DisabledProgress"), area, skin.White)
+		if twoTone {
+			p.State("FilledLabel")
+		}
 		p.Clip(clip)
 	}
-	p.State(either(w, "EnabledLabel", "DisabledLabel"))
+	if !twoTone {
+		p.State(label)
+	}
 }

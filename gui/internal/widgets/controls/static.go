@@ -171,6 +171,14 @@ func (s *StaticText) measure(width float32) geom.Vec2 {
 // margins returns the room around the text: the look's, or the padding if that is more.
 func (s *StaticText) margins() geom.Vec2 { return inset(s.w, s.area()).Max(s.w.Padding().Mul(2)) }
 
+// padding returns what the padding adds to the look's room, at each side.
+func (s *StaticText) padding() geom.Vec2 {
+	if s.w.Padding() == (geom.Vec2{}) {
+		return geom.Vec2{}
+	}
+	return s.margins().Sub(inset(s.w, s.area())).Mul(0.5)
+}
+
 // Measure implements [ui.Measurer].
 func (s *StaticText) Measure() geom.Vec2 {
 	size := s.w.TextSize(s.w.Caption(), 0)
@@ -183,7 +191,7 @@ func (s *StaticText) Measure() geom.Vec2 {
 
 // HeightFor implements [ui.Folder].
 func (s *StaticText) HeightFor(width float32) float32 {
-	return s.measure(width-inset(s.w, s.area()).X).Y + s.margins().Y
+	return s.measure(width-s.margins().X).Y + s.margins().Y
 }
 
 // Arrange implements [ui.Arranger].
@@ -193,8 +201,9 @@ func (s *StaticText) Arrange() {
 		if !s.mayScroll() {
 			return geom.Vec2{}
 		}
-		s.extent = s.measure(view.X)
-		size := s.extent
+		around := s.padding().Mul(2)
+		s.extent = s.measure(view.X - around.X)
+		size := s.extent.Add(around)
 		if sc.Horz.Never {
 			size.X = 0
 		}
@@ -225,7 +234,8 @@ func (s *StaticText) ink() skin.Corners {
 func (s *StaticText) Paint(p *skin.Painter) {
 	s.Static.Paint(p)
 	sc, colours := &s.Scroller, s.ink()
-	box, vert := sc.View, s.vert
+	pad := s.padding()
+	box, vert := ui.Rect{Min: sc.View.Min.Add(pad), Max: sc.View.Max.Sub(pad)}, s.vert
 	if sc.Horz.End() > 0 && !skin.Wraps(s.horz) {
 		box.Max.X = box.Min.X + s.extent.X
 	}
