@@ -43,6 +43,17 @@ func TestMistakesInALayoutWarnOnceWithTheirLine(t *testing.T) {
 	}
 }
 
+func TestSiblingsOfOneNameAreNumbered(t *testing.T) {
+	k := newKit(t, map[string]string{"a.layout": layout(`<Window type="Widget">` + strings.Repeat(`<Window type="Widget" name="w"/>`, 20) + `</Window>`)})
+	root, err := k.Load("a.layout")
+	k.check(err)
+	for i, w := range root.Children() {
+		if want := strings.TrimSuffix(fmt.Sprint("w_", i+1), "_1"); w.Name() != want {
+			t.Errorf("%s, want %s", w.Name(), want)
+		}
+	}
+}
+
 func TestFilesPastALimitAreRefusedBeforeAnythingIsMade(t *testing.T) {
 	holding := func(inner string) string { return layout(`<Window type="Widget">` + inner + `</Window>`) }
 	imports := func(name string, n, times int) string {

@@ -248,11 +248,7 @@ func (p *Plugin) handle(w *ui.Widget) Widget {
 // name gives a widget an entity under its parent's, with a name or else a numbered one like it.
 func (p *Plugin) name(w *ui.Widget, parent Widget, name string) Widget {
 	r := p.app.Registry
-	stem := r.Path(parent.e) + "/" + registry.SafeName(name)
-	path := stem
-	for i := 2; p.taken(path); i++ {
-		path = stem + "_" + strconv.Itoa(i)
-	}
+	path := p.freePath(r.Path(parent.e) + "/" + registry.SafeName(name))
 	n := &node{p: p, w: w, class: p.classOf(w)}
 	var err error
 	if n.e, err = r.Place(path, n.components()...); err != nil {
@@ -262,6 +258,26 @@ func (p *Plugin) name(w *ui.Widget, parent Widget, name string) Widget {
 	p.tree.components.Get(n.e).of = n.e
 	p.tree.nodes[n.e], w.Data = n, n
 	return Widget{n}
+}
+
+// freePath returns a path, or else a numbered one like it. It bisects, as there may be thousands.
+func (p *Plugin) freePath(stem string) string {
+	if !p.taken(stem) {
+		return stem
+	}
+	numbered := func(n int) string { return stem + "_" + strconv.Itoa(n) }
+	used, free := 1, 2
+	for p.taken(numbered(free)) {
+		used, free = free, 2*free
+	}
+	for used+1 < free {
+		if middle := (used + free) / 2; p.taken(numbered(middle)) {
+			used = middle
+		} else {
+			free = middle
+		}
+	}
+	return numbered(free)
 }
 
 func (p *Plugin) taken(path string) bool {
