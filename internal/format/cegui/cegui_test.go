@@ -144,6 +144,25 @@ func TestEncodingsAndLineEndsReadAlike(t *testing.T) {
 	}
 }
 
+func TestEveryKindReadsInOtherEncodings(t *testing.T) {
+	for _, ext := range extensions {
+		text := strings.ReplaceAll(strings.TrimPrefix(string(sample(t, "new"+ext)), `<?xml version="1.0"?>`), "Leaf", "树叶")
+		text = strings.ReplaceAll(text, "Oak", "橡树")
+		want := clean(t, "f"+ext, []byte(text))
+		for name, e := range map[string]encoding.Encoding{
+			"UTF-8": unicode.UTF8BOM, "UTF-16": unicode.UTF16(unicode.BigEndian, unicode.UseBOM), "GB18030": simplifiedchinese.GB18030,
+		} {
+			data, err := e.NewEncoder().Bytes([]byte(`<?xml version="1.0" encoding="` + name + `"?>` + strings.ReplaceAll(text, "\n", "\r\n")))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, clean(t, "f"+ext, data)); diff != "" {
+				t.Errorf("%s in %s:\n%s", ext, name, diff)
+			}
+		}
+	}
+}
+
 func TestDialogBecomesLayout(t *testing.T) {
 	l := clean(t, "login.xml", []byte(strings.Replace(string(sample(t, "login.xml")), "</dialog>",
 		`<button id="8" text="a"/><listbox id="9" xpos="1" ypos="2" width="3" height="4"/></dialog>`, 1))).(*Layout)
