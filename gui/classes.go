@@ -5,6 +5,8 @@ import (
 	"github.com/carina-engine/carina/gui/internal/widgets/controls"
 	"github.com/carina-engine/carina/gui/internal/widgets/edits"
 	"github.com/carina-engine/carina/gui/internal/widgets/lists"
+	"github.com/carina-engine/carina/gui/internal/widgets/menus"
+	"github.com/carina-engine/carina/gui/internal/widgets/trees"
 )
 
 // toolkitClasses lists the behaviours that the toolkit has beside its core's.
@@ -14,6 +16,7 @@ func toolkitClasses() (all [][]*ui.Class) {
 	all = append(all, lists.Classes())
 
 	all = append(all, edits.Classes())
+	all = append(all, trees.Classes(), menus.Classes())
 
 	return all
 }
@@ -34,4 +37,6 @@ func (p *Plugin) registerClasses() {
 	p.registerLists()
 
 	p.registerEdits()
+	p.registerTree()
+	p.registerMenus()
 }

@@ -18,6 +18,7 @@ var eventSignals = map[string]string{
 	"TextChanged": "changed", "CheckStateChanged": "changed", "SelectStateChanged": "changed", "ValueChanged": "changed",
 	"ScrollPositionChanged": "changed", "ScrollPosChanged": "changed", "ProgressChanged": "changed",
 	"SelectionChanged": "changed", "ItemSelectionChanged": "changed", "TabSelectionChanged": "changed",
+	"BranchOpened": "expanded", "BranchClosed": "collapsed",
 }
 
 // Handle gives a name, which layouts' Event elements use, a function. It comes before

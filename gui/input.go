@@ -14,7 +14,7 @@ var mouseButtons = map[string]ui.Button{"mouse:left": ui.ButtonLeft, "mouse:righ
 var padKeys = map[string]string{
 	"pad:up": "up", "pad:down": "down", "pad:left": "left", "pad:right": "right",
 	"pad:-lefty": "up", "pad:+lefty": "down", "pad:-leftx": "left", "pad:+leftx": "right",
-	"pad:a": "enter", "pad:b": "escape", "pad:leftbumper": "previous", "pad:rightbumper": "next",
+	"pad:a": "enter", "pad:b": "escape", "pad:y": "menu", "pad:leftbumper": "previous", "pad:rightbumper": "next",
 }
 
 // intercept gives the toolkit an event, and reports whether the game is not to have it.

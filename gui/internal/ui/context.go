@@ -80,6 +80,7 @@ type Context struct {
 	now                 float64
 	ticking, tickBuffer []*Widget
 	lifted              []*Widget // drawn over the tree, from back to front
+	commanders          []*Widget
 	handling            int
 	mouse               mouse
 	keys                keys

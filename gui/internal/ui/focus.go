@@ -14,7 +14,7 @@ type Key struct {
 	// end, pageup, pagedown, copy, cut, paste, selectall, undo or redo, or else the
 	// name of the control, such as "space", "f2" or "a".
 	//
-	// From a gamepad come the four arrows, enter (A), escape (B), and "previous"
+	// From a gamepad come the four arrows, enter (A), escape (B), menu (Y), and "previous"
 	// and "next" (the bumpers).
 	Name   string
 	Text   string // what "paste" brings
@@ -139,7 +139,9 @@ func (c *Context) showRing(on bool) {
 func (c *Context) focusByClick(hit *Widget) {
 	c.showRing(false)
 	for w := hit; w != nil; w = w.parent {
-		switch {
+		switch _, keeps := w.Behaviour.(FocusKeeper); {
+		case keeps:
+			return
 		case w.focusMode == ClickFocus:
 			c.SetFocus(w)
 			return
@@ -238,7 +240,7 @@ func (c *Context) KeyDown(k Key) bool {
 	defer c.handled()
 	// Asked first, as handling the key may move the focus or close the dialog.
 	greedy := (c.typer() != nil && !k.Pad || c.Modal() != nil || c.Popup() != nil) && !isFunctionKey(k.Name)
-	handled := c.offerKey(k) || c.defaultKey(k)
+	handled := c.offerKey(k) || c.offerShortcut(k) || c.defaultKey(k)
 	if handled {
 		c.hideTip()
 	}

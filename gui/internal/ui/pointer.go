@@ -364,6 +364,7 @@ func (c *Context) Release(b Button, mods Mods) {
 	}
 	if hit := m.pressed; b == ButtonRight && hit != nil && hit == m.hit && hit.usable() {
 		hit.whole().Emit(RightClicked)
+		c.offerRightClick(hit)
 	}
 }
 

@@ -132,6 +132,7 @@ func (w *Widget) Destroy() {
 	}
 	w.ClosePopup()
 	w.SetTicking(false)
+	w.SetCommands(false)
 	w.destroyed = true
 	for len(w.children) > 0 {
 		last := w.children[len(w.children)-1]
