@@ -75,7 +75,7 @@ func (p *Plugin) defineScriptLeaf(signature string, run registry.Callable, inter
 		return err
 	}
 	k := leafKind{run: func(l *Leaf) Outcome {
-		result, err := p.callScript(l, &parsed, run)
+		result, err := p.callScript(l, &parsed, run.Call)
 		if err != nil {
 			return l.Fail(err)
 		}
@@ -83,7 +83,7 @@ func (p *Plugin) defineScriptLeaf(signature string, run registry.Callable, inter
 	}}
 	if interrupt != nil {
 		k.interrupt = func(l *Leaf) {
-			_, err := p.callScript(l, &parsed, *interrupt)
+			_, err := p.callScript(l, &parsed, func(args ...any) (any, error) { return nil, registry.Notify(*interrupt, args...) })
 			l.successUnless(err)
 		}
 	}
@@ -92,7 +92,7 @@ func (p *Plugin) defineScriptLeaf(signature string, run registry.Callable, inter
 }
 
 // callScript gives a function each argument in the form of its declared type.
-func (p *Plugin) callScript(l *Leaf, s *tree.Signature, fn registry.Callable) (any, error) {
+func (p *Plugin) callScript(l *Leaf, s *tree.Signature, call func(...any) (any, error)) (any, error) {
 	args := l.plain(append(make([]any, 0, 1+l.Args()), l.Entity), 0)
 	for i := range l.Args() {
 		there := true
@@ -113,7 +113,7 @@ func (p *Plugin) callScript(l *Leaf, s *tree.Signature, fn registry.Callable) (a
 	outer := p.minds.running
 	p.minds.running = l
 	defer func() { p.minds.running = outer }()
-	return fn.Call(args...)
+	return call(args...)
 }
 
 // scriptOutcome reads a function's result. Nothing is success for an action, which

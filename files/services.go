@@ -111,8 +111,7 @@ func (p *Plugin) preloadForScript(ids []asset.ID, done registry.Callable) (*regi
 			if failure != nil {
 				args = []any{failure.Error()}
 			}
-			_, err := done.Call(args...)
-			p.app.Fail(err)
+			p.app.Fail(registry.Notify(done, args...))
 			failure = nil
 		}
 		future.Settle(struct{}{}, failure)

@@ -22,8 +22,7 @@ func (p *Plugin) registerService() (err error) {
 	b.Method("handle(name, handler)", "Gives a name, which layouts' Event elements use, a function. It gets the widget and the signal's arguments.",
 		func(_ self, name string, handler registry.Callable) {
 			p.handlers[name] = func(w Widget, args []any) error {
-				_, err := handler.Call(append([]any{w.e}, args...)...)
-				return err
+				return registry.Notify(handler, append([]any{w.e}, args...)...)
 			}
 		})
 	b.Method("escape(text)", "Returns markup that shows a text as it is.", func(_ self, text string) string { return Escape(text) })

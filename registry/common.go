@@ -56,10 +56,7 @@ func (r *Registry) registerCommon() {
 			if mortal, ok := handler.(interface{ Ended() bool }); ok {
 				ended = mortal.Ended
 			}
-			cancel, err := r.listen(e, signal, func(args []any) error {
-				_, err := handler.Call(args...)
-				return err
-			}, ended)
+			cancel, err := r.listen(e, signal, func(args []any) error { return Notify(handler, args...) }, ended)
 			return action(cancel), err
 		})
 	b.Method("once(signal)", "Waits for the next signal, and gives its argument, or the list of them if it has several.", r.once)

@@ -204,6 +204,9 @@ func (r *Registry) deliver(c Connection, source ecs.Entity, args []any) error {
 	command, err := r.Command(c.Target, c.Command)
 	if err == nil {
 		_, err = command.Run(c.Target, source, args...)
+		if _, unwanted := errors.AsType[resultError](err); unwanted {
+			return nil
+		}
 	} else if _, none := r.signal(c.Target, c.Command); none == nil {
 		err = r.Emit(c.Target, c.Command, args...)
 	}
@@ -214,4 +217,10 @@ func (r *Registry) deliver(c Connection, source ecs.Entity, args []any) error {
 func (r *Registry) untyped(args []any) []any {
 	values, _ := (&gatherer{r: r, args: args}).all([]Param{{Type: anyType, Optional: true, Rest: true}})
 	return values
+}
+
+// resultError is that of a script's method which ran well, but whose result cannot be converted.
+type resultError interface {
+	error
+	OnlyResult()
 }

@@ -46,6 +46,16 @@ type Callable interface {
 	Call(args ...any) (any, error)
 }
 
+// Notify calls a function whose result is of no use, so that a script may return
+// anything from it.
+func Notify(fn Callable, args ...any) error {
+	if script, ok := fn.(interface{ Notify(args ...any) error }); ok {
+		return script.Notify(args...)
+	}
+	_, err := fn.Call(args...)
+	return err
+}
+
 // New returns a registry with the objects "/", "/sys" and "/sys/servers".
 func New(w *ecs.World, snapshots *snapshot.Store) *Registry {
 	r := &Registry{

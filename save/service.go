@@ -48,10 +48,7 @@ func (p *Plugin) register(r *registry.Registry) {
 		"Sets a function that gets a component's fields and the version from each older save, and returns new values for fields.", p.migrate)
 	r.Function("saves.onLoad(hook)", "Adds a function that gets the save's description after each load. If it throws, the load is undone.",
 		func(hook registry.Callable) {
-			p.OnLoad(func(info Info) error {
-				_, err := hook.Call(info.values())
-				return err
-			})
+			p.OnLoad(func(info Info) error { return registry.Notify(hook, info.values()) })
 		})
 }
 

@@ -302,9 +302,7 @@ func (b *behaviours) deliver(e ecs.Entity, signal string, args []any) error {
 		return nil
 	}
 	c := callable{rt: b.plugin.rt, hook: &hook{scope: &in.inTicks, fn: func(_ goja.Value, values ...goja.Value) (goja.Value, error) {
-		_, err := in.signal(in.object, values...)
-		return goja.Undefined(), err
+		return in.signal(in.object, values...)
 	}}}
-	_, err := c.Call(append([]any{signal}, args...)...)
-	return err
+	return c.Notify(append([]any{signal}, args...)...)
 }

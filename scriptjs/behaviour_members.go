@@ -164,7 +164,7 @@ func (b *behaviours) call(e ecs.Entity, method string, args ...any) (result any,
 	f := rt.do(&in.inTicks, b.plugin.limits.call, func() {
 		fn, missing := rt.methodOf(in, method)
 		if err = missing; err == nil {
-			result = rt.callWith(fn, in.object, args)
+			result, err = rt.resultOf(rt.callWith(fn, in.object, args))
 		}
 	})
 	if f != nil {
@@ -274,22 +274,36 @@ func (h *behaviourHandle) Has(key string) bool { return h.instance().object.Get(
 func (h *behaviourHandle) Delete(string) bool  { return false }
 func (h *behaviourHandle) Keys() []string      { return h.instance().object.Keys() }
 
-// callWith calls a script's function with the engine's values. A promise gives nil.
-func (rt *runtime) callWith(fn goja.Callable, this goja.Value, args []any) any {
+// callWith calls a script's function with the engine's values.
+func (rt *runtime) callWith(fn goja.Callable, this goja.Value, args []any) goja.Value {
 	values := make([]goja.Value, len(args))
 	for i, arg := range args {
 		values[i] = rt.toScript(arg, false)
 	}
 	returned, err := fn(this, values...)
-	if rethrow(err); returned.ExportType() == reflect.TypeFor[*goja.Promise]() {
-		return nil
+	rethrow(err)
+	return returned
+}
+
+// resultOf converts what a script's function returned. A promise gives nil.
+func (rt *runtime) resultOf(returned goja.Value) (any, error) {
+	if returned.ExportType() == reflect.TypeFor[*goja.Promise]() {
+		return nil, nil
 	}
 	result, err := rt.toEngine(returned)
 	if err != nil {
-		panic(rt.errorf("the function's result: %v", err))
+		return nil, resultError{err}
 	}
-	return result
+	return result, nil
 }
+
+// resultError is that of a function which ran well, but returned what the engine cannot take.
+type resultError struct{ cause error }
+
+func (e resultError) Error() string { return "the function's result: " + e.cause.Error() }
+
+// OnlyResult tells package registry that a connection, which wants no result, has not failed.
+func (resultError) OnlyResult() {}
 
 // checkDepth ends a recursion that passes through Go, where unwinding takes
 // time with the square of the depth.

@@ -251,7 +251,15 @@ func (c *callable) Ended() bool { return c.over() }
 // Call implements [registry.Callable]. Once the function has reached a limit,
 // or the behaviour that gave it has ended, it does nothing. An exception in a
 // behaviour's function stops that behaviour, and not another that led to the call.
-func (c *callable) Call(args ...any) (result any, err error) {
+func (c *callable) Call(args ...any) (any, error) { return c.call(args, true) }
+
+// Notify is Call for [registry.Notify], and does not look at the result.
+func (c *callable) Notify(args ...any) error {
+	_, err := c.call(args, false)
+	return err
+}
+
+func (c *callable) call(args []any, wanted bool) (result any, err error) {
 	rt := c.rt
 	if rt.plugin.closed {
 		return nil, errNotOpen
@@ -259,7 +267,13 @@ func (c *callable) Call(args ...any) (result any, err error) {
 		return nil, nil
 	}
 	rt.checkDepth()
-	f := rt.do(c.scope, rt.plugin.limits.call, func() { result = rt.callWith(c.fn, nil, args) })
+	f := rt.do(c.scope, rt.plugin.limits.call, func() {
+		if returned := rt.callWith(c.fn, nil, args); wanted {
+			if result, err = rt.resultOf(returned); err != nil {
+				panic(rt.errorf("%v", err))
+			}
+		}
+	})
 	if f == nil {
 		return result, nil
 	}

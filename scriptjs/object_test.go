@@ -43,3 +43,19 @@ func TestATickIsKeptFromLocalObjects(t *testing.T) {
 func TestAVectorIsLikeAnArray(t *testing.T) {
 	newGame(t, nil).run(`console.log(Array.from(spawn("Node", { position: [1, 2, 3] }).position).join());`).printed("1,2,3")
 }
+
+func TestAResultThatNobodyWantsMayBeAnything(t *testing.T) {
+	g := newGame(t, files{"keeper.js": `import { Behaviour } from "carina";
+		export default class extends Behaviour { keep() { console.log("kept"); return new Map(); } }`})
+	g.run(`const bell = create("Node", "/bell").addSignal("rung(method)"), ring = [];
+		globalThis.keeper = create("Node", "/keeper").add("Script", { source: "keeper.js" });
+		ring.push(ring);
+		for (const result of [new Map(), ring, 1n, Symbol()]) bell.on("rung", () => result);
+		bell.on("rung", () => log("heard"));
+		bell.connect("rung", "/keeper", "call");
+		bell.emit("rung", "keep")`)
+	g.printed("kept", "heard")
+	g.logged(0)
+	mentions(t, g.try(`keeper.call("keep")`), "result", "cannot take Map")
+	mentions(t, g.try(`import { spawnMany as many } from "carina"; many("Node", 1, {}, () => new Map())`), "result", "cannot take Map")
+}

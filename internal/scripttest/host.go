@@ -95,7 +95,7 @@ func (h *Host) Drive(ctx context.Context) error {
 	}
 	h.running = true
 	timeout := cmp.Or(h.Tests[i].Timeout, defaultTimeout)
-	for _, err = h.starts[i].Call(); ; h.Ticks++ {
+	for err = registry.Notify(h.starts[i]); ; h.Ticks++ {
 		switch err = cmp.Or(h.App.Err(), err); {
 		case err != nil || h.done:
 			return err
@@ -109,7 +109,7 @@ func (h *Host) Drive(ctx context.Context) error {
 		h.inFrame = true
 		err = h.App.RunFrames(1)
 		if h.inFrame = false; err == nil && h.App.Err() == nil {
-			_, err = h.poll.Call()
+			err = registry.Notify(h.poll)
 		}
 	}
 }
