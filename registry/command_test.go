@@ -67,3 +67,44 @@ func TestCommandErrorsTeach(t *testing.T) {
 		f.refuses(func() error { return second(f.command(wolf, line)) }, want)
 	}
 }
+
+func TestAnEntityMayBeGivenByItsPathAnywhere(t *testing.T) {
+	type options struct{ Ignore []ecs.Entity }
+	f := open(t)
+	den, wolf := f.create("Node", "/den", nil), f.create("Creature", "/wolf", nil)
+	var got []ecs.Entity
+	registry.Component[Creature](f.Registry).
+		Method("hunt(prey, options?)", "", func(_, prey ecs.Entity, o options) { got = append(o.Ignore, prey) }).
+		Property("mate", "", func(ecs.Entity) ecs.Entity { return got[0] }, func(_, mate ecs.Entity) { got[0] = mate })
+	hunt := f.member(wolf, "hunt")
+	f.must(second(hunt.Call(wolf, "/den", props{"ignore": []any{den, "/wolf"}})))
+	f.must(f.member(wolf, "mate").Set(wolf, "/wolf"))
+	if len(got) != 3 || got[0] != wolf || got[1] != wolf || got[2] != den {
+		t.Errorf("got %v", got)
+	}
+	f.refuses(func() error { return second(hunt.Call(wolf, "/dem")) }, `"prey"`, "den")
+	f.refuses(func() error { return second(hunt.Call(wolf, den, props{"loop": true})) }, `"loop"; there are ignore`)
+}
+
+func TestSeveralWordsBeforeOptionsAreAList(t *testing.T) {
+	type options struct{ Pause float32 }
+	f := open(t)
+	wolf := f.create("Creature", "/wolf", nil)
+	registry.Component[Creature](f.Registry).Method("visit(places, options?)", "", func(_ ecs.Entity, places any, o options) string { return fmt.Sprint(places, o) })
+	for line, want := range map[string]string{"visit a": "a{0}", "visit a pause 2": "a{2}", "visit a b": "[a b] {0}", "visit a 1 c Pause 2": "[a 1 c] {2}"} {
+		if got, err := f.command(wolf, line); got != want {
+			t.Errorf("%s gives %v, want %s: %v", line, got, want, err)
+		}
+	}
+}
+
+func TestDegreesAreRecognised(t *testing.T) {
+	type slope struct {
+		Angle float32 `doc:"Radians from the level." max:"1.5"`
+	}
+	for angle, want := range map[float64]string{45: "1.5; it is in radians, and 45 degrees are 0.785", 500: "value, 1.5"} {
+		if _, err := registry.Convert[slope](props{"angle": angle}); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%v gives %v, want %q", angle, err, want)
+		}
+	}
+}

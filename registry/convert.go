@@ -39,6 +39,13 @@ func Convert[T any](value any) (T, error) {
 // be partly written.
 func store(dst reflect.Value, value any, l limits, depth int) error {
 	typ := dst.Type()
+	if path, ok := value.(string); ok && typ == entityType && l.paths != nil && strings.HasPrefix(path, "/") {
+		target, err := l.paths.Find(path)
+		if err != nil {
+			return err
+		}
+		value = target
+	}
 	switch kind := typ.Kind(); {
 	case depth > maxNesting:
 		return errNesting
@@ -63,7 +70,7 @@ func store(dst reflect.Value, value any, l limits, depth int) error {
 	case typ == valuesType:
 		return storeValues(dst, value)
 	case kind == reflect.Struct && typ != entityType:
-		return storeStruct(dst, value, depth)
+		return storeStruct(dst, value, l.paths, depth)
 	case (kind == reflect.String || kind == reflect.Bool) && reflect.TypeOf(value).Kind() == kind:
 		dst.Set(reflect.ValueOf(value).Convert(typ))
 	default:
@@ -96,11 +103,19 @@ func (l limits) check(x float64, bits int) error {
 	case bits == 32 && math.Abs(x) > math.MaxFloat32:
 		return fmt.Errorf("%v is too large", x)
 	case x < l.min:
-		return fmt.Errorf("%v is below the least value, %v", x, l.min)
+		return fmt.Errorf("%v is below the least value, %v%s", x, l.min, l.degreesHint(x))
 	case x > l.max:
-		return fmt.Errorf("%v is above the greatest value, %v", x, l.max)
+		return fmt.Errorf("%v is above the greatest value, %v%s", x, l.max, l.degreesHint(x))
 	}
 	return nil
+}
+
+// degreesHint returns a clause for an angle that would be in range, were it in degrees.
+func (l limits) degreesHint(x float64) string {
+	if angle := x * math.Pi / 180; l.radians && angle >= l.min && angle <= l.max {
+		return fmt.Sprintf("; it is in radians, and %v degrees are %.3g", x, angle)
+	}
+	return ""
 }
 
 func namesOf(typ reflect.Type) []string {
@@ -167,7 +182,7 @@ func storeList(dst reflect.Value, value any, l limits, depth int) error {
 }
 
 // storeStruct sets the fields that value names, and leaves the others.
-func storeStruct(dst reflect.Value, value any, depth int) error {
+func storeStruct(dst reflect.Value, value any, paths *Registry, depth int) error {
 	props, ok := value.(map[string]any)
 	if !ok {
 		return mismatch(dst.Type(), value)
@@ -179,9 +194,9 @@ func storeStruct(dst reflect.Value, value any, depth int) error {
 	for _, name := range slices.Sorted(maps.Keys(props)) {
 		f, ok := fields[name]
 		if !ok {
-			return &partError{fmt.Errorf("there is no property %q%s", name, hint(name, fields)), name}
+			return &partError{fmt.Errorf("there is no property %q%s", name, suggest.HintOrList(name, slices.Sorted(maps.Keys(fields)))), name}
 		}
-		if err := store(f.in(dst.Addr().UnsafePointer()), props[name], f.limits, depth+1); err != nil {
+		if err := store(f.in(dst.Addr().UnsafePointer()), props[name], f.limits.finding(paths), depth+1); err != nil {
 			return within(name, err)
 		}
 	}

@@ -31,6 +31,14 @@ type limits struct {
 	bits bool
 	// infinite takes Infinity, and oneOrMore a lone item for a list.
 	infinite, oneOrMore bool
+	radians             bool // its documentation says that it is in them
+	// paths, unless it is nil, finds the entities that are given as absolute paths.
+	paths *Registry
+}
+
+func (l limits) finding(paths *Registry) limits {
+	l.paths = paths
+	return l
 }
 
 var unlimited = limits{min: math.Inf(-1), max: math.Inf(1)}
@@ -60,6 +68,7 @@ func fieldsOf(typ reflect.Type) (fields []field) {
 					min: tagNumber(sf, "min", unlimited.min), max: tagNumber(sf, "max", unlimited.max),
 					uniform: slices.Contains(options[1:], "uniform"), bits: slices.Contains(options[1:], "bits"),
 					infinite: slices.Contains(options[1:], "infinite"), oneOrMore: slices.Contains(options[1:], "oneOrMore"),
+					radians: strings.Contains(sf.Tag.Get("doc"), "adians"),
 				},
 			}
 			if f.name == "" {

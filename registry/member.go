@@ -166,7 +166,7 @@ func (m *Member) convert(value any) (reflect.Value, error) {
 		return reflect.Value{}, errReadOnly
 	}
 	converted := reflect.New(m.Type).Elem()
-	return converted, store(converted, value, unlimited, 0)
+	return converted, store(converted, value, unlimited.finding(m.r), 0)
 }
 
 // storeIn sets the field in a copy of its component.
@@ -174,15 +174,8 @@ func (m *Member) storeIn(whole reflect.Value, value any, local bool) error {
 	if m.ReadOnly {
 		return errReadOnly
 	}
-	if path, ok := value.(string); ok && m.Type == entityType && strings.HasPrefix(path, "/") {
-		target, err := m.r.Find(path)
-		if err != nil {
-			return err
-		}
-		value = target
-	}
 	dst := m.field.in(whole.Addr().UnsafePointer())
-	if err := store(dst, value, m.field.limits, 0); err != nil {
+	if err := store(dst, value, m.field.limits.finding(m.r), 0); err != nil {
 		return err
 	}
 	if !local {

@@ -136,7 +136,7 @@ func (m *Member) arguments(args []any) ([]reflect.Value, error) {
 		if converted[i] = reflect.New(p.Type).Elem(); arg == nil && p.Optional {
 			continue
 		}
-		err := store(converted[i], arg, unlimited, 0)
+		err := store(converted[i], arg, unlimited.finding(m.r), 0)
 		if i >= len(args) {
 			err = fmt.Errorf("expected %s, got nothing", expected(p.Type))
 		} else if target, ok := arg.(ecs.Entity); ok && err == nil {

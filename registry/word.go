@@ -41,6 +41,12 @@ func (g *gatherer) all(params []Param) (values []any, err error) {
 		if len(g.args) == 0 && p.Optional {
 			break
 		}
+		if i == len(params)-2 && p.Type == anyType && params[i+1].Optional {
+			if list := g.beforeOptions(elementOf(params[i+1].Type)); list != nil {
+				values = append(values, list)
+				continue
+			}
+		}
 		value, err := g.take(elementOf(p.Type), last)
 		if err != nil {
 			return nil, err
@@ -51,6 +57,28 @@ func (g *gatherer) all(params []Param) (values []any, err error) {
 		return nil, fmt.Errorf("too many arguments: got %d", given)
 	}
 	return values, nil
+}
+
+// beforeOptions takes as a list the words that come before the name of an option,
+// if there are several.
+func (g *gatherer) beforeOptions(options reflect.Type) (list []any) {
+	if !isRecord(options) || isNumbers(options) {
+		return nil
+	}
+	fields := fieldsOf(options)
+	for _, arg := range g.args {
+		word, typed := arg.(Word)
+		name, _, _ := strings.Cut(strings.TrimSpace(string(word)), " ")
+		if !typed || slices.ContainsFunc(fields, func(f field) bool { return strings.EqualFold(f.name, name) }) {
+			break
+		}
+		list = append(list, guess(string(word)))
+	}
+	if len(list) < 2 {
+		return nil
+	}
+	g.args = g.args[len(list):]
+	return list
 }
 
 // take uses up one parameter's arguments. The last may have all that are left.

@@ -135,7 +135,7 @@ func Table(value any, known ...string) (map[string]any, error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		if !slices.Contains(known, key) {
-			return nil, At(fmt.Errorf("unknown key%s", suggest.Hint(key, known)), key)
+			return nil, At(fmt.Errorf("unknown key%s", suggest.HintOrList(key, known)), key)
 		}
 	}
 	return table, nil

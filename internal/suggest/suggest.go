@@ -77,6 +77,14 @@ func Hint(word string, candidates []string) string {
 	return ""
 }
 
+// HintOrList is [Hint], but names the candidates if none is likely.
+func HintOrList(word string, candidates []string) string {
+	if hint := Hint(word, candidates); hint != "" || len(candidates) == 0 {
+		return hint
+	}
+	return fmt.Sprintf("; there are %.400s", strings.Join(candidates, ", "))
+}
+
 // Then joins a hint, which may be "", and a clause that lists the valid names.
 // The hint comes first, since the list may be long.
 func Then(hint, list string) string {

@@ -39,7 +39,7 @@ func (s speller) spell(typ reflect.Type, way direction) string {
 	m := registry.Member{Kind: registry.Field, Type: typ}
 	switch kind := typ.Kind(); {
 	case typ == reflect.TypeFor[ecs.Entity]():
-		return either(way, "Handle", "Node")
+		return either(way, "Handle | `/${string}`", "Node")
 	case typ == reflect.TypeFor[registry.Callable]():
 		return "Callback"
 	case typ.Implements(reflect.TypeFor[registry.Awaitable]()) && kind == reflect.Pointer:
@@ -95,8 +95,6 @@ func (s speller) object(typ reflect.Type, way direction) string {
 func (s speller) value(m *registry.Member, way direction) string {
 	text := s.spell(m.Type, way)
 	switch {
-	case m.Type == reflect.TypeFor[ecs.Entity]() && way == given && m.Kind == registry.Field && m.Owner != nil:
-		return text + " | `/${string}` | null"
 	case m.Type == reflect.TypeFor[ecs.Entity]():
 		return text + " | null"
 	case way == given && m.Uniform():

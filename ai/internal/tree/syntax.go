@@ -248,9 +248,5 @@ func (p *Program) Find(name string) (int, error) {
 
 // Unknown returns the error for a name that is not among the known ones.
 func Unknown(what, name string, known []string) error {
-	hint := suggest.Hint(name, known)
-	if hint == "" && len(known) > 0 {
-		hint = fmt.Sprintf("; there are %.400s", strings.Join(known, ", "))
-	}
-	return fmt.Errorf("%s %.80q%s", what, name, hint)
+	return fmt.Errorf("%s %.80q%s", what, name, suggest.HintOrList(name, known))
 }
