@@ -83,10 +83,10 @@ func (f TextField) Undo() bool { return sampled(f.Widget, "undo", f.field().Undo
 // Redo repeats the edit that was last undone, and reports whether there was one.
 func (f TextField) Redo() bool { return sampled(f.Widget, "redo", f.field().Redo()) }
 
-// Search selects the next place where a text occurs, or the one before, going round at
+// FindText selects the next place where a text occurs, or the one before, going round at
 // the ends. It reports whether there is any. Case counts only if the text has a capital.
-func (f TextField) Search(text string, backwards bool) bool {
-	return sampled(f.Widget, "search", !f.field().Secret() && f.field().Find(text, backwards))
+func (f TextField) FindText(text string, backwards bool) bool {
+	return sampled(f.Widget, "findText", !f.field().Secret() && f.field().Find(text, backwards))
 }
 
 // Color returns the colour of its text.
@@ -144,7 +144,7 @@ func (p *Plugin) registerEdits() {
 	field.method("insert(text)", "Puts a text in place of the selection, as one step to undo.", TextField.Insert)
 	field.method("undo()", "Takes back the last edit, and returns whether there was one.", TextField.Undo)
 	field.method("redo()", "Repeats the edit that was last undone, and returns whether there was one.", TextField.Redo)
-	field.method("search(text, backwards?)", "Selects the next place where a text occurs, and returns whether there is any.", TextField.Search)
+	field.method("findText(text, backwards?)", "Selects the next place where a text occurs, and returns whether there is any.", TextField.FindText)
 
 	box := define[EditBox](p, class{
 		Name: "EditBox", Base: "TextField", Type: "Editbox", Is: behaves[*edits.Box], Doc: "One line to type in.",

@@ -99,7 +99,7 @@ func TestTheClipboardAndUndoWorkBetweenFields(t *testing.T) {
 		t.Errorf("the area has %q, and the box %q", area.Text(), box.Text())
 	}
 	k.keys("leftshift+tab", "leftctrl+z")
-	if area.SelectedText() != "第一行\ntwo" || area.Lines() != 2 || !area.Search("行", false) || area.SelectionStart() != 2 || area.SelectionEnd() != 3 {
+	if area.SelectedText() != "第一行\ntwo" || area.Lines() != 2 || !area.FindText("行", false) || area.SelectionStart() != 2 || area.SelectionEnd() != 3 {
 		t.Errorf("after undo the area has %q, selected from %d to %d", area.Text(), area.SelectionStart(), area.SelectionEnd())
 	}
 }
