@@ -131,6 +131,10 @@ func (f *Window) Key(k Key) bool {
 		return true
 	case k.Name == "enter" && f.DefaultButton != "":
 		if button := f.w.Find(f.DefaultButton); button != nil && button.usable() {
+			if c, ok := button.Behaviour.(interface{ Click() }); ok && !k.Alt { // it takes keys only with the focus
+				c.Click()
+				return true
+			}
 			h, ok := button.Behaviour.(KeyHandler)
 			return ok && h.Key(k)
 		}
