@@ -71,13 +71,22 @@ func (w Widget) Bindings() map[string]string {
 }
 
 // setBindings adds to them, as the member "properties" does to those.
-func (w Widget) setBindings(sources map[string]string) error {
+func (w Widget) setBindings(values registry.Values) error {
+	sources := values.Map()
 	for _, property := range slices.Sorted(maps.Keys(sources)) {
-		if err := w.Bind(property, sources[property]); err != nil {
+		if err := w.Bind(property, propertyText(sources[property])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (w Widget) bindingValues() (registry.Values, error) {
+	sources := map[string]any{}
+	for property, source := range w.Bindings() {
+		sources[property] = source
+	}
+	return registry.NewValues(sources)
 }
 
 func (n *node) bind(property, source, where string) (err error) {

@@ -25,7 +25,11 @@ func Create[H Handle](parent Handle, path string, skinType ...string) (h H, err 
 		path = from.Path() + "/" + path
 	}
 	c := p.classOfHandle[reflect.TypeFor[H]()]
-	e, err := p.app.Registry.Create(c.Name, path, map[string]any{"type": cmp.Or(skinType...)})
+	props := map[string]any{}
+	if typ := cmp.Or(skinType...); typ != "" {
+		props["type"] = typ
+	}
+	e, err := p.app.Registry.Create(c.Name, path, props)
 	if err != nil {
 		return h, err
 	}

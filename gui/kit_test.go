@@ -27,16 +27,18 @@ type kit struct {
 	log    bytes.Buffer
 }
 
-// newKit opens an App whose home: holds the files.
-func newKit(t testing.TB, files map[string]string) *kit {
+// newKit opens an App whose home: holds the files, with any further plugins.
+func newKit(t testing.TB, files map[string]string, more ...app.Plugin) *kit {
 	t.Helper()
 	k := &kit{Plugin: &Plugin{}, App: app.New(), t: t, Input: &input.Plugin{}, Locale: &locale.Plugin{}, files: fstest.MapFS{}}
 	k.Log = app.NewLog(&k.log)
+	k.Assets.OnWarning(func(message string) { k.Log.Warn(message) })
 	for name, text := range files {
 		k.files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	k.check(k.Assets.AssignFS("home", k.files))
 	k.check(k.Use(&scene.Plugin{}, k.Locale, k.Input, &render.Plugin{}, k.Plugin))
+	k.check(k.Use(more...))
 	k.check(k.App.Open())
 	t.Cleanup(func() { k.check(k.Close()) })
 	return k

@@ -35,7 +35,7 @@ func (p *Plugin) registerWidget() {
 	k.property("hovered", "Whether the pointer is over it, or over anything in it.", Widget.Hovered, nil)
 	k.property("order", "Its place among its siblings, for containers and for Tab.", Widget.Order, Widget.SetOrder)
 	k.property("tool", "Whether it is a tool's, whose handlers run within the frame and are not recorded.", Widget.IsTool, Widget.SetTool)
-	k.property("bindings", `Binds properties, as in { value: "/game/player.hp" }, and reads as all that are bound. See bind.`, Widget.Bindings, Widget.setBindings)
+	k.property("bindings", `Binds properties, as in { value: "/game/player.hp" }, and reads as all that are bound. See bind.`, Widget.bindingValues, Widget.setBindings)
 	registerArea(k)
 	p.registerFollowing(k)
 

@@ -17,6 +17,8 @@ func (p *Plugin) registerService() (err error) {
 	b := registry.ServiceAs(r, "gui", "GUIServer", server{}).Doc("The interface: its skins, layouts and screens.")
 	b.Method("load(file, path?)", "Builds a layout or a dialog at a path, by default /gui/NAME for NAME.layout, and returns its outermost widget.",
 		p.byEntity(func(_ self, id asset.ID, path string) (Widget, error) { return p.LoadAt(id, path) }))
+	b.Method("widget(path)", "Returns the widget at a path, which may be relative to /gui. It is an error if there is none.",
+		p.byEntity(func(_ self, path string) (Widget, error) { return Find[Widget](p.Root(), path) }))
 	b.Method("loadSkin(file)", "Loads a scheme with all that it lists, or one looknfeel, imageset or font.",
 		func(_ self, id asset.ID) error { return p.LoadSkin(id) })
 	b.Method("handle(name, handler)", "Gives a name, which layouts' Event elements use, a function. It gets the widget and the signal's arguments.",

@@ -104,7 +104,7 @@ func parseReference(text string) (ref reference, err error) {
 	ref.readings = []reading{{path: text}}
 	for path := text; len(ref.readings) <= mostMembers; {
 		dot := strings.LastIndexByte(path, '.')
-		if dot <= strings.LastIndexByte(path, '/')+1 || dot == len(path)-1 {
+		if dot < strings.LastIndexByte(path, '/') || dot == len(path)-1 {
 			break
 		}
 		path = path[:dot]

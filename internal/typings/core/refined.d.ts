@@ -36,3 +36,24 @@ export interface VariableServerComponent {
   get(name: string): unknown;
   get<T>(name: string, fallback: T): Widened<T>;
 }
+
+export interface GuiFunctions {
+  load<T extends Handle = Widget>(file: string, path?: string): T;
+  widget<T extends Handle = Widget>(path: string): T;
+  push<T extends Handle = Widget>(screen: T | string): T;
+  replace<T extends Handle = Widget>(screen: T | string): T;
+  pop(): Widget | null;
+  widgetAt(point: Vec2Like): Widget | null;
+  readonly focus: Widget | null;
+  readonly screen: Widget | null;
+  readonly screens: readonly Widget[];
+}
+
+export interface WidgetComponent {
+  byID<T extends Handle = Widget>(id: number): T | null;
+  part<T extends Handle = Widget>(name: string): T | null;
+}
+
+export interface RadioButtonWidgetComponent {
+  chosen(): RadioButton | null;
+}
