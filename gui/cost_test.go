@@ -112,6 +112,10 @@ func BenchmarkThousandWidgets(b *testing.B) {
 		{"restyled", func(turn int) { c.check(c.SetDefaultFont(fonts[turn])) }},
 	} {
 		b.Run(run.name, func(b *testing.B) {
+			for turn := range 2 { // so that the texts have been shaped
+				run.change(turn)
+				c.frame()
+			}
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
 				run.change(i % 2)

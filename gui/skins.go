@@ -105,7 +105,9 @@ func (p *Plugin) SetScale(scale float32) error {
 	if !(scale >= MinScale && scale <= MaxScale) {
 		return fmt.Errorf("the scale must be from %v to %v, not %v", MinScale, MaxScale, scale)
 	}
-	p.scale = scale
+	if p.scale = scale; p.ctx != nil {
+		p.fit()
+	}
 	return nil
 }
 

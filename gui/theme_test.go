@@ -106,7 +106,7 @@ func TestEveryTypeOfTheDefaultSkinDrawsWithoutAWarning(t *testing.T) {
 		w.SetEnabled(false)
 		k.ctx.Draw()
 	}
-	if len(all) < 30 || strings.Count(k.log.String(), "\n") > strings.Count(k.log.String(), "not supported") {
+	if len(all) < 30 || k.log.Len() > 0 {
 		t.Errorf("%d types logged:\n%s", len(all), &k.log)
 	}
 }
