@@ -4,9 +4,8 @@ import { create, gui } from "carina";
 /** @param {string} parent */
 export function addAppearance(parent) {
   gui.loadSkin("ember.looknfeel");
-  create("Widget", `${parent}/gap`, { width: 230 });
-  const path = "/gui/appearance";
-  create("Window", path, { text: "Appearance", align: "end", position: [-12, 44], width: 230, closable: false });
+  const path = `${parent}/appearance`;
+  create("Window", path, { text: "Appearance", align: "end", position: [-12, 44], width: 200, closable: false });
   create("Column", `${path}/body`, { width: "100%" });
   for (const theme of ["Carina/Dark", "Carina/Light", "Ember"]) {
     const text = theme.replace("Carina/", "");

@@ -25,6 +25,7 @@ export function addHero(parent, say) {
   create("EditBox", field("Password"), { text: "swordfish", password: true });
   create("EditBox", field("Guild"), { placeholder: "None yet" });
   create("EditBox", field("Realm"), { text: "Westmere", enabled: false });
+  create("ComboBox", field("Calling"), { items: ["Ranger", "Ferryman", "Herbalist", "Smith"], selected: 1 });
   create("Spinner", field("Level"), { min: 1, max: 60, value: 12 });
   name.on("accepted", (text) => say(`The hero is called ${text}`));
 
@@ -33,7 +34,7 @@ export function addHero(parent, say) {
     text: "Ida kept the ferry until the river ran dry, and then walked up its bed to find out why.\n\nSelect, copy, paste and undo work here.",
   });
 
-  create("GroupBox", `${page}/skills`, { text: "Skills", height: 150 });
+  create("GroupBox", `${page}/skills`, { text: "Skills", height: 130 });
   create("ScrollPane", `${page}/skills/pane`, { width: "100%", height: "100%" });
   create("Column", `${page}/skills/pane/all`, { width: "100%", spacing: 2 });
   ["Rowing", "Fishing", "Knots", "Herb lore", "Archery", "Haggling", "Tracking", "Cooking"].forEach((text, i) => {

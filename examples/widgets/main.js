@@ -1,21 +1,29 @@
 // Every widget of the default skin. Tab, the arrows and a gamepad reach them all.
-import { create, gui } from "carina";
+import { create } from "carina";
+import { addAppearance } from "./appearance.js";
 import { addControls } from "./controls.js";
 import { addHero } from "./hero.js";
+import { addLists } from "./lists.js";
+import { addMenus } from "./menus.js";
 
-gui.loadSkin("ember.looknfeel");
+const gallery = "/gui/gallery";
+const page = `${gallery}/page`;
+const cards = `${page}/view/cards`;
 
-const root = "/gui/gallery";
-create("Column", root, { width: "100%", height: "100%", spacing: 0, navigable: true });
-create("ScrollPane", `${root}/view`, { stretch: 1 });
-const cards = `${root}/view/cards`;
-create("Row", cards, { width: "100%", height: "100%", padding: 12, spacing: 12, properties: { MinSize: [1180, 660] } });
-const status = create("Label", `${root}/status`, { type: "Hint", text: "Ready", margin: [14, 0, 14, 8] });
+create("Widget", gallery, { navigable: true });
+create("Column", page, { width: "100%", height: "100%", spacing: 0 });
+addMenus(page, say);
+create("ScrollPane", `${page}/view`, { stretch: 1 });
+create("Row", cards, { width: "100%", height: "100%", padding: 12, spacing: 12, properties: { MinSize: [1240, 640] } });
+const status = create("Label", `${page}/status`, { type: "Hint", text: "Ready", padding: [14, 6], properties: { BackgroundEnabled: true } });
+
+addControls(cards, say);
+addHero(cards, say);
+addLists(cards, say);
+create("Widget", `${cards}/roomForTheWindow`, { width: 200 });
+addAppearance(gallery);
 
 /** @param {string} text */
 function say(text) {
   status.text = text;
 }
-
-addControls(cards, say);
-addHero(cards, say);
