@@ -146,7 +146,7 @@ func (c *Combo) match() {
 	if index < 0 || m.Item(index).Text != text {
 		if index = -1; text != "" {
 			typed := c.w.Context().Handling()
-			index = m.find(func(it Item) bool { return it.Text == text && !(typed && it.Disabled) })
+			index = m.find(func(it Item) bool { return it.Text == text && (!typed || !it.Disabled) })
 		}
 	}
 	if index != m.Selected() {
@@ -177,7 +177,7 @@ func (c *Combo) Heard(part *ui.Widget, s ui.Signal) {
 			c.drop.ScrollTo(c.m.search(0, text))
 		}
 		c.w.Emit(Edited, text)
-	case part == c.box && s == ui.Accepted && !(c.IsOpen() && c.m.cursor >= 0):
+	case part == c.box && s == ui.Accepted && (!c.IsOpen() || c.m.cursor < 0):
 		c.SetOpen(false)
 		c.w.Emit(ui.Accepted, c.m.Selected())
 	}
@@ -197,6 +197,7 @@ func (c *Combo) SetOpen(on bool) {
 		c.w.Context().SetFocus(c.keyTaker())
 		c.drop.w.OpenPopup(c.w)
 		c.drop.goTo(c.m.Selected())
+		c.drop.centres = true
 	}
 }
 
@@ -258,7 +259,7 @@ func (c *Combo) placeList() {
 		plain.X = max(plain.X, barred.X)
 	}
 	width := min(max(given.Width(), c.widest(&l.style)+plain.X), display.X)
-	l.w.PlaceBeside(anchor, geom.V2(width, float32(rows)*l.height+plain.Y+0.49), true)
+	l.w.PlaceBeside(anchor, geom.V2(width, float32(rows)*l.height+plain.Y), true)
 }
 
 // widest returns the room that the first items need.

@@ -52,7 +52,7 @@ func (l *List) arrangeHeader() {
 	}
 	view := l.scroller.View
 	if l.inset > 0 {
-		l.header.Place(skin.At(view.Min, geom.V2(view.Width(), l.inset)))
+		l.header.Place(skin.At(view.Min, geom.V2(l.view().Width(), l.inset)))
 	}
 	h.fill(l, l.header)
 	box := l.header.Box()

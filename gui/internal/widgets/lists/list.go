@@ -9,6 +9,12 @@ import (
 	"github.com/carina-engine/carina/gui/internal/widgets/controls"
 )
 
+const (
+	verticalBar   = "__auto_vscrollbar__"
+	horizontalBar = "__auto_hscrollbar__"
+	maxShown      = 4096 // rows in view, however tall the list is
+)
+
 // A List shows a model's items as rows of one height. It emits [ui.Accepted], with the
 // index, for a double click, Enter and a gamepad's A.
 type List struct {
@@ -24,7 +30,9 @@ type List struct {
 	iconSize     float32
 	height       float32 // of a row
 	widest       float32 // of the rows that have been in view
+	covered      float32 // of the view by the vertical bar, in a look that leaves that no room
 	wanted       int     // the item to scroll to, or -1
+	centres      bool    // it is to lie in the middle of the view
 	hover        int     // the row that was last painted under the pointer
 
 	shown, spare []shownItem // the rows in view, from row first
@@ -51,7 +59,7 @@ func (l *List) Model() *Model { return l.m }
 // Init implements [ui.Initer].
 func (l *List) Init() {
 	l.scroller.Init(l.w)
-	for _, name := range [...]string{"__auto_vscrollbar__", "__auto_hscrollbar__"} {
+	for _, name := range [...]string{verticalBar, horizontalBar} {
 		if bar := l.w.Part(name); bar != nil {
 			bar.SetNonClient(true)
 		}
@@ -109,10 +117,13 @@ func (l *List) Arrange() {
 	l.scroller.Vert.Step = l.height
 	widest := l.widest
 	l.fit()
-	if row := float64(l.m.rowOf(l.wanted)); row >= 0 {
+	switch row := float64(l.m.rowOf(l.wanted)); {
+	case l.centres:
+		l.scroller.Vert.SetPosition((row - float64(l.page()/2)) * float64(l.height))
+	case row >= 0:
 		l.scroller.Vert.Reveal(row*float64(l.height), (row+1)*float64(l.height)+float64(l.inset))
 	}
-	l.wanted = -1
+	l.wanted, l.centres = -1, false
 	if l.read(); l.widest != widest {
 		l.fit()
 	}
@@ -122,10 +133,19 @@ func (l *List) Arrange() {
 }
 
 func (l *List) fit() {
-	l.scroller.Fit(l.areaName(), func(view geom.Vec2) geom.Vec2 {
+	document := func(view geom.Vec2) geom.Vec2 {
 		height := float32(math.Ceil(float64(l.m.count)*float64(l.height))) + l.inset
-		return geom.V2(max(l.spread(view.X), l.widest), height)
-	})
+		return geom.V2(max(l.spread(view.X-l.covered), l.widest)+l.covered, height)
+	}
+	view, bar := l.scroller.Fit(l.areaName(), document), l.w.Part(verticalBar)
+	var covered float32
+	if bar.Visible() && bar.Box().Min.X > (view.Min.X+view.Max.X)/2 {
+		covered = max(view.Max.X-bar.Box().Min.X, 0)
+	}
+	if covered != l.covered {
+		l.covered = covered
+		l.scroller.Fit(l.areaName(), document)
+	}
 }
 
 // read takes the rows in view from the model, but for those that it has already. That is
@@ -154,9 +174,6 @@ func (l *List) read() {
 	l.shown, l.spare, l.first, l.version = next, l.shown, first, m.version
 }
 
-// maxShown bounds the rows in view, however tall the list is.
-const maxShown = 4096
-
 func (l *List) shownAt(row int) *shownItem {
 	if i := row - l.first; i >= 0 && i < len(l.shown) {
 		return &l.shown[i]
@@ -167,7 +184,7 @@ func (l *List) shownAt(row int) *shownItem {
 // view returns where the rows show.
 func (l *List) view() ui.Rect {
 	view := l.scroller.View
-	view.Min.Y = min(view.Min.Y+l.inset, view.Max.Y)
+	view.Min.Y, view.Max.X = min(view.Min.Y+l.inset, view.Max.Y), view.Max.X-l.covered
 	return view
 }
 

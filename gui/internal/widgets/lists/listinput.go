@@ -24,7 +24,7 @@ func (l *List) Pointer(p ui.Pointer) bool {
 		if !m.IsSelected(index) {
 			l.choose(index, ui.Mods{})
 		}
-	case p.Clicks == 2 && index == m.cursor && m.IsSelected(index) && !(m.multiple && (p.Ctrl || p.Shift)):
+	case p.Clicks == 2 && index == m.cursor && m.IsSelected(index) && (!m.multiple || !p.Ctrl && !p.Shift):
 		l.w.Emit(ui.Accepted, index)
 	default:
 		l.choose(index, p.Mods)
@@ -83,8 +83,8 @@ func (l *List) Key(k ui.Key) bool {
 	case "selectall":
 		if m.multiple {
 			m.span(0, m.count-1, false)
-			m.cursor = max(m.cursor, 0)
-			l.goTo(min(m.cursor, m.count-1))
+			m.announce(chosen)
+			l.wanted = -1 // the view stays where it is
 		}
 		return m.multiple
 	case "enter", "space":

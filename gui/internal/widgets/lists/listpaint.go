@@ -19,6 +19,8 @@ const (
 	iconGap      = 6
 )
 
+var half = skin.Solid(0x80ffffff)
+
 // style is how items are drawn.
 type style struct {
 	w       *ui.Widget
@@ -35,9 +37,10 @@ type style struct {
 func styleOf(w *ui.Widget, iconSize float32) style {
 	lib := w.Context().Library()
 	var lent []cegui.Definition
-	if !w.Look().HasState("ItemSelected") {
-		if m, ok := lib.Type(w.Sibling("ListboxItem")); ok && lib.Look(m.Look) != nil {
-			lent = lib.Look(m.Look).Definitions
+	if typ := w.Sibling("ListboxItem"); typ != "ListboxItem" {
+		m, _ := lib.Type(typ)
+		if look := lib.Look(m.Look); look != nil {
+			lent = look.Definitions
 		}
 	}
 	value := func(name string) string {
@@ -62,7 +65,7 @@ func styleOf(w *ui.Widget, iconSize float32) style {
 	s.icon = cmp.Or(iconSize, skin.Round(s.font.Height))
 	s.normal = colour("TextColour", skin.White)
 	s.selected = colour("SelectedTextColour", s.normal)
-	s.disabled = colour("DisabledTextColour", skin.Modulate(s.normal, skin.Solid(0x80ffffff)))
+	s.disabled = colour("DisabledTextColour", skin.Modulate(s.normal, half))
 	s.selection = colour("SelectionColour", skin.Solid(0xff4444aa))
 	return s
 }
@@ -97,6 +100,8 @@ func (s *style) width(item *Item) float32 {
 
 func (s *style) ink(item *Item, selected bool) skin.Corners {
 	switch c := item.Color; {
+	case (item.Disabled || s.w.Disabled()) && selected:
+		return skin.Modulate(s.selected, half)
 	case item.Disabled || s.w.Disabled():
 		return s.disabled
 	case c != geom.Color{}:

@@ -137,7 +137,10 @@ func (m *Model) editable(count int) error {
 
 // SetItems replaces the items, or the source. What was selected stays so if an item
 // has its value, or else its text. After an error nothing has changed.
-func (m *Model) SetItems(items []Item) (err error) {
+func (m *Model) SetItems(items []Item) error { return m.setItems(items, false) }
+
+// setItems takes as many items as before, if they are reworded, for the same in other words.
+func (m *Model) setItems(items []Item, reworded bool) (err error) {
 	if err := m.room(len(items)); err != nil {
 		return err
 	}
@@ -148,7 +151,13 @@ func (m *Model) SetItems(items []Item) (err error) {
 		}
 	}
 	successors := m.successors(fresh)
-	m.replace(fresh, nil, len(fresh), func(index int) int { return successors[index] })
+	reworded = reworded && len(fresh) == len(m.items)
+	m.replace(fresh, nil, len(fresh), func(index int) int {
+		if next := successors[index]; next >= 0 || !reworded || fresh[index].Value != nil {
+			return next
+		}
+		return index
+	})
 	return nil
 }
 
@@ -170,7 +179,7 @@ func (m *Model) successors(fresh []stored) map[int]int {
 	}
 	for i := 0; i < len(fresh) && len(waiting) > 0; i++ {
 		key := fresh[i].key()
-		if stays, ok := next[i]; len(waiting[key]) > 0 && !(ok && stays == i) {
+		if stays, ok := next[i]; len(waiting[key]) > 0 && (!ok || stays != i) {
 			next[waiting[key][0]], waiting[key] = i, waiting[key][1:]
 		}
 	}
@@ -319,5 +328,5 @@ func (m *Model) setItemsText(text string) error {
 	if err != nil {
 		return err
 	}
-	return m.SetItems(items)
+	return m.setItems(items, true) // a file is edited, or a binding follows the language
 }

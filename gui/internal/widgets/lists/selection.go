@@ -53,7 +53,7 @@ func (s *selection) renumber(successor func(index int) int) {
 	}
 	slices.Sort(next)
 	asked := s.asked
-	s.replaceWith(next)
+	s.replaceWith(slices.Compact(next))
 	s.asked = asked
 	for _, index := range [...]*int{&s.cursor, &s.anchor} {
 		if *index >= 0 {
