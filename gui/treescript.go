@@ -18,9 +18,11 @@ func decodeTreeItem(value any) (item TreeItem, err error) {
 		return item, err
 	}
 	fields = maps.Clone(fields)
-	children := fields["children"]
+	children, own := fields["children"], fields["value"]
 	delete(fields, "children")
-	if item, err = registry.Convert[TreeItem](fields); err != nil || children == nil {
+	delete(fields, "value")
+	item, err = registry.Convert[TreeItem](fields)
+	if item.Value = own; err != nil || children == nil {
 		return item, err
 	}
 	list, err := registry.Convert[[]any](children)
@@ -41,6 +43,24 @@ func decodeTreeItems(values []any) (items []TreeItem, err error) {
 	return items, nil
 }
 
+func encodeTreeItem(item TreeItem) map[string]any {
+	fields := map[string]any{
+		"text": item.Text, "icon": item.Icon, "tooltip": item.Tooltip, "value": item.Value, "expanded": item.Expanded, "lazy": item.Lazy,
+	}
+	if item.Children != nil {
+		fields["children"] = encodeTreeItems(item.Children)
+	}
+	return fields
+}
+
+func encodeTreeItems(items []TreeItem) []any {
+	values := make([]any, len(items))
+	for i, item := range items {
+		values[i] = encodeTreeItem(item)
+	}
+	return values
+}
+
 func (p *Plugin) registerTree() {
 	const forms = "An item is a text, or { text, icon, tooltip, value, expanded, lazy, children }."
 	k := define[Tree](p, class{
@@ -48,10 +68,7 @@ func (p *Plugin) registerTree() {
 		Doc: "Items that hold others. Each has a number as its ID; 0 stands for none, and as a parent for the top level.",
 	})
 	k.property("items", "A copy of all its items, nested. Setting it gives them new IDs. "+forms,
-		func(t Tree) []any {
-			all, _ := registry.Export(t.Items()).([]any)
-			return all
-		},
+		func(t Tree) []any { return encodeTreeItems(t.Items()) },
 		func(t Tree, values []any) error {
 			items, err := decodeTreeItems(values)
 			if err != nil {
@@ -80,9 +97,7 @@ func (p *Plugin) registerTree() {
 		if !t.HasItem(id) {
 			return nil
 		}
-		fields, _ := registry.Export(t.Item(id)).(map[string]any)
-		delete(fields, "children")
-		return fields
+		return encodeTreeItem(t.Item(id))
 	})
 	k.method("setItem(id, item)", "Replaces what an item has, but for its children.", func(t Tree, id TreeID, value any) error {
 		item, err := decodeTreeItem(value)

@@ -1,6 +1,8 @@
 package menus
 
 import (
+	"math"
+
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
 	"github.com/carina-engine/carina/gui/internal/ui"
@@ -37,7 +39,9 @@ func (b *Bar) Arrange() {
 	for it := range b.items() {
 		it.setGutter(0)
 		size := it.size()
-		it.w.Place(skin.At(geom.V2(x, (b.w.Size().Y-skin.Round(size.Y))/2), size))
+		// A half goes down, also for an item that is higher than the bar.
+		y := math.Ceil(float64(b.w.Size().Y-skin.Round(size.Y)) / 2)
+		it.w.Place(skin.At(geom.V2(x, float32(y)), size))
 		x += size.X + b.spacing
 	}
 }

@@ -124,9 +124,9 @@ func (it *Item) Paint(p *skin.Painter) {
 		return
 	}
 	inset := max(w.NamedArea("ContentSize").Width()-w.Font().Extent(w.Text()), 0) / 2
-	text := skin.R(skin.Round(inset), 0, box.Max.X-inset, box.Max.Y)
+	text := skin.R(skin.Round(inset), 0, box.Max.X-max(inset, markGap), box.Max.Y)
 	if it.gutter > 0 {
-		it.paintMark(p, skin.R(text.Min.X-markGap/2, 0, text.Min.X+it.gutter-markGap*3/2, box.Max.Y), ink)
+		it.paintMark(p, skin.R(max(text.Min.X-markGap/2, markGap/2), 0, text.Min.X+it.gutter-markGap*3/2, box.Max.Y), ink)
 		text.Min.X += it.gutter
 		p.Text(it.Caption(), w.Font(), text, cegui.Start, cegui.Centre, ink)
 	}

@@ -22,13 +22,16 @@ const (
 	Dropped        ui.Signal = "dropped"        // items, the parent, the child to go before or 0
 )
 
+const itemArea = "ItemRenderingArea"
+
 // A Tree shows items that hold others.
 type Tree struct {
 	model
 	w        *ui.Widget
 	scroller controls.Scroller
 	metrics  metrics
-	widest   float32 // of the rows that have been in view
+	widest   float32   // of the rows that have been in view
+	covered  geom.Vec2 // how much of the look's area lies under the bars
 
 	cursor   *Item // where the keys are
 	anchor   *Item // where a range starts
@@ -69,7 +72,10 @@ func newTree(w *ui.Widget) ui.Behaviour {
 }
 
 // Init implements [ui.Initer].
-func (t *Tree) Init() { t.scroller.Init(t.w) }
+func (t *Tree) Init() {
+	t.scroller.Init(t.w)
+	t.covered = geom.Vec2{}
+}
 
 // Refresh has the rows laid out and painted again.
 func (t *Tree) Refresh() {
@@ -145,9 +151,25 @@ func (t *Tree) inView(visit func(it *Item, row int, box ui.Rect)) {
 }
 
 func (t *Tree) fit() {
-	t.scroller.Fit("ItemRenderingArea", func(geom.Vec2) geom.Vec2 {
-		return geom.V2(t.widest, float32(t.rows())*t.metrics.height)
-	})
+	document := func(geom.Vec2) geom.Vec2 {
+		return geom.V2(t.widest, float32(t.rows())*t.metrics.height).Add(t.covered)
+	}
+	view := t.scroller.Fit(itemArea, document)
+	if t.w.Look().HasArea(itemArea + "VScroll") {
+		return
+	}
+	// CEGUI's looks lay the bars over the rows. One bar may call for the other.
+	for range 2 {
+		t.covered = geom.Vec2{}
+		if bar := t.w.Part("__auto_vscrollbar__"); bar.Visible() {
+			t.covered.X = geom.Clamp(view.Max.X-bar.Box().Min.X, 0, view.Width()/2)
+		}
+		if bar := t.w.Part("__auto_hscrollbar__"); bar.Visible() {
+			t.covered.Y = geom.Clamp(view.Max.Y-bar.Box().Min.Y, 0, view.Height()/2)
+		}
+		t.scroller.Fit(itemArea, document)
+	}
+	t.scroller.View.Max = view.Max.Sub(t.covered)
 }
 
 // Arrange implements [ui.Arranger].
@@ -160,7 +182,7 @@ func (t *Tree) Arrange() {
 		t.fit()
 		if t.wanted != nil {
 			y := float64(t.row(t.wanted.shown())) * float64(t.metrics.height)
-			t.scroller.Vert.Reveal(y, y+float64(t.metrics.height))
+			t.scroller.Vert.Reveal(y, y+float64(t.metrics.height+t.covered.Y))
 		}
 		before := t.widest
 		t.inView(func(it *Item, _ int, _ ui.Rect) { t.widest = max(t.widest, t.end(it)) })
