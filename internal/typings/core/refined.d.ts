@@ -57,3 +57,17 @@ export interface WidgetComponent {
 export interface RadioButtonWidgetComponent {
   chosen(): RadioButton | null;
 }
+
+export interface TabsWidgetComponent {
+  page(): Widget | null;
+}
+
+export interface MenuListWidgetComponent {
+  addItem(text: string, shortcut?: string): MenuItem;
+  addSeparator(): MenuItem;
+  addMenu(text: string): Menu;
+}
+
+export interface MenuItemWidgetComponent {
+  submenu(): Menu | null;
+}
