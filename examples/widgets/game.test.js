@@ -6,7 +6,7 @@ const wide = { flags: ["--size=1280x720"] };
 
 /** @param {string} path */
 async function click(path) {
-  const { x, y, width, height } = at(path).rect;
+  const { x, y, width, height } = gui.widget(path).rect;
   pointAt([x + width / 2, y + height / 2]);
   await tapControl("mouse:left");
   await ticks(2);
@@ -14,9 +14,11 @@ async function click(path) {
 
 test("the controls work each other", wide, async () => {
   await click(`${cards}/controls/ranges/bars/volume`);
-  expect(at(`${cards}/controls/ranges/bars/meter`).value).toBe(50);
+  /** @type {import("carina").ProgressBar} */
+  const meter = at(`${cards}/controls/ranges/bars/meter`);
+  expect(meter.value).toBe(50);
   await click(`${cards}/controls/choices/music`);
-  expect(at(`${cards}/controls/ranges/bars/volume`).enabled).toBe(false);
+  expect(gui.widget(`${cards}/controls/ranges/bars/volume`).enabled).toBe(false);
   await click("/gui/gallery/appearance/body/ember");
   expect(gui.theme).toBe("Ember");
 });
@@ -24,10 +26,10 @@ test("the controls work each other", wide, async () => {
 test("the dialog keeps clicks from the rest, and clears the form", wide, async () => {
   await click(`${cards}/hero/buttons/discard`);
   await click(`${cards}/controls/buttons/plain`);
-  expect(at("/gui/gallery/page/status").text).toBe("Ready");
+  expect(gui.widget("/gui/gallery/page/status").text).toBe("Ready");
   await click("/gui/discard/body/buttons/discard");
-  expect(at(`${cards}/hero/tabs/hero/form/name`).text).toBe("");
-  expect(at("/gui/discard").visible).toBe(false);
+  expect(gui.widget(`${cards}/hero/tabs/hero/form/name`).text).toBe("");
+  expect(gui.widget("/gui/discard").visible).toBe(false);
 });
 
 test("nothing is laid out while nothing changes", wide, async () => {
