@@ -137,13 +137,24 @@ func usualStem(face *Face, em float32) float32 {
 	return width
 }
 
-// columnsOf gathers sides into columns, from left to right.
-func columnsOf(sides []side, usual float32) (columns []column) {
+// pixelHeight returns the height that comes to a pixel once lower-case letters are stretched to whole rows. It
+// is a whole number of the face's units, less a margin for rounding.
+func pixelHeight(face *Face, scale float32) float32 {
+	top := topOf(face, 'o')
+	rows := float32(math.Floor(float64(coarse(top*scale)) + 0.625))
+	if rows < 1 {
+		return 1
+	}
+	return (round(top/rows) - 0.25) * scale
+}
+
+// columnsOf gathers sides into columns, from left to right. Those that reach less than least do not count.
+func columnsOf(sides []side, usual, least float32) (columns []column) {
 	isSerif := func(i int) bool { return sides[i].facing >= 0 && sides[sides[i].facing].facing != i }
 	find := func(s side) int {
 		return slices.IndexFunc(columns, func(c column) bool { return c.left == s.left && abs(c.from-s.x) < min(usual/5, 0.25) })
 	}
-	counts := func(i int) bool { return sides[i].reach >= 1.5 || sides[i].reach >= 1 && !isSerif(i) }
+	counts := func(i int) bool { return sides[i].reach >= 1.5*least || sides[i].reach >= least && !isSerif(i) }
 	for i, s := range sides {
 		if counts(i) && find(s) < 0 {
 			columns = append(columns, column{from: s.x, left: s.left, curved: s.curved, partner: -1, leader: -1})
@@ -294,7 +305,7 @@ func fitStems(face *Face, id uint32, em float32) (columns []column, advance floa
 	}
 	usual := usualStem(face, em)
 	pair(sides, em, usual)
-	if columns = columnsOf(sides, usual); len(columns) < 2 {
+	if columns = columnsOf(sides, usual, pixelHeight(face, scale)); len(columns) < 2 {
 		return nil, round(advance)
 	}
 	settle(columns, usual)
