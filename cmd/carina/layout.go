@@ -35,7 +35,7 @@ func (s *skinFlags) define(flags *flag.FlagSet) *flag.FlagSet {
 		s.files = append(s.files, file)
 		return nil
 	})
-	flags.StringVar(&s.font, "font", "", "give a layout the default font `NAME` (default: the first that is loaded)")
+	flags.StringVar(&s.font, "font", "", "give a layout the default font `NAME` (default: one of the loaded skin)")
 	flags.Func("dialect", "read a layout without a version as CEGUI `VERSION` does: 0.6 (default) or 0.7", func(version string) error {
 		dialect, ok := map[string]gui.Dialect{"0.5": gui.Dialect06, "0.6": gui.Dialect06, "0.7": gui.Dialect07, "0.8": gui.Dialect07}[version]
 		if !ok {
