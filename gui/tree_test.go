@@ -74,7 +74,7 @@ func TestATreeTakesAScriptsItemsAndRefusesMistakes(t *testing.T) {
 	type object = map[string]any
 	k.make("Tree", "/gui/tree", object{"items": []any{"a", object{"text": "b", "value": 3.0, "children": []any{"c", object{"text": "d"}}}}})
 	tree, _ := As[Tree](k.at("tree"))
-	id, err := k.invoke(tree, "addItem", "e", 4.0)
+	id, err := k.invoke(tree, "addItem", 12.0, 4.0)
 	k.check(err)
 	item, err := k.invoke(tree, "item", 2.0)
 	k.check(err)
@@ -100,7 +100,7 @@ func TestATreeTakesAScriptsItemsAndRefusesMistakes(t *testing.T) {
 		t.Error("items without end were taken")
 	}
 	k.make("Tree", "/gui/copy", object{"items": k.get("/gui/tree", "items")})
-	if twin, _ := As[Tree](k.at("copy")); outlineOf(twin.Items()) != "a b(c d(e))" {
+	if twin, _ := As[Tree](k.at("copy")); outlineOf(twin.Items()) != "a b(c d(12))" {
 		t.Errorf("the copy has %s", outlineOf(twin.Items()))
 	}
 	k.check(tree.SetSelected(5))

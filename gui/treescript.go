@@ -3,13 +3,17 @@ package gui
 import (
 	"fmt"
 	"maps"
+	"strconv"
 
 	"github.com/carina-engine/carina/gui/internal/widgets/trees"
 	"github.com/carina-engine/carina/registry"
 )
 
-// decodeTreeItem reads an item as a script gives it: a text, or an object.
+// decodeTreeItem reads an item as a script gives it: a text, a number, or an object.
 func decodeTreeItem(value any) (item TreeItem, err error) {
+	if number, ok := value.(float64); ok {
+		value = strconv.FormatFloat(number, 'f', -1, 64)
+	}
 	fields, isObject := value.(map[string]any)
 	if !isObject {
 		if item.Text, err = registry.Convert[string](value); err != nil {

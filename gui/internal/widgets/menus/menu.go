@@ -171,7 +171,7 @@ func (m *Menu) ClientArea() ui.Rect {
 // Paint implements [ui.Painter].
 func (m *Menu) Paint(p *skin.Painter) {
 	p.State(m.w.EnabledState())
-	for it := range m.items() {
+	if it := m.beside(nil, false); it != nil { // it lends its colour
 		v := m.view
 		if m.scroll > 0 {
 			it.drawMark(p, "Carina/Up", skin.R(v.Min.X, v.Min.Y-stripHeight, v.Max.X, v.Min.Y), it.ink(normal))
@@ -179,7 +179,6 @@ func (m *Menu) Paint(p *skin.Painter) {
 		if m.scroll < m.excess {
 			it.drawMark(p, "Carina/Down", skin.R(v.Min.X, v.Max.Y, v.Max.X, v.Max.Y+stripHeight), it.ink(normal))
 		}
-		break // the first lends its colour
 	}
 }
 
