@@ -6,7 +6,6 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
-	"github.com/carina-engine/carina/physics"
 )
 
 // The limits of an agent.
@@ -118,16 +117,10 @@ func (a *Agent) setDefaults() {
 	if a.complete {
 		return
 	}
-	or := func(value, fallback float32) float32 {
-		if value == physics.None {
-			return 0
-		}
-		return cmp.Or(value, fallback)
-	}
 	a.complete = true
-	a.Speed, a.Acceleration, a.TurnSpeed = or(a.Speed, 3.5), or(a.Acceleration, 20), or(a.TurnSpeed, 10)
-	a.Radius, a.Height = cmp.Or(a.Radius, 0.4), or(a.Height, 1.8)
-	a.Reach, a.Patience = or(a.Reach, 0.1), or(a.Patience, 10)
+	a.Speed, a.Acceleration, a.TurnSpeed = orDefault(a.Speed, 3.5), orDefault(a.Acceleration, 20), orDefault(a.TurnSpeed, 10)
+	a.Radius, a.Height = cmp.Or(a.Radius, 0.4), orDefault(a.Height, 1.8)
+	a.Reach, a.Patience = orDefault(a.Reach, 0.1), orDefault(a.Patience, 10)
 }
 
 func (a *Agent) check() error {
@@ -160,6 +153,7 @@ func (a *Agent) check() error {
 type stride struct {
 	owner    ecs.Entity // tells a copied component, which shares its slices
 	placed   bool       // feet is on the surface that has this version
+	floored  bool       // it has been on its surface since the game last moved it
 	version  uint64
 	feet     geom.Vec3
 	home     geom.Vec3 // where it goes back to after making way, while it has no goal
@@ -172,6 +166,7 @@ type stride struct {
 	brake    float32 // the part of its speed that it gives up to queue; above 1 it backs away
 	yearned  float32 // seconds for which it has tried to get home
 	hemmed   bool    // another stands on its home
+	claim    claim
 	leap     leap
 }
 
@@ -193,8 +188,13 @@ type route struct {
 	waited    uint32    // ticks since then
 	age       float32   // seconds since the last search
 
+	astray bool // its flow field knows no way from here, so it has a path
+
 	best    float32 // the least that remained, if measured
-	stalled float32 // seconds since then
+	stalled float32 // seconds since then, which pass slowly in a queue
+	waiting float32 // the same, since it or its queue last moved up
+	mark    float32 // like best, but it starts afresh after giving way
+	held    float32 // seconds since that fell
 	strayed float32 // seconds for which a wall has been in the way
 	timed   bool    // best is measured
 }

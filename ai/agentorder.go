@@ -14,14 +14,18 @@ type order struct {
 	task     Task
 	progress Progress
 	number   uint32
-	begun    bool // a tick has seen it
+	begun    bool    // a tick has seen it
+	resumed  bool    // it goes on from the one before, which was the same
+	age      float32 // seconds since it was given
+	ended    ending  // how it ended; or until it is under way, how the one that it repeats did
 
 	goal     geom.Vec3
-	target   ecs.Entity // what it chases, follows, flees or flows along
+	target   ecs.Entity // what it goes to, chases, follows, flees or flows along
 	center   geom.Vec3  // of wandering; or the threat
 	distance float32    // to keep, to gain, or to wander within
 
-	stops     []geom.Vec3 // never written in place
+	stops     []geom.Vec3  // never written in place
+	marks     []ecs.Entity // the objects of the stops, where known; likewise
 	stop      int32
 	backwards bool
 	missed    int32 // stops in a row that it could not reach
@@ -29,6 +33,20 @@ type order struct {
 	pause     float32
 	resting   float32 // seconds that are left of a pause
 }
+
+// ending is how an order ended.
+type ending struct {
+	progress Progress // Idle if there is nothing to repeat
+	why      reason
+	at, goal geom.Vec3
+	version  uint64 // of the surface
+}
+
+// fleeDistance is how far a script or a tree flees where it does not say.
+const fleeDistance = 10
+
+// lately is the seconds within which an order counts as one of a series.
+const lately = 0.5
 
 // PatrolOptions changes how an agent goes its round.
 type PatrolOptions struct {
@@ -38,18 +56,51 @@ type PatrolOptions struct {
 	Nearest bool    `doc:"Begin at the nearest point, and not at the first."`
 }
 
-// give replaces the order. An agent that gets the same kind again walks on
-// along its path until it has the new one, so an order may be given each tick.
+// give replaces the order. So that one may be given in each tick, the same again
+// goes on where it was, and does not end a second time; and with one of the same
+// kind an agent walks on along its path until it has the new one.
 func (a *Agent) give(o order) {
 	was := &a.order
-	again := was.progress == Underway && was.task == o.task && was.target == o.target && o.task != TaskPatrol && o.task != TaskWander
-	if again && o.task != TaskGoTo {
-		o.goal = was.goal
-	} else if !again {
-		a.route.forget()
+	same := o.repeats(was, a.Reach)
+	if same && was.age <= lately {
+		o.ended = was.ended
 	}
-	o.number, o.progress, o.begun = was.number+1, Underway, false
+	switch round := o.task == TaskPatrol || o.task == TaskWander; {
+	case was.progress != Underway || was.task != o.task || was.target != o.target || round && !same:
+		a.route.forget()
+	case round:
+		o.resumed, o.center, o.goal = was.begun || was.resumed, was.center, was.goal
+		o.stop, o.backwards, o.missed, o.resting = was.stop, was.backwards, was.missed, was.resting
+	case o.task != TaskGoTo:
+		o.goal = was.goal
+	}
+	o.number, o.progress = was.number+1, Underway
 	a.order = o
+}
+
+// repeats reports whether an order is in effect the same as another.
+func (o *order) repeats(was *order, reach float32) bool {
+	const drift = 0.5 // metres; a patrol's points may be objects that move
+	switch {
+	case o.task != was.task || o.target != was.target:
+		return false
+	case o.task == TaskGoTo:
+		return o.goal.Distance(was.goal) <= reach
+	case o.task == TaskPatrol:
+		return o.patrol.Once == was.patrol.Once && o.patrol.Yoyo == was.patrol.Yoyo &&
+			slices.EqualFunc(o.stops, was.stops, func(a, b geom.Vec3) bool { return a.Distance(b) <= drift })
+	}
+	return o.distance == was.distance
+}
+
+// object returns what stands at the goal, or the zero Entity.
+func (o *order) object() ecs.Entity {
+	if o.task == TaskPatrol && int(o.stop) < len(o.marks) {
+		return o.marks[o.stop]
+	} else if o.task == TaskFlee {
+		return ecs.Entity{}
+	}
+	return o.target
 }
 
 // GoTo sends it to a point in the world. If that cannot be reached, it walks as
@@ -126,7 +177,7 @@ func (o *order) check(self ecs.Entity) error {
 		return fmt.Errorf("the pause is %v, but must be finite and not negative", o.pause)
 	case o.target.IsLocal():
 		return errors.New("its target is local, and so no part of the simulation")
-	case o.target == self && !self.IsZero():
+	case o.target == self && !self.IsZero() && o.task != TaskGoTo:
 		return errors.New("it cannot be its own target")
 	case o.task == TaskPatrol && (len(o.stops) == 0 || len(o.stops) > agentStops):
 		return fmt.Errorf("a patrol has %d points, but must have from 1 to %d", len(o.stops), agentStops)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
@@ -71,7 +73,7 @@ func (a *Agent) verify() error {
 		return fmt.Errorf("an agent is at corner %d of %d", r.next, n)
 	}
 	sound := inWorld(st.velocity) && st.feet.IsFinite() && st.home.IsFinite() && st.wish.IsFinite() && st.leap.from.IsFinite() && st.leap.to.IsFinite() &&
-		inWorld(geom.V3(st.veer, st.brake, st.strain)) && inWorld(geom.V3(st.leap.arc, st.leap.time, 0))
+		inWorld(geom.V3(st.veer, st.brake, st.strain)) && inWorld(geom.V3(st.leap.arc, st.leap.time, 0)) && inWorld(geom.V3(st.claim.retreat.X, st.claim.retreat.Y, st.claim.left))
 	for _, c := range r.corners {
 		sound = sound && c.point.IsFinite() && c.out.IsFinite()
 	}
@@ -84,11 +86,19 @@ func (a *Agent) verify() error {
 	return nil
 }
 
+// checkAgent is for members that are set by name.
+func (p *Plugin) checkAgent(a *Agent) error {
+	if e := a.Surface; p.app.World.Alive(e) && !p.NavMeshes.Has(e) && !p.NavGrids.Has(e) && !p.FlowFields.Has(e) {
+		return p.fault(e, "as a surface", errNoSurface)
+	}
+	return a.check()
+}
+
 func (p *Plugin) registerAgent() {
 	read := p.Agents.Read
 	var walker Agent
 	walker.setDefaults()
-	registry.Component[Agent](p.app.Registry).Default(walker).Check((*Agent).check).
+	registry.Component[Agent](p.app.Registry).Default(walker).Check(p.checkAgent).
 		Doc("Walks its object where it is told to, round walls and other agents. It steers a Character if the object has one.").
 		Property("task", "The kind of its last order.", func(e ecs.Entity) Task { return read(e).Task() }, nil).
 		Property("progress", "How far it is with its last order.", func(e ecs.Entity) Progress { return read(e).Progress() }, nil).
@@ -106,7 +116,7 @@ func (p *Plugin) registerAgent() {
 			other, err := p.agentTarget(e, target)
 			return p.instruct(e, order{task: TaskFollow, target: other, distance: distance}, err)
 		}).
-		Method("flee(threat, distance)", "Runs from an object or a point. The result is true once that is the distance away.", p.fleeByName).
+		Method("flee(threat, distance?)", "Runs from an object or a point. The result is true once that is the distance away, by default 10.", p.fleeByName).
 		Method("patrol(points, options?)", "Goes round a list of points or objects, or the children of one object. The result comes when the patrol ends, and is true if it did so at its last point.", p.patrolByName).
 		Method("wander(radius, pause?)", "Strolls within a radius of where it is, waiting about pause seconds at each spot, until another order.",
 			func(e ecs.Entity, radius, pause float32) error {
@@ -141,49 +151,76 @@ func (p *Plugin) command(e ecs.Entity, o order, err error) (*registry.Future[boo
 func (p *Plugin) agentTarget(from ecs.Entity, target any) (ecs.Entity, error) {
 	if path, ok := target.(string); ok {
 		return p.app.Registry.FindFrom(from, path)
+	} else if target == nil {
+		return ecs.Entity{}, errors.New("expected an object or its path, got nothing")
 	}
 	e, err := registry.Convert[ecs.Entity](target)
 	if err == nil && !p.app.World.Alive(e) {
-		err = errors.New("expected an object or its path, got null or one that is destroyed")
+		err = errors.New("expected an object or its path, got one that is destroyed")
 	}
 	return e, err
+}
+
+// typedPoint reads three numbers in one word, which is how the console gives {1 0 2}.
+func typedPoint(value any) (point []any) {
+	text, _ := value.(string)
+	for word := range strings.FieldsSeq(text) {
+		x, err := strconv.ParseFloat(word, 64)
+		if err != nil {
+			return nil
+		}
+		point = append(point, x)
+	}
+	if len(point) < 2 {
+		return nil // an object's name may be a number
+	}
+	return point
 }
 
 func namesObject(value any) bool {
 	_, path := value.(string)
 	_, object := value.(ecs.Entity)
-	return path || object
+	return path && typedPoint(value) == nil || object
 }
 
-// agentPoint returns the point that an argument is, or the place of its object.
-func (p *Plugin) agentPoint(from ecs.Entity, value any) (geom.Vec3, error) {
-	if !namesObject(value) {
-		return registry.Convert[geom.Vec3](value)
+// agentPlace returns the point that an argument is, or its object and where that is.
+func (p *Plugin) agentPlace(from ecs.Entity, value any) (point geom.Vec3, object ecs.Entity, err error) {
+	if namesObject(value) {
+		if object, err = p.agentTarget(from, value); err == nil {
+			point = p.scene.WorldOf(object).Translation()
+		}
+		return point, object, err
+	} else if value == nil {
+		return point, object, errors.New("expected [x, y, z], an object or its path, got nothing")
+	} else if typed := typedPoint(value); typed != nil {
+		value = typed
 	}
-	e, err := p.agentTarget(from, value)
-	if err != nil {
-		return geom.Vec3{}, err
+	point, err = registry.Convert[geom.Vec3](value)
+	return point, object, err
+}
+
+// simulated returns an object, unless that is local and so must not be referred to.
+func simulated(e ecs.Entity) ecs.Entity {
+	if e.IsLocal() {
+		return ecs.Entity{}
 	}
-	return p.scene.WorldOf(e).Translation(), nil
+	return e
 }
 
 func (p *Plugin) goToByName(e ecs.Entity, goal any) (*registry.Future[bool], error) {
-	if namesObject(goal) {
-		if field, err := p.agentTarget(e, goal); err == nil && p.FlowFields.Has(field) {
-			return p.command(e, order{task: TaskFlow, target: field}, nil)
-		}
+	point, object, err := p.agentPlace(e, goal)
+	if err == nil && p.FlowFields.Has(object) {
+		return p.command(e, order{task: TaskFlow, target: object}, nil)
 	}
-	point, err := p.agentPoint(e, goal)
-	return p.command(e, order{task: TaskGoTo, goal: point}, err)
+	return p.command(e, order{task: TaskGoTo, goal: point, target: simulated(object)}, err)
 }
 
-func (p *Plugin) fleeByName(e ecs.Entity, threat any, distance float32) (_ *registry.Future[bool], err error) {
-	o := order{task: TaskFlee, distance: distance}
-	if namesObject(threat) {
-		o.target, err = p.agentTarget(e, threat)
-	} else {
-		o.center, err = registry.Convert[geom.Vec3](threat)
+func (p *Plugin) fleeByName(e ecs.Entity, threat any, distance *float32) (_ *registry.Future[bool], err error) {
+	o := order{task: TaskFlee, distance: fleeDistance}
+	if distance != nil {
+		o.distance = *distance
 	}
+	o.center, o.target, err = p.agentPlace(e, threat)
 	return p.command(e, o, err)
 }
 
@@ -193,22 +230,33 @@ func (p *Plugin) patrolByName(e ecs.Entity, points any, options PatrolOptions) (
 		parent, err := p.agentTarget(e, points)
 		if err != nil {
 			return nil, err
-		}
-		for child := range p.app.World.Children(parent) {
-			o.stops = append(o.stops, p.scene.WorldOf(child).Translation())
+		} else if p.addChildStops(&o, parent); len(o.stops) == 0 {
+			return nil, fmt.Errorf("%s has no children to be the points; to patrol objects, give a list of them", p.app.Registry.Describe(parent))
 		}
 		return p.command(e, o, nil)
 	}
 	list, err := registry.Convert[[]any](points)
-	if err != nil {
+	if text, ok := points.(string); ok {
+		list = []any{text}
+	} else if err != nil {
 		return nil, err
 	}
 	for i, item := range list {
-		point, err := p.agentPoint(e, item)
+		point, object, err := p.agentPlace(e, item)
 		if err != nil {
 			return nil, fmt.Errorf("point %d: %w", i, err)
 		}
-		o.stops = append(o.stops, point)
+		o.addStop(point, object)
 	}
 	return p.command(e, o, nil)
+}
+
+func (o *order) addStop(point geom.Vec3, object ecs.Entity) {
+	o.stops, o.marks = append(o.stops, point), append(o.marks, simulated(object))
+}
+
+func (p *Plugin) addChildStops(o *order, parent ecs.Entity) {
+	for child := range p.app.World.Children(parent) {
+		o.addStop(p.scene.WorldOf(child).Translation(), child)
+	}
 }

@@ -41,7 +41,7 @@ type crowd struct {
 	surfaces   []*ecs.Query // in the order in which they are the default
 	budget     *searchBudget
 	dt         float32
-	seed       uint64
+	seed, tick uint64
 
 	walkers  []walker
 	discs    []disc  // the walkers', then the other characters'
@@ -51,6 +51,7 @@ type crowd struct {
 	frame    parentFrame
 	gathered map[geom.Vec2]float32 // for each goal, the squared radii of those who have arrived
 	bodies   neighbours
+	between  []physics.Hit
 
 	search, walk func(lo, hi int)
 	lock         sync.Mutex
@@ -69,6 +70,7 @@ type walker struct {
 	ground    *ground
 	at        geom.Vec3 // where its object has its feet
 	girth     float32   // the radius of its target
+	contact   contact
 	moved     bool
 	news      newsKind
 	detail    int32      // of the news: a reason, or a patrol's point
@@ -140,7 +142,7 @@ func (c *crowd) giveBack(s *steering) {
 
 func (p *Plugin) stepAgents(t systems.Tick) {
 	c := &p.crowd
-	c.dt, c.seed = t.Dt, t.Rand.Uint64()
+	c.dt, c.seed, c.tick = t.Dt, t.Rand.Uint64(), t.Number
 	p.gatherAgents()
 	c.chooseSearches()
 	t.For(len(c.searches), searchGrain, c.search)
@@ -252,6 +254,11 @@ func (p *Plugin) admit(w *walker) error {
 	} else {
 		w.ground = p.groundOf(a.Surface)
 	}
+	// The default surface has gone, and open ground would lead it through the walls.
+	if w.ground.surface == nil && a.stride.version != 0 && o.progress == Underway && o.task != TaskFlow {
+		a.stride.version = 0
+		return cmp.Or(w.ground.err, errSurfaceGone)
+	}
 	return w.ground.err
 }
 
@@ -262,7 +269,7 @@ func (p *Plugin) sideline(w *walker, err error) {
 		p.fail(w.entity, "Agent", err)
 	}
 	a.reported, a.stride.placed = true, false
-	a.stride.wish, a.stride.velocity, a.stride.leap = geom.Vec2{}, geom.Vec3{}, leap{}
+	a.stride.wish, a.stride.velocity, a.stride.leap, a.stride.claim = geom.Vec2{}, geom.Vec3{}, leap{}, claim{}
 	if a.order.progress == Underway {
 		w.giveUp(reasonFault)
 		a.order = order{task: a.order.task, progress: GaveUp, number: a.order.number}

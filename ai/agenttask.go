@@ -31,7 +31,7 @@ func (p *Plugin) brief(w *walker) {
 	a := w.a
 	o, r := &a.order, &a.route
 	w.notice(p.crowd.dt)
-	if o.progress != Underway || a.Paused {
+	if o.age = min(o.age+p.crowd.dt, 2*lately); o.progress != Underway || a.Paused {
 		return
 	}
 	if !o.begun {
@@ -39,16 +39,19 @@ func (p *Plugin) brief(w *walker) {
 		w.begin()
 	}
 	r.age += p.crowd.dt
-	if !p.watchTarget(w) || o.resting > 0 || o.task == TaskFlow {
+	if !p.watchTarget(w) || w.staysEnded() || o.resting > 0 {
+		return
+	}
+	if p.measureObject(w); o.task == TaskFlow && !r.astray {
 		return
 	}
 	stale := len(r.corners) == 0
 	switch o.task {
-	case TaskGoTo:
+	case TaskGoTo, TaskPatrol:
 		if o.goal != r.goal {
 			stale, r.timed = true, false
 		}
-	case TaskChase, TaskFollow:
+	case TaskChase, TaskFollow, TaskFlow:
 		moved := o.goal.Distance(r.goal)
 		if moved > max(0.2, r.remaining/8) && (!r.partial || r.age > rethink) || moved > 0.01 && r.age > rethink || moved > 0 && w.ground.surface == nil {
 			stale, r.timed = true, r.timed && r.partial
@@ -63,6 +66,22 @@ func (p *Plugin) brief(w *walker) {
 	}
 }
 
+// staysEnded ends a repeated order as it ended before, and in silence, if nothing
+// has changed. An agent that has its place in a crowd then does not push on.
+func (w *walker) staysEnded() bool {
+	a := w.a
+	o, was := &a.order, &a.order.ended
+	if was.progress == Idle || was.why == reasonStuck || o.task != TaskGoTo && o.task != TaskFlow && o.task != TaskPatrol ||
+		was.version != w.ground.version || !a.stride.floored || planarDistance(a.stride.home, was.at) > 2*a.Radius ||
+		o.task != TaskPatrol && o.goal.Distance(was.goal) > a.Reach {
+		return false
+	}
+	if o.progress, a.route.partial = was.progress, was.why == reasonUnreachable; o.task == TaskPatrol {
+		o.goal = was.goal
+	}
+	return true
+}
+
 // notice finds out whether the game has moved an agent, or changed its ground.
 func (w *walker) notice(dt float32) {
 	a := w.a
@@ -74,7 +93,7 @@ func (w *walker) notice(dt float32) {
 	}
 	jumped := w.at.Sub(st.feet).LenSq() > float32(sway*sway)
 	if jumped {
-		st.leap, st.home = leap{}, w.at
+		st.leap, st.home, st.floored = leap{}, w.at, false
 	}
 	if jumped || a.Paused || st.version != w.ground.version && !st.leap.underway() {
 		st.placed, st.version = false, w.ground.version
@@ -87,18 +106,18 @@ func (w *walker) notice(dt float32) {
 		if st.velocity = w.at.Sub(st.feet).Mul(1 / dt); st.velocity.Len() > sprint {
 			st.velocity = geom.Vec3{}
 		}
-		st.feet, st.home, st.wish, st.leap = w.at, w.at, geom.Vec2{}, leap{}
+		st.feet, st.home, st.wish, st.leap, st.claim = w.at, w.at, geom.Vec2{}, leap{}, claim{}
 	}
 }
 
 // begin does what an order needs the agent's place for.
 func (w *walker) begin() {
 	switch o := &w.a.order; {
-	case o.task == TaskWander:
+	case o.task == TaskWander && !o.resumed:
 		o.center = w.at
 	case o.task == TaskPatrol:
 		for i, stop := range o.stops {
-			if o.patrol.Nearest && stop.Distance(w.at) < o.stops[o.stop].Distance(w.at) {
+			if o.patrol.Nearest && !o.resumed && stop.Distance(w.at) < o.stops[o.stop].Distance(w.at) {
 				o.stop = int32(i)
 			}
 		}
@@ -143,17 +162,25 @@ func (p *Plugin) watchTarget(w *walker) bool {
 	return !gone
 }
 
-func (w *walker) end(progress Progress, news newsKind) {
-	w.a.order.progress, w.news = progress, news
-	w.a.route.remaining, w.a.route.next, w.a.route.wanted = 0, int32(len(w.a.route.corners)), false
-	w.a.stride.coasting, w.a.route.stalled = true, 0
+// end tells nothing of a repeated order that ends as before without a step.
+func (w *walker) end(why reason, news newsKind) {
+	o, r, st := &w.a.order, &w.a.route, &w.a.stride
+	if o.progress = Arrived; why != noReason {
+		o.progress = GaveUp
+	}
+	if w.news = news; o.ended.progress == o.progress && o.ended.why == why {
+		w.news = 0
+	}
+	o.ended = ending{o.progress, why, st.feet, o.goal, st.version}
+	r.remaining, r.next, r.wanted, r.stalled, r.held = 0, int32(len(r.corners)), false, 0, 0
+	st.home, st.coasting = st.feet, true
 }
 
-func (w *walker) arrive() { w.end(Arrived, newsArrive) }
+func (w *walker) arrive() { w.end(noReason, newsArrive) }
 
 func (w *walker) giveUp(why reason) {
 	w.detail = int32(why)
-	w.end(GaveUp, newsGiveUp)
+	w.end(why, newsGiveUp)
 }
 
 // finishLeg acts on the end of the way to one goal, reached or not.
@@ -194,7 +221,7 @@ func (w *walker) nextStop(why reason) {
 	}
 	switch {
 	case done && why == noReason:
-		w.end(Arrived, newsReach|newsArrive)
+		w.end(noReason, newsReach|newsArrive)
 		return
 	case done || o.missed > rounds*last:
 		w.giveUp(why)

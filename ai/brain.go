@@ -26,6 +26,7 @@ type Brain struct {
 type brainState struct {
 	Tree asset.ID // that the state belongs to
 	Run  tree.State
+	Told tree.Activity // at the last branchChanged, heard or not
 }
 
 var (

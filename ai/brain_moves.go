@@ -11,9 +11,8 @@ import (
 
 // What the leaves take where an argument is left out.
 const (
-	leafFleeDistance = 10
-	leafWanderPause  = 1
-	leafTurnSpeed    = 5
+	leafWanderPause = 1
+	leafTurnSpeed   = 5
 )
 
 var errNoAgent = errors.New("the object has no Agent")
@@ -23,7 +22,8 @@ func (p *Plugin) defineMoveLeaves() {
 	p.builtIn("goTo(place: point)", p.moveLeaf(nil, func(l *Leaf, a *Agent) bool {
 		place, ok := l.Point(0)
 		if ok && (l.First || place != a.Goal()) {
-			a.GoTo(place)
+			object, _ := l.Object(0)
+			a.give(order{task: TaskGoTo, target: object, goal: place})
 		}
 		return ok
 	}))
@@ -101,7 +101,7 @@ func (p *Plugin) moveLeaf(check func(*tree.Call) error, give func(*Leaf, *Agent)
 
 // orderFlee leaves a threat that is destroyed to the agent, which then arrives.
 func orderFlee(l *Leaf, a *Agent) bool {
-	distance := l.numberOr(1, leafFleeDistance)
+	distance := l.numberOr(1, fleeDistance)
 	if threat, ok := l.Object(0); ok {
 		if l.First || threat != a.order.target {
 			a.Flee(threat, distance)
@@ -134,23 +134,21 @@ func (p *Plugin) orderPatrol(l *Leaf, a *Agent) bool {
 		count--
 		options.Pause = l.Number(count)
 	}
-	stops := p.minds.stops[:0]
+	o := order{task: TaskPatrol, patrol: options, pause: options.Pause}
 	if parent, ok := l.Object(0); ok && count == 1 {
-		for child := range p.app.World.Children(parent) {
-			stops = append(stops, p.scene.WorldOf(child).Translation())
-		}
+		p.addChildStops(&o, parent)
 	}
-	if len(stops) == 0 {
+	if len(o.stops) == 0 {
 		for i := range count {
 			place, ok := l.Point(i)
 			if !ok {
 				return false
 			}
-			stops = append(stops, place)
+			object, _ := l.Object(i)
+			o.addStop(place, object)
 		}
 	}
-	p.minds.stops = stops
-	a.Patrol(stops, options)
+	a.give(o)
 	return true
 }
 

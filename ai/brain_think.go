@@ -6,7 +6,6 @@ import (
 
 	"github.com/carina-engine/carina/ai/internal/tree"
 	"github.com/carina-engine/carina/ecs"
-	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -23,9 +22,8 @@ type minds struct {
 	all     *ecs.Query2[Brain, brainState]
 	library *treeLibrary
 	due     []ecs.Entity
-	stops   []geom.Vec3 // scratch for patrols
-	thinker thinker     // its leaf's Entity is zero between thinks
-	running *Leaf       // the leaf that a script is in
+	thinker thinker // its leaf's Entity is zero between thinks
+	running *Leaf   // the leaf that a script is in
 }
 
 // thinker runs one brain's leaves. It holds the state's slices and no pointer to
@@ -114,15 +112,10 @@ func (p *Plugin) think(e ecs.Entity, random *rand.Rand) {
 	k.begin(p, e, t, &s.Run, random)
 	s.Run.Last = s.Run.Now
 
-	var before uint64
-	heard := p.app.Registry.Heard(e)
-	if heard {
-		before = k.Activity()
-	}
 	k.Think()
 	if k.leaf.Entity = (ecs.Entity{}); k.Abandoned {
 		p.interrupter(e, t, &k.State).Halt()
-	} else if heard && k.Activity() != before {
+	} else if m.states.Get(e).Told.Update(&k.State, t.program) && p.app.Registry.Heard(e) {
 		if branch := k.Branch(t.program); branch != "" {
 			p.app.Fail(p.app.Registry.Emit(e, "branchChanged", branch))
 		}

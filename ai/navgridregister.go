@@ -99,6 +99,12 @@ func (p *Plugin) resetSomeCells(e ecs.Entity, corner, opposite *Cell) error {
 func (p *Plugin) registerFlowField() {
 	registry.Component[FlowField](p.app.Registry).
 		Doc("Knows the way to its object from every cell of a NavGrid, so that any number of agents share one search.").
+		Check(func(f *FlowField) error {
+			if p.app.World.Alive(f.Grid) && !p.NavGrids.Has(f.Grid) {
+				return p.fault(f.Grid, "NavGrid", errLacksComponent)
+			}
+			return nil
+		}).
 		Method("directionAt(point)", "Returns the level unit vector along which to go from a place: zero at the goal, and where no way leads there.",
 			func(e ecs.Entity, at geom.Vec3) (geom.Vec3, error) {
 				f, err := p.Flow(e)

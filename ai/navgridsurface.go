@@ -27,6 +27,10 @@ func (g *gridSurface) nearest(_ *scratch, p geom.Vec3) (geom.Vec3, bool) {
 	return g.world(q), ok
 }
 
+func (g *gridSurface) beside(s *scratch, p geom.Vec3) (geom.Vec3, bool) { return g.nearest(s, p) }
+
+func (g *gridSurface) margin() float32 { return float32(g.cellSize) }
+
 func (g *gridSurface) path(s *scratch, dst []waypoint, from, to geom.Vec3) ([]waypoint, outcome) {
 	before := len(dst)
 	whole := g.walker.Way(&s.grid, g.local(from), g.local(to), func(corner grid.Point) { dst = append(dst, waypoint{Point: g.world(corner)}) })

@@ -29,7 +29,7 @@ type NavMesh struct {
 	Radius     float32   `doc:"The room that paths keep from walls and ledges; by default 0.35." min:"0"`
 	Height     float32   `doc:"The headroom that the walker needs; by default 1.8."`
 	StepHeight float32   `doc:"The highest step that it takes up or down; by default 0.3." min:"0"`
-	MaxSlope   float32   `doc:"The steepest slope that it walks on, in radians; by default 45 degrees." min:"0" max:"1.5"`
+	MaxSlope   float32   `doc:"The steepest slope that it walks on, in radians; by default 0.785, which is 45 degrees." min:"0" max:"1.5"`
 	CellSize   float32   `doc:"The metres to which the ground is measured. Left out, it reads as 0 and is a third of the radius, or 0.1 without one." min:"0"`
 	Mask       uint32    `doc:"The layers whose colliders count; by default all." carina:",bits"`
 	Size       geom.Vec3 `doc:"Keeps the mesh within a box of this size about the object, along the world's axes. A side of 0 has no limit." carina:",uniform" min:"0"`
@@ -41,15 +41,9 @@ func (n *NavMesh) setDefaults() {
 	if n.complete {
 		return
 	}
-	or := func(value, fallback float32) float32 {
-		if value == physics.None {
-			return 0
-		}
-		return cmp.Or(value, fallback)
-	}
 	n.complete, n.Mask = true, cmp.Or(n.Mask, physics.AllLayers)
-	n.Radius, n.Height = or(n.Radius, 0.35), cmp.Or(n.Height, 1.8)
-	n.StepHeight, n.MaxSlope = or(n.StepHeight, min(0.3, n.Height/2)), or(n.MaxSlope, math.Pi/4)
+	n.Radius, n.Height = orDefault(n.Radius, 0.35), cmp.Or(n.Height, 1.8)
+	n.StepHeight, n.MaxSlope = orDefault(n.StepHeight, min(0.3, n.Height/2)), orDefault(n.MaxSlope, math.Pi/4)
 }
 
 func (n *NavMesh) cell() float32 {

@@ -40,6 +40,7 @@ type meshState struct {
 	level, closed []mesh.Solid // the static colliders, and the closed doors
 	err           error        // why those could not be baked
 	tilesBaked    int          // so far
+	empty         bool         // at the last tick
 }
 
 // levelStamp differs whenever the level may.
@@ -107,8 +108,13 @@ func (p *Plugin) tickMeshes(systems.Tick) {
 	k := &p.meshes
 	k.entities = slices.AppendSeq(k.entities[:0], k.all.Entities())
 	for _, e := range k.entities {
-		if _, err := p.meshOf(e); err != nil {
+		s, err := p.meshOf(e)
+		if err != nil {
 			p.fail(e, "NavMesh", err)
+		} else if empty := s.mesh.Polygons() == 0; empty != s.empty {
+			if s.empty = empty; empty {
+				p.app.Log.Warn(p.fault(e, "NavMesh", s.whyEmpty()).Error())
+			}
 		}
 	}
 	for e, l := range k.allLinks.Each() {
@@ -121,6 +127,13 @@ func (p *Plugin) tickMeshes(systems.Tick) {
 			p.fail(e, "NavDoor", err)
 		}
 	}
+}
+
+func (s *meshState) whyEmpty() error {
+	if len(s.level) == 0 {
+		return errors.New("it is empty, since no static Collider is on its layers; a floor needs one")
+	}
+	return errors.New("it is empty, since no Collider has room to stand on; see its radius, height, maxSlope and size")
 }
 
 // meshOf returns e's mesh, brought up to date. It changes nothing that is saved.
@@ -194,6 +207,10 @@ func (p *Plugin) isScenery(e ecs.Entity) bool {
 }
 
 func (s *meshState) nearest(_ *scratch, p geom.Vec3) (geom.Vec3, bool) { return s.mesh.Nearest(p) }
+
+func (s *meshState) beside(_ *scratch, p geom.Vec3) (geom.Vec3, bool) { return s.mesh.Beside(p) }
+
+func (s *meshState) margin() float32 { return s.mesh.Margin() }
 
 func (s *meshState) move(_ *scratch, from, to geom.Vec3) geom.Vec3 { return s.mesh.Move(from, to) }
 

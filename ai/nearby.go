@@ -27,7 +27,7 @@ type Presence struct {
 func (c *Presence) setDefaults() {
 	if !c.complete {
 		c.complete = true
-		c.Factions, c.Height, c.Visibility = cmp.Or(c.Factions, 1), orSenseDefault(c.Height, 1.8), orSenseDefault(c.Visibility, 1)
+		c.Factions, c.Height, c.Visibility = cmp.Or(c.Factions, 1), orDefault(c.Height, 1.8), orDefault(c.Visibility, 1)
 	}
 }
 

@@ -10,6 +10,7 @@
 package ai
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/carina-engine/carina/app"
@@ -128,6 +129,14 @@ func (p *Plugin) openDrawing() {
 			}
 		}
 	}, systems.If(anyShown))
+}
+
+// orDefault returns a new component's field: the fallback for 0, and 0 for [physics.None].
+func orDefault(value, fallback float32) float32 {
+	if value == physics.None {
+		return 0
+	}
+	return cmp.Or(value, fallback)
 }
 
 // fault names the object of an error, which may be nil.

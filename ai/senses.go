@@ -66,22 +66,15 @@ type trace struct {
 	known      bool // it has been seen, heard or told of
 }
 
-func orSenseDefault(value, fallback float32) float32 {
-	if value == physics.None {
-		return 0
-	}
-	return cmp.Or(value, fallback)
-}
-
 func (s *Senses) setDefaults() {
 	if s.complete {
 		return
 	}
 	s.complete = true
-	s.SightRange, s.SightAngle = orSenseDefault(s.SightRange, 15), orSenseDefault(s.SightAngle, 2*math.Pi/3)
-	s.NearRange, s.EyeHeight = orSenseDefault(s.NearRange, 1), orSenseDefault(s.EyeHeight, 1.6)
-	s.Hearing, s.Muffling = orSenseDefault(s.Hearing, 1), orSenseDefault(s.Muffling, 0.5)
-	s.LookEvery, s.MemoryTime = orSenseDefault(s.LookEvery, 0.1), orSenseDefault(s.MemoryTime, 10)
+	s.SightRange, s.SightAngle = orDefault(s.SightRange, 15), orDefault(s.SightAngle, 2*math.Pi/3)
+	s.NearRange, s.EyeHeight = orDefault(s.NearRange, 1), orDefault(s.EyeHeight, 1.6)
+	s.Hearing, s.Muffling = orDefault(s.Hearing, 1), orDefault(s.Muffling, 0.5)
+	s.LookEvery, s.MemoryTime = orDefault(s.LookEvery, 0.1), orDefault(s.MemoryTime, 10)
 	s.Notices, s.Blockers = cmp.Or(s.Notices, allFactions), cmp.Or(s.Blockers, physics.AllLayers)
 }
 

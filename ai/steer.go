@@ -80,6 +80,7 @@ func (c *crowd) walkOne(s *steering, i int) {
 	st.velocity = st.feet.Sub(from).Mul(1 / dt)
 	w.moved = w.moved || st.feet != from
 	w.reconsider(&m, h.room, dt)
+	w.contend(s, &m, h.going, c.tick, dt)
 	if h.going {
 		w.review(&m, walled, dt, seed)
 	} else {
@@ -132,6 +133,9 @@ func approach(value, to, step float32) float32 { return value + geom.Clamp(to-va
 
 // tempered returns the wish, slowed to queue and turned aside.
 func (st *stride) tempered() geom.Vec2 {
+	if st.claim.yielding {
+		return st.claim.retreat
+	}
 	wish := st.wish.Mul(1 - st.brake)
 	if st.veer == 0 || st.brake > 1 {
 		return wish

@@ -17,28 +17,30 @@ const (
 
 // disc is an agent or a character as the others see it during a tick.
 type disc struct {
-	at       geom.Vec3
-	radius   float32
-	velocity geom.Vec2 // that the others reckon with
-	pace     geom.Vec2 // that it has
-	way      geom.Vec2 // the unit vector along its wish
-	goal     geom.Vec2
-	home     geom.Vec2 // where it means to stand
-	zeal     float32   // the speed of its wish
-	strain   float32
-	priority int32
-	fixed    bool // it makes way for nobody
-	ghost    bool
-	going    bool // it has somewhere to go
-	homing   bool // it is on its way back from well off its home
-	arrived  bool // it stands at its goal, or as near as others let it
+	at            geom.Vec3
+	radius        float32
+	velocity      geom.Vec2 // that the others reckon with
+	pace          geom.Vec2 // that it has
+	way           geom.Vec2 // the unit vector along its wish
+	goal          geom.Vec2
+	home          geom.Vec2 // where it means to stand
+	zeal          float32   // the speed of its wish
+	strain        float32
+	held, waiting float32 // as in its route
+	claim         claim
+	priority      int32
+	fixed         bool // it makes way for nobody
+	ghost         bool
+	going         bool // it has somewhere to go
+	homing        bool // it is on its way back from well off its home
+	arrived       bool // it stands at its goal, or as near as others let it
 }
 
 func (w *walker) disc() disc {
 	a, st := w.a, &w.a.stride
 	d := disc{
 		at: w.at, radius: a.Radius, velocity: planar(st.velocity), pace: planar(st.velocity), zeal: st.wish.Len(), home: planar(w.at),
-		goal: planar(a.order.goal), strain: st.strain, priority: a.Priority,
+		goal: planar(a.order.goal), strain: st.strain, held: a.route.held, waiting: a.route.waiting, claim: st.claim, priority: a.Priority,
 		fixed: a.Paused || a.Speed == 0 || st.leap.underway(), ghost: a.Ghost,
 		going:   a.order.progress == Underway && a.order.resting == 0 && !a.Paused,
 		arrived: a.order.progress == Arrived && (a.order.task == TaskGoTo || a.order.task == TaskFlow),

@@ -31,21 +31,24 @@ const (
 
 // meeting is what an agent learns from its neighbours.
 type meeting struct {
-	brake    float32   // the part of its speed that queueing takes
-	escape   geom.Vec2 // the way out of a pile
-	queueing bool      // one close by is on its way
-	oncoming bool      // one in front of it comes the other way
-	barred   bool      // one close in front of it does not go its way
-	blunt    bool      // it neither queues nor veers
-	taken    bool      // it is as near its goal as those who are there let it come
-	hemmed   bool      // another has its home, or is passing there
+	brake   float32   // the part of its speed that queueing takes
+	escape  geom.Vec2 // the way out of a pile
+	waiting float32   // the least of those who go its way in front of it
+	dispute
+	following bool // it is behind one who goes its way
+	queueing  bool // one close by is on its way
+	oncoming  bool // one in front of it comes the other way
+	barred    bool // one close in front of it does not go its way
+	blunt     bool // it neither queues nor veers
+	taken     bool // it is as near its goal as those who are there let it come
+	hemmed    bool // another has its home, or is passing there
 }
 
 // meet turns the neighbours of walker i into limits on its velocity.
 func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 	w, self := &c.walkers[i], &c.discs[i]
 	a := w.a
-	s.firm, s.soft = s.firm[:0], s.soft[:0]
+	s.firm, s.soft, m.waiting = s.firm[:0], s.soft[:0], self.waiting
 	if a.Ghost || a.Speed == 0 {
 		return m
 	}
@@ -77,6 +80,8 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 			m.hemmed = m.hemmed || passing && planar(self.at).Distance(self.home) <= 1.5*self.radius
 		} else if !other.going && (apart < touching*radii || apart < 2*radii && a.route.stalled > 0.3) {
 			m.taken = m.taken || c.crowdedOut(w, self, other)
+		} else if other.going && apart < 1.5*radii && self.held > 0.5 && self.vies(other, a.route.remaining) {
+			m.taken = true
 		}
 		cramped := !h.going && !other.going && apart < 0.92*radii && other.home.Distance(self.home) < 0.92*radii
 		if cramped || apart <= piledUp*radii {
@@ -85,6 +90,9 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		// It neither dodges nor queues behind what it chases.
 		quarry := h.going && a.order.task == TaskChase && planarDistance(other.at, a.order.goal) < 1e-3
 		heeded := !quarry && (other.fixed || other.priority >= self.priority)
+		if !quarry && !other.fixed && other.priority == self.priority {
+			heeded = m.hear(self, other, pair.Offset, apart)
+		}
 		if heeded {
 			m.weigh(&pair, apart, self, other, a.Speed)
 			s.soft = append(s.soft, pair.Avoid(self.velocity, ahead, max(mendTime, c.dt)))
@@ -102,6 +110,9 @@ func (m *meeting) weigh(pair *orca.Pair, apart float32, self, other *disc, speed
 	both, alike := self.going && other.going && !other.fixed, self.way.Dot(other.way)
 	slower := other.zeal < 0.8*self.zeal // by choice, so that it is to be overtaken
 	m.queueing = m.queueing || both && near
+	if both && near && alike > 0 && pair.Offset.Dot(self.way) > 0 {
+		m.waiting = min(m.waiting, other.waiting)
+	}
 	m.barred = m.barred || inFront && near && (!both || alike < 0.95 || slower)
 	switch lead := pair.Offset.Dot(self.way.Add(other.way)); {
 	case other.fixed || other.priority > self.priority:
@@ -118,6 +129,7 @@ func (m *meeting) weigh(pair *orca.Pair, apart float32, self, other *disc, speed
 		pair.Share = yieldShare
 		if side, lane := pair.Offset.Cross(self.way), queueLane*pair.Radius; inFront && side < lane && -side < lane {
 			pace := (apart-float32(queueGap*pair.Radius))/queueTime + float32(queuePace*other.pace.Dot(self.way))
+			m.following = m.following || near
 			m.brake = max(m.brake, min(1-pace/speed, 1+queueBack))
 		}
 	}
@@ -126,7 +138,6 @@ func (m *meeting) weigh(pair *orca.Pair, apart float32, self, other *disc, speed
 // crowdedOut reports whether a standing neighbour that an agent touches is on
 // its goal for good, or is one of a crowd that has gathered there.
 func (c *crowd) crowdedOut(w *walker, self, other *disc) bool {
-	const looseness = 1.35 // a gathering's width, over that of one disc of its area
 	mine, theirs := planar(self.at).Distance(self.goal), planar(other.at).Distance(self.goal)
 	if w.a.route.remaining < self.radius && w.a.route.stalled > 4 {
 		return true // it covers its goal, and they let it no nearer
@@ -136,10 +147,18 @@ func (c *crowd) crowdedOut(w *walker, self, other *disc) bool {
 	}
 	stalled := w.a.route.stalled
 	if other.arrived && other.goal.Distance(self.goal) < self.radius {
-		return stalled > 0.5 || theirs < looseness*geom.Sqrt(c.gathered[other.goal])
+		width := geom.Sqrt(c.gathered[other.goal]) // of one disc with the gathering's area
+		return theirs < width || stalled > 0.5 && theirs < 1.2*width || stalled > 2
 	}
 	radii := other.radius + self.radius
 	return stalled > 1 && other.home.Distance(self.goal) < radii || stalled > 4 && theirs < radii
+}
+
+// vies reports whether two are both at one goal, and keep each other off it.
+func (d *disc) vies(other *disc, remaining float32) bool {
+	radii := d.radius + other.radius
+	return remaining < 1.5*radii && other.goal.Distance(d.goal) < d.radius && other.held > 0.25 &&
+		planar(d.at).Distance(d.goal) <= planar(other.at).Distance(d.goal)
 }
 
 // partingWay returns opposite ways for two discs on one spot, and others for

@@ -26,13 +26,18 @@ func (w *walker) settle(s *steering) bool {
 	idle := st.home == w.at || st.home == st.feet
 	if st.feet, st.placed = w.at, true; w.ground.surface != nil {
 		var on geom.Vec3
-		if on, st.placed = w.ground.surface.nearest(&s.scratch, w.at); st.placed {
+		if st.floored { // so that what is built over it does not put it on the roof
+			on, st.placed = w.ground.surface.beside(&s.scratch, w.at)
+		} else {
+			on, st.placed = w.ground.surface.nearest(&s.scratch, w.at)
+		}
+		if st.placed {
 			st.feet, w.moved = on, on != w.at
 		} else if w.a.order.progress == Underway {
 			w.giveUp(reasonUnreachable)
 		}
 	}
-	if idle {
+	if st.floored = st.placed; idle {
 		st.home = st.feet
 	}
 	return st.placed
@@ -55,6 +60,7 @@ func (w *walker) search(s *steering, seed uint64) {
 	r.wanted, r.waited, r.age, r.strayed = false, 0, 0, 0
 	if w.ground.surface == nil {
 		r.corners = append(r.corners, corner{point: feet}, corner{point: geom.V3(o.goal.X, feet.Y, o.goal.Z)})
+		r.partial = w.character == nil && w.overhead(feet) // a character may yet climb
 		return
 	}
 	var got outcome
@@ -70,6 +76,7 @@ func (w *walker) search(s *steering, seed uint64) {
 	if len(r.corners) == 1 {
 		r.corners = append(r.corners, r.corners[0])
 	}
+	r.partial = r.partial || w.overhead(r.corners[len(r.corners)-1].point)
 	r.survey()
 }
 
@@ -117,7 +124,9 @@ func (w *walker) advance(dt float32) {
 			}
 			return
 		}
-		if c.turn == 0 && apart > max(a.Radius/2, float32(a.Speed*dt)) || c.turn != 0 && apart > 0.02 && r.wraps(r.next, feet, 0) {
+		// It cuts a corner that it is all but at, unless it has caught on that.
+		rounded := apart <= 0.02 && r.held < 0.1 || apart < 1e-4
+		if c.turn == 0 && apart > max(a.Radius/2, float32(a.Speed*dt)) || c.turn != 0 && !rounded && r.wraps(r.next, feet, 0) {
 			return
 		}
 	}
@@ -144,8 +153,11 @@ func (w *walker) pursue(dt float32, seed uint64) heading {
 		w.arrive()
 		return heading{}
 	case o.task == TaskFlow:
-		return w.flow(seed)
-	case len(r.corners) < 2:
+		if h, known := w.flow(seed); known {
+			return h
+		}
+	}
+	if len(r.corners) < 2 {
 		return heading{} // its search has yet to come
 	}
 	if w.advance(dt); !w.link.IsZero() {
@@ -157,19 +169,21 @@ func (w *walker) pursue(dt float32, seed uint64) heading {
 		r.remaining = planarDistance(c.point, st.feet)
 	}
 	h := heading{c.point.Add(geom.V3(c.out.X, 0, c.out.Y).Mul(a.Radius / 2)), r.remaining, true}
-	there := r.remaining <= w.reach()
+	const nearEnough = 0.1 // to the end of a partial path, whatever its reach
+	there := r.remaining <= w.reach() && (!r.partial || r.remaining <= nearEnough)
+	beside := w.contact == inReach || w.contact == adjacent && there && !r.wanted
 	switch o.task {
 	case TaskChase, TaskFollow:
 		const closeUp = 0.85 // a follower aims nearer than it must be, since it lags
 		gap := max(closeUp*o.distance, a.Radius+w.girth+w.reach())
 		// A short path too, or it would catch through a wall.
-		if planarDistance(st.feet, o.goal) <= gap && max(o.goal.Y-st.feet.Y, st.feet.Y-o.goal.Y) <= max(a.Height, gap) && r.remaining <= gap+0.5 && (!r.partial || o.task == TaskFollow) {
-			if r.stalled, r.timed = 0, false; o.task == TaskChase {
+		if beside || planarDistance(st.feet, o.goal) <= gap && max(o.goal.Y-st.feet.Y, st.feet.Y-o.goal.Y) <= max(a.Height, gap) && r.remaining <= gap+0.5 && (!r.partial || o.task == TaskFollow) {
+			if r.stalled, r.held, r.timed = 0, 0, false; o.task == TaskChase {
 				w.arrive()
 			}
 			return heading{}
 		}
-		if there && !r.partial && o.goal.Distance(r.goal) <= 0.01 && planarDistance(st.feet, o.goal) <= gap+1 && o.task == TaskChase {
+		if there && !r.partial && o.goal.Distance(r.goal) <= 0.01 && planarDistance(st.feet, o.goal) <= gap+1 && !w.overhead(st.feet) && o.task == TaskChase {
 			w.arrive() // the target stands by a wall, where no agent can
 			return heading{}
 		}
@@ -181,9 +195,13 @@ func (w *walker) pursue(dt float32, seed uint64) heading {
 		}
 	case TaskFlee:
 	default:
-		if there && !(r.wanted && o.task == TaskGoTo) {
+		if beside || r.partial && st.feet.Distance(o.goal) <= a.Reach {
+			w.finishLeg(noReason, seed)
+			return heading{}
+		}
+		if there && !(r.wanted && o.task == TaskGoTo) && !w.unmeasured() {
 			why := noReason
-			if r.partial {
+			if r.partial || w.ground.surface == nil && w.overhead(st.feet) {
 				why = reasonUnreachable
 			}
 			w.finishLeg(why, seed)
@@ -196,24 +214,35 @@ func (w *walker) pursue(dt float32, seed uint64) heading {
 	return h
 }
 
+// unmeasured reports whether an agent has learnt only in this tick that its path
+// ends short of an object, and so cannot know yet whether it stands beside that.
+func (w *walker) unmeasured() bool {
+	return w.a.route.partial && w.a.route.age == 0 && w.contact == distant && !w.a.order.object().IsZero() && w.a.order.task != TaskFlow
+}
+
 // reach allows for rounding, which would keep an agent from ever being exactly there.
 func (w *walker) reach() float32 { return max(w.a.Reach, 0.005+float32(4e-7*w.at.Len())) }
 
-func (w *walker) flow(seed uint64) heading {
-	a := w.a
-	towards, remaining, ok := w.ground.flow.onward(a.stride.feet)
-	if a.route.goal != a.order.goal {
-		a.route.goal, a.route.timed = a.order.goal, false
+// flow follows the field, and reports whether that knows a way from here. Where
+// it does not, the agent searches for one.
+func (w *walker) flow(seed uint64) (h heading, known bool) {
+	a, r := w.a, &w.a.route
+	towards, remaining, known := w.ground.flow.onward(a.stride.feet)
+	if r.astray == known {
+		r.forget()
+		r.astray = !known
 	}
-	switch a.route.remaining = remaining; {
-	case !ok:
-		w.finishLeg(reasonUnreachable, seed)
-	case remaining <= w.reach():
+	if !known {
+		return heading{}, false
+	}
+	if r.goal != a.order.goal {
+		r.goal, r.timed = a.order.goal, false
+	}
+	if r.remaining = remaining; remaining <= w.reach() {
 		w.finishLeg(noReason, seed)
-	default:
-		return heading{towards, remaining, true}
+		return heading{}, true
 	}
-	return heading{}
+	return heading{towards, remaining, true}, true
 }
 
 // homeward leads an agent that has made way back to where it stood.
@@ -233,17 +262,22 @@ func (w *walker) homeward() heading {
 func (w *walker) review(m *meeting, walled bool, dt float32, seed uint64) {
 	a := w.a
 	o, r := &a.order, &a.route
+	o.ended = ending{}
+	if r.held += dt; !r.timed || r.remaining < r.mark-a.Radius/2 || a.stride.claim.yielding {
+		r.mark, r.held = r.remaining, 0
+	}
 	if !r.timed || r.remaining < r.best-a.Radius/4 {
-		r.best, r.timed, r.stalled = r.remaining, true, 0
+		r.best, r.timed, r.stalled, r.waiting = r.remaining, true, 0, 0
 	} else if m.queueing {
 		r.stalled += dt / queuePatience
+		r.waiting = min(r.waiting, m.waiting) + dt/queuePatience
 	} else if a.Speed > 0 {
-		r.stalled += dt
+		r.stalled, r.waiting = r.stalled+dt, r.waiting+dt
 	}
 	if r.strayed += dt; !walled {
 		r.strayed = 0
 	}
-	if o.task != TaskFlow && (r.strayed > strayLimit || r.stalled > 0.25 && r.age > stallRetry && r.remaining > w.reach()) {
+	if (o.task != TaskFlow || r.astray) && (r.strayed > strayLimit || r.stalled > 0.25 && r.age > stallRetry && r.remaining > w.reach()) {
 		r.wanted = true
 	}
 	why := reasonStuck
@@ -253,9 +287,11 @@ func (w *walker) review(m *meeting, walled bool, dt float32, seed uint64) {
 	switch fixed := o.task != TaskChase && o.task != TaskFollow && o.task != TaskFlee; {
 	case fixed && m.taken && !r.partial && !r.wanted:
 		w.finishLeg(noReason, seed)
+	case w.contact == adjacent && r.held > 1 && o.task != TaskFollow: // others have the end of its path
+		w.finishLeg(noReason, seed)
 	case o.task == TaskWander && r.stalled > 1:
 		w.finishLeg(why, seed)
-	case a.Patience > 0 && r.stalled > a.Patience && o.task != TaskFollow:
+	case a.Patience > 0 && r.waiting > a.Patience && o.task != TaskFollow:
 		w.finishLeg(why, seed)
 	}
 }

@@ -21,6 +21,10 @@ type PathOptions struct {
 type surface interface {
 	// nearest returns the walkable point nearest to p, or false if there is none.
 	nearest(s *scratch, p geom.Vec3) (geom.Vec3, bool)
+	// beside is nearest, but keeps to p's own floor if any of that is near.
+	beside(s *scratch, p geom.Vec3) (geom.Vec3, bool)
+	// margin returns the most metres by which the surface stays short of an obstacle.
+	margin() float32
 	// path appends a straightened way, with both its ends, from the walkable
 	// point nearest to from. If to cannot be reached, the way is partial and ends
 	// as near as it can. It appends nothing if the outcome is noWay.

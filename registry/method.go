@@ -137,7 +137,9 @@ func (m *Member) arguments(args []any) ([]reflect.Value, error) {
 			continue
 		}
 		err := store(converted[i], arg, unlimited.finding(m.r), 0)
-		if i >= len(args) {
+		if i >= len(args) && p.Type == anyType {
+			err = errors.New("it is missing") // only the method knows what it takes
+		} else if i >= len(args) {
 			err = fmt.Errorf("expected %s, got nothing", expected(p.Type))
 		} else if target, ok := arg.(ecs.Entity); ok && err == nil {
 			err = m.r.checkAlive(target)

@@ -14,6 +14,7 @@ type locator struct {
 	to     vec
 	height float64
 	island int32
+	level  bool // it takes no place that is above or below the point
 	best   place
 	least  float64 // its squared distance, in cells
 }
@@ -39,7 +40,8 @@ func (l *locator) tryPoly(p *poly) {
 	}
 	at := p.closest(l.to)
 	height := p.ground.at(at)
-	if d := at.distanceSq(l.to) + l.riseSq(height, height); d < l.least {
+	rise := l.riseSq(height, height)
+	if d := at.distanceSq(l.to) + rise; d < l.least && (rise == 0 || !l.level) {
 		l.best, l.least = place{at, p}, d
 	}
 }
@@ -94,6 +96,26 @@ func (m *Mesh) Nearest(p geom.Vec3) (geom.Vec3, bool) {
 	at, ok := m.locate(p, anyIsland)
 	if !ok {
 		return geom.Vec3{}, false
+	}
+	return m.answer(at, p), true
+}
+
+// Beside is Nearest, but prefers a point at the height of p, within a few of the
+// walker's heights, to a nearer one on another floor.
+func (m *Mesh) Beside(p geom.Vec3) (geom.Vec3, bool) {
+	const heights = 5
+	at, ok := m.locate(p, anyIsland)
+	if !ok {
+		return geom.Vec3{}, false
+	}
+	l := m.locator(p, anyIsland)
+	if height := at.in.ground.at(at.vec); l.riseSq(height, height) > 0 {
+		reach := heights * float64(m.Height) / m.cell
+		l.level, l.best, l.least = true, at, float64(reach*reach)
+		for _, t := range m.ordered {
+			l.tryTile(t)
+		}
+		at = l.best
 	}
 	return m.answer(at, p), true
 }

@@ -60,6 +60,9 @@ func (m *Mesh) Path(s *Scratch, dst []Waypoint, from, to geom.Vec3) (_ []Waypoin
 // baked from: that in the corner of a room.
 func (m *Mesh) margin() float64 { return float64(math.Sqrt2*(m.clearance()+2)) + leeway }
 
+// Margin is margin in metres.
+func (m *Mesh) Margin() float32 { return float32(m.margin() * m.cell) }
+
 // passGate appends a gate, unless that only leads back through the last one.
 func passGate(gates []*edge, e *edge) []*edge {
 	if last := len(gates) - 1; last >= 0 && gates[last].a == e.b && gates[last].b == e.a {

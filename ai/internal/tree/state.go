@@ -17,14 +17,25 @@ func (s *State) Clone() State {
 	return c
 }
 
-// Activity returns a digest of which nodes are running.
-func (s *State) Activity() (digest uint64) {
+// Activity is a digest of which leaves run, and in which states the machines are.
+type Activity struct{ Leaves, States uint64 }
+
+// Update makes it that of a state, and reports whether that changed it. The gap
+// before a tree or a loop begins again is no change.
+func (a *Activity) Update(s *State, p *Program) bool {
+	var now Activity
 	for i := range s.Slots {
-		if s.Slots[i].Status == Running {
-			digest += s.Slots[i].ID
+		if slot := &s.Slots[i]; slot.Status == Running && p.nodes[i].op == opLeaf {
+			now.Leaves += slot.ID
+		} else if slot.Status == Running && p.nodes[i].op == opState {
+			now.States += slot.ID
 		}
 	}
-	return digest
+	if now == *a || now.Leaves == 0 && (now.States == a.States || now.States == 0) {
+		return false
+	}
+	*a = now
+	return true
 }
 
 // Key returns the entry of the blackboard with a name, or nil.
