@@ -42,7 +42,9 @@ func (p *Plugin) measureObject(w *walker) {
 		underfoot := nearest.Y < w.at.Y+float32(a.Height/8)
 		off.Y = max(off.Y-float32(a.Height/2), 0)
 		if gap := off.Len(); gap <= most && (a.route.partial || !underfoot) && !p.walledOff(waist, nearest, object) {
-			if w.contact = max(w.contact, adjacent); gap <= touch {
+			// A partial path may lead round to its far side.
+			passing := a.route.partial && planar(nearest.Sub(waist)).Dot(a.stride.wish) <= 0
+			if w.contact = max(w.contact, adjacent); gap <= touch || passing {
 				w.contact = inReach
 			}
 		}

@@ -93,7 +93,32 @@ func TestAnAgentArrivesBesideASolidObject(t *testing.T) {
 		g.must(err)
 		g.walkOut(5, nil)
 		g.logged(log, c.want)
+		if g.at(e).X > 3.2 {
+			t.Errorf("%v: it has gone round to %v", c, g.at(e))
+		}
 		g.near(fmt.Sprint("the gap for ", c), g.at(e).Distance(g.at(e).Max(geom.V3(3, 0, -1)).Min(geom.V3(5, 2, 1))), c.gap, c.slack)
+	}
+}
+
+func TestACrowdEndsAlikeAtTheEndOfAPartialPath(t *testing.T) {
+	for _, want := range []string{"arrive", "giveUp unreachable"} {
+		g := newGame(t)
+		g.yard("mesh", wall{5, -20, 6, 20})
+		var goal any = geom.V3(7, 0, 0)
+		if want == "arrive" {
+			goal = g.block(geom.V3(2, 1, 0), geom.V3(2, 2, 2))
+		}
+		var logs []*[]string
+		for i := range 30 {
+			e := g.spawn("", scene.At(float32(-4-i%6), 0, float32(i/6-2)), Agent{})
+			logs = append(logs, g.agentLog(e))
+			_, err := g.tell(e, "goTo", goal)
+			g.must(err)
+		}
+		g.walkOut(20, nil)
+		for _, log := range logs {
+			g.logged(log, want)
+		}
 	}
 }
 

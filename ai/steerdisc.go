@@ -34,6 +34,7 @@ type disc struct {
 	going         bool // it has somewhere to go
 	homing        bool // it is on its way back from well off its home
 	arrived       bool // it stands at its goal, or as near as others let it
+	foiled        bool // it stands as near as it can to one that cannot be reached
 }
 
 func (w *walker) disc() disc {
@@ -42,8 +43,10 @@ func (w *walker) disc() disc {
 		at: w.at, radius: a.Radius, velocity: planar(st.velocity), pace: planar(st.velocity), zeal: st.wish.Len(), home: planar(w.at),
 		goal: planar(a.order.goal), strain: st.strain, held: a.route.held, waiting: a.route.waiting, claim: st.claim, priority: a.Priority,
 		fixed: a.Paused || a.Speed == 0 || st.leap.underway(), ghost: a.Ghost,
-		going:   a.order.progress == Underway && a.order.resting == 0 && !a.Paused,
-		arrived: a.order.progress == Arrived && (a.order.task == TaskGoTo || a.order.task == TaskFlow),
+		going: a.order.progress == Underway && a.order.resting == 0 && !a.Paused,
+	}
+	if o := &a.order; o.task == TaskGoTo || o.task == TaskFlow {
+		d.arrived, d.foiled = o.progress == Arrived, o.progress == GaveUp && o.ended.why == reasonUnreachable
 	}
 	if d.zeal > 1e-6 {
 		d.way = st.wish.Mul(1 / d.zeal)
@@ -62,7 +65,7 @@ func (w *walker) disc() disc {
 func (c *crowd) countGathered() {
 	clear(c.gathered)
 	for i := range c.discs {
-		if d := &c.discs[i]; d.arrived {
+		if d := &c.discs[i]; d.arrived || d.foiled {
 			c.gathered[d.goal] += float32(d.radius * d.radius)
 		}
 	}

@@ -41,6 +41,7 @@ type meeting struct {
 	barred    bool // one close in front of it does not go its way
 	blunt     bool // it neither queues nor veers
 	taken     bool // it is as near its goal as those who are there let it come
+	joined    bool // those have arrived, although its path is partial
 	hemmed    bool // another has its home, or is passing there
 }
 
@@ -79,9 +80,13 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 			passing := (other.going || other.homing) && !other.fixed && apart < 1.3*radii
 			m.hemmed = m.hemmed || passing && planar(self.at).Distance(self.home) <= 1.5*self.radius
 		} else if !other.going && (apart < touching*radii || apart < 2*radii && a.route.stalled > 0.3) {
-			m.taken = m.taken || c.crowdedOut(w, self, other)
+			if !a.route.partial {
+				m.taken = m.taken || c.crowdedOut(w, self, other)
+			} else if c.joins(w, self, other) {
+				m.taken, m.joined = true, m.joined || other.arrived
+			}
 		} else if other.going && apart < 1.5*radii && self.held > 0.5 && self.vies(other, a.route.remaining) {
-			m.taken = true
+			m.taken = m.taken || !a.route.partial || a.order.object().IsZero() || w.contact != distant
 		}
 		cramped := !h.going && !other.going && apart < 0.92*radii && other.home.Distance(self.home) < 0.92*radii
 		if cramped || apart <= piledUp*radii {
@@ -152,6 +157,12 @@ func (c *crowd) crowdedOut(w *walker, self, other *disc) bool {
 	}
 	radii := other.radius + self.radius
 	return stalled > 1 && other.home.Distance(self.goal) < radii || stalled > 4 && theirs < radii
+}
+
+// joins reports whether an agent has met the crowd at the end of its partial path.
+func (c *crowd) joins(w *walker, self, other *disc) bool {
+	return (other.arrived || other.foiled) && other.goal.Distance(self.goal) < self.radius && self.held > 0.25 &&
+		w.a.route.remaining < 2*(geom.Sqrt(c.gathered[other.goal])+self.radius+other.radius)
 }
 
 // vies reports whether two are both at one goal, and keep each other off it.

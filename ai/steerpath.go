@@ -285,11 +285,11 @@ func (w *walker) review(m *meeting, walled bool, dt float32, seed uint64) {
 		why = reasonUnreachable
 	}
 	switch fixed := o.task != TaskChase && o.task != TaskFollow && o.task != TaskFlee; {
-	case fixed && m.taken && !r.partial && !r.wanted:
+	case fixed && m.taken && (!r.partial || m.joined || w.contact != distant) && !r.wanted:
 		w.finishLeg(noReason, seed)
 	case w.contact == adjacent && r.held > 1 && o.task != TaskFollow: // others have the end of its path
 		w.finishLeg(noReason, seed)
-	case o.task == TaskWander && r.stalled > 1:
+	case fixed && m.taken && !r.wanted, o.task == TaskWander && r.stalled > 1:
 		w.finishLeg(why, seed)
 	case a.Patience > 0 && r.waiting > a.Patience && o.task != TaskFollow:
 		w.finishLeg(why, seed)
