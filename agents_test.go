@@ -11,7 +11,7 @@ func TestTheManualsGuardArrivesAndPatrols(t *testing.T) {
 	if out != "arrived: true\nat point 0\n" {
 		t.Errorf("printed %q", out)
 	}
-	for _, line := range []string{"/game/guard.chase /game/wall", "/game/guard.wander 3", "/game/guard.goto 4 0 0"} {
+	for _, line := range []string{"/game/guard.chase /game/wall", "/game/guard.patrol {4 0 3} {4 0 -3} /game/wall pause 1", "/game/guard.flee {0 0 0} 5", "/game/guard.wander 3", "/game/guard.goto 4 0 0"} {
 		if _, err := g.Console.Eval(line); err != nil {
 			t.Fatal(err)
 		}
