@@ -49,6 +49,8 @@ type Character struct {
 	Layers   uint32  `doc:"A bit for each of 32 layers that it is on; by default the first." carina:",bits"`
 	Mask     uint32  `doc:"The layers that it meets; by default all." carina:",bits"`
 
+	Manual bool `doc:"The tick leaves it where it is, and only step moves it."`
+
 	// What the game has asked of the next tick.
 	jump   float32
 	shift  geom.Vec3
@@ -237,6 +239,7 @@ func (p *Plugin) registerCharacter(r *registry.Registry) {
 			func(e ecs.Entity, velocity geom.Vec3) { get(e).Launch(velocity) }).
 		Method("move(by)", "Adds a distance in the world to the next tick's walk, such as an animation's travel.move.",
 			func(e ecs.Entity, by geom.Vec3) { get(e).Move(by) }).
+		Method("step(dt)", "Moves a manual character now, by these seconds.", p.stepByName).
 		Method("touching()", "Returns the objects that it touched at the last step.", func(e ecs.Entity) []ecs.Entity { return p.Touching([]ecs.Entity{}, e) }).
 		Signal("landed(speed, ground)", "It came down on the ground, at these metres a second.").
 		Class("Node")

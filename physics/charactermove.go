@@ -29,6 +29,8 @@ type stride struct {
 	carry  geom.Vec3
 	turn   geom.Quat // about Y, with the ground; zero for none
 	floor  sim.BodyID
+	dt     float32
+	alone  bool // it is a manual character's, and no part of a tick's list
 	// If a body has shoved it in this step, the velocity that it gained and how far it went.
 	blow, shove geom.Vec3
 
@@ -68,16 +70,20 @@ func (p *Plugin) listCharacters(systems.Tick) {
 
 func (p *Plugin) moveCharacters(t systems.Tick) {
 	cs := &p.characters
-	cs.strides, cs.dt = cs.strides[:0], t.Dt
+	cs.strides = cs.strides[:0]
 	if len(cs.order) == 0 {
 		return
 	}
 	for _, e := range cs.order {
-		s := stride{entity: e, c: p.Characters.Get(e), x: cs.find(e)}
+		s := stride{entity: e, c: p.Characters.Get(e), x: cs.find(e), dt: t.Dt}
 		s.x.stride = len(cs.strides)
 		p.reportMisuse(e, s.c)
 		p.takeShove(&s, t.Dt)
-		p.ride(&s, t.Dt)
+		if s.c.Manual {
+			s.keepShove()
+		} else {
+			p.ride(&s, t.Dt)
+		}
 		cs.strides = append(cs.strides, s)
 	}
 	for len(cs.crews)*crewSize < len(cs.strides) {
@@ -86,24 +92,37 @@ func (p *Plugin) moveCharacters(t systems.Tick) {
 	t.For(len(cs.strides), crewSize, cs.work)
 
 	for i := range cs.strides {
-		s := &cs.strides[i]
-		if s.c.feet != s.x.feet || s.turn != (geom.Quat{}) {
-			p.putCharacter(s)
-		}
-		if err := p.placeProxy(s.x, s.c, s.c.feet); err != nil {
-			p.syncCharacter(s.entity, s.c) // it has fallen out of the world, which that reports
-		}
+		p.arrive(&cs.strides[i])
 	}
 	for range cs.all.Changed(&cs.since) { // its own writes need no sync
 	}
 	for i := range cs.strides {
 		if s := &cs.strides[i]; s.x.body != 0 {
-			p.push(s, t.Dt)
-			p.bump(s)
-			if s.landed {
-				p.Landings.Send(Landing{s.entity, s.ground, s.landing})
-			}
+			p.affect(s)
 		}
+	}
+}
+
+// arrive brings the Transform and the proxy to a stride's end.
+func (p *Plugin) arrive(s *stride) {
+	feet := s.x.feet
+	if s.alone || !s.c.Manual {
+		if s.c.feet != feet || s.turn != (geom.Quat{}) {
+			p.putCharacter(s)
+		}
+		feet = s.c.feet
+	}
+	if err := p.placeProxy(s.x, s.c, feet); err != nil {
+		p.syncCharacter(s.entity, s.c) // it has fallen out of the world, which that reports
+	}
+}
+
+// affect lets the rest of the world feel and hear of a stride.
+func (p *Plugin) affect(s *stride) {
+	p.push(s, s.dt)
+	p.bump(s)
+	if s.landed {
+		p.Landings.Send(Landing{s.entity, s.ground, s.landing})
 	}
 }
 
@@ -155,16 +174,26 @@ func (p *Plugin) moveSome(lo, hi int) {
 	k := cs.crews[lo/crewSize]
 	k.touches = k.touches[:0]
 	for i := lo; i < hi; i++ {
-		s := &cs.strides[i]
-		in := s.c.intend(p.sim.Gravity.Y, cs.dt, s.blow != geom.Vec3{})
-		in.Carry = s.carry.Add(s.shove)
-		if p.surround(k, s, &in, false); !k.mover.Move(&in, &k.result) {
-			p.surround(k, s, &in, true)
-			k.mover.Move(&in, &k.result)
+		if s := &cs.strides[i]; !s.c.Manual {
+			p.moveOne(k, s)
 		}
-		s.wanted = in.Walk.Add(geom.V3(0, in.Rise, 0)).Add(in.Carry).Mul(1 / cs.dt)
-		p.noteTouches(k, s)
-		p.conclude(k, s, &in)
+	}
+}
+
+func (p *Plugin) moveOne(k *crew, s *stride) {
+	in := s.c.intend(p.sim.Gravity.Y, s.dt, s.blow != geom.Vec3{})
+	in.Carry = s.carry.Add(s.shove)
+	p.sweep(k, s, &in)
+	s.wanted = in.Walk.Add(geom.V3(0, in.Rise, 0)).Add(in.Carry).Mul(1 / s.dt)
+	p.noteTouches(k, s)
+	p.conclude(k, s, &in)
+}
+
+// sweep leaves the result of a move with the crew.
+func (p *Plugin) sweep(k *crew, s *stride, in *mover.Input) {
+	if p.surround(k, s, in, false); !k.mover.Move(in, &k.result) {
+		p.surround(k, s, in, true)
+		k.mover.Move(in, &k.result)
 	}
 }
 
@@ -231,8 +260,13 @@ func (p *Plugin) surround(k *crew, s *stride, in *mover.Input, roomy bool) {
 		e, body := ecs.EntityFromBits(p.sim.ColliderKey(id).Entity), p.sim.ColliderBody(id)
 		solid := mover.Solid{Shape: p.sim.Collider(id).Shape, Pose: p.sim.ColliderPose(id), Floor: body == s.floor}
 		if peer := cs.find(e); peer != nil && peer.body == body {
-			solid.Rank, solid.Aside = mover.Peer, aside(x.stride, peer.stride)
-			solid.Pose.Position = peer.feet.Add(cs.strides[peer.stride].carry).Add(cs.strides[peer.stride].shove).Add(peer.def.Local.Position)
+			solid.Rank = mover.Peer
+			if s.alone {
+				solid.Aside = aside(s.entity.Index(), e.Index())
+			} else {
+				solid.Aside = aside(x.stride, peer.stride)
+				solid.Pose.Position = peer.feet.Add(cs.strides[peer.stride].carry).Add(cs.strides[peer.stride].shove).Add(peer.def.Local.Position)
+			}
 		} else if p.isUnder(e, s.entity) {
 			continue
 		} else {
@@ -256,7 +290,7 @@ func aside(self, peer int) geom.Vec3 {
 
 // conclude writes what came of a move to the component.
 func (p *Plugin) conclude(k *crew, s *stride, in *mover.Input) {
-	c, r, dt := s.c, &k.result, p.characters.dt
+	c, r, dt := s.c, &k.result, s.dt
 	was := c.footing.Grounded
 	c.velocity, c.groundVelocity = r.Feet.Sub(s.x.feet).Mul(1/dt), s.carry.Mul(1/dt)
 	c.feet, c.placed, c.footing = r.Feet, true, r.Footing
@@ -267,13 +301,7 @@ func (p *Plugin) conclude(k *crew, s *stride, in *mover.Input) {
 	c.brace(s.blow, r)
 
 	if r.Grounded {
-		id := k.near[r.Ground.Solid]
-		key, body := p.sim.ColliderKey(id), p.sim.ColliderBody(id)
-		c.ground, c.groundPart, c.groundPose = ecs.EntityFromBits(key.Entity), key.Part, p.sim.ColliderPose(id)
-		c.groundBody = ecs.Entity{}
-		if p.sim.Mass(body) > 0 {
-			c.groundBody = ecs.EntityFromBits(p.sim.BodyKey(body))
-		}
+		body := p.standOn(c, k.near[r.Ground.Solid])
 		if !was {
 			s.landed, s.ground = c.air > 0, c.ground
 			s.landing = max(p.sim.VelocityAt(body, r.Ground.Point).Y-in.Rise/dt, 0)
@@ -293,4 +321,15 @@ func (p *Plugin) conclude(k *crew, s *stride, in *mover.Input) {
 	c.ground, c.groundBody, c.groundVelocity = ecs.Entity{}, ecs.Entity{}, geom.Vec3{}
 	c.air += dt
 	c.canJump = c.canJump && c.air <= c.CoyoteTime
+}
+
+// standOn notes the collider that a character stands on, and returns its body.
+func (p *Plugin) standOn(c *Character, id sim.ColliderID) sim.BodyID {
+	key, body := p.sim.ColliderKey(id), p.sim.ColliderBody(id)
+	c.ground, c.groundPart, c.groundPose = ecs.EntityFromBits(key.Entity), key.Part, p.sim.ColliderPose(id)
+	c.groundBody = ecs.Entity{}
+	if p.sim.Mass(body) > 0 {
+		c.groundBody = ecs.EntityFromBits(p.sim.BodyKey(body))
+	}
+	return body
 }

@@ -31,6 +31,14 @@ func (p *Plugin) takeShove(s *stride, dt float32) {
 	}
 }
 
+// keepShove leaves a blow to a manual character's next step, in which the drift
+// moves it, and which finds whether there is a wall that way.
+func (s *stride) keepShove() {
+	if s.blow != (geom.Vec3{}) {
+		s.c.braced, s.shove = s.blow.Normalize(), geom.Vec3{}
+	}
+}
+
 // brace notes a wall that a blow has driven it against, for as long as that is there.
 func (c *Character) brace(blow geom.Vec3, r *mover.Result) {
 	for _, way := range [...]geom.Vec3{blow.Normalize(), c.braced} {

@@ -23,7 +23,7 @@ type characters struct {
 	strides []stride
 	crews   []*crew
 	work    func(lo, hi int)
-	dt      float32
+	solo    crew // for manual characters
 	keys    []sim.Key
 }
 

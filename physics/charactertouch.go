@@ -99,7 +99,7 @@ func (p *Plugin) bump(s *stride) {
 		}
 		other := p.entityOf(p.sim.BodyKey(body))
 		told := func(u touch) bool { return u.collider == s.x.collider && u.speed >= bumpSpeed }
-		if peer := cs.find(other); peer != nil && peer.body == body && peer.stride < s.x.stride && slices.ContainsFunc(cs.strides[peer.stride].touches, told) {
+		if peer := cs.find(other); !s.alone && peer != nil && peer.body == body && peer.stride < s.x.stride && slices.ContainsFunc(cs.strides[peer.stride].touches, told) {
 			continue
 		}
 		p.announce(Event{
