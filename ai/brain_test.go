@@ -169,7 +169,7 @@ func TestATreesFileReloads(t *testing.T) {
 	for _, c := range []struct{ tree, diary, logged string }{
 		{`["add(n, 1)", {do = "work('a')", name = "work"}, "idle()"]`, "+a", ""},
 		{`["add(n, 1)", "work('b')"]`, "+a-a+b", ""},
-		{`["add(n, 1)", "wrok('c')"]`, "+a-a+b", `line 2: tree.sequence[1]: there is no leaf \"wrok\"; did you mean \"work\"?`},
+		{`["add(n, 1)", "worc('c')"]`, "+a-a+b", `line 2: tree.sequence[1]: there is no leaf \"worc\"; did you mean \"work\"?`},
 		{`["add(n, 1)", "work('c'"]`, "+a-a+b", ""},
 		{`["add(n, 1)", "work('c')"]`, "+a-a+b-b+c", ""},
 	} {

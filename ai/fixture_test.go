@@ -29,7 +29,7 @@ func newGame(t testing.TB, more ...app.Plugin) game {
 	g.Systems.SetWorkers(1)
 	g.must(g.Use(append(append([]app.Plugin{&scene.Plugin{}}, more...), &physics.Plugin{}, g.Plugin)...))
 	g.must(g.App.Open())
-	t.Cleanup(func() { _ = g.App.Close() })
+	t.Cleanup(func() { _ = g.Close() })
 	return g
 }
 

@@ -57,7 +57,7 @@ func TestALayoutsMenuCallsItsEventsAndReloads(t *testing.T) {
 	k := newKit(t, map[string]string{"bar.layout": xml})
 	clicks := 0
 	k.Handle("grid", func(Widget, []any) { clicks++ })
-	_, err := k.Plugin.Load("bar.layout")
+	_, err := k.Load("bar.layout")
 	k.check(err)
 	k.click(k.at("bar/view"))
 	k.click(k.at("bar/view/menu/grid"))

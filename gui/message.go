@@ -96,8 +96,9 @@ func (p *Plugin) buildMessage(text string, options MessageOptions) (box Window, 
 	if box, err = Create[Window](p.Root(), path); err != nil {
 		return box, nil, err
 	}
-	body, label, row := Column{}, Label{}, Row{}
-	if body, err = Create[Column](box, "body"); err == nil {
+	label, row := Label{}, Row{}
+	body, err := Create[Column](box, "body")
+	if err == nil {
 		if label, err = Create[Label](body, "text"); err == nil {
 			row, err = Create[Row](body, "buttons")
 		}

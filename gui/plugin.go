@@ -134,7 +134,8 @@ func (p *Plugin) context() *ui.Context {
 func (p *Plugin) fit() {
 	p.context()
 	p.settle()
-	size, density := geom.Vec2{}, float32(1)
+	var size geom.Vec2
+	density := float32(1)
 	if sink := p.builder.Sink(); sink != nil {
 		s := sink.Surface()
 		size, density = geom.V2(float32(s.Width)/s.Scale, float32(s.Height)/s.Scale), s.Scale

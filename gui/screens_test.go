@@ -70,7 +70,7 @@ func TestScreensAreAStack(t *testing.T) {
 			switch rapid.SampledFrom([]string{"push", "replace", "pop", "destroy"}).Draw(t, "step") {
 			case "push":
 				k.check(k.Push(w))
-				model = append(others, w)
+				model = append(slices.Clone(others), w)
 			case "replace":
 				k.check(k.Replace(w))
 				model = append(slices.DeleteFunc(others, func(other Widget) bool { return other == model[len(model)-1] }), w)

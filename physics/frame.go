@@ -96,14 +96,3 @@ func (p *Plugin) frameOf(e ecs.Entity) frame {
 	}
 	return parent.child(t, tumbles)
 }
-
-// poseOf returns e's pose and scale in the world.
-func (p *Plugin) poseOf(e ecs.Entity) (collide.Pose, geom.Vec3) {
-	f := p.frameOf(e)
-	return f.Pose, f.scale
-}
-
-// setPose writes the Transform that gives e a pose in the world.
-func (p *Plugin) setPose(e ecs.Entity, pose collide.Pose) {
-	p.frameOf(p.app.World.Parent(e)).place(p.scene.Transforms.Get(e), pose)
-}

@@ -30,9 +30,10 @@ func (g game) tangle(r *rand.Rand) (bodies []ecs.Entity) {
 				j.Min, j.Max = maybe(between(-1.5, 0)), maybe(between(0, 1.5))
 			}
 			at := g.at(body).Add(within(0.5))
-			if j.Kind == physics.BallJoint {
+			switch j.Kind {
+			case physics.BallJoint:
 				j.Cone = maybe(between(0.05, 2))
-			} else if j.Kind == physics.DistanceJoint {
+			case physics.DistanceJoint:
 				j.Min, j.Max = 0, maybe(1)*(at.Distance(g.at(j.Other))+0.3)
 			}
 			g.join(body, at, j)

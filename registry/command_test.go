@@ -2,6 +2,7 @@ package registry_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,7 +75,7 @@ func TestAnEntityMayBeGivenByItsPathAnywhere(t *testing.T) {
 	den, wolf := f.create("Node", "/den", nil), f.create("Creature", "/wolf", nil)
 	var got []ecs.Entity
 	registry.Component[Creature](f.Registry).
-		Method("hunt(prey, options?)", "", func(_, prey ecs.Entity, o options) { got = append(o.Ignore, prey) }).
+		Method("hunt(prey, options?)", "", func(_, prey ecs.Entity, o options) { got = append(slices.Clone(o.Ignore), prey) }).
 		Property("mate", "", func(ecs.Entity) ecs.Entity { return got[0] }, func(_, mate ecs.Entity) { got[0] = mate })
 	hunt := f.member(wolf, "hunt")
 	f.must(second(hunt.Call(wolf, "/den", props{"ignore": []any{den, "/wolf"}})))

@@ -15,7 +15,6 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/internal/cli"
-	"github.com/carina-engine/carina/internal/format/cegui"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -90,7 +89,7 @@ func (s *skinFlags) loadSkin(p *gui.Plugin, near *neighbourhood) error {
 		ids = append(ids, id)
 	}
 	if len(ids) == 0 {
-		ids = near.schemesFor(p.Types())
+		ids = cli.SchemesFor(near.assets, near.layout, near.files(), p.Types())
 	}
 	font := s.font
 	for _, id := range ids {
@@ -178,36 +177,4 @@ func (n *neighbourhood) find(file string) (asset.ID, error) {
 	}
 	return "", fmt.Errorf("--load %s: there is no such file here, beside the layout, or in a folder %s next to the layout's%s",
 		file, strings.Join(skinFolders[:3], ", ")+" or fonts", suggest.Hint(file, names))
-}
-
-// schemesFor returns the schemes nearby that define types which the layout uses and
-// are not yet known. A file with a mistake is left for the loader to report.
-func (n *neighbourhood) schemesFor(known []string) (schemes []asset.ID) {
-	data, _ := n.assets.Read(n.layout)
-	layout, err := cegui.ParseLayout("", data)
-	if err != nil {
-		return nil
-	}
-	lacking := map[string]bool{}
-	for open := []*cegui.Window{layout.Root}; len(open) > 0; open = append(open[1:], open[0].Children...) {
-		if w := open[0]; w.Kind == cegui.Declared && !slices.Contains(known, w.Type) {
-			lacking[w.Type] = true
-		}
-	}
-	for _, id := range n.files() {
-		if len(lacking) == 0 || !strings.EqualFold(filepath.Ext(string(id)), ".scheme") {
-			continue
-		}
-		data, _ := n.assets.Read(id)
-		if scheme, err := cegui.ParseScheme("", data); err == nil {
-			before := len(lacking)
-			for _, m := range scheme.Mappings {
-				delete(lacking, m.Type)
-			}
-			if len(lacking) < before {
-				schemes = append(schemes, id)
-			}
-		}
-	}
-	return schemes
 }

@@ -41,9 +41,10 @@ func (s *Scratch) boxes(fa *frame, poseB *Pose, margin, slop float64, cache *Cac
 	if gapB > gapA+bias {
 		kind, gap, next = faceOfB, gapB, nextB
 		level = x
-		if axisB == 1 {
+		switch axisB {
+		case 1:
 			level = y
-		} else if axisB == 2 {
+		case 2:
 			level = z
 		}
 	}

@@ -15,16 +15,16 @@ type spot struct {
 func (v *visitor) soleOn(f *facet) []spot {
 	s, down := v.shape, v.frame.unturn(f.normal.neg())
 	sole := v.sole[:0]
-	switch {
-	case s.kind == Sphere:
+	switch s.kind {
+	case Sphere:
 		sole = append(sole, spot{at: down.mul(s.radius)})
-	case s.kind == Capsule:
+	case Capsule:
 		sole = append(sole, spot{at: s.half.along(down, s.radius)}, spot{at: s.half.neg().along(down, s.radius), id: 1})
-	case s.kind == Box:
+	case Box:
 		sole = boxSole(sole, s.half, down)
-	case s.kind == Cylinder:
+	case Cylinder:
 		sole = cylinderSole(sole, s.half, down)
-	case s.kind == Hull:
+	case Hull:
 		// An outline of all the low corners would leave out the lowest, inside it.
 		_, face := s.facing(down)
 		for _, i := range s.hull.faces[face].ring {

@@ -135,11 +135,11 @@ func (m *cellMaker) fill(line *Line, runs shaping.Line) {
 	for _, run := range runs {
 		backwards, left := run.Direction.Progression() == di.TowardTopLeft, pen
 		for i, g := range run.Glyphs {
-			if pen += int(g.Advance); i+1 < len(run.Glyphs) && run.Glyphs[i+1].ClusterIndex == g.ClusterIndex {
+			if pen += int(g.Advance); i+1 < len(run.Glyphs) && run.Glyphs[i+1].TextIndex() == g.TextIndex() {
 				continue
 			}
 			first := len(cells)
-			for at := g.ClusterIndex; at < min(g.ClusterIndex+g.RuneCount, len(m.ends)); at++ {
+			for at := g.TextIndex(); at < min(g.TextIndex()+g.RunesCount(), len(m.ends)); at++ {
 				if m.ends[at] != 0 {
 					cells = append(cells, Cell{Start: m.offsets[at], End: m.ends[at], RightToLeft: backwards})
 				}

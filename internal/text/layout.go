@@ -216,7 +216,7 @@ func (s *Shaper) addLine(l *Layout, runs shaping.Line) {
 	for _, run := range runs {
 		for _, g := range run.Glyphs {
 			if g.Width != 0 {
-				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em, s.offsets[g.ClusterIndex], s.fits(run.Face, &g)})
+				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em, s.offsets[g.TextIndex()], s.fits(run.Face, &g)})
 			}
 			pen += int(g.Advance)
 		}

@@ -260,7 +260,7 @@ func settle(columns []column, usual float32) {
 			c.to = c.from + columns[c.leader].to - columns[c.leader].from
 		case first:
 			c.to = round(c.from)
-			drift, first = c.to-c.from, false
+			first = false
 		case i > 0 && next > 0:
 			c.to = moved([]column{columns[i-1], columns[i+next]}, c.from)
 		default:

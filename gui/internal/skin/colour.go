@@ -11,7 +11,7 @@ var White = cegui.White
 // Solid returns one colour at all four corners.
 func Solid(argb uint32) Corners { return Corners{argb, argb, argb, argb} }
 
-func even(c Corners) bool { return c[0] == c[1] && c[0] == c[2] && c[0] == c[3] }
+func even(c Corners) bool { return c == Corners{c[0], c[0], c[0], c[0]} }
 
 // times multiplies two bytes that stand for 0 to 1.
 func times(a, b uint32) uint32 { return (a*b + 0x7f) / 0xff }

@@ -223,13 +223,13 @@ func TestMistakesNameTheirLine(t *testing.T) {
 }
 
 func TestWhatIsUnknownWarns(t *testing.T) {
-	l, err := ParseLayout("f", []byte("<GUILayout><Window type='a' nmae='b'>\n<Proprety/></Window></GUILayout>"))
+	l, err := ParseLayout("f", []byte("<GUILayout><Window type='a' nane='b'>\n<Propirty/></Window></GUILayout>"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := []string{
-		`f:1: ignoring the unknown attribute "nmae" of <Window>; did you mean "name"?`,
-		`f:2: ignoring the unknown element <Proprety> in <Window>; did you mean "Property"?`,
+		`f:1: ignoring the unknown attribute "nane" of <Window>; did you mean "name"?`,
+		`f:2: ignoring the unknown element <Propirty> in <Window>; did you mean "Property"?`,
 	}
 	if diff := cmp.Diff(want, l.Warnings); diff != "" {
 		t.Error(diff)

@@ -28,7 +28,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	for _, c := range []struct{ old, now, want string }{
 		{sample, "", `line 1: the file ends before the line "map"`},
 		{"octile", "tile", `line 1: the type is "tile"`},
-		{"height", "hieght", `line 2: expected type, height, width or map, got "hieght"`},
+		{"height", "heigtt", `line 2: expected type, height, width or map, got "heigtt"`},
 		{"height 2", "height -2", `line 2: the height is "-2"`},
 		{"width 4\n", "", "line 3: a width and a height must come"},
 		{"height 2\nwidth 4", "height 9000\nwidth 9000", "line 4: a grid of 9000x9000 cells is too large"},

@@ -51,7 +51,7 @@ func (w *World) AppendContacts(dst []byte) []byte {
 		for _, key := range p.keys {
 			dst = le.AppendUint32(le.AppendUint64(dst, key.Entity), key.Part)
 		}
-		dst = p.contact.append(dst)
+		dst = p.append(dst)
 	}
 	return dst
 }
@@ -125,9 +125,10 @@ func (w *World) SetContacts(data []byte) error {
 		w.touchCollider(a)
 		w.touchCollider(b)
 		p := w.addPair(a, b)
-		patches := append(p.patches, c.patches...)
+		own := p.patches
 		p.contact = *c
-		p.patches = patches
+		p.patches = own
+		p.patches = append(p.patches, c.patches...)
 	})
 }
 

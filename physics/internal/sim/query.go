@@ -89,9 +89,9 @@ func (w *World) trace(s *Scratch, l line, f *Filter, found func(CastHit) float32
 		var hit collide.Hit
 		var ok bool
 		if l.shape == nil {
-			hit, ok = s.Scratch.Ray(c.Shape, c.pose, l.from.Position, l.direction, l.reach)
+			hit, ok = s.Ray(c.Shape, c.pose, l.from.Position, l.direction, l.reach)
 		} else {
-			hit, ok = s.Scratch.Cast(l.shape, l.from, l.direction, l.reach, c.Shape, c.pose)
+			hit, ok = s.Cast(l.shape, l.from, l.direction, l.reach, c.Shape, c.pose)
 		}
 		if ok {
 			far = min(far, found(CastHit{hit, w.target(id)}))

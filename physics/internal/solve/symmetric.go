@@ -81,5 +81,5 @@ func (m Symmetric) without(c geom.Vec3, pivot float32) Symmetric {
 
 // isotropic reports whether m is the same about every axis.
 func (m Symmetric) isotropic() bool {
-	return m.XX == m.YY && m.XX == m.ZZ && m.XY == 0 && m.XZ == 0 && m.YZ == 0
+	return m.XX == m.YY && m.YY == m.ZZ && m.XY == 0 && m.XZ == 0 && m.YZ == 0
 }

@@ -120,7 +120,7 @@ func (a *Area) clean(s string) string {
 func (a *Area) allows(_, _ int, _ string) bool { return true }
 
 func (a *Area) replaced(at, removed, inserted int) {
-	a.colours.replace(at, removed, inserted, a.page.replace(a.text, at, removed, inserted))
+	a.replace(at, removed, inserted, a.page.replace(a.text, at, removed, inserted))
 	a.refresh()
 }
 
@@ -256,7 +256,7 @@ func (a *Area) gather(height float64) {
 	a.shown, a.spans = a.shown[:0], a.spans[:0]
 	for i, y := p.top.paragraph, -p.top.y; i < a.Lines() && y < height; i++ {
 		s := shownParagraph{layout: p.layout(i)}
-		s.from, s.to = a.colours.add(p, i)
+		s.from, s.to = a.add(p, i)
 		if a.numbered {
 			s.number = p.font.Shape(strconv.Itoa(i+1), 0)
 		}

@@ -59,9 +59,9 @@ func (k kit) y(rows float32) float32 { return k.tree.scroller.View.Min.Y + rows*
 // click clicks the text of a row, too late for a double click.
 func (k kit) click(row float32, mods ui.Mods) {
 	k.Update(1)
-	k.Kit.Mods = mods
+	k.Mods = mods
 	k.ClickAt(150, k.y(row+0.5))
-	k.Kit.Mods = ui.Mods{}
+	k.Mods = ui.Mods{}
 }
 
 // shows checks the rows in view, with a star after those that are selected.
