@@ -25,20 +25,35 @@ fail() {
 # not there. One from any source will do.
 lacks_node() { [ "$goal" = test ] && ! { have node && have npm; }; }
 
+installed() {
+	case $(dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null || true) in
+	*"ok installed"*) ;;
+	*) return 1 ;;
+	esac
+}
+
+# no_cluster keeps this run's installation of PostgreSQL from making and starting
+# a cluster for the system. The tests start their own.
+no_cluster() {
+	setting=/etc/postgresql-common/createcluster.d/carina-install.conf
+	trap '$as_root rm -f "$setting"' EXIT
+	trap 'exit 1' HUP INT TERM
+	$as_root mkdir -p "${setting%/*}"
+	echo "create_main_cluster = false" | $as_root tee "$setting" >/dev/null
+}
+
 debian() {
 	wanted="make gcc libc6-dev pkg-config libgl-dev libx11-dev libxrandr-dev libxinerama-dev
 		libxcursor-dev libxi-dev libxxf86vm-dev libasound2-dev libgl1 libegl1 libgl1-mesa-dri"
 	if [ "$goal" = test ]; then wanted="$wanted xvfb xauth xdotool ffmpeg vorbis-tools flac lame"; fi
+	if [ "$goal" = test ] && ! installed 'postgresql-[0-9][0-9]'; then wanted="$wanted postgresql"; fi
 	if lacks_node; then wanted="$wanted nodejs npm"; fi
 
 	missing=
 	for package in $wanted; do
 		# Newer releases get this program from the package pkgconf.
 		if [ "$package" = pkg-config ] && have pkg-config; then continue; fi
-		case $(dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null || true) in
-		*"ok installed"*) ;;
-		*) missing="$missing $package" ;;
-		esac
+		installed "$package" || missing="$missing $package"
 	done
 	[ -n "$missing" ] || return 0
 
@@ -48,6 +63,7 @@ debian() {
 		as_root=sudo
 	fi
 	echo "Installing with ${as_root:+sudo }apt-get the system packages that Carina needs:$missing"
+	case $missing in *postgresql*) no_cluster ;; esac
 	# One unreachable third-party source fails the update, but rarely the install.
 	$as_root apt-get update -q || echo "apt-get update failed; trying the package lists at hand." >&2
 	# shellcheck disable=SC2086 # one word a package

@@ -35,6 +35,11 @@ func TestPackages(t *testing.T) {
 			with: map[string]string{"dpkg-query": `[ $4 = npm ] || echo install ok installed`}, want: "=120 npm"},
 		{name: "run", goal: "run", with: map[string]string{"dpkg-query": lacksTwo}, want: "=120 libxi-dev"},
 		{name: "test", goal: "test", with: map[string]string{"dpkg-query": lacksTwo}, want: "=120 libxi-dev xvfb"},
+		{name: "PostgreSQL without a cluster", goal: "test", with: map[string]string{
+			"dpkg-query": `case $4 in postgresql*) exit 1;; *) echo install ok installed;; esac`,
+			"mkdir":      "", "tee": `read -r line; echo "$line" >"$PATH/setting"`,
+			"apt-get": `read -r line <"$PATH/setting"; echo "$* with $line"`, "rm": `echo "removed ${2##*/}"`,
+		}, want: "=120 postgresql with create_main_cluster = false\nremoved carina-install.conf"},
 		{name: "sudo", goal: "run", want: "=120 libxi-dev\nthrough sudo",
 			with: map[string]string{"dpkg-query": lacksTwo, "id": "echo 1000", "sudo": `"$@"; echo through sudo`}},
 		{name: "no sudo", goal: "run", fails: true, want: "apt-get install libxi-dev",
