@@ -93,8 +93,10 @@ func (r *rig) pair(faults nettest.Faults) (client, server *Conn, link *nettest.L
 
 // drain receives until the connection ends.
 func drain(c *Conn) (got []Message, end error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	defer cancel()
 	for {
-		m, err := c.Receive(context.Background())
+		m, err := c.Receive(ctx)
 		if err != nil {
 			return got, err
 		}
