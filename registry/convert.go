@@ -35,6 +35,12 @@ func Convert[T any](value any) (T, error) {
 	return result, err
 }
 
+// ConvertInto is [Convert] into what a pointer points to. Of a struct it sets only
+// the fields that value names.
+func ConvertInto(pointer, value any) error {
+	return store(reflect.ValueOf(pointer).Elem(), value, unlimited, 0)
+}
+
 // store converts value into dst, which is addressable. After an error dst may
 // be partly written.
 func store(dst reflect.Value, value any, l limits, depth int) error {
