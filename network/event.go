@@ -279,8 +279,8 @@ func (p *Plugin) remove(q *peer, why Reason) {
 	if p.server != nil {
 		p.server.release(q.id, why)
 	}
-	if why.Cause == Violation {
-		p.traffic.dropped.Add(1)
+	if p.traffic.count(why.Cause); why.Cause == Violation {
+		p.traffic.dropped++
 		p.app.Log.Warn("dropped a player", "player", q.id, "address", q.address, "reason", why.Text)
 	}
 }

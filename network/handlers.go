@@ -42,7 +42,9 @@ func (p *Plugin) OnDisconnected(f func(Reason)) {
 
 // OnReconnecting adds a client's handler for a broken connection. OnReconnected or
 // OnDisconnected follows.
-func (p *Plugin) OnReconnecting(f func()) { p.handlers.reconnecting = append(p.handlers.reconnecting, f) }
+func (p *Plugin) OnReconnecting(f func()) {
+	p.handlers.reconnecting = append(p.handlers.reconnecting, f)
+}
 
 // OnReconnected adds a client's handler for a session that goes on.
 func (p *Plugin) OnReconnected(f func()) { p.handlers.reconnected = append(p.handlers.reconnected, f) }

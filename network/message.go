@@ -47,7 +47,7 @@ type messageType struct {
 	name       string
 	direction  Direction
 	unreliable bool
-	login bool
+	login      bool
 	typ        reflect.Type
 	codec      *wire.Codec
 	scripted   bool

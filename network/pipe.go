@@ -40,9 +40,9 @@ type pipe struct {
 	unread  atomic.Int64
 
 	mu       sync.Mutex
-	conn *link.Conn // nil between connections
-	backlog  []byte // frames, each a kind and a string
-	start    int    // of the first frame in it that is not acknowledged
+	conn     *link.Conn // nil between connections
+	backlog  []byte     // frames, each a kind and a string
+	start    int        // of the first frame in it that is not acknowledged
 	acked    uint64
 	sent     uint64
 	received uint64
@@ -223,4 +223,16 @@ func (q *peer) rtt() time.Duration {
 		return 0
 	}
 	return q.pipe.conn.RTT()
+}
+
+// congested reports that the peer is away, or that earlier datagrams still wait for
+// room on the path, so that more would only add delay. As rtt, it must not steer the
+// simulation.
+func (q *peer) congested() bool {
+	if q.pipe == nil {
+		return false
+	}
+	q.pipe.mu.Lock()
+	defer q.pipe.mu.Unlock()
+	return q.pipe.conn == nil || q.pipe.conn.Stats().Backlog > 0
 }

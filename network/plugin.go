@@ -86,12 +86,12 @@ type Plugin struct {
 	peers    []*peer // a server's remote players by id, or a client's server
 	host     *peer   // the player on a server that plays
 	caller   PlayerID
-	limit int // of the bytes that a client's server takes in a message
+	limit    int // of the bytes that a client's server takes in a message
 	requests requests
 
 	types    map[uint32]*messageType
 	named    map[string]*messageType
-	terms terms
+	terms    terms
 	calls    map[string]CallOptions
 	hooks    hooks
 	handlers handlers
@@ -104,7 +104,7 @@ type Plugin struct {
 	client  *client
 	inbox   inbox
 	stopped <-chan struct{} // closed when the last server's socket is
-	lastID atomic.Uint32
+	lastID  atomic.Uint32
 	traffic traffic
 	faults  faults
 	ctx     context.Context
@@ -136,14 +136,14 @@ func (p *Plugin) Open(a *app.App) error {
 // workGrace is how long Close lets the work of [Go] run before it cancels that.
 const workGrace = 5 * time.Second
 
-// Close tells the other end that this one has gone, and waits for the work given
-// to [Go]. It calls no handler: to have those of OnLeft run, call Disconnect and
+// Close tells the other end that this one has gone, and waits up to 3 s for it to hear
+// that. It also waits for the work given to [Go]. It calls no handler: to have those of OnLeft run, call Disconnect and
 // run one more frame first.
 func (p *Plugin) Close() error {
 	if p.app == nil {
 		return nil
 	}
-	p.hangUp(p.farewell())
+	p.hangUp(Reason{Cause: p.farewell()})
 	patience := time.AfterFunc(workGrace, p.cancel)
 	p.working.Wait()
 	patience.Stop()
@@ -183,17 +183,20 @@ func (p *Plugin) Address() string { return p.address }
 // Disconnect leaves the server, gives up connecting, or stops listening. What was
 // sent before still arrives. The state is Offline at once, so Connect may follow;
 // OnLeft and OnDisconnected are called before the next tick.
-func (p *Plugin) Disconnect() {
+func (p *Plugin) Disconnect() { p.Stop("") }
+
+// Stop is Disconnect with a text, which a server's clients get in their [Reason].
+func (p *Plugin) Stop(text string) {
 	if p.state != Offline {
-		p.now(event{what: ended, reason: p.farewell()})
+		p.now(event{what: ended, reason: Reason{p.farewell(), text}})
 	}
 }
 
-func (p *Plugin) farewell() Reason {
+func (p *Plugin) farewell() Cause {
 	if p.IsServer() {
-		return Reason{Cause: Stopped}
+		return Stopped
 	}
-	return Reason{Cause: Closed}
+	return Closed
 }
 
 // hangUp closes the sockets, without waiting.

@@ -91,7 +91,8 @@ func (p *Plugin) registerSession() {
 					Fingerprint: o.Fingerprint, RootsFile: homed(o.RootsFile), TrustFirstUse: o.TrustFirstUse,
 				})
 			}).
-		Method("disconnect()", "Leaves the server, gives up connecting, or stops listening.", func(ecs.Entity) { p.Disconnect() }).
+		Method("disconnect(text?)", "Leaves the server, gives up connecting, or stops listening. A server's clients get the text.",
+			func(_ ecs.Entity, text string) { p.Stop(text) }).
 		Method("kick(player, text?)", "Removes a player, who is shown the text.", func(_ ecs.Entity, id PlayerID, text string) { p.Kick(id, text) }).
 		Method("admit(decide)", "Sets a function that gets each applicant's address and ticket, and returns true, false, or the text of a refusal.",
 			func(_ ecs.Entity, decide registry.Callable) { p.admitScript = decide }).
@@ -121,7 +122,9 @@ func (p *Plugin) registerMessages() {
 			return toPlayers(name, message, []PlayerID{to}, false)
 		}).
 		Method("broadcast(name, message?, ...except)", "Sends a message from the server to every player but those given.",
-			func(_ ecs.Entity, name string, message any, except ...PlayerID) error { return toPlayers(name, message, except, true) }).
+			func(_ ecs.Entity, name string, message any, except ...PlayerID) error {
+				return toPlayers(name, message, except, true)
+			}).
 		Method("allowCall(name, options?)", `Lets clients call "Component.member", or emit a signal, on replicated entities that they own.`,
 			func(_ ecs.Entity, name string, options CallOptions) error { return p.AllowCall(name, options) }).
 		Method("call(entity, name, ...args)", "Asks the server to call what it has allowed, and gives the result.",

@@ -100,8 +100,8 @@ func (p *Plugin) listen(address string, o ServerOptions) (err error) {
 			MessageRate: cmp.Or(o.MessageRate, max(500, 8*p.app.Systems.TickRate())),
 		},
 		Refused: func(from net.Addr, why *link.Error) {
-			p.traffic.refused.Add(1)
-			log.Debug("refused a connection", "address", from.String(), "reason", why.Error())
+			reason, _ := reasonOf(why)
+			p.traffic.refuse(log, from, reason)
 		},
 	}
 	var problems [3]error

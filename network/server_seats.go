@@ -57,8 +57,7 @@ func (s *server) accept() {
 			if st, why := s.greet(c); st != nil {
 				s.broke(st, c, st.pipe.carry(s.ctx, c))
 			} else if s.ctx.Err() == nil {
-				s.p.traffic.refused.Add(1)
-				s.log.Debug("refused a connection", "address", c.RemoteAddr().String(), "reason", why.String())
+				s.p.traffic.refuse(s.log, c.RemoteAddr(), why)
 				closeFor(c, why)
 			}
 		})
