@@ -4,6 +4,9 @@
 // Every request is answered with one [Result], which follows the messages that
 // the request caused. A request at the wrong [Stage] does nothing. While one
 // request waits for the database, others get [Busy].
+//
+// The tags of a request allow more text than the rules do, so that a player who
+// types too much gets a [Code], and keeps the connection.
 package messages
 
 // The game and version that a client and a server must agree on.
@@ -69,8 +72,8 @@ type Logout struct{}
 
 // Result answers a request.
 type Result struct {
-	// Request is the request's number. It is 0 when the server ends a session
-	// unasked, as with LoggedInElsewhere; StageLogin then came just before.
+	// Request is the request's number. LoggedInElsewhere may also come unasked,
+	// with 0 here. It always follows a change to StageLogin.
 	Request uint16
 	Code    Code `net:"max=32"`
 	// RetryAfter is the seconds to wait after Throttled.
@@ -83,7 +86,7 @@ type StageChanged struct {
 	Stage Stage `net:"max=16"`
 	// RoomID and RoomName are set at StageArena.
 	RoomID   int64
-	RoomName string `net:"max=128"`
+	RoomName string `net:"max=24"`
 }
 
 // CreateCharacter adds a character to the account. The server sends the new
@@ -102,8 +105,7 @@ type SelectCharacter struct {
 // and holds only what the database has committed.
 type CharacterInfo struct {
 	CharacterID int64
-	// Nickname has up to 16 characters.
-	Nickname string `net:"max=64"`
+	Nickname    string `net:"max=16"`
 	// Figure is the sex: Male or Female.
 	Figure uint8
 	// SuiModel tells whether the character has been created. If not, the
@@ -129,9 +131,9 @@ type LeaveLobby struct{}
 // Room is a row of the RoomList.
 type Room struct {
 	RoomID int64
-	Name   string `net:"max=128"`
+	Name   string `net:"max=24"`
 	// Server is the name of the server that runs the room.
-	Server   string `net:"max=128"`
+	Server   string `net:"max=32"`
 	Players  int32
 	Capacity int32
 }
@@ -180,6 +182,6 @@ type Say struct {
 // Chat is a line that someone said. Its sender gets it too. Both fields are
 // plain text: escape them before they meet markup.
 type Chat struct {
-	Nickname string `net:"max=64"`
-	Text     string `net:"max=1024"`
+	Nickname string `net:"max=16"`
+	Text     string `net:"max=200"`
 }

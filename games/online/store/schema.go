@@ -40,9 +40,8 @@ var migrations = []string{
 		expires BIGINT NOT NULL
 	);
 	CREATE TABLE servers (
-		id          TEXT PRIMARY KEY,
+		address     TEXT PRIMARY KEY,
 		name        TEXT NOT NULL,
-		address     TEXT NOT NULL,
 		fingerprint TEXT NOT NULL,
 		rooms       TEXT NOT NULL,
 		expires     BIGINT NOT NULL

@@ -12,11 +12,11 @@ import (
 
 // Server is what a running server tells the others about itself.
 type Server struct {
-	// ID is new each time that a server starts.
-	ID   string
-	Name string
-	// Address and Fingerprint are what a client needs to connect.
-	Address     string
+	// Address is where clients connect. It identifies the server, so one that
+	// starts again replaces its old rooms at once.
+	Address string
+	Name    string
+	// Fingerprint is that of the server's certificate.
 	Fingerprint string
 	Rooms       []messages.Room
 }
@@ -29,15 +29,16 @@ func (s *Store) Heartbeat(ctx context.Context, server Server, lasts time.Duratio
 	if err != nil {
 		return err
 	}
-	_, err = s.db.ExecContext(ctx, `INSERT INTO servers VALUES ($1, $2, $3, $4, $5, `+s.dialect.now+` + $6)
-		ON CONFLICT (id) DO UPDATE SET rooms = excluded.rooms, expires = excluded.expires`,
-		server.ID, server.Name, server.Address, server.Fingerprint, string(rooms), lasts.Milliseconds())
+	_, err = s.db.ExecContext(ctx, `INSERT INTO servers VALUES ($1, $2, $3, $4, `+s.dialect.now+` + $5)
+		ON CONFLICT (address) DO UPDATE
+		SET name = excluded.name, fingerprint = excluded.fingerprint, rooms = excluded.rooms, expires = excluded.expires`,
+		server.Address, server.Name, server.Fingerprint, string(rooms), lasts.Milliseconds())
 	return err
 }
 
 // Retire takes a server and its rooms off the list at once.
-func (s *Store) Retire(ctx context.Context, serverID string) error {
-	_, err := s.db.ExecContext(ctx, `DELETE FROM servers WHERE id = $1`, serverID)
+func (s *Store) Retire(ctx context.Context, address string) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM servers WHERE address = $1`, address)
 	return err
 }
 
@@ -46,7 +47,7 @@ func (s *Store) Servers(ctx context.Context) (servers []Server, err error) {
 	err = s.eachRow(ctx, func(rows *sql.Rows) error {
 		var server Server
 		var rooms []byte
-		if err := rows.Scan(&server.ID, &server.Name, &server.Address, &server.Fingerprint, &rooms); err != nil {
+		if err := rows.Scan(&server.Address, &server.Name, &server.Fingerprint, &rooms); err != nil {
 			return err
 		}
 		if err := json.Unmarshal(rooms, &server.Rooms); err != nil {
@@ -54,7 +55,7 @@ func (s *Store) Servers(ctx context.Context) (servers []Server, err error) {
 		}
 		servers = append(servers, server)
 		return nil
-	}, `SELECT id, name, address, fingerprint, rooms FROM servers WHERE expires > `+s.dialect.now+` ORDER BY name, id`)
+	}, `SELECT address, name, fingerprint, rooms FROM servers WHERE expires > `+s.dialect.now+` ORDER BY name, address`)
 	return servers, err
 }
 

@@ -10,10 +10,10 @@ import (
 )
 
 var (
-	east = Server{ID: "e", Name: "East", Address: "east.example:1", Fingerprint: "ee", Rooms: []messages.Room{
+	east = Server{Name: "East", Address: "east.example:1", Fingerprint: "ee", Rooms: []messages.Room{
 		{RoomID: 1 << 52, Name: `大厅 "';--`, Server: "East", Players: 2, Capacity: 8},
 	}}
-	west = Server{ID: "w", Name: "West", Address: "west.example:2", Fingerprint: "ff"}
+	west = Server{Name: "West", Address: "west.example:2", Fingerprint: "ff"}
 )
 
 func TestRoomList(t *testing.T) {
@@ -39,9 +39,9 @@ func TestRoomList(t *testing.T) {
 		listed(east, west)
 
 		emptied := east
-		emptied.Rooms = nil
+		emptied.Name, emptied.Fingerprint, emptied.Rooms = "Restarted", "dd", nil
 		want(t, a.Heartbeat(ctx, emptied, time.Hour), messages.OK)
-		want(t, b.Retire(ctx, west.ID), messages.OK)
+		want(t, b.Retire(ctx, west.Address), messages.OK)
 		listed(emptied)
 	})
 }
@@ -59,39 +59,39 @@ func TestTickets(t *testing.T) {
 		issue := func() string {
 			t.Helper()
 			session, _ = a.Login(ctx, "ada", password, home)
-			transfer, err := a.IssueTicket(ctx, session, east.ID, 1<<52)
+			transfer, err := a.IssueTicket(ctx, session, east.Address, 1<<52)
 			if err != nil || transfer.Address != east.Address || transfer.Fingerprint != east.Fingerprint {
 				t.Fatalf("got %v, %v", transfer, err)
 			}
 			return transfer.Ticket
 		}
 
-		_, err := a.IssueTicket(ctx, session, west.ID, 1)
+		_, err := a.IssueTicket(ctx, session, west.Address, 1)
 		want(t, err, messages.RoomGone)
 		want(t, a.SaveCharacter(ctx, session, c), messages.OK)
 
 		ticket := issue()
 		want(t, a.SaveCharacter(ctx, session, c), messages.LoggedInElsewhere)
-		want(t, redeem(scalar[string](t, a, `SELECT hash FROM tickets`), east.ID), messages.BadTicket)
-		want(t, redeem(ticket, west.ID), messages.BadTicket)
-		next, room, err := b.RedeemTicket(ctx, ticket, east.ID)
+		want(t, redeem(scalar[string](t, a, `SELECT hash FROM tickets`), east.Address), messages.BadTicket)
+		want(t, redeem(ticket, west.Address), messages.BadTicket)
+		next, room, err := b.RedeemTicket(ctx, ticket, east.Address)
 		if err != nil || room != 1<<52 {
 			t.Fatalf("got room %d, %v", room, err)
 		}
-		want(t, redeem(ticket, east.ID), messages.BadTicket)
+		want(t, redeem(ticket, east.Address), messages.BadTicket)
 		want(t, b.SaveCharacter(ctx, next, c), messages.OK)
 
 		ticket = issue()
-		if got := atOnce(6, func(int) error { return redeem(ticket, east.ID) }); got[messages.OK] != 1 || got[messages.BadTicket] != 5 {
+		if got := atOnce(6, func(int) error { return redeem(ticket, east.Address) }); got[messages.OK] != 1 || got[messages.BadTicket] != 5 {
 			t.Errorf("six uses at once gave %v", got)
 		}
 
 		ticket = issue()
 		want(t, login(a, "ada", password, home), messages.OK)
-		want(t, redeem(ticket, east.ID), messages.BadTicket)
+		want(t, redeem(ticket, east.Address), messages.BadTicket)
 
 		ticket = issue()
 		pass(t, a, 30*time.Second)
-		want(t, redeem(ticket, east.ID), messages.BadTicket)
+		want(t, redeem(ticket, east.Address), messages.BadTicket)
 	})
 }

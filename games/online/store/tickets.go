@@ -12,12 +12,12 @@ import (
 const ticketLife = 30 * time.Second
 
 // IssueTicket ends a session, and returns what lets its player begin the next
-// on another server, in one of its rooms. Only the ticket's hash is stored.
-func (s *Store) IssueTicket(ctx context.Context, session Session, serverID string, room int64) (messages.Transfer, error) {
-	transfer := messages.Transfer{Ticket: rand.Text()}
+// on the server at address, in one of its rooms. Only the ticket's hash is stored.
+func (s *Store) IssueTicket(ctx context.Context, session Session, address string, room int64) (messages.Transfer, error) {
+	transfer := messages.Transfer{Address: address, Ticket: rand.Text()}
 	err := s.within(ctx, session, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `SELECT address, fingerprint FROM servers WHERE id = $1 AND expires > `+s.dialect.now,
-			serverID).Scan(&transfer.Address, &transfer.Fingerprint)
+		err := tx.QueryRowContext(ctx, `SELECT fingerprint FROM servers WHERE address = $1 AND expires > `+s.dialect.now,
+			address).Scan(&transfer.Fingerprint)
 		if err != nil {
 			return orRefuse(err, messages.RoomGone)
 		}
@@ -25,7 +25,7 @@ func (s *Store) IssueTicket(ctx context.Context, session Session, serverID strin
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, `+s.dialect.now+` + $6)`,
-			digest(transfer.Ticket), session.Account, session.Number, serverID, room, ticketLife.Milliseconds())
+			digest(transfer.Ticket), session.Account, session.Number, address, room, ticketLife.Milliseconds())
 		return err
 	})
 	return transfer, err
@@ -34,10 +34,10 @@ func (s *Store) IssueTicket(ctx context.Context, session Session, serverID strin
 // RedeemTicket begins a session, and returns the room to join. A ticket works
 // once, for 30 seconds, on the server that it names, and only if nobody has
 // logged in to the account since.
-func (s *Store) RedeemTicket(ctx context.Context, ticket, serverID string) (session Session, room int64, err error) {
+func (s *Store) RedeemTicket(ctx context.Context, ticket, address string) (session Session, room int64, err error) {
 	err = s.transact(ctx, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, `DELETE FROM tickets WHERE hash = $1 AND server = $2 AND expires > `+s.dialect.now+`
-			RETURNING account, session, room`, digest(ticket), serverID).Scan(&session.Account, &session.Number, &room)
+			RETURNING account, session, room`, digest(ticket), address).Scan(&session.Account, &session.Number, &room)
 		if err == nil {
 			session, err = nextSession(ctx, tx, session)
 		}
