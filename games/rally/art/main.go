@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/carina-engine/carina/games/internal/craft"
 )
 
 //go:generate go run . ../assets
@@ -18,9 +20,9 @@ func main() {
 	land := newLand()
 	for name, build := range map[string]func() ([]byte, error){
 		"heights.png": land.heightmap, "road.png": land.roadmap, "course.json": land.course, "grain.png": grain, "crate.png": crate,
-		"car.glb": car().glb, "wheel.glb": wheel().glb, "pine.glb": pine().glb, "rock.glb": rock().glb, "ramp.glb": ramp().glb,
-		"engine.wav": wav(0.5, engine()), "skid.wav": wav(1, skid()), "thud.wav": wav(0.35, thud()), "knock.wav": wav(0.2, knock()),
-		"beep.wav": wav(0.3, notes(0, 440)), "gate.wav": wav(0.5, notes(0.08, 784, 1175)), "finish.wav": wav(1, notes(0.13, 523, 659, 784, 1047)),
+		"car.glb": car().GLB, "wheel.glb": wheel().GLB, "pine.glb": craft.Pine().GLB, "rock.glb": craft.Rock().GLB, "ramp.glb": ramp().GLB,
+		"engine.wav": craft.WAV(0.5, engine()), "skid.wav": craft.WAV(1, skid()), "thud.wav": craft.WAV(0.35, thud()), "knock.wav": craft.WAV(0.2, knock()),
+		"beep.wav": craft.WAV(0.3, craft.Notes(0, 440)), "gate.wav": craft.WAV(0.5, craft.Notes(0.08, 784, 1175)), "finish.wav": craft.WAV(1, craft.Notes(0.13, 523, 659, 784, 1047)),
 	} {
 		data, err := build()
 		if err == nil {
