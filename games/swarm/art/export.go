@@ -82,7 +82,11 @@ func (f *figure) animation(c clip) gltf.Animation {
 	for step := range steps + 1 {
 		times = append(times, c.seconds*float32(step)/steps)
 		pose := make([]motion, len(f.joints))
-		c.pose(2*math.Pi*float32(step%steps)/steps, pose)
+		key := step % steps
+		if c.once {
+			key = step
+		}
+		c.pose(2*math.Pi*float32(key)/steps, pose)
 		pose[0].move = pose[0].move.Add(c.travel.Mul(float32(step) / steps))
 		for i, m := range pose {
 			tracks[i] = append(tracks[i], m)

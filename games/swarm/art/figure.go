@@ -167,6 +167,7 @@ type clip struct {
 	seconds float32
 	pose    func(phase float32, joints []motion)
 	travel  geom.Vec3 // how far the first joint goes in a cycle
+	once    bool      // it ends in its last pose, and not in its first
 }
 
 func sin(x float32) float32 { return float32(math.Sin(float64(x))) }

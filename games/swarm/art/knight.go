@@ -30,9 +30,19 @@ type squire struct {
 // knight is the examples' character. It shows all that a model can do: it has
 // slots for things to hold, morph targets, and a clip that moves its root.
 func knight() ([]byte, error) {
-	k := squire{figure: newFigure("Knight", 64)}
+	k := newSquire("Knight", tabard)
+	k.buildBody()
+	k.buildHelmet()
+	k.buildFace()
+	k.buildLimbs()
+	k.clips = k.moves()
+	return k.glb()
+}
+
+func newSquire(name string, cloth rgb) *squire {
+	k := &squire{figure: newFigure(name, 64)}
 	a := k.atlas
-	k.steel, k.iron, k.tabard, k.leather = a.swatch(steel), a.swatch(iron), a.swatch(tabard), a.swatch(leather)
+	k.steel, k.iron, k.tabard, k.leather = a.swatch(steel), a.swatch(iron), a.swatch(cloth), a.swatch(leather)
 	k.skin, k.gold, k.dark = a.swatch(skin), a.swatch(gold), a.swatch(ink)
 	k.root = k.joint("root", noParent, 0, 0, 0)
 	k.hips = k.joint("hips", k.root, 0, 0.76, 0)
@@ -40,14 +50,14 @@ func knight() ([]byte, error) {
 	k.chest = k.joint("chest", k.spine, 0, 1, 0)
 	k.head = k.joint("head", k.chest, 0, 1.22, 0)
 	k.plume = k.joint("plume", k.head, 0, 1.7, -0.03)
-	k.buildBody()
-	k.buildHead()
+	return k
+}
+
+func (k *squire) buildLimbs() {
 	for i, s := range [2]side{{".l", 1}, {".r", -1}} {
 		k.buildArm(i, s)
 		k.buildLeg(i, s)
 	}
-	k.clips = k.moves()
-	return k.glb()
 }
 
 func (k *squire) buildBody() {
@@ -71,7 +81,7 @@ func (k *squire) buildBody() {
 	}
 }
 
-func (k *squire) buildHead() {
+func (k *squire) buildHelmet() {
 	head, plume := on(k.head), on(k.plume)
 	k.add(shape{at: geom.V3(0, 1.42, 0.01), sides: 12, rings: ball(7, 0.225, 0.215, 0.22, head, k.skin)})
 	// The helmet is pushed back, to show the face.
@@ -90,6 +100,10 @@ func (k *squire) buildHead() {
 		{0.17, 0.055, 0.085, plume, patch{}},
 		{0.33, 0, 0, plume, patch{}},
 	}})
+}
+
+func (k *squire) buildFace() {
+	head := on(k.head)
 	k.add(shape{at: geom.V3(0, 1.385, 0.225), sides: 5, rings: ball(3, 0.03, 0.026, 0.03, head, k.skin)})
 
 	eyes := len(k.vertices)

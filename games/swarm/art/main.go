@@ -1,6 +1,7 @@
 // Art makes the sample game's models, ground texture and sound, and the
-// examples' knight, so that the repository needs nobody else's. Run it with go
-// generate, which gives it the game's folder of assets.
+// figures of the examples and the online game, so that the repository needs
+// nobody else's. Run it with go generate, which gives it the game's folder of
+// assets.
 package main
 
 import (
@@ -25,6 +26,8 @@ func pieces() []piece {
 		{"chime.wav", chime},
 		{"../../../examples/character/meshes/knight.glb", knight},
 		{"../../../examples/crowd/meshes/knight.glb", knight},
+		{"../../online/arena/view/assets/champion.glb", champion},
+		{"../../online/arena/view/assets/huntress.glb", huntress},
 	}
 }
 
