@@ -27,7 +27,7 @@ spawn("Shape", { shape: "plane", size: [3, 0, 5], position: grid.cellToWorld([16
 const goal = create("FlowField", "/game/goal", { position: grid.cellToWorld([21, 2]) });
 create("Shape", "/game/goal/flag", { shape: "cone", size: [0.6, 1.6, 0.6], position: [0, 0.8, 0], color: "#ffd23f" });
 const walkers = Array.from({ length: 24 }, (_, i) =>
-  spawn("Shape", { shape: "sphere", size: 0.5, position: grid.cellToWorld([1 + (i % 6), 1 + Math.floor(i / 6)]), color: "#4fb3ff", Agent: { radius: 0.25 } }),
+  spawn("Shape", { shape: "sphere", size: 0.5, position: grid.cellToWorld([1 + (i % 6), 1 + Math.floor(i / 6)]), color: "#4fb3ff", Agent: { radius: 0.25, speed: 4.5 } }),
 );
 const gather = () => {
   for (const walker of walkers) walker.Agent.goTo(goal);
