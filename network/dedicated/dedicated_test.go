@@ -213,7 +213,11 @@ func TestASecondSignalEndsAServerThatHangs(t *testing.T) {
 	p.logged("a player joined")
 	p.must(p.cmd.Process.Signal(syscall.SIGTERM))
 	p.answers("/healthz", http.StatusServiceUnavailable, "stopping")
-	p.must(p.cmd.Process.Signal(syscall.SIGTERM))
+	go func() { // the check may fail a moment before the signal is handed back
+		for p.cmd.Process.Signal(syscall.SIGTERM) == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+	}()
 	if err := p.cmd.Wait(); err == nil || !strings.Contains(err.Error(), "terminated") {
 		t.Errorf("the process ended with %v", err)
 	}

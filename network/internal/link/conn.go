@@ -302,7 +302,6 @@ func (c *Conn) RTT() time.Duration { return c.quic.ConnectionStats().SmoothedRTT
 // without the UDP and IP headers.
 type Stats struct {
 	BytesSent, BytesReceived uint64
-	PacketsSent, PacketsLost uint64
 	// DatagramsDropped counts those that the path had no room for.
 	DatagramsDropped uint64
 	// Backlog is the bytes of datagrams now waiting for room. While there are
@@ -313,7 +312,7 @@ type Stats struct {
 // Stats returns the counts so far.
 func (c *Conn) Stats() Stats {
 	q := c.quic.ConnectionStats()
-	s := Stats{BytesSent: q.BytesSent, BytesReceived: q.BytesReceived, PacketsSent: q.PacketsSent, PacketsLost: q.PacketsLost}
+	s := Stats{BytesSent: q.BytesSent, BytesReceived: q.BytesReceived}
 	s.Backlog, s.DatagramsDropped = c.pacer.stats()
 	return s
 }

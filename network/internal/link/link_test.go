@@ -92,8 +92,10 @@ func (r *rig) pair(faults nettest.Faults) (client, server *Conn, link *nettest.L
 }
 
 // drain receives until the connection ends.
-func drain(c *Conn) (got []Message, end error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+func drain(c *Conn) ([]Message, error) { return drainFor(c, 5*time.Minute) }
+
+func drainFor(c *Conn, limit time.Duration) (got []Message, end error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	for {
 		m, err := c.Receive(ctx)
@@ -270,7 +272,7 @@ func TestCongestionDelaysLittleAndStarvesNothing(t *testing.T) {
 			}
 		})
 		time.Sleep(5 * time.Second)
-		_, _ = client.Poll(nil)
+		_, _ = drainFor(client, 0)
 		r.must(server.Send(2, make([]byte, 100<<10)))
 		var count, delay time.Duration
 		for {
@@ -297,9 +299,8 @@ func TestABurstOfDatagramsOnAGoodLink(t *testing.T) {
 		for i := range uint32(120) {
 			r.must(server.SendDatagram(i, make([]byte, i)))
 		}
-		time.Sleep(50 * time.Millisecond)
-		got, err := client.Poll(nil)
-		if s := server.Stats(); err != nil || len(got) != 120 || s.Backlog != 0 || s.BytesSent < 120*119/2 {
+		got, err := drainFor(client, 50*time.Millisecond)
+		if s := server.Stats(); !errors.Is(err, context.DeadlineExceeded) || len(got) != 120 || s.Backlog != 0 || s.BytesSent < 120*119/2 {
 			r.Errorf("got %d of 120, %v, with %+v", len(got), err, s)
 		}
 	})

@@ -13,23 +13,6 @@ const (
 	inboxBytes    = 1 << 20
 )
 
-// Poll appends the messages that have come, 1,024 at most, and does not wait.
-// Once the connection has ended, it returns the last of them with an [*Error].
-func (c *Conn) Poll(dst []Message) ([]Message, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.inbox) > 0 {
-		dst = append(dst, c.inbox...)
-		clear(c.inbox)
-		c.inbox, c.inboxBytes = c.inbox[:0], 0
-		c.changed.Broadcast()
-	}
-	if c.err != nil {
-		return dst, c.err
-	}
-	return dst, nil
-}
-
 // Receive waits for the next message. After the last it returns an [*Error]; if
 // ctx ends first, ctx's error.
 func (c *Conn) Receive(ctx context.Context) (Message, error) {
