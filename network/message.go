@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/messages"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/network/internal/wire"
@@ -116,6 +117,9 @@ func (p *Plugin) define(t *messageType) (err error) {
 	} else if t.codec, err = wire.For(t.typ); err != nil {
 		return fmt.Errorf("the message %s: %w", t.name, err)
 	}
+	if p.isSignal(t.name) {
+		return fmt.Errorf("%s is one of the network's signals; give the message another name", t.name)
+	}
 	old := p.named[t.name]
 	if other := p.types[t.number]; other != nil && other != old {
 		return fmt.Errorf("the messages %s and %s both have the number %d; give one another", other.name, t.name, t.number)
@@ -135,7 +139,7 @@ func (p *Plugin) define(t *messageType) (err error) {
 		delete(p.types, old.number)
 	}
 	p.types[t.number], p.named[t.name] = t, t
-	messages.Of(p.app.World)[t.name] = t.typ
+	ecs.Resource[messages.Types](p.app.World).ByName[t.name] = t.typ
 	return nil
 }
 

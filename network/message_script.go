@@ -133,11 +133,15 @@ func (a action) Call(...any) (any, error) {
 	return nil, nil
 }
 
+func (p *Plugin) isSignal(name string) bool {
+	return slices.ContainsFunc(p.app.Registry.Signals(p.self), func(s registry.Signal) bool { return s.Name == name })
+}
+
 // onForScript hears a message, or else one of the service's signals.
 func (p *Plugin) onForScript(name string, handler registry.Callable) (registry.Callable, error) {
 	t, missing := p.typeNamed(name)
 	if missing != nil {
-		if !slices.ContainsFunc(p.app.Registry.Signals(p.self), func(s registry.Signal) bool { return s.Name == name }) {
+		if !p.isSignal(name) {
 			return nil, missing
 		}
 		on, err := p.app.Registry.Common().Member("on")

@@ -18,6 +18,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -122,6 +123,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.types, p.named, p.terms, p.calls = map[uint32]*messageType{}, map[string]*messageType{}, terms{}, map[string]CallOptions{}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	snapshot.Local[messages.Types](a.Snapshots)
+	ecs.Resource[messages.Types](a.World).ByName = map[string]reflect.Type{}
 	p.journal.Handle(eventsCommand, p.applyBatch)
 	p.handle(kindMessage, p.receiveMessage)
 	p.handle(kindCall, p.receiveCall)

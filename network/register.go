@@ -63,6 +63,8 @@ func (p *Plugin) registerSession() {
 		Signal("disconnected(reason)", "On a client or a host, the session has ended, or could not begin.").
 		Signal("reconnecting()", "On a client, the connection broke.").
 		Signal("reconnected()", "On a client, the session goes on.").
+		Property("game", "The game's name, which must be the same at both ends. The carina command makes it the game's id.",
+			func(ecs.Entity) string { return p.Game }, func(_ ecs.Entity, game string) { p.Game = game }).
 		Property("version", "The game's version, which must be the same at both ends.",
 			func(ecs.Entity) string { return p.Version }, func(_ ecs.Entity, version string) { p.Version = version }).
 		Property("state", "What part this end plays.", func(ecs.Entity) State { return p.state }, nil).

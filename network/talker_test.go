@@ -2,11 +2,14 @@ package network_test
 
 import (
 	"fmt"
+	"log/slog"
 	"testing"
 
 	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/network/playtest"
 )
+
+var quiet = slog.New(slog.DiscardHandler)
 
 type (
 	line struct {

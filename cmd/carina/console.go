@@ -93,7 +93,7 @@ func splitNames(known *pflag.FlagSet, args []string) (names, flags []string) {
 // openConsole starts a game, or the engine alone if game is empty.
 func openConsole(c *cobra.Command, game string, flags []string) error {
 	if game == "" {
-		return play(c, carina.New(carina.Config{}), flags)
+		return play(c, withNetwork(carina.Config{}), flags)
 	} else if !isGoGame(game) {
 		return runGame(c, game, flags)
 	}

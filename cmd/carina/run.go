@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/scripttest"
+	"github.com/carina-engine/carina/network"
 )
 
 func runCommand() *cobra.Command {
@@ -35,6 +36,13 @@ A folder with Go sources is built and run; --help after it lists its own flags.`
 	}, cli.NewRun().RunFlags())
 }
 
+// withNetwork returns a game of scripts. A Go game adds the network itself.
+func withNetwork(config carina.Config) *carina.Game {
+	g := carina.New(config)
+	g.Fail(g.Use(&network.Plugin{Game: g.Saves.Game}))
+	return g
+}
+
 func runGame(c *cobra.Command, game string, flags []string) error {
 	if isGoGame(game) {
 		return runGoGame(c, game, flags)
@@ -43,7 +51,7 @@ func runGame(c *cobra.Command, game string, flags []string) error {
 	if err != nil {
 		return err
 	}
-	g := carina.New(config)
+	g := withNetwork(config)
 	if manifest, _ := cli.ReadManifest(os.DirFS(config.Dir), config.Dir); isNebula(game) && !manifest.Found() { // the game tells of a bad one
 		if err := assignExport(g.Assets, game); err != nil {
 			return errors.Join(err, g.Close())
@@ -66,7 +74,7 @@ func withLauncher(c *cobra.Command, game string, use func(dir string, launch scr
 
 func inProcess(config carina.Config) scripttest.Launch {
 	return func(_ context.Context, _ cli.Job, flags []string, output io.Writer) int {
-		return carina.New(config).Execute(flags, output, output)
+		return withNetwork(config).Execute(flags, output, output)
 	}
 }
 

@@ -8,14 +8,18 @@ import (
 	"github.com/carina-engine/carina/ecs"
 )
 
-// Types is a local resource: the struct of each message, by name.
-type Types struct{ byName map[string]reflect.Type }
+// Types is a local resource.
+type Types struct {
+	// ByName holds the struct of each message.
+	ByName map[string]reflect.Type
+}
 
-// Of returns a world's messages, to read or to add to.
-func Of(w *ecs.World) map[string]reflect.Type {
-	t := ecs.Resource[Types](w)
-	if t.byName == nil {
-		t.byName = map[string]reflect.Type{}
+// In returns a world's messages. It adds no resource to one without a network.
+func In(w *ecs.World) map[string]reflect.Type {
+	for id := range ecs.ID(w.Components()) {
+		if w.Info(id).Type == reflect.TypeFor[Types]() {
+			return ecs.Resource[Types](w).ByName
+		}
 	}
-	return t.byName
+	return nil
 }

@@ -26,6 +26,7 @@ func Declarations(r *registry.Registry, game *Game) string {
 	w.components()
 	w.classes()
 	w.signals()
+	w.messages(game)
 	w.functions(functionTree(r))
 	// Within a module's declaration, nothing may say "declare" again.
 	written := strings.NewReplacer("\ndeclare ", "\n", "\nexport declare ", "\nexport ").Replace(strings.Join(w.core.lines, "\n"))

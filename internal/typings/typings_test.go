@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"github.com/carina-engine/carina"
+	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/internal/testenv"
 	"github.com/carina-engine/carina/internal/typings"
+	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -20,6 +22,9 @@ var update = flag.Bool("update", false, "write docs/reference*.md")
 func newGame(t *testing.T) *carina.Game {
 	g := carina.New(carina.Config{Mode: carina.Headless})
 	t.Cleanup(func() { _ = g.Close() })
+	if err := g.Use(&network.Plugin{}); err != nil {
+		t.Fatal(err)
+	}
 	return g
 }
 
@@ -130,6 +135,18 @@ func TestAGamesOwnPartsAreDeclaredInAnyOrder(t *testing.T) {
 		"if it has none of the fallback's type. */\n    get(key: string): unknown;",
 	} {
 		if !strings.Contains(texts[0], want) {
+			t.Errorf("the typings lack %s", want)
+		}
+	}
+}
+
+func TestMessagesAreDeclared(t *testing.T) {
+	g := newGame(t)
+	n, _ := app.Find[*network.Plugin](g.App)
+	network.Define[health](n, 1, network.ToClient, network.Named("Hurt"))
+	text := typings.Declarations(g.Registry, &typings.Game{})
+	for _, want := range []string{"interface Messages {\n    Hurt: { /** Hit points. Range: 0 to 100. */ hp: number;", `mood?: "calm" | "angry" };`} {
+		if !strings.Contains(text, want) {
 			t.Errorf("the typings lack %s", want)
 		}
 	}
