@@ -31,7 +31,10 @@ func TestABadClientIsDroppedAlone(t *testing.T) {
 			{"47 is no kind", raw(47)},
 			{"only a client takes the answer", raw(network.KindReply, 6, 1, 0)},
 			{"the count of messages", func(k *talker) { k.Net.SendRaw(network.KindAck, []byte{100}, true) }},
-			{"a call came in a datagram", func(k *talker) { k.Net.SendRaw(network.KindCall, nil, false) }},
+			{"a call came in a datagram", func(k *talker) {
+				k.Net.SendRaw(network.KindCall, nil, false)
+				s.Step(1) // or the stream may overtake it
+			}},
 			{"over 500 messages a second", func(k *talker) {
 				for range 5000 {
 					k.order.Send(order{})

@@ -1,5 +1,5 @@
 // A chat room. Run it twice, and press Host in one window and Join in the other.
-import { create, network, onFrame, setting } from "carina";
+import { create, lookup, network, onFrame, setting } from "carina";
 
 network.define("Hello", "server", { name: "string(16)" });
 network.define("Say", "server", { text: "string(200)" });
@@ -21,7 +21,8 @@ network.on("left", (player, reason) => {
 });
 
 // A player's side, which the host has too.
-create("Column", "/gui/room", { area: [16, 16, "100%-32", "100%-32"] });
+lookup("/sys/servers/gfx").setClearColor(0.03, 0.035, 0.05, 1);
+create("Column", "/gui/room", { area: [16, 16, "100%-16", "100%-16"] });
 create("Row", "/gui/room/top");
 const name = create("EditBox", "/gui/room/top/name", { text: setting("name", "Ada"), maxLength: 16, stretch: 1 });
 const address = create("EditBox", "/gui/room/top/address", { text: setting("address", "127.0.0.1:7777"), stretch: 1 });

@@ -168,4 +168,7 @@ func (s *Session) close() {
 	for len(s.Ends) > 0 {
 		s.Remove(s.Ends[len(s.Ends)-1])
 	}
+	if s.memory != nil {
+		time.Sleep(time.Second) // the scripts' compiler leaves a goroutine asleep, which a bubble must not end with
+	}
 }
