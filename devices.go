@@ -64,11 +64,28 @@ func (g *Game) firstDisplayMode() render.DisplayMode {
 
 // callScript calls a function that a module exports, by default the game's entry.
 func (g *Game) callScript(module asset.ID, function string, args []any) error {
-	if module = cmp.Or(module, g.config.Script); module == "" || strings.HasSuffix(string(module), ".n2") {
-		return fmt.Errorf("nothing is called %q; give that name a function with gui.handle", function)
+	module, err := g.moduleOf(module, function)
+	if err == nil {
+		_, err = scriptjs.Call[any](g.Scripts, module, function, args...)
 	}
-	_, err := scriptjs.Call[any](g.Scripts, module, function, args...)
 	return err
+}
+
+// checkScript says why callScript would find no such function.
+func (g *Game) checkScript(module asset.ID, function string) error {
+	module, err := g.moduleOf(module, function)
+	if err != nil {
+		return err
+	}
+	return g.Scripts.CheckExport(module, function)
+}
+
+func (g *Game) moduleOf(named asset.ID, function string) (asset.ID, error) {
+	module := cmp.Or(named, g.config.Script)
+	if module == "" || strings.HasSuffix(string(module), ".n2") {
+		return "", fmt.Errorf("nothing is called %q; give that name a function with gui.handle", function)
+	}
+	return module, nil
 }
 
 // connectScriptActions runs each "script:" action in the console session that

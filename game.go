@@ -115,7 +115,7 @@ func New(config Config) *Game {
 	))
 	g.connectScriptActions()
 	g.DropDown.SetEnabled(!config.NoConsole)
-	g.GUI.SetScriptCaller(g.callScript)
+	g.GUI.SetScriptCaller(g.callScript, g.checkScript)
 	if err == nil {
 		err = manifest.Apply(g.Assets, g.Input.Define)
 	}

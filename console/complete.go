@@ -94,7 +94,7 @@ func (s *Session) candidates(before []string, word string) []string {
 			return names
 		})...)
 	case len(before) == 1 && (strings.HasSuffix(name, "addcomponent") || strings.HasSuffix(name, "removecomponent")):
-		return p.componentNames()
+		return slices.DeleteFunc(p.componentNames(), func(name string) bool { return p.registry.TypeNamed(name).IsService() })
 	}
 	if e, name, err := s.target(before[0]); err == nil && len(name) <= longestName && p.componentHas(e, strings.ToLower(name)) {
 		if c, err := p.registry.Command(e, name); err == nil && c.Member.Kind != registry.Method && len(c.Params) > 0 {

@@ -10,7 +10,7 @@ import (
 	"github.com/carina-engine/carina/registry"
 )
 
-// Rect is a rectangle of the window, in the interface's pixels from the top left.
+// Rect is a rectangle of the window, in pixels from the top left.
 type Rect struct{ X, Y, Width, Height float32 }
 
 // Center returns its middle.
@@ -45,11 +45,38 @@ var alignNames = []string{"start", "center", "end"}
 // Names lists the sides as scripts spell them.
 func (Align) Names() []string { return slices.Clone(alignNames) }
 
-// Rect returns where it is in the window, also where it is clipped or hidden.
+// Rect returns where it is in the window, in the interface's pixels, also where it is clipped or hidden.
 func (w Widget) Rect() Rect {
 	w.p.fit()
 	r := w.w.Rect()
 	return sampled(w, "rect", Rect{r.Min.X, r.Min.Y, r.Size().X, r.Size().Y})
+}
+
+// WindowRect is [Widget.Rect] in the window's pixels, as the pointer is. The two differ while the interface is scaled.
+func (w Widget) WindowRect() Rect {
+	w.p.fit()
+	r := w.w.Rect()
+	at, size := r.Min.Mul(w.p.scale), r.Size().Mul(w.p.scale)
+	return sampled(w, "windowRect", Rect{at.X, at.Y, size.X, size.Y})
+}
+
+// MinSize returns the pixels of the least size that it takes.
+func (w Widget) MinSize() geom.Vec2 { return w.limit("MinSize") }
+
+// SetMinSize sets that.
+func (w Widget) SetMinSize(size geom.Vec2) { w.must("MinSize", propertyText(size)) }
+
+// MaxSize returns the pixels of the greatest size that it takes. Zero on an axis is no limit.
+func (w Widget) MaxSize() geom.Vec2 { return w.limit("MaxSize") }
+
+// SetMaxSize sets that.
+func (w Widget) SetMaxSize(size geom.Vec2) { w.must("MaxSize", propertyText(size)) }
+
+func (w Widget) limit(property string) geom.Vec2 {
+	w.p.fit()
+	text, _ := w.w.Property(property)
+	pair, _ := ui.ParsePair(text) // the toolkit wrote it
+	return sampled(w, property, pair.Of(w.p.ctx.Display()))
 }
 
 // Position returns the pixels of its position, which counts from where its alignment says.
@@ -95,7 +122,21 @@ func (w Widget) SetMargin(left, top, right, bottom float32) {
 }
 
 // SetPadding sets the pixels at each side of its content, across and down.
-func (w Widget) SetPadding(across, down float32) { w.must("Padding", fmt.Sprint(across, down)) }
+func (w Widget) SetPadding(across, down float32) { w.SetPaddingSides(across, down, across, down) }
+
+// SetPaddingSides sets the pixels at each of the four sides.
+func (w Widget) SetPaddingSides(left, top, right, bottom float32) {
+	w.must("Padding", fmt.Sprint(left, top, right, bottom))
+}
+
+// padding reads it for a script: across and down, or all four if they differ.
+func (w Widget) padding() any {
+	sides := w.numbers("Padding")
+	if len(sides) == 2 {
+		return geom.V2(sides[0], sides[1])
+	}
+	return sides
+}
 
 // Stretch returns its share of a container's spare room.
 func (w Widget) Stretch() float32 { return sampled(w, "stretch", w.w.NumberProperty("Stretch", 0)) }
@@ -113,6 +154,18 @@ func lengthOf(property string) func(Widget) any {
 			return ui.FormatNumber(100*d.Scale) + "%"
 		}
 		return fmt.Sprintf("%s%%%+g", ui.FormatNumber(100*d.Scale), d.Offset)
+	}
+}
+
+// sideOf is lengthOf for a width or a height. One that is left to the content reads as the pixels that it has.
+func sideOf(property string, axis int) func(Widget) any {
+	given := lengthOf(property)
+	return func(w Widget) any {
+		if sampled(w, "sized:"+property, w.w.Sized(axis)) {
+			return given(w)
+		}
+		size := w.Size()
+		return [2]float32{size.X, size.Y}[axis]
 	}
 }
 
@@ -156,8 +209,8 @@ func registerArea(k definition[Widget]) {
 	const length = `: pixels, or a text such as "50%" or "100%-20".`
 	k.property("x", "Its position across"+length, lengthOf("XPosition"), setter("XPosition"))
 	k.property("y", "Its position down"+length, lengthOf("YPosition"), setter("YPosition"))
-	k.property("width", "Its width"+length, lengthOf("Width"), setter("Width"))
-	k.property("height", "Its height"+length, lengthOf("Height"), setter("Height"))
+	k.property("width", "Its width"+length, sideOf("Width", 0), setter("Width"))
+	k.property("height", "Its height"+length, sideOf("Height", 1), setter("Height"))
 	k.property("position", "Its position in pixels.", Widget.Position, Widget.SetPosition)
 	k.property("size", "Its size in pixels. Zero on an axis means what suits its content.", Widget.Size, Widget.SetSize)
 	k.property("area", `Its left, top, right and bottom edges, such as [10, 10, "100%-10", 40] or as a layout spells them.`,
@@ -166,11 +219,14 @@ func registerArea(k definition[Widget]) {
 	k.alignment("valign", "The side of its parent that y counts from.", "VerticalAlignment", "Top", "Centre", "Bottom")
 	k.property("margin", "The room that a container leaves round it: one length, two for across and down, or left, top, right and bottom.",
 		func(w Widget) any { return w.text("Margin") }, setter("Margin"))
-	k.property("padding", "The pixels at each side of its content: one number, or two for across and down.",
-		func(w Widget) any { return sampled(w, "padding", w.w.Padding()) }, setter("Padding"))
+	k.property("padding", "The pixels at each side of its content: one number, two for across and down, or left, top, right and bottom.",
+		Widget.padding, setter("Padding"))
 	k.property("stretch", "Its share of a container's spare room.", Widget.Stretch, Widget.SetStretch)
 	k.property("span", "How many columns of a grid it takes.", Widget.Span, Widget.SetSpan)
-	k.property("rect", "Where it is in the window.", Widget.Rect, nil)
+	k.property("minSize", "The least size that it takes, in pixels.", Widget.MinSize, Widget.SetMinSize)
+	k.property("maxSize", "The greatest size that it takes, in pixels. Zero on an axis is no limit.", Widget.MaxSize, Widget.SetMaxSize)
+	k.property("rect", "Where it is in the window, in the interface's pixels.", Widget.Rect, nil)
+	k.property("windowRect", "Where it is in the window's own pixels, as the pointer is.", Widget.WindowRect, nil)
 	k.property("properties", "Sets any properties by the names that a layout uses. It reads as empty.",
 		func(Widget) registry.Values { return registry.Values{} }, Widget.setProperties)
 }

@@ -255,3 +255,25 @@ func BenchmarkThousandBoundWidgetsAtRest(b *testing.B) {
 		_ = k.RunFrames(1)
 	}
 }
+
+func TestABoundTextReadsAsItShows(t *testing.T) {
+	k := newKit(t, map[string]string{"l.layout": layout(window("Label", "l", "Text=[font='Bold']{/game/p.title}[font=''] won"))})
+	k.healthOf(k.hero("/game/p")).Title = "[TAG]\\Eve\u202b"
+	l := k.load("l.layout")
+	k.shows("/gui/l", "text", `[TAG]\Eve won`)
+	if want := `[font='Bold']\[TAG]\\Eve[font=''] won`; l.Markup() != want {
+		t.Errorf("its markup is %q", l.Markup())
+	}
+}
+
+func BenchmarkThousandBindings(b *testing.B) {
+	k := newKit(b, nil)
+	k.hero("/game/party/player")
+	for i := range 1000 {
+		k.check(Add[Label](k.Root(), fmt.Sprint("l", i)).Bind("text", "HP {/game/party/player.hp}"))
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		k.presently(k.updateBindings)
+	}
+}

@@ -88,21 +88,21 @@ func (g Grid) Columns() int { return sampled(g.Widget, "columns", g.container().
 func (g Grid) SetColumns(n int) error { return g.SetProperty("Columns", strconv.Itoa(n)) }
 
 // ColumnStretch returns each column's share of the spare width.
-func (g Grid) ColumnStretch() []float32 { return g.shares("ColumnStretch") }
+func (g Grid) ColumnStretch() []float32 { return g.numbers("ColumnStretch") }
 
 // SetColumnStretch sets those shares. A column that is left out has the largest
 // Stretch of its children.
 func (g Grid) SetColumnStretch(shares []float32) error { return g.setShares("ColumnStretch", shares) }
 
 // RowStretch returns each row's share of the spare height.
-func (g Grid) RowStretch() []float32 { return g.shares("RowStretch") }
+func (g Grid) RowStretch() []float32 { return g.numbers("RowStretch") }
 
 // SetRowStretch sets those shares.
 func (g Grid) SetRowStretch(shares []float32) error { return g.setShares("RowStretch", shares) }
 
-func (g Grid) shares(property string) []float32 {
+func (w Widget) numbers(property string) []float32 {
 	shares := []float32{}
-	for word := range strings.FieldsSeq(g.text(property)) {
+	for word := range strings.FieldsSeq(w.text(property)) {
 		share, _ := strconv.ParseFloat(word, 32) // the toolkit wrote it
 		shares = append(shares, float32(share))
 	}

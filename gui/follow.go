@@ -25,7 +25,12 @@ type follower struct {
 	offset geom.Vec3
 	away   bool
 	place  ui.Rect
+	mortal bool // it is destroyed with its node
+	met    bool // its node was there when it last looked
 }
+
+// orphanKind is the command that destroys a follower whose node has gone: its path.
+const orphanKind = "gui.orphan"
 
 type followers struct {
 	all   []*follower
@@ -42,7 +47,7 @@ func (w Widget) Follow(path string, offset geom.Vec3) error {
 		return fmt.Errorf("the path of the node to follow must start with a slash, unlike %q", path)
 	}
 	f := w.p.follower(w.w)
-	f.aim(path, ecs.Entity{})
+	w.p.aim(f, path, ecs.Entity{})
 	f.offset = offset
 	return nil
 }
@@ -51,9 +56,9 @@ func (w Widget) Follow(path string, offset geom.Vec3) error {
 func (w Widget) FollowEntity(e ecs.Entity, offset geom.Vec3) {
 	f := w.p.follower(w.w)
 	if f.offset = offset; w.p.app.Registry.Path(e) == "" {
-		f.aim("", e)
+		w.p.aim(f, "", e)
 	} else {
-		f.aim(w.p.app.Registry.Path(e), ecs.Entity{})
+		w.p.aim(f, w.p.app.Registry.Path(e), ecs.Entity{})
 	}
 }
 
@@ -74,11 +79,41 @@ func (p *Plugin) following(w *ui.Widget) (f follower) {
 	return f
 }
 
-func (f *follower) aim(path string, e ecs.Entity) {
+// DestroyWithNode reports whether it is destroyed when the node that it follows is.
+func (w Widget) DestroyWithNode() bool { return w.flag("DestroyWithNode") }
+
+// SetDestroyWithNode sets that. It still waits for a node that has yet to come.
+func (w Widget) SetDestroyWithNode(on bool) { w.setFlag("DestroyWithNode", on) }
+
+// mourn has a follower destroyed. That is a command, so that a replay's scripts find the same widgets.
+func (p *Plugin) mourn(f *follower) {
+	switch w := p.handle(f.w); {
+	case !w.Alive():
+	case w.IsTool():
+		p.journal.Later(w.Destroy)
+	default:
+		p.journal.Post(orphanKind, []byte(w.Path()))
+	}
+}
+
+// destroyOrphan applies an orphanKind command, unless the widget has found another node since.
+func (p *Plugin) destroyOrphan(path []byte) {
+	e, _ := p.app.Registry.Lookup(string(path))
+	if n := p.tree.nodes[e]; n != nil {
+		f := p.following(n.w)
+		if _, there := p.target(&f); f.mortal && f.active() && !there {
+			Widget{n}.Destroy()
+		}
+	}
+}
+
+func (p *Plugin) aim(f *follower, path string, e ecs.Entity) {
 	if f.path, f.entity = path, e; !f.active() {
 		f.away = false
 		f.w.Unplace()
+		f.w.SetDistance(0)
 	}
+	_, f.met = p.target(f)
 }
 
 func (f *follower) active() bool { return f.path != "" || !f.entity.IsZero() }
@@ -133,19 +168,25 @@ func (p *Plugin) placeFollowers() {
 			f.w.Place(f.place)
 		}
 	}
+	p.ctx.StackByDistance()
 }
 
 func (p *Plugin) measure(f *follower) {
 	origin, size := f.w.Parent().Rect().Min, f.w.NaturalBox().Size()
 	f.away, f.place = true, skin.At(offstage, size)
 	e, ok := p.target(f)
-	if !ok || !p.followers.drawn.Has(e) {
+	if f.met && !ok && f.mortal {
+		p.mourn(f)
+	}
+	if f.met = ok; !ok || !p.followers.drawn.Has(e) {
 		return
 	}
-	at, seen := p.render.ToScreen(p.followers.drawn.Read(e).Point(geom.Vec3{}).Add(f.offset))
+	point := p.followers.drawn.Read(e).Point(geom.Vec3{}).Add(f.offset)
+	at, seen := p.render.ToScreen(point)
 	corner := at.Mul(1 / p.scale).Add(f.w.Area().Position.Of(size)).Sub(geom.V2(size.X/2, size.Y))
 	if seen && !skin.At(corner, size).Intersect(p.ctx.Root().Bounds()).Empty() {
 		f.away, f.place = false, skin.At(corner.Sub(origin), size)
+		f.w.SetDistance(p.render.ScreenRay(at).Origin.Distance(point))
 	}
 }
 
@@ -158,6 +199,7 @@ func (p *Plugin) followProperties() []ui.Property {
 				return Widget{&node{p: p, w: w}}.Follow(strings.TrimSpace(path), p.following(w).offset)
 			},
 		},
+		ui.Bool("DestroyWithNode", func(w *ui.Widget) bool { return p.following(w).mortal }, func(w *ui.Widget, on bool) { p.follower(w).mortal = on }),
 		ui.Value("FollowOffset", parseOffset, func(v geom.Vec3) string { return fmt.Sprint(v.X, v.Y, v.Z) },
 			func(w *ui.Widget) geom.Vec3 { return p.following(w).offset }, func(w *ui.Widget, v geom.Vec3) { p.follower(w).offset = v }),
 	}
@@ -190,6 +232,7 @@ func (p *Plugin) registerFollowing(k definition[Widget]) {
 			}
 			return fmt.Errorf("expected a node, a path or null, got %v", target)
 		})
+	k.property("destroyWithNode", "Whether it is destroyed when that node is.", Widget.DestroyWithNode, Widget.SetDestroyWithNode)
 	k.property("followOffset", "Metres from that node to the point that it stands on, along the world's axes.",
 		func(w Widget) geom.Vec3 { return sampled(w, "followOffset", p.following(w.w).offset) },
 		func(w Widget, offset geom.Vec3) { p.follower(w.w).offset = offset })

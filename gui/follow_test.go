@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/scene"
@@ -104,4 +105,30 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+func TestNearPlatesCoverFarOnesAndGoWithTheirNodes(t *testing.T) {
+	k, world := stage(t, nil)
+	var nodes [2]ecs.Entity
+	var plates [2]Widget
+	for i, name := range []string{"a", "b"} {
+		nodes[i], plates[i] = must(k.Registry.Place("/game/"+name, scene.At(0, 0, -10*float32(i+1)))), Add[Button](k.Root(), name).Widget
+		plates[i].SetText(name)
+		plates[i].FollowEntity(nodes[i], geom.Vec3{})
+	}
+	for front, z := range []float32{-10, -30} {
+		world.Transforms.Get(nodes[0]).Position.Z = z
+		if k.frames(2); k.WidgetAt(plates[0].Rect().Center()) != plates[front] {
+			t.Errorf("with the first node at %v, plate %d is not in front", z, front)
+		}
+	}
+	waiting := Add[Label](k.Root(), "waiting")
+	k.check(waiting.Follow("/game/later", geom.Vec3{}))
+	waiting.SetDestroyWithNode(true)
+	plates[0].SetDestroyWithNode(true)
+	k.World.Destroy(nodes[0])
+	k.World.Destroy(nodes[1])
+	if k.frames(3); plates[0].Alive() || !plates[1].Alive() || !waiting.Alive() {
+		t.Errorf("alive are %v, %v and %v", plates[0].Alive(), plates[1].Alive(), waiting.Alive())
+	}
 }

@@ -96,6 +96,17 @@ func (i Image) Color() geom.Color { return i.colorOf("ImageColours", "ImageColou
 // SetColor tints its picture. It fails if the look has no property for that.
 func (i Image) SetColor(c geom.Color) error { return i.setColorOf(c, "ImageColours", "ImageColour") }
 
+// KeepAspect reports whether its picture keeps its proportions, as it does in the default skin.
+func (i Image) KeepAspect() bool { return i.text("HorzFormatting") == "Fitted" }
+
+// SetKeepAspect fits its picture within it, or with false stretches that over all of it.
+func (i Image) SetKeepAspect(on bool) error {
+	if on {
+		return i.SetProperty("HorzFormatting", "Fitted")
+	}
+	return i.SetProperty("HorzFormatting", "Stretched")
+}
+
 // firstProperty returns the first of the names that skins have for something that
 // the widget has a property for, or else the first of all.
 func (w Widget) firstProperty(names ...string) string {
@@ -110,7 +121,7 @@ func (w Widget) firstProperty(names ...string) string {
 func (w Widget) colorOf(names ...string) geom.Color {
 	argb := w.w.ColourProperty(w.firstProperty(names...), 0xFFFFFFFF)[0]
 	channel := func(shift int) float32 { return float32(argb>>shift&0xFF) / 0xFF }
-	return sampled(w, "color", geom.RGBA(channel(16), channel(8), channel(0), channel(24)))
+	return sampled(w, names[0], geom.RGBA(channel(16), channel(8), channel(0), channel(24)))
 }
 
 func (w Widget) setColorOf(c geom.Color, names ...string) error {
@@ -138,5 +149,6 @@ func (p *Plugin) registerLabels() {
 		Is: func(w *ui.Widget) bool { return behaves[*controls.StaticImage](w) || drawnAs(w, "Image") },
 	})
 	image.property("image", `An image of an imageset, such as "Icons/Sword", or a file, such as "textures:logo.png".`, Image.Image, Image.SetImage)
+	image.property("keepAspect", "Whether its picture keeps its proportions, and is not stretched over all of it.", Image.KeepAspect, Image.SetKeepAspect)
 	image.property("color", "What its picture is multiplied by.", Image.Color, Image.SetColor)
 }

@@ -99,7 +99,7 @@ func (p *Plugin) buildMessage(text string, options MessageOptions) (box Window, 
 	label, row := Label{}, Row{}
 	body, err := Create[Column](box, "body")
 	if err == nil {
-		if label, err = Create[Label](body, "text"); err == nil {
+		if label, err = Create[Label](body, "text", "StaticText"); err == nil {
 			row, err = Create[Row](body, "buttons")
 		}
 	}
@@ -121,6 +121,9 @@ func (p *Plugin) buildMessage(text string, options MessageOptions) (box Window, 
 	label.SetText(text)
 	label.SetWrap(true)
 	label.SetStretch(1)
+	label.setFlag("FrameEnabled", false)
+	label.setFlag("BackgroundEnabled", false)
+	label.setFlag("VertScrollbar", true)
 	row.SetSpacing(gap)
 	row.SetJustify(JustifyEnd)
 	body.SetSpacing(2 * gap)
@@ -129,7 +132,7 @@ func (p *Plugin) buildMessage(text string, options MessageOptions) (box Window, 
 	box.SetTitled(options.Title != "")
 	box.SetResizable(false)
 	box.must("RollUpEnabled", "false")
-	box.must("MaxSize", "100% 100%")
+	box.must("MaxSize", "100% 90%")
 	box.SetSize(geom.V2(max(width, row.w.Preferred(geom.Vec2{}).X+6*gap), 0))
 	box.Center()
 	box.SetModal(true)

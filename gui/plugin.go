@@ -25,6 +25,7 @@ import (
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/format/cegui"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/overlay"
 	"github.com/carina-engine/carina/render"
@@ -58,10 +59,12 @@ type Plugin struct {
 	library *skin.Library
 	loader  *skin.Loader
 
-	root  ecs.Entity
-	tree  tree
-	scale float32
-	font  string // the default, if the game has chosen one
+	root   ecs.Entity
+	tree   tree
+	scale  float32   // the window's pixels to one of the interface's
+	zoom   float32   // the game's own factor in that
+	design geom.Vec2 // the size that is scaled to fit the window, or zero
+	font   string    // the default, if the game has chosen one
 
 	pointer geom.Vec2 // in window pixels
 	pointed bool      // the pointer has been somewhere
@@ -75,15 +78,17 @@ type Plugin struct {
 	screens   []screen
 	messages  messages
 
-	layouts  layouts
-	handlers map[string]func(Widget, []any) error
-	script   func(module asset.ID, function string, args []any) error
+	layouts     layouts
+	handlers    map[string]func(Widget, []any) error
+	script      func(module asset.ID, function string, args []any) error
+	checkScript func(module asset.ID, function string) error
+	unchecked   []cegui.Event
 }
 
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) (err error) {
 	*p = Plugin{
-		app: a, journal: journal.Of(a.World), scale: 1, handlers: map[string]func(Widget, []any) error{},
+		app: a, journal: journal.Of(a.World), scale: 1, zoom: 1, handlers: map[string]func(Widget, []any) error{},
 		classNamed: map[string]*class{}, classOfHandle: map[reflect.Type]*class{},
 	}
 	if p.input, err = app.Find[*input.Plugin](a); err != nil {
@@ -100,6 +105,7 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	}
 	p.journal.Handle(signalKind, p.deliver)
 	p.journal.Handle(answerKind, p.settleMessage)
+	p.journal.Handle(orphanKind, p.destroyOrphan)
 	p.input.Intercept(p.intercept)
 	a.Systems.Add(systems.FrameUpdate, UpdateSystem, p.update)
 	a.Systems.Add(systems.FramePresent, DrawSystem, p.draw, systems.Before(render.PresentSystem))
@@ -143,6 +149,9 @@ func (p *Plugin) fit() {
 		mode := p.render.DisplayMode()
 		size = geom.V2(float32(cmp.Or(mode.Width, 1280)), float32(cmp.Or(mode.Height, 720)))
 	}
+	if p.scale = p.zoom; p.design.X > 0 && size.X > 0 && size.Y > 0 {
+		p.scale = geom.Clamp(p.zoom*min(size.X/p.design.X, size.Y/p.design.Y), MinScale, MaxScale)
+	}
 	p.library.SetDisplay(size.Mul(1/p.scale), density*p.scale)
 }
 
@@ -152,6 +161,7 @@ func (p *Plugin) update(t systems.Tick) {
 	}
 	p.fit()
 	p.refresh()
+	p.checkEvents()
 	p.pruneScreens()
 	p.point(p.ctx.Mods())
 	p.ctx.Update(t.RealDt)

@@ -11,12 +11,16 @@ import (
 )
 
 // reference is a path and a member in a binding, with what was last read there. It
-// is looked up in each frame, so its object may come late, go and be replaced.
+// is looked up whenever the tree has changed, so its object may come late, go and be replaced.
 type reference struct {
 	key      string // its name as a text's argument
 	readings []reading
 	negated  bool
 	decimals int
+
+	way    *reading // the first that leads somewhere, or nil
+	object ecs.Entity
+	tree   uint64 // its version when those were found
 
 	missing bool
 	whole   any // the member's value
@@ -42,21 +46,33 @@ func (ref *reference) poll(b *binding) (changed bool) {
 
 func (ref *reference) read(b *binding) (changed, found bool) {
 	r := b.n.p.app.Registry
-	for _, way := range ref.readings {
-		e, ok := r.Deref(b.n.e, registry.Ref(way.path))
-		if way.path == followed {
-			e, ok = b.n.subject()
-		}
-		if !ok {
-			continue
-		}
-		if len(way.members) == 0 {
-			ref.lane = 0
-			return become(&ref.whole, true), true
-		}
-		return ref.readMembers(b, e, way.members)
+	if now := r.TreeVersion(); now != ref.tree || ref.readings[0].path == followed {
+		ref.tree = now
+		ref.find(b)
 	}
-	return false, false
+	switch {
+	case ref.way == nil:
+		return false, false
+	case len(ref.way.members) == 0:
+		ref.lane = 0
+		return become(&ref.whole, true), true
+	}
+	return ref.readMembers(b, ref.object, ref.way.members)
+}
+
+func (ref *reference) find(b *binding) {
+	for i := range ref.readings {
+		var ok bool
+		if ref.way = &ref.readings[i]; ref.way.path == followed {
+			ref.object, ok = b.n.subject()
+		} else {
+			ref.object, ok = b.n.p.app.Registry.Deref(b.n.e, registry.Ref(ref.way.path))
+		}
+		if ok {
+			return
+		}
+	}
+	ref.way = nil
 }
 
 func become[T comparable](value *any, now T) (changed bool) {
@@ -70,7 +86,10 @@ func become[T comparable](value *any, now T) (changed bool) {
 func (ref *reference) readMembers(b *binding, e ecs.Entity, names []string) (changed, found bool) {
 	r := b.n.p.app.Registry
 	m, rest := r.MemberNamed(e, names[0]), names[1:]
-	component := r.TypeNamed(names[0])
+	var component *registry.Type
+	if m == nil {
+		component = r.TypeNamed(names[0])
+	}
 	switch {
 	case m == nil && len(names) == 1 && names[0] == "name":
 		ref.lane = 0
@@ -161,7 +180,7 @@ func show(r *registry.Registry, value any, decimals int) string {
 	case float64:
 		return formatNumber(v, decimals)
 	case ecs.Entity:
-		return r.Name(v)
+		return undirected(r.Name(v))
 	case geom.Color:
 		return v.Hex()
 	case []any:
@@ -173,7 +192,7 @@ func show(r *registry.Registry, value any, decimals int) string {
 			items = append(items, formatNumber(float64(x), decimals))
 		}
 	default:
-		return fmt.Sprint(v)
+		return undirected(fmt.Sprint(v))
 	}
 	return strings.Join(items, ", ")
 }

@@ -14,13 +14,13 @@ func (p *Plugin) registerWidget() {
 	r := p.app.Registry
 	snapshot.Local[widget](p.app.Snapshots)
 	b := registry.ComponentAs[widget](r, baseClass).Doc(doc).Check((*widget).check)
-	r.AddClass(registry.Class{Name: baseClass, Doc: doc, Components: []string{baseClass}, Local: true, Init: func(e ecs.Entity) error {
+	r.AddClass(registry.Class{Name: baseClass, Doc: doc, Components: []string{baseClass}, Local: true, Hint: p.typeHint, Init: func(e ecs.Entity) error {
 		_, err := p.Widget(e)
 		return err
 	}})
 	k := newDefinition[Widget](p, &class{Name: baseClass, Type: plainType}, b)
 
-	k.property("text", "Its text, which is shown as it is.", Widget.Text, Widget.SetText)
+	k.property("text", "Its text, which is shown as it is. Markup reads without its tags.", Widget.Text, Widget.SetText)
 	k.property("markup", "Its text with tags, such as [colour='FFFF0000']. Pass what players write through gui.escape.", Widget.Markup, Widget.SetMarkup)
 	k.property("visible", "Whether it is set to show.", Widget.Visible, Widget.SetVisible)
 	k.property("showing", "Whether it and all that it is in are visible.", Widget.Showing, nil)
@@ -28,6 +28,10 @@ func (p *Plugin) registerWidget() {
 	k.property("alpha", "Its opacity, from 0 to 1.", Widget.Alpha, Widget.SetAlpha)
 	k.property("tooltip", "The text that shows when the pointer rests on it.", Widget.Tooltip, Widget.SetTooltip)
 	k.property("font", "The name of its font, or empty for the default.", Widget.Font, Widget.SetFont)
+	k.property("fontSize", "The size of its text in pixels. Setting 0 leaves that to the font.", Widget.FontSize, Widget.SetFontSize)
+	k.property("outline", "The width in pixels of a line round its letters, which keeps them readable over any scene.", Widget.Outline, Widget.SetOutline)
+	k.property("outlineColor", "The colour of that line, black at first.", Widget.OutlineColor, Widget.SetOutlineColor)
+	k.property("closable", "Whether Escape closes it while it is modal, and whether a window has a close button.", Widget.Closable, Widget.SetClosable)
 	k.property("id", "The number that byID finds it by.", Widget.ID, Widget.SetID)
 	k.property("modal", "Whether it dims what is behind it and takes all input while it shows.", Widget.Modal, Widget.SetModal)
 	k.property("navigable", "Whether Tab, the arrows and a gamepad enter it while nothing has the focus.", Widget.Navigable, Widget.SetNavigable)
@@ -38,10 +42,12 @@ func (p *Plugin) registerWidget() {
 	k.property("bindings", `Binds properties, as in { value: "/game/player.hp" }, and reads as all that are bound. See bind.`, Widget.bindingValues, Widget.setBindings)
 	registerArea(k)
 	p.registerFollowing(k)
+	registerDragging(k)
 
 	k.method("focus()", "Gives the keyboard to it, or to the first widget in it that takes keys.", Widget.Focus)
 	k.method("bind(property, source?)",
 		`Makes a property follow "/game/player.hp", a text such as "@menu.quit", or a template such as "HP {/game/player.hp}". No source ends that.`, Widget.Bind)
+	k.method("close()", "Hides it and signals closed, as Escape does to a modal one.", Widget.Close)
 	k.method("raise()", "Puts it in front of its siblings.", Widget.Raise)
 	k.method("lower()", "Puts it behind its siblings.", Widget.Lower)
 	k.method("reveal()", "Scrolls the panes that it is in to show it.", Widget.Reveal)
@@ -61,6 +67,7 @@ func (p *Plugin) registerWidget() {
 	k.signal("blurred()", "It has lost the keyboard.")
 	k.signal("shown()", "It was made visible.")
 	k.signal("hidden()", "It was hidden.")
+	k.signal("closed()", "It was closed, or has left the stack of screens.")
 	k.signal("doubleClicked()", "It was clicked twice.")
 	k.signal("rightClicked()", "It was clicked with the right button.")
 }

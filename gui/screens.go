@@ -3,7 +3,9 @@ package gui
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
@@ -16,6 +18,22 @@ type screen struct {
 	n       *node
 	focus   *ui.Widget // what had the keyboard when it was covered
 	covered bool       // the stack has hidden it
+	closed  bool       // it has signalled that
+}
+
+// leave signals closed for a screen that goes, unless it has already, or is a window
+// for which that signal is only a request.
+func (s screen) leave() {
+	if !s.closed && !s.n.w.Destroyed() && s.n.w.BoolProperty("HideOnClose", true) {
+		s.n.w.Emit(ui.Closed)
+	}
+}
+
+// noteClosed is told of each signal closed.
+func (p *Plugin) noteClosed(n *node) {
+	for i := range p.screens {
+		p.screens[i].closed = p.screens[i].closed || p.screens[i].n == n
+	}
 }
 
 // Push shows a widget as the top screen, and hides those under it unless it is modal.
@@ -26,7 +44,7 @@ func (p *Plugin) Push(h Handle) error { return p.stack(h.base(), false) }
 // Replace is [Plugin.Push] in the place of the top screen, which is hidden.
 func (p *Plugin) Replace(h Handle) error { return p.stack(h.base(), true) }
 
-// Pop hides the top screen and returns it, or the zero Widget if there is none. The one
+// Pop hides the top screen, which signals closed, and returns it, or the zero Widget if there is none. The one
 // under it comes back, with the focus where it was.
 func (p *Plugin) Pop() Widget {
 	top := p.top()
@@ -77,6 +95,7 @@ func (p *Plugin) stack(w Widget, replacing bool) error {
 	}
 	if replacing && top.Alive() && top != w {
 		top.SetVisible(false)
+		p.screens[len(p.screens)-1].leave()
 	}
 	p.screens = slices.DeleteFunc(p.screens, func(s screen) bool { return s.n == w.node || replacing && s.n == top.node })
 	p.screens = append(p.screens, screen{n: w.node})
@@ -93,7 +112,13 @@ func (p *Plugin) pruneScreens() {
 	}
 	p.settle()
 	top := p.screens[count-1].n
-	p.screens = slices.DeleteFunc(p.screens, func(s screen) bool { return s.n.w.Destroyed() || !s.covered && !s.n.w.Visible() })
+	gone := func(s screen) bool { return s.n.w.Destroyed() || !s.covered && !s.n.w.Visible() }
+	for _, s := range p.screens {
+		if gone(s) {
+			s.leave()
+		}
+	}
+	p.screens = slices.DeleteFunc(p.screens, gone)
 	if left := len(p.screens); left > 0 && p.screens[left-1].n != top {
 		p.showScreens()
 	} else if left < count {
@@ -129,8 +154,10 @@ func (p *Plugin) registerScreens(b registry.Builder[server]) {
 			case ecs.Entity:
 				w, err = p.Widget(given)
 			case string:
-				if e, there := p.app.Registry.Lookup(given); there {
+				if e, there := p.app.Registry.Deref(p.root, registry.Ref(given)); there {
 					w, err = p.Widget(e)
+				} else if path.Ext(given) == "" && !strings.Contains(given, ":") {
+					w, err = Find[Widget](p.Root(), given) // for its error
 				} else {
 					w, err = p.Load(asset.ID(given))
 				}

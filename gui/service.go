@@ -40,8 +40,10 @@ func (p *Plugin) registerService() (err error) {
 		func(self) string { return p.DefaultFont() }, func(_ self, name string) error { return p.SetDefaultFont(name) })
 	b.Property("theme", `The look that colours the default skin: "Carina/Dark", "Carina/Light" or one that inherits from them.`,
 		func(self) string { return p.Theme() }, func(_ self, look string) error { return p.SetTheme(look) })
-	b.Property("scale", "How many of the window's pixels make one of the interface's.",
+	b.Property("scale", "The factor by which everything is larger.",
 		func(self) float32 { return p.Scale() }, func(_ self, scale float32) error { return p.SetScale(scale) })
+	b.Property("designSize", "The size that is scaled to fit the window, such as [1280, 720], or [0, 0] for none.",
+		func(self) geom.Vec2 { return p.DesignSize() }, func(_ self, size geom.Vec2) error { return p.SetDesignSize(size) })
 	b.Property("tooltipDelay", "The seconds that the pointer rests on a widget before its tooltip shows.",
 		func(self) float32 { return p.TooltipDelay() }, func(_ self, seconds float32) error { return p.SetTooltipDelay(seconds) })
 	b.Property("size", "The size of the window in the interface's pixels.", func(self) geom.Vec2 { return p.Size() }, nil)

@@ -44,6 +44,9 @@ type argument struct {
 // signalled is told of each of the toolkit's signals.
 func (p *Plugin) signalled(w *ui.Widget, s ui.Signal, args []any) {
 	n := nodeIn(w)
+	if s == ui.Closed {
+		p.noteClosed(n)
+	}
 	if n == nil || p.silent || len(p.outbox) >= maxWaiting || !p.app.Registry.Hears(n.e, string(s)) {
 		return
 	}

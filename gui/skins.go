@@ -97,18 +97,52 @@ func (p *Plugin) Fonts() []string { return p.context().Library().FontNames() }
 // Types lists the types that widgets can have.
 func (p *Plugin) Types() []string { return p.context().TypeNames() }
 
-// Scale returns how many of the window's pixels make one of the interface's.
-func (p *Plugin) Scale() float32 { return recorded(p, "scale", p.scale) }
+// Scale returns the factor of [Plugin.SetScale]. Without a design size, so many of the
+// window's pixels make one of the interface's.
+func (p *Plugin) Scale() float32 { return recorded(p, "scale", p.zoom) }
 
 // SetScale makes the whole interface larger or smaller. Text stays sharp.
 func (p *Plugin) SetScale(scale float32) error {
 	if !(scale >= MinScale && scale <= MaxScale) {
 		return fmt.Errorf("the scale must be from %v to %v, not %v", MinScale, MaxScale, scale)
 	}
-	if p.scale = scale; p.ctx != nil {
+	if p.zoom = scale; p.ctx != nil {
 		p.fit()
 	}
 	return nil
+}
+
+// DesignSize returns the size that the interface is scaled from, or zero.
+func (p *Plugin) DesignSize() geom.Vec2 { return recorded(p, "designSize", p.design) }
+
+// SetDesignSize scales the interface so that a rectangle of this size just fits the
+// window, before [Plugin.SetScale] applies. A window of another shape has more room
+// along one axis. Zero ends that.
+func (p *Plugin) SetDesignSize(size geom.Vec2) error {
+	if size != (geom.Vec2{}) && (!size.IsFinite() || size.X < 1 || size.Y < 1) {
+		return fmt.Errorf("a design size is at least 1 by 1, or 0 by 0 for none, not %v by %v", size.X, size.Y)
+	}
+	if p.design = size; p.ctx != nil {
+		p.fit()
+	}
+	return nil
+}
+
+// typeHint says how to make a widget whose type was given as a class.
+func (p *Plugin) typeHint(typ string) string {
+	if p.ctx == nil && !standard.HasType(typ) || p.context().ClassOf(typ) == nil {
+		return ""
+	}
+	w, err := p.create(typ, "", p.Root(), p.classes[0])
+	if err != nil {
+		return ""
+	}
+	defer w.Destroy()
+	class := p.classOf(w).Name
+	if strings.EqualFold(class, typ) {
+		return ""
+	}
+	return fmt.Sprintf("that is a type of the skin, so create a %s with { type: %q }", class, typ)
 }
 
 // Size returns the size of the window in the interface's pixels.

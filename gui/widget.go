@@ -1,12 +1,13 @@
 package gui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
 	"github.com/carina-engine/carina/gui/internal/ui"
-	"github.com/carina-engine/carina/internal/suggest"
 )
 
 // Widget is the handle of any widget. The handles of the classes embed it, and all
@@ -16,8 +17,14 @@ import (
 // What a tick or a handler reads through a handle is recorded input.
 type Widget struct{ *node }
 
-// Text returns its text, with the tags if it is markup.
-func (w Widget) Text() string { return sampledSecret(w, "text", w.w.Text()) }
+// Text returns its text, which for markup is what shows of it.
+func (w Widget) Text() string {
+	text := w.w.RichText()
+	if text.Markup {
+		text.String = w.w.Font().Plain(text)
+	}
+	return sampledSecret(w, "text", text.String)
+}
 
 // SetText sets a text that is shown as it is, so it is safe for what players write.
 func (w Widget) SetText(text string) { w.w.SetText(text) }
@@ -25,7 +32,7 @@ func (w Widget) SetText(text string) { w.w.SetText(text) }
 // Markup returns its text as markup.
 func (w Widget) Markup() string {
 	if text := w.w.RichText(); !text.Markup {
-		return sampledSecret(w, "markup", Escape(text.String))
+		return sampledSecret(w, "markup", skin.EscapeMarkup(text.String))
 	}
 	return sampledSecret(w, "markup", w.w.Text())
 }
@@ -36,8 +43,19 @@ func (w Widget) SetMarkup(text string) {
 	w.w.SetRichText(skin.Text{String: text, Markup: !typed})
 }
 
-// Escape returns markup that shows a text as it is.
-func Escape(text string) string { return skin.EscapeMarkup(text) }
+// Escape returns markup that shows a text as it is. It leaves out the invisible
+// characters that would change the direction of what follows.
+func Escape(text string) string { return skin.EscapeMarkup(undirected(text)) }
+
+// undirected drops Unicode's directional embeddings, overrides and isolates.
+func undirected(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' {
+			return -1
+		}
+		return r
+	}, text)
+}
 
 // Visible reports whether the widget itself is set to show.
 func (w Widget) Visible() bool { return sampled(w, "visible", w.w.Visible()) }
@@ -78,6 +96,43 @@ func (w Widget) SetFont(name string) error {
 	w.w.SetFont(name)
 	return nil
 }
+
+// FontSize returns the size of its text, in pixels to the em.
+func (w Widget) FontSize() float32 {
+	font := w.w.Font()
+	size := font.Em.Y
+	if font.Face == nil {
+		size = font.Height
+	}
+	return sampled(w, "fontSize", cmp.Or(w.w.NumberProperty("FontSize", 0), size))
+}
+
+// SetFontSize sets that, up to 1024. With 0 it is the font's own.
+func (w Widget) SetFontSize(pixels float32) { w.must("FontSize", ui.FormatNumber(pixels)) }
+
+// Outline returns the width of the line round its letters.
+func (w Widget) Outline() float32 { return sampled(w, "outline", w.w.Outline()) }
+
+// SetOutline draws a line of up to 16 pixels round its letters, which keeps them readable over any scene.
+func (w Widget) SetOutline(pixels float32) { w.must("Outline", ui.FormatNumber(pixels)) }
+
+// OutlineColor returns the colour of that line.
+func (w Widget) OutlineColor() geom.Color { return w.colorOf("OutlineColour") }
+
+// SetOutlineColor sets that colour.
+func (w Widget) SetOutlineColor(c geom.Color) { w.must("OutlineColour", colorText(c)) }
+
+// Closable reports whether Escape and a gamepad's B close it while it is modal, as they do at first.
+func (w Widget) Closable() bool { return w.flag("Closable") }
+
+// SetClosable sets that, and whether a window has a close button.
+func (w Widget) SetClosable(on bool) { w.setFlag("Closable", on) }
+
+// Close hides it and signals that, as a window's close button does.
+func (w Widget) Close() { w.w.Close() }
+
+// OnClosed calls a function when it is closed or leaves the stack of screens. See [Widget.On].
+func (w Widget) OnClosed(call func()) (cancel func()) { return w.hear(ui.Closed, call) }
 
 // ID returns the number that [Widget.ByID] finds it by.
 func (w Widget) ID() uint32 { return w.w.ID() }
@@ -129,7 +184,7 @@ func (w Widget) SetOrder(index int) { w.w.SetIndex(index) }
 func (w Widget) Property(name string) (string, error) {
 	text, ok := w.w.Property(name)
 	if !ok {
-		return "", fmt.Errorf("%s has no property %q%s", w.w.Type(), name, suggest.Hint(name, w.w.PropertyNames()))
+		return "", fmt.Errorf("%s has no property %q%s", w.w.Type(), name, w.w.PropertyHint(name))
 	}
 	if strings.HasSuffix(name, "Text") && name != "MaskText" {
 		return sampledSecret(w, name, text), nil

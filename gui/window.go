@@ -28,12 +28,6 @@ func (w Window) Resizable() bool { return w.flag("SizingEnabled") }
 // SetResizable sets that.
 func (w Window) SetResizable(on bool) { w.must("SizingEnabled", strconv.FormatBool(on)) }
 
-// Closable reports whether it has a close button. Escape closes a modal window that has.
-func (w Window) Closable() bool { return w.flag("CloseButtonEnabled") }
-
-// SetClosable sets that.
-func (w Window) SetClosable(on bool) { w.must("CloseButtonEnabled", strconv.FormatBool(on)) }
-
 // Titled reports whether it has a title bar.
 func (w Window) Titled() bool { return w.flag("TitlebarEnabled") }
 
@@ -67,17 +61,11 @@ func (w Window) Open() {
 	w.w.Activate()
 }
 
-// Close does what its close button does.
-func (w Window) Close() { w.frame().Close() }
-
 // Center puts it in the middle of its parent, where it stays until it is moved.
 func (w Window) Center() {
 	w.w.SetAlignment(cegui.Centre, cegui.Centre)
 	w.w.SetPosition(ui.Pair{})
 }
-
-// OnClosed calls a function when it is closed, until cancel is called.
-func (w Window) OnClosed(call func()) (cancel func()) { return w.hear(ui.Closed, call) }
 
 // OnMoved calls a function when the player has dragged it, until cancel is called.
 func (w Window) OnMoved(call func()) (cancel func()) { return w.hear(ui.Moved, call) }
@@ -92,15 +80,12 @@ func (p *Plugin) registerWindow() {
 	})
 	k.property("movable", "Whether the player can drag it.", Window.Movable, Window.SetMovable)
 	k.property("resizable", "Whether the player can drag its edges.", Window.Resizable, Window.SetResizable)
-	k.property("closable", "Whether it has a close button. Escape closes a modal window that has.", Window.Closable, Window.SetClosable)
 	k.property("titled", "Whether it has a title bar.", Window.Titled, Window.SetTitled)
 	k.property("rolledUp", "Whether only its title bar shows.", Window.RolledUp, Window.SetRolledUp)
 	k.property("hideOnClose", "Whether closing hides it. Otherwise closing only signals.", Window.HideOnClose, Window.SetHideOnClose)
 	k.property("defaultButton", "The path, from the window, of the button that Enter presses.", Window.DefaultButton, Window.SetDefaultButton)
 	k.method("open()", "Shows it, unrolled and in front of its siblings.", Window.Open)
-	k.method("close()", "Does what its close button does.", Window.Close)
 	k.method("center()", "Puts it in the middle of its parent.", Window.Center)
-	k.signal("closed()", "It was closed.")
 	k.signal("moved()", "The player has dragged it.")
 	k.signal("resized()", "The player has sized it.")
 }

@@ -28,6 +28,9 @@ type Class struct {
 	// class or of one based on it, after the base's Init. An error undoes the
 	// creation.
 	Init func(e ecs.Entity) error
+	// Hint, if not nil, is asked about a name that is no class's. It returns how to
+	// make what that name may mean, or "".
+	Hint func(name string) string
 
 	types []*Type // its own, then its base's
 }
@@ -128,6 +131,14 @@ func (r *Registry) class(name string) (*Class, error) {
 	}
 	if r.typeNamed[name] != nil {
 		return nil, fmt.Errorf("%s is a component, not a class; create a %s and add it", name, r.folder().Name)
+	}
+	for _, c := range r.classes {
+		if c.Hint == nil {
+			continue
+		}
+		if hint := c.Hint(name); hint != "" {
+			return nil, fmt.Errorf("there is no class %q; %s", name, hint)
+		}
 	}
 	return nil, fmt.Errorf("there is no class %q%s", name, suggest.Hint(name, slices.AppendSeq(slices.Collect(maps.Keys(r.classOf)), maps.Keys(r.classAka))))
 }

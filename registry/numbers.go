@@ -2,6 +2,8 @@ package registry
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"reflect"
 	"unsafe"
 
@@ -111,6 +113,12 @@ func (m *Member) NumbersOf(e ecs.Entity, value any) (values [4]float64, err erro
 	}
 	var v reflect.Value
 	switch {
+	case m.Kind == Property && m.Type.Kind() == reflect.Interface: // such as a length, which may also be a text
+		number, isNumber := numberOf(value)
+		if now, _ := m.Get(e); !isNumber || math.IsNaN(number-number) || reflect.TypeOf(now) != reflect.TypeFor[float64]() {
+			return values, m.fail(e, fmt.Errorf("can only go from one number to another, not from %s to %s", describe(now), describe(value)))
+		}
+		return [4]float64{number}, nil
 	case m.Kind == Method || m.Lanes() == nil && (!isNumber(m.Type.Kind()) || m.Choices() != nil):
 		err = errors.New("is not a number, a vector, a rotation or a colour")
 	case m.Kind == Field:

@@ -30,6 +30,7 @@ type Registry struct {
 	objects ecs.Map[object]
 	tree    *tree
 	index   map[edge]ecs.Entity
+	changes uint64 // to index
 
 	noteParts func(e, fresh ecs.Entity)
 

@@ -112,7 +112,11 @@ func (r *Registry) signal(e ecs.Entity, name string) (Signal, error) {
 			return s, nil
 		}
 	}
-	return Signal{}, fmt.Errorf("%s has no signal %s%s", r.Describe(e), describe(name), cmp.Or(suggest.Hint(name, names), "; declare it first with addSignal"))
+	advice := "; declare it first with addSignal"
+	if len(names) > 0 {
+		advice = suggest.Then(suggest.Hint(name, names), fmt.Sprintf("it has %.400s; addSignal declares another", strings.Join(names, ", ")))
+	}
+	return Signal{}, fmt.Errorf("%s has no signal %s%s", r.Describe(e), describe(name), advice)
 }
 
 // AddSignal gives one entity a signal, unless it has that very one.

@@ -37,6 +37,7 @@ func (r *Registry) openTree() {
 	named := ecs.NewQuery(w, ecs.With[object](), ecs.IncludeLocal())
 	r.snapshots.OnRestore(func() {
 		clear(r.index)
+		r.changes++
 		for c := range named.Chunks() {
 			for _, e := range c.Entities() {
 				r.enter(e)
@@ -65,6 +66,7 @@ func (r *Registry) enter(e ecs.Entity) {
 	if other, taken := r.index[key]; taken && other != e {
 		key.name = r.freeName(key)
 	}
+	r.changes++
 	if r.index[key] = e; key.name != o.Name {
 		r.objects.Get(e).Name = key.name
 	}
@@ -93,9 +95,14 @@ func (r *Registry) leave(e ecs.Entity) {
 	if o := r.objects.Read(e); o != nil {
 		if key := (edge{r.world.Parent(e), o.Name}); r.index[key] == e {
 			delete(r.index, key)
+			r.changes++
 		}
 	}
 }
+
+// TreeVersion is never 0, and changes whenever a named object comes, goes or moves.
+// Until then a path leads where it did.
+func (r *Registry) TreeVersion() uint64 { return r.changes + 1 }
 
 // Root returns the object at "/".
 func (r *Registry) Root() ecs.Entity {

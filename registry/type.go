@@ -30,6 +30,9 @@ type Type struct {
 // Members lists the component's fields, properties and methods.
 func (t *Type) Members() []*Member { return slices.Clone(t.members) }
 
+// IsService reports whether the component is a service's, which no other object can be given.
+func (t *Type) IsService() bool { return t.service != nil }
+
 // Member returns the member with a name. Its error does not name an object.
 func (t *Type) Member(name string) (*Member, error) {
 	if m := t.named[name]; m != nil {

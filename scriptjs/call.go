@@ -3,6 +3,7 @@ package scriptjs
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/dop251/goja"
 
@@ -29,6 +30,31 @@ func Call[T any](p *Plugin, module asset.ID, function string, args ...any) (resu
 		return result, fmt.Errorf("%s: the result of %s: %w", module, function, err)
 	}
 	return result, nil
+}
+
+// CheckExport returns an error if a module cannot be loaded, or if it has run to its end
+// and exports nothing of a name. It runs no script.
+func (p *Plugin) CheckExport(id asset.ID, name string) error {
+	if p.app == nil || p.closed {
+		return errNotOpen
+	}
+	m, err := p.load(id)
+	if err != nil {
+		return err
+	}
+	rt := p.runtime()
+	ev := rt.modules[m]
+	if ev == nil || ev.err != nil || ev.promise != nil && !ev.finished {
+		return nil
+	}
+	var names []string
+	if f := rt.do(&rt.frameScope, p.limits.call, func() { names = ev.module.Get("exports").ToObject(rt.vm).Keys() }); f != nil {
+		return f.in(m.Name)
+	}
+	if !slices.Contains(names, name) {
+		return fmt.Errorf("%s exports no function %q%s", m.Name, name, suggest.Hint(name, names))
+	}
+	return nil
 }
 
 func (p *Plugin) callExport(id asset.ID, function string, args []any) (result any, err error) {

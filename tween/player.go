@@ -3,6 +3,7 @@ package tween
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/carina-engine/carina/app"
@@ -212,7 +213,7 @@ func (p *player) restored() {
 		var b binding
 		if typ, err := p.app.Registry.Type(t.Component); err == nil && typ.Has(t.Member) {
 			m, _ := typ.Member(t.Member)
-			if target, err := drive.New(p.app.World, m, t.Lane); err == nil && target.Kind != drive.Other {
+			if target, err := drive.New(p.app.World, m, t.Lane); err == nil && (target.Kind != drive.Other || m.Kind == registry.Property && m.Type.Kind() == reflect.Interface) {
 				b = binding{target, Ease(max(slices.Index(easeNames, t.Ease), 0))} //nolint:gosec // there are few names
 			}
 		}

@@ -27,7 +27,7 @@ func viewLayout(c *cobra.Command, file string, flags []string) error {
 		g.GUI.SetScriptCaller(func(module asset.ID, function string, _ []any) error {
 			_, err := fmt.Fprintln(g.Stdout, "event calls", strings.TrimPrefix(string(module)+"#"+function, "#"))
 			return err
-		})
+		}, nil)
 		g.OnFrame("view.keys", func(systems.Tick) {
 			if g.Input.Pressed("stats") {
 				g.Render.ShowStats(!g.Render.ShowsStats())

@@ -2,7 +2,7 @@ import { gui, locale, lookup, type ProgressBar } from "carina";
 import { expect, pointAt, tap, tapControl, test, ticks, typeText } from "carina:test";
 
 async function click(path: string) {
-  const { x, y, width, height } = gui.widget(path).rect;
+  const { x, y, width, height } = gui.widget(path).windowRect;
   pointAt([x + width / 2, y + height / 2]);
   await tapControl("mouse:left");
   await ticks();

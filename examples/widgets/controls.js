@@ -55,4 +55,10 @@ export function addControls(parent, say) {
     stretch: 1, width: 160, wrap: true, valign: "start",
     markup: "A label wraps, and its markup makes words [font='Bold']bold[font=''], [font='Italic']slanted[font=''] or [font='Mono']fixed[font='']. 中文也可以。",
   });
+
+  create("Row", `${card}/bag`);
+  ["Drag", "and drop", ""].forEach((text, i) => {
+    const slot = create("Button", `${card}/bag/slot${i}`, { text, size: [84, 30], dragSource: true, dropTarget: true });
+    slot.on("received", (source) => { [slot.text, source.text] = [source.text, slot.text]; });
+  });
 }

@@ -6,7 +6,7 @@ const wide = { flags: ["--size=1280x720"] };
 
 /** @param {string} path */
 async function click(path) {
-  const { x, y, width, height } = gui.widget(path).rect;
+  const { x, y, width, height } = gui.widget(path).windowRect;
   pointAt([x + width / 2, y + height / 2]);
   await tapControl("mouse:left");
   await ticks(2);

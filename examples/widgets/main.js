@@ -14,7 +14,7 @@ create("Widget", gallery, { navigable: true });
 create("Column", page, { width: "100%", height: "100%", spacing: 0 });
 addMenus(page, say);
 create("ScrollPane", `${page}/view`, { stretch: 1 });
-create("Row", cards, { width: "100%", height: "100%", padding: 12, spacing: 12, properties: { MinSize: [1240, 640] } });
+create("Row", cards, { width: "100%", height: "100%", padding: 12, spacing: 12, minSize: [1240, 640] });
 const status = create("Label", `${page}/status`, { type: "Hint", text: "Ready", padding: [14, 6], properties: { BackgroundEnabled: true } });
 
 addControls(cards, say);

@@ -80,7 +80,7 @@ func (a *atlas) add(key glyphKey) (g glyph) {
 
 func (a *atlas) draw(key glyphKey) *image.Alpha {
 	if key.width > 0 {
-		return a.rasterizer.DrawFitted(key.face, key.id, key.width, key.size, key.shift, key.onGrid)
+		return a.rasterizer.DrawFitted(key.face, key.id, key.width, key.size, key.shift, key.outline, key.onGrid)
 	}
 	return a.rasterizer.Draw(key.face, key.id, key.size, key.shift, key.outline)
 }

@@ -32,8 +32,9 @@ type Placed struct {
 	From, To geom.Vec2         // in texels
 }
 
-// Glyph returns a glyph with an em of a width and a height, and its origin at pen, all in device pixels.
-func (k *Kept) Glyph(g *text.Glyph, em, pen geom.Vec2) Placed {
+// Glyph returns a glyph with an em of a width and a height, and its origin at pen, grown by an outline, all
+// in device pixels.
+func (k *Kept) Glyph(g *text.Glyph, em, pen geom.Vec2, outline float32) Placed {
 	if !(em.Y >= 0.5 && em.Y < 1e6 && em.X > 0 && em.X < 1e6) {
 		return Placed{}
 	}
@@ -46,7 +47,10 @@ func (k *Kept) Glyph(g *text.Glyph, em, pen geom.Vec2) Placed {
 	if g.OnGrid {
 		width = em.X
 	}
-	found := k.atlas.glyph(glyphKey{face: g.Face, id: g.ID, onGrid: g.OnGrid, size: pixels, width: max(width, 0.25), shift: x - floor(x)})
+	found := k.atlas.glyph(glyphKey{
+		face: g.Face, id: g.ID, onGrid: g.OnGrid, size: pixels, width: max(width, 0.25), shift: x - floor(x),
+		outline: floor(4*min(outline/zoom, pixels/2)+0.5) / 4,
+	})
 	if found.page == nil {
 		return Placed{}
 	}

@@ -11,7 +11,7 @@ const maxFittedPixels = 40
 // DrawFitted is Draw for upright text that stands still, with an em of a width and a height. Small glyphs are
 // stretched a little, so that the tops of lower-case and of capital letters lie between rows of pixels and are
 // sharp. For a glyph that is OnGrid, with width as the grid, the stems are moved onto columns of pixels too.
-func (z *Rasterizer) DrawFitted(face *Face, id uint32, width, height, shift float32, onGrid bool) *image.Alpha {
+func (z *Rasterizer) DrawFitted(face *Face, id uint32, width, height, shift, outline float32, onGrid bool) *image.Alpha {
 	scale := height / float32(face.Upem())
 	z.flatten(outlineOf(face, id), scale, 0)
 	var low, high float32
@@ -28,7 +28,7 @@ func (z *Rasterizer) DrawFitted(face *Face, id uint32, width, height, shift floa
 			p.X, p.Y = moved(columns, p.X*(width/height))+shift, -fitted(-p.Y, low, high)
 		}
 	}
-	return z.fill(max(width, height), 0)
+	return z.fill(max(width, height), outline)
 }
 
 // topOf returns how high a letter reaches in the face's units, or 0.

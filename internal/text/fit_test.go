@@ -9,7 +9,7 @@ func TestFittedLettersHaveSharpTopsAtEverySize(t *testing.T) {
 	for _, letter := range "zT" {
 		id, _ := face.NominalGlyph(letter)
 		for size := float32(15); size <= 30; size += 0.75 {
-			img := z.DrawFitted(face, uint32(id), size, size, 0, false)
+			img := z.DrawFitted(face, uint32(id), size, size, 0, 0, false)
 			x, y := (img.Rect.Min.X+img.Rect.Max.X)/2, img.Rect.Min.Y
 			for img.AlphaAt(x, y).A < 3 {
 				y++
@@ -17,7 +17,7 @@ func TestFittedLettersHaveSharpTopsAtEverySize(t *testing.T) {
 			if got := img.AlphaAt(x, y).A; got < 250 {
 				t.Errorf("at %v the top of %c is covered %d", size, letter, got)
 			}
-			wide := z.DrawFitted(face, uint32(id), 2*size, size, 0, false).Rect.Inset(1)
+			wide := z.DrawFitted(face, uint32(id), 2*size, size, 0, 0, false).Rect.Inset(1)
 			if narrow := img.Rect.Inset(1); wide.Dy() != narrow.Dy() || wide.Dx() < 2*narrow.Dx()-3 || wide.Dx() > 2*narrow.Dx() {
 				t.Errorf("at %v, %c fills %v, and %v when twice as wide", size, letter, narrow, wide)
 			}
@@ -53,7 +53,7 @@ func TestAStemOnTheGridCoversAColumnOfPixels(t *testing.T) {
 	face := new(Shaper).BuiltIn()
 	id, _ := face.NominalGlyph('H')
 	for size := float32(12); size <= 24; size += 0.5 {
-		img, full := z.DrawFitted(face, uint32(id), size, size, 0, true), 0
+		img, full := z.DrawFitted(face, uint32(id), size, size, 0, 0, true), 0
 		for x := img.Rect.Min.X; x < img.Rect.Max.X; x++ {
 			if img.AlphaAt(x, -2).A > 240 {
 				full++

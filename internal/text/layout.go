@@ -153,7 +153,8 @@ func (s *Shaper) shape(r Request) (l *Layout) {
 	return l
 }
 
-// lettersOf turns tabs into spaces, and drops other control characters. It also returns each letter's offset in a
+// lettersOf turns tabs into spaces, and drops other control characters and the two that make letters run
+// backwards, with which a name could reverse the sentence after it. It also returns each letter's offset in a
 // text of which the paragraph starts at start.
 func lettersOf(paragraph string, start int) (letters []rune, offsets []int32) {
 	letters, offsets = make([]rune, 0, len(paragraph)), make([]int32, 0, len(paragraph))
@@ -162,7 +163,7 @@ func lettersOf(paragraph string, start int) (letters []rune, offsets []int32) {
 			for range tabSpaces - len(letters)%tabSpaces {
 				letters = append(letters, ' ')
 			}
-		} else if !unicode.In(r, unicode.Cc, unicode.Zp) {
+		} else if !unicode.In(r, unicode.Cc, unicode.Zp) && r != '\u202d' && r != '\u202e' {
 			letters = append(letters, r)
 		}
 		for len(offsets) < len(letters) {
@@ -201,6 +202,14 @@ func (s *Shaper) addParagraph(l *Layout, letters []rune, width fixed.Int26_6, ce
 	}
 }
 
+// towers reports whether a glyph is one of a pile of accents, taller than any language needs, and lies outside its
+// line, where it would cover others.
+func towers(g *shaping.Glyph, line shaping.Bounds) bool {
+	const mostGlyphs, slack = 4, em / 8
+	top := g.YOffset + g.YBearing
+	return g.GlyphsCount() > mostGlyphs && g.Advance == 0 && (top > line.Ascent+slack || top+g.Height < line.Descent-slack)
+}
+
 // addLine spaces lines by the chosen face alone, so that a letter from another does not move them.
 func (s *Shaper) addLine(l *Layout, runs shaping.Line) {
 	ascent, height := float32(0.9), float32(1.2)
@@ -215,7 +224,7 @@ func (s *Shaper) addLine(l *Layout, runs shaping.Line) {
 	line.Glyphs = make([]Glyph, 0, count)
 	for _, run := range runs {
 		for _, g := range run.Glyphs {
-			if g.Width != 0 {
+			if g.Width != 0 && !towers(&g, run.LineBounds) {
 				line.Glyphs = append(line.Glyphs, Glyph{run.Face, uint32(g.GlyphID), float32(pen+int(g.XOffset)) / em, -float32(g.YOffset) / em, s.offsets[g.TextIndex()], s.fits(run.Face, &g)})
 			}
 			pen += int(g.Advance)

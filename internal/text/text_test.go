@@ -135,3 +135,24 @@ func FuzzFont(f *testing.F) {
 		}
 	})
 }
+
+func TestAPileOfAccentsStaysInItsLine(t *testing.T) {
+	var s Shaper
+	line := s.Layout(Request{Text: "Z" + strings.Repeat("\u0301\u0302\u0316", 20) + "a"}).Lines[0]
+	for _, g := range line.Glyphs {
+		if g.Y < -1 || g.Y > 0.6 {
+			t.Fatalf("an accent is %v ems from the baseline", g.Y)
+		}
+	}
+	if few := s.Layout(Request{Text: "q\u0302\u0301"}).Lines[0]; len(few.Glyphs) != 3 {
+		t.Errorf("a letter with two accents has %d glyphs", len(few.Glyphs))
+	}
+}
+
+func TestAnOverrideReversesNothing(t *testing.T) {
+	var s Shaper
+	glyphs := s.Layout(Request{Text: "Eve\u202e gave you 100"}).Lines[0].Glyphs
+	if !slices.IsSortedFunc(glyphs, func(a, b Glyph) int { return int(a.Cluster - b.Cluster) }) {
+		t.Errorf("the letters are out of order: %v", glyphs)
+	}
+}

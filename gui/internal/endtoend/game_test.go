@@ -36,7 +36,7 @@ func widget(t *testing.T, g *carina.Game, path string) gui.Widget {
 
 func click(t *testing.T, g *gametest.Game, path string) {
 	t.Helper()
-	at := widget(t, g.Game, path).Rect().Center()
+	at := widget(t, g.Game, path).WindowRect().Center()
 	g.PointAt(at.X, at.Y)
 	g.TapControl("mouse:left")
 	g.Ticks(2)

@@ -1,10 +1,13 @@
 package skin
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/format/cegui"
+	"github.com/carina-engine/carina/internal/suggest"
 )
 
 // maxAreaHops bounds a chain of named areas that stand for each other.
@@ -24,6 +27,10 @@ type Subject interface {
 	Font() *Font
 	// Relative returns the child at a path, or the parent for [cegui.ParentWidget], or nil.
 	Relative(path string) Subject
+	// OwnArea returns a named area that the widget works out itself, and whether it has one.
+	OwnArea(name string) (Rect, bool)
+	// Where names the widget for a message.
+	Where() string
 }
 
 // reader works out the values of a look for one widget.
@@ -38,6 +45,9 @@ func (r reader) area(a *cegui.Area, box Rect) Rect {
 		var named *cegui.NamedArea
 		if look := r.otherLook(r.look.Pos, a.NamedLook); look != nil {
 			if named = look.areas[a.Named]; named == nil {
+				if own, ok := r.subject.OwnArea(a.Named); ok {
+					return own
+				}
 				warnMissing(look.library, r.look.Pos, "named area", a.Named, look.areas)
 			}
 		}
@@ -231,10 +241,16 @@ func (r reader) check(at cegui.Pos, property string, err error) bool {
 }
 
 func (r reader) image(at cegui.Pos, ref cegui.ImageRef) *Image {
-	if ref.Property != "" {
-		ref.Name = r.property(at, r.subject, ref.Property)
+	l := r.look.library
+	if ref.Property == "" {
+		return l.imageAt(at, ref.Name)
 	}
-	return r.look.library.imageAt(at, ref.Name)
+	name := r.property(at, r.subject, ref.Property)
+	img := l.Image(name)
+	if img == nil && name != "" && l.firstMiss("image", name) { // the look is not to blame
+		l.Warnf("%s: there is no image %q%s", r.subject.Where(), name, suggest.Hint(name, slices.Sorted(maps.Keys(l.images))))
+	}
+	return img
 }
 
 func (r reader) colours(at cegui.Pos, c *cegui.Colours) Corners {

@@ -59,10 +59,23 @@ func (f *Font) marked(t Text, width float32) *marked {
 		pieces := parseMarkup(t.String, f)
 		if m = coloured(pieces, f); m == nil {
 			m = flow(pieces, f, width)
+			var plain strings.Builder
+			for _, p := range pieces {
+				plain.WriteString(p.text)
+			}
+			m.plain = plain.String()
 		}
 		l.marked[key] = m
 	}
 	return m
+}
+
+// Plain returns the letters that a text shows, without its tags and escapes.
+func (f *Font) Plain(t Text) string {
+	if m := f.marked(t, 0); m != nil {
+		return m.plain
+	}
+	return t.String
 }
 
 // coloured joins pieces that differ only in colour. For others it returns nil.

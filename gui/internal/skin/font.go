@@ -27,6 +27,38 @@ type Font struct {
 	Spacing  float32   // from one line to the next in a list or an edit box
 
 	library *Library
+	pixels  float32 // what Sized was asked for, or 0
+}
+
+// keptSizes is how many fonts of other sizes a library remembers.
+const keptSizes = 256
+
+type sizedKey struct {
+	font   *Font
+	pixels float32
+}
+
+// Sized returns the font with so many pixels to the em, or for a bitmap font to the line. For 0 it is f.
+func (f *Font) Sized(pixels float32) *Font {
+	if pixels == 0 {
+		return f
+	}
+	l, key := f.library, sizedKey{f, pixels}
+	if sized := l.sized[key]; sized != nil {
+		return sized
+	}
+	sized := *f
+	sized.pixels, sized.Size, sized.Scaling, sized.LineSpacing = pixels, pixels/pixelsPerPoint, cegui.Scaling{}, 0
+	if f.Face == nil {
+		sized.rescaleBitmaps(f.Em.X*pixels/f.Height, f.Em.Y*pixels/f.Height)
+	} else {
+		sized.rescale(l.display)
+	}
+	if len(l.sized) >= keptSizes {
+		clear(l.sized)
+	}
+	l.sized[key] = &sized
+	return &sized
 }
 
 // BitmapGlyph is a letter of a bitmap font. Its image's offset is from the pen, on the baseline.

@@ -40,6 +40,7 @@ type Library struct {
 	warned      map[string]bool
 	missed      map[miss]bool
 	shaper      text.Shaper
+	sized       map[sizedKey]*Font
 	marked      map[markedKey]*marked
 }
 
@@ -52,6 +53,7 @@ func NewLibrary() *Library {
 		display: geom.V2(1280, 720), density: 1, version: 1,
 		images: map[string]*Image{}, fonts: map[string]*Font{}, sources: map[string]lookSource{}, looks: map[string]*Look{},
 		parents: map[string]string{}, warned: map[string]bool{}, missed: map[miss]bool{}, marked: map[markedKey]*marked{},
+		sized: map[sizedKey]*Font{},
 	}
 }
 
@@ -61,6 +63,7 @@ func (l *Library) Version() uint64 { return l.version }
 func (l *Library) changed() {
 	l.version++
 	clear(l.marked)
+	clear(l.sized)
 }
 
 // Display returns the size of the display.

@@ -33,6 +33,10 @@ func (m *model) Box() Rect       { return m.box }
 func (m *model) Caption() Text   { return m.text }
 func (m *model) Font() *Font     { return nil }
 
+func (m *model) Where() string { return "model" }
+
+func (m *model) OwnArea(string) (Rect, bool) { return Rect{}, false }
+
 func (m *model) Property(name string) (string, bool) {
 	value, ok := m.properties[name]
 	return value, ok
@@ -142,7 +146,11 @@ func TestMistakesInALookAreReportedOnce(t *testing.T) {
 		t.Fatalf("the warnings are %q", e.warnings)
 	}
 	for i, got := range e.warnings {
-		if !strings.HasPrefix(got, "paint.looknfeel:") || !strings.Contains(got, want[i]) {
+		where := "paint.looknfeel:"
+		if want[i] == `"Set/Tile"` {
+			where = "model:" // the widget named the image
+		}
+		if !strings.HasPrefix(got, where) || !strings.Contains(got, want[i]) {
 			t.Errorf("got %q, want a line and %q", got, want[i])
 		}
 	}

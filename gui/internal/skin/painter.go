@@ -13,6 +13,9 @@ const maxTiles = 512
 
 // Painter fills one widget's Drawing. Places are from the widget's top left corner.
 type Painter struct {
+	// Lettering applies to all text that follows.
+	Lettering Lettering
+
 	reader
 	screen    *Screen
 	drawing   *Drawing
@@ -191,9 +194,16 @@ func spanOf(format cegui.Format, from, to, size, clipFrom, clipTo float32) span 
 	return span{from, size, 1}
 }
 
-// FormatImage draws an image aligned, stretched or tiled within a box. The image may be nil.
+// FormatImage draws an image aligned, stretched, tiled or fitted within a box. The image may be nil.
 func (p *Painter) FormatImage(img *Image, box Rect, horz, vert cegui.Format, colours Corners) {
 	if img == nil || box.Empty() {
+		return
+	}
+	if horz == cegui.Fitted || vert == cegui.Fitted {
+		if img.Size.X > 0 && img.Size.Y > 0 {
+			size := img.Size.Mul(min(box.Width()/img.Size.X, box.Height()/img.Size.Y))
+			p.Image(img, At(box.Min.Add(box.Size().Sub(size).Mul(0.5)), size), colours)
+		}
 		return
 	}
 	clip := p.clip
@@ -243,6 +253,15 @@ func (p *Painter) Image(img *Image, box Rect, colours Corners) {
 // Fill draws a rectangle of plain colour.
 func (p *Painter) Fill(box Rect, colours Corners) {
 	p.add(quad{box: p.device(box), colours: colours, flags: drawlist.Untextured}, nil)
+}
+
+// Border draws a line of plain colour along the inside of a rectangle.
+func (p *Painter) Border(box Rect, width float32, colours Corners) {
+	x0, y0, x1, y1 := box.Min.X, box.Min.Y, box.Max.X, box.Max.Y
+	p.Fill(R(x0, y0, x1, y0+width), colours)
+	p.Fill(R(x0, y1-width, x1, y1), colours)
+	p.Fill(R(x0, y0+width, x0+width, y1-width), colours)
+	p.Fill(R(x1-width, y0+width, x1, y1-width), colours)
 }
 
 // device returns a rectangle in whole pixels of the screen.

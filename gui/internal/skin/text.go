@@ -16,6 +16,14 @@ type Text struct {
 	Markup bool // tags such as [colour='FFFF0000'] are obeyed. Never set it for what a player wrote.
 }
 
+// Lettering is how a widget's text is written, beside its font and colour.
+type Lettering struct {
+	Outline       float32 // pixels round each letter
+	OutlineColour uint32
+	// Ellipsis ends a line that is too wide for its box in dots, and keeps the first of too many lines in view.
+	Ellipsis bool
+}
+
 // Span colours the bytes of a text from Start up to End.
 type Span struct {
 	Start, End int
@@ -44,6 +52,9 @@ func (r reader) textOf(c *cegui.TextComponent) (Text, *Font) {
 		name = r.property(c.Pos, r.subject, c.FontProperty)
 	}
 	font := r.look.library.fontAt(c.Pos, name, r.subject.Font())
+	if own := r.subject.Font(); own != nil && font != own {
+		font = font.Sized(own.pixels)
+	}
 	switch {
 	case c.TextProperty != "" && c.TextProperty != "Text":
 		return Text{String: r.property(c.Pos, r.subject, c.TextProperty)}, font
@@ -86,6 +97,9 @@ func (p *Painter) Text(t Text, font *Font, box Rect, horz, vert cegui.Format, co
 	}
 	lines := font.Shape(t.String, width).Lines
 	top := box.Min.Y + (box.Height()-float32(len(lines))*font.Height)*share(vert)
+	if p.Lettering.Ellipsis && len(lines) > 1 {
+		top = max(top, box.Min.Y)
+	}
 	first := int(geom.Clamp((p.clip.Min.Y-top)/font.Height-1, 0, float32(len(lines))))
 	for i := first; i < len(lines); i++ {
 		spare := box.Width() - lines[i].Width*font.Em.X
@@ -94,6 +108,9 @@ func (p *Painter) Text(t Text, font *Font, box Rect, horz, vert cegui.Format, co
 			break
 		}
 		in.source, in.perSpace = t.String, 0
+		if p.Lettering.Ellipsis && spare < -1 && p.elided(font, lines[i], geom.V2(box.Min.X, at.Y), box.Width(), &in) {
+			continue
+		}
 		if glyphs := lines[i].Glyphs; len(glyphs) > 1 && spare > 0 &&
 			(horz == cegui.Justified || horz == cegui.WrapJustified && !endsParagraph(t.String, lines, i)) {
 			if spaces := spacesBetween(t.String, glyphs[0], glyphs[len(glyphs)-1]); spaces > 0 {
@@ -102,6 +119,39 @@ func (p *Painter) Text(t Text, font *Font, box Rect, horz, vert cegui.Format, co
 		}
 		p.line(font, &lines[i], at, &in)
 	}
+}
+
+// elided draws as much of a line as fits a width together with dots, unless that is nothing.
+func (p *Painter) elided(font *Font, line text.Line, at geom.Vec2, width float32, in *ink) bool {
+	dots, glyphs := &font.Shape("...", 0).Lines[0], line.Glyphs
+	room := width/font.Em.X - dots.Width
+	if room <= 0 || len(glyphs) < 2 {
+		return false
+	}
+	dotsAt := at
+	if last := len(glyphs) - 1; glyphs[0].Cluster > glyphs[last].Cluster { // it ends on the left
+		n := last
+		for n > 0 && line.Width-glyphs[n-1].X <= room {
+			n--
+		}
+		at.X += width - line.Width*font.Em.X
+		line.Glyphs, dotsAt.X = glyphs[n:], at.X+(glyphs[n].X-dots.Width)*font.Em.X
+	} else {
+		n := 0
+		for n < last && glyphs[n+1].X <= room {
+			n++
+		}
+		for n > 0 && glyphs[n-1].Cluster == glyphs[n].Cluster {
+			n--
+		}
+		if n == 0 {
+			return false
+		}
+		line.Glyphs, dotsAt.X = glyphs[:n], at.X+glyphs[n].X*font.Em.X
+	}
+	p.line(font, &line, at, in)
+	p.line(font, dots, dotsAt, &ink{colours: in.colours})
+	return true
 }
 
 func between(s string, a, b text.Glyph) string {
@@ -145,6 +195,15 @@ func (p *Painter) Line(font *Font, line *text.Line, at geom.Vec2, colours Corner
 }
 
 func (p *Painter) line(font *Font, line *text.Line, at geom.Vec2, in *ink) {
+	if l := p.Lettering; l.Outline > 0 && font.Face != nil {
+		under := ink{colours: Modulate(Solid(l.OutlineColour), Solid(in.colours[0]|0xFFFFFF)), source: in.source, perSpace: in.perSpace}
+		p.glyphs(font, line, at, &under, l.Outline*p.density)
+	}
+	p.glyphs(font, line, at, in, 0)
+}
+
+// glyphs draws a line once, grown by so many of the screen's pixels.
+func (p *Painter) glyphs(font *Font, line *text.Line, at geom.Vec2, in *ink, grown float32) {
 	clip, em := p.device(p.clip), font.Em.Mul(p.density)
 	// A line starts on a whole pixel, so that equal words look equal wherever they are.
 	origin := geom.V2(snap(at.X*p.density), snap((at.Y+font.Baseline)*p.density))
@@ -163,7 +222,7 @@ func (p *Painter) line(font *Font, line *text.Line, at geom.Vec2, in *ink) {
 		colours := in.at(int(g.Cluster))
 		if g.Face == nil {
 			p.bitmap(font.Bitmaps[rune(g.ID)].Image, pen, em, colours)
-		} else if c := p.screen.atlas.Glyph(&line.Glyphs[i], em, pen); c.Page != nil {
+		} else if c := p.screen.atlas.Glyph(&line.Glyphs[i], em, pen, grown); c.Page != nil {
 			p.addWithin(quad{box: Rect{c.Min, c.Max}, from: Rect{c.From, c.To}, colours: colours, flags: drawlist.CoverageOnly}, c.Page, clip)
 		}
 	}

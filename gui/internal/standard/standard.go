@@ -2,6 +2,7 @@
 package standard
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 
@@ -33,6 +34,12 @@ var embedded embed.FS
 func Files() fs.FS {
 	files, _ := fs.Sub(embedded, "skin") // the name is valid
 	return files
+}
+
+// HasType reports whether the scheme maps a type, without loading it.
+func HasType(name string) bool {
+	scheme, _ := fs.ReadFile(Files(), Scheme) // it is embedded
+	return bytes.Contains(scheme, []byte(`windowType="`+name+`"`))
 }
 
 // Load adds the skin to a loader's library, under whatever else is there.

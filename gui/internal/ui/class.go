@@ -79,6 +79,15 @@ type Measurer interface{ Measure() geom.Vec2 }
 // out for a text with a wrapping HorzFormatting.
 type Folder interface{ HeightFor(width float32) float32 }
 
+// A Facer is lower than its look's size says, as a combo box whose rectangle holds
+// its closed list is.
+type Facer interface{ FaceHeight() float32 }
+
+// An Areaer works out named areas that its look uses and does not define.
+type Areaer interface {
+	Area(name string) (Rect, bool)
+}
+
 // A ClientAreaer says where its children go and are clipped. The default is the
 // look's area inner_rect, or else the whole widget.
 type ClientAreaer interface{ ClientArea() Rect }
@@ -117,6 +126,9 @@ type WheelHandler interface{ Wheel(delta geom.Vec2) bool }
 // A KeyHandler gets keys and gamepad buttons while it or something in it has the
 // focus. What nobody handles moves the focus or closes a popup.
 type KeyHandler interface{ Key(k Key) bool }
+
+// A KeyFinisher is told when a key is let go while it has the focus.
+type KeyFinisher interface{ KeyReleased() }
 
 // A Typer gets characters while it has the focus, and keeps the keys that type
 // from the game.
@@ -165,11 +177,11 @@ const (
 	Clicked  Signal = "clicked"
 	Changed  Signal = "changed"
 	Accepted Signal = "accepted"
-	Closed   Signal = "closed"
 )
 
 // The signals that the core emits for every widget.
 const (
+	Closed        Signal = "closed"
 	Entered       Signal = "entered"
 	Left          Signal = "left"
 	Focused       Signal = "focused"

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
 	"github.com/carina-engine/carina/internal/format/cegui"
 )
@@ -72,7 +71,7 @@ func geometryProperties() []Property {
 		shape("NonClient", cegui.ParseBool, strconv.FormatBool, func(w *Widget) *bool { return &w.nonClient }),
 		shape("Margin", parseMargin, Margin.String, func(w *Widget) *Margin { return &w.margin }),
 		shape("MarginProperty", parseMargin, Margin.String, func(w *Widget) *Margin { return &w.margin }),
-		shape("Padding", parsePadding, formatPadding, func(w *Widget) *geom.Vec2 { return &w.padding }),
+		Value("Padding", parseSides, formatSides, (*Widget).sides, (*Widget).setSides),
 		shape("Stretch", cegui.ParseNumber, FormatNumber, func(w *Widget) *float32 { return &w.stretch }),
 		shape("ColumnSpan", cegui.ParseNumber, FormatNumber, func(w *Widget) *float32 { return &w.span }),
 	}
@@ -112,6 +111,14 @@ func stateProperties() []Property {
 			w.ctx.trusted = trusted
 		}),
 		String("Font", func(w *Widget) string { return w.font }, (*Widget).SetFont),
+		Number("FontSize", func(w *Widget) float32 { return w.fontSize }, (*Widget).SetFontSize),
+		Number("Outline", func(w *Widget) float32 { return w.outline }, (*Widget).setOutline),
+		Value("OutlineColour", cegui.ParseColour, func(argb uint32) string { return fmt.Sprintf("%08X", argb) },
+			func(w *Widget) uint32 { return w.outlineColour }, func(w *Widget, argb uint32) { w.outlineColour = argb }),
+		BoolField("Ellipsis", func(w *Widget) *bool { return &w.ellipsis }),
+		Bool("Closable", (*Widget).Closable, (*Widget).SetClosable),
+		BoolField("DragSource", func(w *Widget) *bool { return &w.dragSource }),
+		BoolField("DropTarget", func(w *Widget) *bool { return &w.dropTarget }),
 		Bool("Visible", (*Widget).Visible, (*Widget).SetVisible),
 		Bool("Disabled", func(w *Widget) bool { return w.disabled }, func(w *Widget, on bool) { w.SetEnabled(!on) }),
 		Number("Alpha", (*Widget).Alpha, (*Widget).SetAlpha),

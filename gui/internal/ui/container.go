@@ -128,7 +128,16 @@ func (w *Widget) flows() bool { return !w.auto && !w.hidden && !w.nonClient && w
 // fills reports whether a child takes the whole of its cell on an axis.
 func (w *Widget) fills(axis int) bool {
 	given := [2]Dim{w.area.Size.X, w.area.Size.Y}[axis] != Dim{}
-	return !w.aligned[axis] && (w.sizedBy != sizedByUser || !given || w.leftToLook[axis])
+	return !w.aligned[axis] && !w.slender(axis) && (w.sizedBy != sizedByUser || !given || w.leftToLook[axis])
+}
+
+// slender reports whether w is a bar of one of CEGUI's skins, and the axis its thickness.
+// Such a look's pictures were not drawn to be stretched that way.
+func (w *Widget) slender(axis int) bool {
+	const ratio = 4
+	size := [2]Dim{w.area.Size.X, w.area.Size.Y}
+	thick, long := size[axis], size[1-axis]
+	return !w.natural && w.byLook(axis) && thick.Scale == 0 && thick.Offset > 0 && (long.Scale > 0 || long.Offset >= ratio*thick.Offset)
 }
 
 // along reports whether children follow each other on an axis.
@@ -296,7 +305,7 @@ func (c *Container) HeightFor(width float32) float32 {
 
 // Arrange places the children.
 func (c *Container) Arrange() {
-	corner := c.w.client.Min.Add(c.w.padding)
+	corner := c.w.client.Min.Add(c.w.padding).Add(c.w.shift)
 	room := c.w.client.Size().Sub(c.w.padding.Mul(2)).Max(geom.Vec2{})
 	c.gather(room)
 	c.settle(0, room.X)

@@ -85,7 +85,9 @@ type Context struct {
 	mouse               mouse
 	keys                keys
 	tip                 tip
-	backdrop            skin.Drawing
+	drag                drag
+	unsorted, standing  []*Widget // see StackByDistance
+	backdrop, dropRing  skin.Drawing
 }
 
 // New returns a context that has the core's classes and the given ones. It keeps them.
@@ -185,6 +187,9 @@ func (c *Context) settle() {
 	c.settleFocus()
 	if held := c.mouse.captor; held != nil && !held.usable() {
 		c.cancelPress()
+	}
+	if source := c.drag.source; source != nil && (!source.usable() || c.blocked(source)) {
+		c.cancelDrag()
 	}
 	c.Layout()
 	c.hover()

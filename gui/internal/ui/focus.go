@@ -34,6 +34,8 @@ const (
 type keys struct {
 	focus      *Widget
 	anchor     *Widget // where Tab goes on from while nothing has the focus
+	menu       *Widget // the navigable or modal widget that the focus is in
+	at         Rect    // where the focus was last seen
 	ring       bool    // the focus came by keys, and should show
 	modals     []*Widget
 	padHeld    Key
@@ -103,6 +105,7 @@ func (c *Context) SetFocus(w *Widget) {
 	}
 	if c.keys.focus = w; w != nil {
 		c.keys.anchor, c.shifted = w, true
+		c.noteFocus()
 		c.activate(w)
 	}
 	old.tellFocus(false, w)
@@ -142,21 +145,19 @@ func (c *Context) focusByClick(hit *Widget) {
 		switch _, keeps := w.Behaviour.(FocusKeeper); {
 		case keeps:
 			return
-		case w.focusMode == ClickFocus:
+		case w.focusMode == ClickFocus, w.focusMode == KeyFocus && w.inMenu():
 			c.SetFocus(w)
 			return
 		case w.layer == popupLayer:
 			return
 		case w.focusMode == KeyFocus:
-			c.SetFocus(nil)
-			c.keys.anchor = w
+			c.blurByClick(w)
 			return
 		}
 	}
 	// Dragging a window or a scroll bar leaves the caret where it is.
 	if focus := c.keys.focus; focus == nil || !hit.auto || !hit.whole().Contains(focus) {
-		c.SetFocus(nil)
-		c.keys.anchor = hit
+		c.blurByClick(hit)
 	}
 }
 
@@ -192,8 +193,10 @@ func (c *Context) settleFocus() {
 			}
 		}
 	}
-	if k.focus != nil {
-		c.restoreFocus(k.focus)
+	if w := k.focus; w != nil && w.usable() && !c.blocked(w) {
+		c.noteFocus()
+	} else if w != nil {
+		c.SetFocus(c.heir())
 	}
 	if k.anchor != nil && k.anchor.destroyed {
 		k.anchor = nil
@@ -207,12 +210,25 @@ func (c *Context) WantsKeys() bool {
 }
 
 func (c *Context) typer() Typer {
-	if c.keys.focus == nil {
+	if c.keys.focus == nil || c.reading() {
 		return nil
 	}
 	t, _ := c.keys.focus.Behaviour.(Typer)
 	return t
 }
+
+// reading reports whether the focus is in a text that was only clicked, to copy from
+// it, and cannot be changed. The game then keeps its keys.
+func (c *Context) reading() bool {
+	w := c.keys.focus
+	if w == nil || c.keys.ring {
+		return false
+	}
+	_, types := w.Behaviour.(Typer)
+	return types && w.BoolProperty("ReadOnly", false) && w.rank() == treeLayer && !w.inMenu()
+}
+
+var readingKeys = []string{"copy", "selectall", "pageup", "pagedown"}
 
 // Type handles typed text, and reports whether the interface took it.
 func (c *Context) Type(text string) bool {
@@ -238,6 +254,12 @@ func (c *Context) KeyDown(k Key) bool {
 	c.settle()
 	c.handling++
 	defer c.handled()
+	if k.Name == "escape" && c.cancelDrag() {
+		return true
+	}
+	if c.reading() && c.Popup() == nil && !slices.Contains(readingKeys, k.Name) {
+		return c.offerShortcut(k)
+	}
 	// Asked first, as handling the key may move the focus or close the dialog.
 	greedy := (c.typer() != nil && !k.Pad || c.Modal() != nil || c.Popup() != nil) && !isFunctionKey(k.Name)
 	handled := c.offerKey(k) || c.offerShortcut(k) || c.defaultKey(k)
@@ -255,10 +277,15 @@ func isFunctionKey(name string) bool {
 	return ok && number != "" && number[0] >= '1' && number[0] <= '9' || name == "printscreen"
 }
 
-// KeyUp ends the repeat of a gamepad's arrow.
+// KeyUp handles the release of a key, which ends the repeat of a gamepad's arrow.
 func (c *Context) KeyUp(k Key) {
 	if k.Pad && k.Name == c.keys.padHeld.Name {
 		c.keys.padHeld = Key{}
+	}
+	if w := c.keys.focus; w != nil {
+		if f, ok := w.Behaviour.(KeyFinisher); ok {
+			f.KeyReleased()
+		}
 	}
 }
 
@@ -301,9 +328,16 @@ func (c *Context) defaultKey(k Key) bool {
 		}
 		c.ClosePopups()
 		return c.Tab(k.Shift)
+	case "enter", "space":
+		// A menu that has lost the focus takes it back, and the key presses nothing unseen.
+		return c.keys.focus == nil && !k.Repeat && c.Popup() == nil && c.enterScope()
 	case "escape":
 		if popup := c.Popup(); popup != nil {
 			popup.ClosePopup()
+			return true
+		}
+		if modal := c.Modal(); modal != nil && (c.keys.focus == nil || modal.Contains(c.keys.focus)) && modal.Closable() && !k.Repeat {
+			modal.Close()
 			return true
 		}
 		// In a menu Escape is the game's, which may want to leave it.

@@ -56,7 +56,8 @@ type geometry struct {
 	aspect           aspectMode
 	aspectRatio      float32
 	margin           Margin
-	padding          geom.Vec2
+	padding          geom.Vec2 // the mean of the two sides
+	shift            geom.Vec2 // what the left and the top have more than that
 	stretch          float32
 	span             float32
 	sizedBy          sizer
@@ -206,7 +207,11 @@ func (w *Widget) BoxIn(base Rect) Rect {
 	}
 	size = w.Limit(size)
 	at := base.Min.Add(w.resolve(w.area.Position, room))
-	at = at.Add(geom.V2(aligned(w.horz, room.X-size.X), aligned(w.vert, room.Y-size.Y)))
+	spare := room.Sub(size)
+	if _, titled := w.Behaviour.(*Window); titled {
+		spare.Y = max(spare.Y, 0) // the title bar stays within reach
+	}
+	at = at.Add(geom.V2(aligned(w.horz, spare.X), aligned(w.vert, spare.Y)))
 	if w.pixelAligned && !w.outer {
 		at = roundVec(at)
 	}
@@ -295,8 +300,34 @@ func ceilVec(v geom.Vec2) geom.Vec2 {
 	return geom.V2(float32(math.Ceil(float64(v.X))), float32(math.Ceil(float64(v.Y))))
 }
 
-// Padding returns the room at each side of the content, across and down.
+// Padding returns the room at each side of the content, across and down. Where
+// two sides differ it is their mean.
 func (w *Widget) Padding() geom.Vec2 { return w.padding }
+
+// Shift returns how far unequal padding moves the content from the middle.
+func (w *Widget) Shift() geom.Vec2 { return w.shift }
+
+func (w *Widget) sides() [4]float32 {
+	before, after := w.padding.Add(w.shift), w.padding.Sub(w.shift)
+	return [4]float32{before.X, before.Y, after.X, after.Y}
+}
+
+func (w *Widget) setSides(sides [4]float32) {
+	before, after := geom.V2(sides[0], sides[1]).Mul(0.5), geom.V2(sides[2], sides[3]).Mul(0.5)
+	w.padding, w.shift = before.Add(after), before.Sub(after)
+	w.reshaped()
+}
+
+// Sized reports whether anything but its content decides the size of w on an axis.
+func (w *Widget) Sized(axis int) bool {
+	if w.sizedBy == sizedByNobody {
+		return !w.natural
+	}
+	return [2]Dim{w.area.Size.X, w.area.Size.Y}[axis] != Dim{}
+}
+
+// byLook reports whether the size on an axis is still the look's.
+func (w *Widget) byLook(axis int) bool { return w.sizedBy == sizedByLook || w.leftToLook[axis] }
 
 // contentSize returns what a [Measurer] wants, or else the text with its padding.
 func (w *Widget) contentSize() geom.Vec2 {
@@ -344,6 +375,10 @@ func (w *Widget) Preferred(room geom.Vec2) geom.Vec2 {
 	var size geom.Vec2
 	if w.sizedBy != sizedByNobody {
 		size = w.resolve(w.area.Size, room)
+	}
+	if f, ok := w.Behaviour.(Facer); ok && (w.byLook(1) || w.sizedBy == sizedByNobody) {
+		size.Y = cmp.Or(f.FaceHeight(), size.Y)
+		return w.Limit(geom.V2(w.fillIn(size).X, cmp.Or(size.Y, w.contentSize().Y)))
 	}
 	return w.Limit(w.fillIn(size))
 }

@@ -118,7 +118,10 @@ func TestTabAndArrowsMoveTheFocus(t *testing.T) {
 	want(t, "the ring", grid.Find("d").ShowsFocus(), true)
 	grid.Find("d").SetVisible(false)
 	k.Step()
-	want(t, "the focus of what is hidden", focusOf(k), "none")
+	want(t, "the focus of what is hidden", focusOf(k), "e")
+	grid.SetVisible(false)
+	k.Step()
+	want(t, "the focus in a hidden menu", focusOf(k), "none")
 }
 
 func TestAHeldDirectionOfThePadRepeats(t *testing.T) {

@@ -87,6 +87,66 @@ func (c *Context) moveFocus(to *Widget) {
 	to.ScrollIntoView()
 }
 
+// enterScope gives the focus to where it last was, or else to the first widget that takes it.
+func (c *Context) enterScope() bool {
+	scope := c.scope()
+	if scope == nil {
+		return false
+	}
+	stops := c.tabStops(scope)
+	if len(stops) > 0 {
+		c.moveFocus(stops[max(slices.Index(stops, c.keys.anchor), 0)])
+	}
+	return len(stops) > 0
+}
+
+// inMenu reports whether w is in a navigable widget, which keeps the focus.
+func (w *Widget) inMenu() bool {
+	for ; w != nil; w = w.bubble() {
+		if w.navigable {
+			return true
+		}
+	}
+	return false
+}
+
+// blurByClick follows a click on what takes no focus: hit, or the game for nil.
+func (c *Context) blurByClick(hit *Widget) {
+	if c.keys.focus.inMenu() && c.typer() == nil {
+		return
+	}
+	c.SetFocus(nil)
+	c.keys.anchor = hit
+}
+
+// noteFocus remembers what heir needs, which a destroyed widget no longer tells.
+func (c *Context) noteFocus() {
+	k := &c.keys
+	k.at = k.focus.Bounds().Move(k.focus.origin())
+	for k.menu = k.focus; k.menu != nil && !k.menu.navigable && !k.menu.modal; {
+		k.menu = k.menu.parent
+	}
+}
+
+// heir returns the widget of the same menu or dialog that is nearest to where the
+// focus was, or nil. Of two that are as near, it is the later.
+func (c *Context) heir() (nearest *Widget) {
+	k := &c.keys
+	if k.menu == nil || !k.menu.usable() || c.blocked(k.menu) {
+		return nil
+	}
+	least := float32(4 * farthest)
+	for _, w := range c.tabStops(k.menu) {
+		if _, types := w.Behaviour.(Typer); types && !k.ring {
+			continue // a player with a mouse has not asked to type
+		}
+		if distance := w.origin().Distance(k.at.Min); distance <= least {
+			nearest, least = w, distance
+		}
+	}
+	return nearest
+}
+
 // Tab moves the focus to the next widget or the one before, and reports whether
 // there is any to move among.
 func (c *Context) Tab(back bool) bool {
@@ -119,12 +179,8 @@ func (c *Context) Navigate(direction geom.Vec2) bool {
 	switch {
 	case len(stops) == 0:
 		return false
-	case from == nil && slices.Contains(stops, c.keys.anchor):
-		c.moveFocus(c.keys.anchor)
-		return true
 	case from == nil:
-		c.moveFocus(stops[0])
-		return true
+		return c.enterScope()
 	}
 	start := along(from.Rect(), direction)
 	best, around := from, from

@@ -1,13 +1,20 @@
 package ui
 
 import (
+	"cmp"
+
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
-const defaultModalColour = 0x73000000
+const (
+	defaultModalColour = 0x73000000
+	defaultFocusColour = 0xFFFFC530
+	maxFontSize        = 1024 // pixels
+	maxOutline         = 16
+)
 
 // Repaint asks for w to be painted again. It accepts nil.
 func (w *Widget) Repaint() {
@@ -27,6 +34,10 @@ func (w *Widget) Caption() skin.Text {
 // Font returns the widget's font, never nil. A part without one has that of the
 // widget that it is a part of, unless the skin is CEGUI's own kind.
 func (w *Widget) Font() *skin.Font {
+	return w.namedFont().Sized(cmp.Or(w.fontSize, w.whole().fontSize))
+}
+
+func (w *Widget) namedFont() *skin.Font {
 	for w.font == "" && w.auto && w.parent != nil && w.whole().natural {
 		w = w.parent
 	}
@@ -51,6 +62,25 @@ func (w *Widget) SetFont(name string) {
 		w.reshaped()
 	}
 }
+
+// SetFontSize sets the pixels to the em, or with 0 leaves them to the font.
+func (w *Widget) SetFontSize(pixels float32) {
+	if pixels > 0 {
+		pixels = geom.Clamp(pixels, 1, maxFontSize)
+	} else {
+		pixels = 0
+	}
+	if pixels != w.fontSize {
+		w.fontSize = pixels
+		w.Walk((*Widget).restyled)
+		w.reshaped()
+	}
+}
+
+// Outline returns the width of the line round the letters of w.
+func (w *Widget) Outline() float32 { return w.outline }
+
+func (w *Widget) setOutline(pixels float32) { w.outline = geom.Clamp(pixels, 0, maxOutline) }
 
 // TextSize returns the size of a text in the widget's font, wrapped at a width unless that is 0.
 func (w *Widget) TextSize(t skin.Text, width float32) geom.Vec2 { return w.Font().Measure(t, width) }
@@ -81,6 +111,7 @@ func (c *Context) Draw() *drawlist.Panels {
 		}
 		w.draw(w.origin(), display, w.parent.shownAlpha())
 	}
+	c.drawDrag()
 	c.screen.End()
 	return c.screen.Panels()
 }
@@ -120,6 +151,8 @@ func (w *Widget) paint() {
 	w.needsPaint = false
 	w.ctx.Stats.Painted++
 	p := w.ctx.screen.Paint(&w.drawing, w, w.look)
+	whole := w.whole()
+	p.Lettering = skin.Lettering{Outline: whole.outline, OutlineColour: whole.outlineColour, Ellipsis: whole.ellipsis}
 	p.State("Shadow") // apart from the rest, which stays clipped
 	switch b := w.Behaviour.(type) {
 	case Painter:
@@ -131,8 +164,27 @@ func (w *Widget) paint() {
 	}
 	if w.ShowsFocus() {
 		p.Clip(skin.Everywhere)
-		p.State("FocusRing")
+		if !p.State("FocusRing") && w.hidesFocus() {
+			w.paintRing(p)
+		}
 	}
+}
+
+// hidesFocus reports whether a widget whose look has no FocusRing may show the focus in no other way.
+func (w *Widget) hidesFocus() bool {
+	_, types := w.Behaviour.(Typer)
+	_, button := w.Behaviour.(Stater)
+	return !types && w.layer != popupLayer && (button || !w.whole().natural)
+}
+
+// paintRing draws a light line with a dark one inside, which show on any background.
+func (w *Widget) paintRing(p *skin.Painter) {
+	box := w.Bounds()
+	if f, ok := w.Behaviour.(Facer); ok {
+		box.Max.Y = cmp.Or(f.FaceHeight(), box.Max.Y)
+	}
+	p.Border(box, 3, skin.Solid(0xC0000000))
+	p.Border(box, 2, w.ColourProperty("FocusColour", defaultFocusColour))
 }
 
 // EnabledState returns the state Disabled if w is and the look has it, and otherwise Enabled.

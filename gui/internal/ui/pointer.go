@@ -164,6 +164,9 @@ func (c *Context) WantsPointer() bool {
 
 // Cursor returns the shape that the pointer should have.
 func (c *Context) Cursor() Cursor {
+	if c.drag.active {
+		return CursorHand
+	}
 	w := c.mouse.captor
 	if w == nil {
 		w = c.mouse.hot
@@ -266,6 +269,7 @@ func (c *Context) MovePointer(at geom.Vec2, mods Mods) bool {
 		c.shifted = true
 		c.settle()
 		c.tip.moved(c.now)
+		c.moveDrag()
 		if m.captor != nil {
 			c.send(m.captor, Pointer{Kind: PointerMove})
 		} else {
@@ -279,6 +283,7 @@ func (c *Context) MovePointer(at geom.Vec2, mods Mods) bool {
 func (c *Context) LosePointer() {
 	if m := &c.mouse; m.known {
 		c.cancelPress()
+		c.cancelDrag()
 		m.known, m.held, m.free, c.shifted = false, 0, 0, true
 	}
 }
@@ -290,8 +295,7 @@ func (c *Context) Press(b Button, mods Mods) bool {
 	m.mods = mods
 	if !c.WantsPointer() {
 		m.free |= 1 << b
-		c.SetFocus(nil)
-		c.keys.anchor = nil
+		c.blurByClick(nil)
 		c.activate(nil)
 		return false
 	}
@@ -321,6 +325,9 @@ func (c *Context) Press(b Button, mods Mods) bool {
 			break
 		}
 		m.captor = nil
+	}
+	if b == ButtonLeft {
+		c.armDrag(hit)
 	}
 	if b == ButtonLeft && m.clicks == 2 {
 		hit.whole().Emit(DoubleClicked)
@@ -352,6 +359,9 @@ func (c *Context) Release(b Button, mods Mods) {
 	m := &c.mouse
 	taken := m.held&(1<<b) != 0
 	m.mods, m.held, m.free, c.shifted = mods, m.held&^(1<<b), m.free&^(1<<b), true
+	if b == ButtonLeft {
+		c.endDrag(c.dropTarget())
+	}
 	if !taken || b != m.button {
 		return
 	}
@@ -410,6 +420,8 @@ func (c *Context) Mods() Mods { return c.mouse.mods }
 // ReleaseAll ends all presses and repeats, as when the window loses the focus.
 func (c *Context) ReleaseAll() {
 	c.cancelPress()
+	c.cancelDrag()
 	c.mouse.held, c.mouse.free, c.keys.padHeld = 0, 0, Key{}
+	c.KeyUp(Key{})
 	c.hideTip()
 }

@@ -197,7 +197,30 @@ type noProperty struct {
 }
 
 func (e noProperty) Error() string {
-	return fmt.Sprintf("%s has no property %q%s", e.w.typ, e.name, suggest.Hint(e.name, e.w.PropertyNames()))
+	return fmt.Sprintf("%s has no property %q%s", e.w.typ, e.name, e.w.PropertyHint(e.name))
+}
+
+// layoutNames gives the properties of the members of scripts that are spelt quite otherwise.
+var layoutNames = map[string][]string{
+	"value": {"CurrentValue", "ScrollPosition"}, "min": {"MinimumValue"}, "max": {"MaximumValue"}, "step": {"StepSize"},
+	"checked": {"Selected"}, "selected": {"SelectedIndex", "SelectedTab"}, "group": {"GroupID"}, "enabled": {"Disabled"},
+	"x": {"XPosition"}, "y": {"YPosition"}, "align": {"HorizontalAlignment"}, "valign": {"VerticalAlignment"},
+	"span": {"ColumnSpan"}, "tooltip": {"TooltipText"}, "password": {"MaskText"}, "maxlength": {"MaxTextLength"},
+	"wrap": {"WordWrap", "HorzFormatting"}, "textalign": {"HorzFormatting", "TextFormatting"}, "multiple": {"MultiSelect"},
+	"color": {"ImageColours", "ProgressColour", "TextColours", "NormalTextColour"}, "repeat": {"MouseAutoRepeatEnabled"},
+	"movable": {"DragMovingEnabled"}, "resizable": {"SizingEnabled"}, "titled": {"TitlebarEnabled"},
+	"followend": {"EndLockEnabled"}, "document": {"DocumentSize"}, "page": {"PageSize"},
+}
+
+// PropertyHint returns a clause that names the property that an unknown name may mean, or "".
+func (w *Widget) PropertyHint(name string) string {
+	names := w.PropertyNames()
+	for _, meant := range layoutNames[strings.ToLower(name)] {
+		if slices.Contains(names, meant) {
+			return suggest.Hint(meant, []string{meant})
+		}
+	}
+	return suggest.Hint(name, names)
 }
 
 // restyled follows a change that any of the look's dimensions and sections may read.

@@ -156,6 +156,7 @@ func (c *Context) make(r recipe) (*Widget, error) {
 	w.Source, w.renderer, w.ownLook, w.unknown = r.at, m.Renderer, r.look, !supported
 	w.auto, w.outer = r.partOf != nil, r.outer
 	w.natural = supported && !w.auto && r.typ != plainType && !strings.Contains(r.typ, "/")
+	w.ellipsis = w.natural
 	w.setClass(class)
 	if w.auto {
 		r.partOf.attach(w)
@@ -375,6 +376,22 @@ func (w *Widget) Relative(path string) skin.Subject {
 		return r
 	}
 	return nil
+}
+
+// OwnArea returns an area that an [Areaer] works out, for the look to read.
+func (w *Widget) OwnArea(name string) (Rect, bool) {
+	if a, ok := w.Behaviour.(Areaer); ok {
+		return a.Area(name)
+	}
+	return Rect{}, false
+}
+
+// PartArea returns where the look would put a part, also before any layout.
+func (w *Widget) PartArea(part *Widget) Rect {
+	if i := slices.Index(w.parts, part); i >= 0 && part != nil {
+		return w.look.Place(&w.look.Children[i].Area, w)
+	}
+	return Rect{}
 }
 
 // NamedArea returns the first of the look's areas with one of the names, or else

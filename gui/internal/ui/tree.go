@@ -96,7 +96,7 @@ func (w *Widget) watchers(f func(ChildWatcher)) {
 func (w *Widget) announce() { w.watchers(func(c ChildWatcher) { c.ChildAdded(w) }) }
 
 func (w *Widget) attach(child *Widget) {
-	child.parent = w
+	child.parent, child.distance = w, 0
 	w.children = append(w.children, child)
 	w.stackOnTop(child)
 	child.Walk(func(below *Widget) { below.needsPaint = true })

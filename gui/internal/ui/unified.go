@@ -123,3 +123,20 @@ func parsePadding(text string) (geom.Vec2, error) {
 }
 
 func formatPadding(v geom.Vec2) string { return FormatNumber(v.X) + " " + FormatNumber(v.Y) }
+
+// parseSides reads pixels for all sides, for across and down, or for left, top, right and bottom.
+func parseSides(text string) (sides [4]float32, err error) {
+	list, err := parseNumbers(text)
+	n := len(list)
+	if err != nil || n != 1 && n != 2 && n != 4 {
+		return sides, fmt.Errorf("%q is not one number of pixels, two for across and down, or four for left, top, right and bottom", text)
+	}
+	return [4]float32{list[0], list[1%n], list[2%n], list[3%n]}, nil
+}
+
+func formatSides(sides [4]float32) string {
+	if sides[0] == sides[2] && sides[1] == sides[3] {
+		return formatNumbers(sides[:2])
+	}
+	return formatNumbers(sides[:])
+}

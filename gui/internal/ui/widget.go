@@ -47,6 +47,9 @@ type Widget struct {
 	lastFocus   *Widget // what had the focus before this became modal or a popup
 
 	repeatDelay, repeatRate float32
+	fontSize, distance      float32
+	outline                 float32
+	outlineColour           uint32
 
 	auto, destroyed, hidden, disabled, ticks        bool
 	inheritsAlpha, inheritsTip, clipped             bool
@@ -54,12 +57,14 @@ type Widget struct {
 	passThrough, passThroughSet                     bool
 	navigable, modal, topmost, tipMarkup, lacksFont bool
 	needsPaint, needsArrange, hasWork, noClip       bool
+	dragSource, dropTarget, unsorted, staysOpen     bool
+	ellipsis                                        bool
 }
 
 func (c *Context) newWidget(typ, name string) *Widget {
 	c.count++
 	return &Widget{
-		ctx: c, name: name, style: style{typ: typ}, alpha: 1,
+		ctx: c, name: name, style: style{typ: typ}, alpha: 1, outlineColour: 0xFF000000,
 		geometry:      geometry{pixelAligned: true, aspectRatio: 1},
 		inheritsAlpha: true, inheritsTip: true, clipped: true, reorders: true,
 		repeatDelay: 0.3, repeatRate: 0.06, needsPaint: true, needsArrange: true, hasWork: true,
@@ -81,6 +86,18 @@ func (w *Widget) Path() string {
 		return w.name
 	}
 	return w.parent.Path() + "/" + w.name
+}
+
+// Where names w for a message: by its line in a layout, or else by its path.
+func (w *Widget) Where() string {
+	if w = w.whole(); w.Source.File != "" {
+		return w.Source.Where()
+	}
+	path := ""
+	for ; w != nil && w != w.ctx.root; w = w.Owner() {
+		path = "/" + w.name + path
+	}
+	return "/gui" + path
 }
 
 // ID returns the ID property.
@@ -225,6 +242,9 @@ func (w *Widget) SetPassThrough(on bool) {
 
 // PassThrough reports whether the mouse ignores w itself.
 func (w *Widget) PassThrough() bool {
+	if w.dragSource || w.dropTarget {
+		return false
+	}
 	if w.passThroughSet {
 		// The default skin lets the mouse through labels and rows, but a tooltip needs it.
 		return w.passThrough && (w.tooltip == "" || !w.natural || w.userSet("MousePassThroughEnabled"))

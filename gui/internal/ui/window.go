@@ -115,6 +115,33 @@ func (f *Window) Close() {
 	f.w.Emit(Closed)
 }
 
+// Closable reports whether Escape closes w while it is modal.
+func (w *Widget) Closable() bool {
+	if f, ok := w.Behaviour.(*Window); ok {
+		return f.closable
+	}
+	return !w.staysOpen
+}
+
+// SetClosable sets that, and for a window whether it has a close button.
+func (w *Widget) SetClosable(on bool) {
+	if f, ok := w.Behaviour.(*Window); ok {
+		f.SetClosable(on)
+	} else {
+		w.staysOpen = !on
+	}
+}
+
+// Close hides w and emits [Closed]. A window may be set to do only the second.
+func (w *Widget) Close() {
+	if f, ok := w.Behaviour.(*Window); ok {
+		f.Close()
+		return
+	}
+	w.SetVisible(false)
+	w.Emit(Closed)
+}
+
 // Heard follows the close button.
 func (f *Window) Heard(part *Widget, s Signal) {
 	if s == Clicked && part.name == closePart && part.parent == f.w {

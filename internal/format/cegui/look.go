@@ -145,6 +145,7 @@ const (
 	End
 	Stretched
 	Tiled
+	Fitted // an addition: an image is as large as fits, in its own proportions
 	Justified
 	WrapStart
 	WrapCentre

@@ -93,7 +93,7 @@ var formats = map[string]Format{
 	"LeftAligned": Start, "TopAligned": Start, "Left": Start, "Top": Start,
 	"CentreAligned": Centre, "HorzCentred": Centre, "VertCentred": Centre, "Centre": Centre,
 	"RightAligned": End, "BottomAligned": End, "Right": End, "Bottom": End,
-	"Stretched": Stretched, "Tiled": Tiled, "Justified": Justified, "HorzJustified": Justified,
+	"Stretched": Stretched, "Tiled": Tiled, "Fitted": Fitted, "Justified": Justified, "HorzJustified": Justified,
 	"WordWrapLeftAligned": WrapStart, "WordWrapCentreAligned": WrapCentre, "WordWrapCentred": WrapCentre,
 	"WordWrapRightAligned": WrapEnd, "WordWrapJustified": WrapJustified,
 }

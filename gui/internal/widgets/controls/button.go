@@ -2,11 +2,17 @@ package controls
 
 import (
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/gui/internal/skin"
 	"github.com/carina-engine/carina/gui/internal/ui"
 )
 
 // flashTime is how many seconds a button looks pushed after a key has pressed it.
 const flashTime = 0.1
+
+const (
+	iconGap   = 6 // pixels between a button's picture and its text
+	iconLines = 2 // the tallest that a picture beside a text asks to be
+)
 
 // pushable is what all buttons share.
 type pushable struct {
@@ -100,7 +106,7 @@ var (
 func (b *pushable) State() string { return b.w.FirstState(buttonStates[b.mood()]...) }
 
 // Measure implements [ui.Measurer]: the look's area ContentSize, or else the text
-// or the image, and the padding.
+// and the image, with the padding.
 func (b *pushable) Measure() geom.Vec2 {
 	w := b.w
 	var size geom.Vec2
@@ -109,13 +115,59 @@ func (b *pushable) Measure() geom.Vec2 {
 		size = w.NamedArea("ContentSize").Size()
 	case w.Text() != "":
 		size = w.TextSize(w.Caption(), 0)
+		if icon := shrunk(imageSize(w, "Image"), geom.V2(largest, iconLines*w.Font().Spacing)); icon.X > 0 {
+			size = geom.V2(size.X+iconGap+icon.X, max(size.Y, icon.Y))
+		}
 	default:
 		size = imageSize(w, "Image").Max(imageSize(w, "NormalImage"))
+	}
+	if w.Look().HasArea("LeastContentSize") {
+		size = size.Max(w.NamedArea("LeastContentSize").Size())
 	}
 	if size == (geom.Vec2{}) {
 		return size
 	}
 	return size.Add(w.Padding().Mul(2))
+}
+
+// shrunk returns a size that has been made to fit some room, in its own proportions.
+func shrunk(size, room geom.Vec2) geom.Vec2 {
+	if !(size.X > 0 && size.Y > 0) {
+		return geom.Vec2{}
+	}
+	size = size.Mul(max(0, min(1, room.X/size.X, room.Y/size.Y)))
+	return geom.V2(skin.Round(size.X), skin.Round(size.Y))
+}
+
+// Area implements [ui.Areaer]: Icon and Caption, which are centred together. The picture
+// shrinks to fit, and leaves the text at least half of the width.
+func (b *pushable) Area(name string) (ui.Rect, bool) {
+	w := b.w
+	all := w.Bounds().Move(w.Shift())
+	rim := geom.Clamp(min(w.Padding().X, w.Padding().Y), 0, min(all.Width(), all.Height())/8)
+	room := all.Size().Sub(geom.V2(geom.Clamp(w.Padding().X, 2*rim, all.Width()/4), 2*rim))
+	text := w.TextSize(w.Caption(), 0).X
+	icon, gap := imageSize(w, "Image"), float32(0)
+	if icon.X > 0 && text > 0 {
+		gap = iconGap
+	}
+	if icon.Y > all.Height() || icon.X+gap+text > all.Width() {
+		icon = shrunk(icon, geom.V2(max(room.X-gap-text, room.X/2), room.Y))
+	}
+	if icon.X+gap+text > all.Width() {
+		text = room.X - icon.X - gap
+	}
+	left := all.Min.X + (all.Width()-icon.X-gap-text)/2
+	if name == "Icon" {
+		return skin.At(geom.V2(skin.Round(left), skin.Round(all.Min.Y+(all.Height()-icon.Y)/2)), icon), true
+	}
+	// Letters and their outline may reach a little beyond a text that is whole.
+	left += icon.X + gap
+	reach := min(all.Max.X-left-text, rim/2+w.Outline())
+	if text < w.TextSize(w.Caption(), 0).X {
+		reach = 0
+	}
+	return skin.R(left-reach, all.Min.Y, left+text+reach, all.Max.Y), name == "Caption"
 }
 
 // Button emits [ui.Clicked].

@@ -123,7 +123,7 @@ func (p *ScrollPane) Arrange() {
 		p.Horz.bar().move(float64(grown.X))
 		p.Vert.bar().move(float64(grown.Y))
 	}
-	p.container.Place(skin.At(view.Min.Add(padding).Sub(p.Offset()).Sub(p.content.Min), p.room(view.Size())))
+	p.container.Place(skin.At(view.Min.Add(padding).Add(p.w.Shift()).Sub(p.Offset()).Sub(p.content.Min), p.room(view.Size())))
 }
 
 // Reveal implements [ui.Revealer].

@@ -26,6 +26,7 @@ type Slider struct {
 	paging          float64 // the way that a press on the track goes
 	reversed, jumps bool
 	dragging        bool
+	keyed           bool // a key that has moved it is still down
 }
 
 func sliderClass() *ui.Class {
@@ -201,7 +202,18 @@ func (s *Slider) repaintThumb() {
 }
 
 // FocusChanged implements [ui.FocusWatcher].
-func (s *Slider) FocusChanged(bool) { s.repaintThumb() }
+func (s *Slider) FocusChanged(bool) {
+	s.repaintThumb()
+	s.KeyReleased()
+}
+
+// KeyReleased implements [ui.KeyFinisher].
+func (s *Slider) KeyReleased() {
+	if s.keyed {
+		s.keyed = false
+		s.finish()
+	}
+}
 
 func (s *Slider) grabThumb(at geom.Vec2) {
 	s.before = s.Value()
@@ -232,13 +244,16 @@ func (s *Slider) Wheel(delta geom.Vec2) bool {
 		notches = math.Copysign(math.Ceil(math.Abs(notches)), notches)
 	}
 	s.act(notches * s.nudge())
+	s.KeyReleased()
 	return true
 }
 
+// act begins an act of the user's or goes on with it, until KeyReleased.
 func (s *Slider) act(by float64) {
-	s.before = s.Value()
+	if !s.keyed {
+		s.before, s.keyed = s.Value(), true
+	}
 	s.move(by)
-	s.finish()
 }
 
 // Key implements [ui.KeyHandler]. The arrows across the slider are left to move the focus.

@@ -64,6 +64,15 @@ func staticImageClass(static *ui.Class) *ui.Class {
 // Measure implements [ui.Measurer].
 func (s *StaticImage) Measure() geom.Vec2 { return imageSize(s.w, "Image").Add(s.w.Padding().Mul(2)) }
 
+// HeightFor implements [ui.Folder]. A fitted picture's height follows a width that it is given or squeezed to.
+func (s *StaticImage) HeightFor(width float32) float32 {
+	size, around := imageSize(s.w, "Image"), s.w.Padding().Mul(2)
+	if format, _ := s.w.Property("HorzFormatting"); format == "Fitted" && size.X > 0 && (s.w.Sized(0) || width-around.X < size.X) {
+		size.Y *= max(width-around.X, 0) / size.X
+	}
+	return size.Y + around.Y
+}
+
 // Paint implements [ui.Painter].
 func (s *StaticImage) Paint(p *skin.Painter) {
 	s.Static.Paint(p)
@@ -168,12 +177,14 @@ func (s *StaticText) measure(width float32) geom.Vec2 {
 	return s.w.TextSize(s.w.Caption(), max(width, 1))
 }
 
-// margins returns the room around the text: the look's, or the padding if that is more.
-func (s *StaticText) margins() geom.Vec2 { return inset(s.w, s.area()).Max(s.w.Padding().Mul(2)) }
+// margins returns the room around the text: the look's, or the padding or the outline if that is more.
+func (s *StaticText) margins() geom.Vec2 {
+	return inset(s.w, s.area()).Max(s.w.Padding().Max(geom.V2(s.w.Outline(), s.w.Outline())).Mul(2))
+}
 
 // padding returns what the padding adds to the look's room, at each side.
 func (s *StaticText) padding() geom.Vec2 {
-	if s.w.Padding() == (geom.Vec2{}) {
+	if s.w.Padding() == (geom.Vec2{}) && s.w.Outline() == 0 {
 		return geom.Vec2{}
 	}
 	return s.margins().Sub(inset(s.w, s.area())).Mul(0.5)
@@ -235,7 +246,7 @@ func (s *StaticText) Paint(p *skin.Painter) {
 	s.Static.Paint(p)
 	sc, colours := &s.Scroller, s.ink()
 	pad := s.padding()
-	box, vert := ui.Rect{Min: sc.View.Min.Add(pad), Max: sc.View.Max.Sub(pad)}, s.vert
+	box, vert := ui.Rect{Min: sc.View.Min.Add(pad), Max: sc.View.Max.Sub(pad)}.Move(s.w.Shift()), s.vert
 	if sc.Horz.End() > 0 && !skin.Wraps(s.horz) {
 		box.Max.X = box.Min.X + s.extent.X
 	}

@@ -220,6 +220,14 @@ func (c *Combo) face() ui.Rect {
 	return face
 }
 
+// FaceHeight implements [ui.Facer].
+func (c *Combo) FaceHeight() float32 {
+	if c.box == nil || c.w.Look().HasArea(itemArea) {
+		return 0
+	}
+	return c.w.PartArea(c.box).Max.Y
+}
+
 // Arrange implements [ui.Arranger].
 func (c *Combo) Arrange() {
 	c.w.Part(coverPart).Place(c.box.Box())

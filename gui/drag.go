@@ -1,0 +1,43 @@
+package gui
+
+import (
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/gui/internal/ui"
+)
+
+// DragSource reports whether the mouse can drag it onto a drop target.
+func (w Widget) DragSource() bool { return w.flag("DragSource") }
+
+// SetDragSource sets that. A copy follows the pointer, and the widget stays where it is.
+func (w Widget) SetDragSource(on bool) { w.setFlag("DragSource", on) }
+
+// DropTarget reports whether a drag source can be dropped on it.
+func (w Widget) DropTarget() bool { return w.flag("DropTarget") }
+
+// SetDropTarget sets that.
+func (w Widget) SetDropTarget(on bool) { w.setFlag("DropTarget", on) }
+
+// OnDragStarted calls a function when the user begins to drag it. See [Widget.On].
+func (w Widget) OnDragStarted(call func()) (cancel func()) { return w.hear(ui.DragStarted, call) }
+
+// OnDragEnded calls a function with what it was dropped on, or the zero Widget. See [Widget.On].
+func (w Widget) OnDragEnded(call func(target Widget)) (cancel func()) {
+	return w.hearWidget(ui.DragEnded, call)
+}
+
+// OnReceived calls a function with each source that is dropped on it. See [Widget.On].
+func (w Widget) OnReceived(call func(source Widget)) (cancel func()) {
+	return w.hearWidget(ui.Received, call)
+}
+
+func (w Widget) hearWidget(s ui.Signal, call func(Widget)) (cancel func()) {
+	return hearValue(w, s, func(e ecs.Entity) { call(Widget{w.p.tree.nodes[e]}) })
+}
+
+func registerDragging(k definition[Widget]) {
+	k.property("dragSource", "Whether the mouse can drag it onto a drop target.", Widget.DragSource, Widget.SetDragSource)
+	k.property("dropTarget", "Whether a drag source can be dropped on it.", Widget.DropTarget, Widget.SetDropTarget)
+	k.signal("dragStarted()", "The user has begun to drag it.")
+	k.signal("dragEnded(target)", "It was dropped on a target, or on null.")
+	k.signal("received(source)", "A drag source was dropped on it.")
+}
