@@ -68,6 +68,7 @@ func TestScriptsAndGoShareMessages(t *testing.T) {
 		var got bag
 		s.Add(server.with(t, `
 			network.listen(":7777");
+			network.listen(":7777");
 			network.define("Ping", "server");
 			network.admit(({ ticket }) => ticket === "open sesame" || "wrong word");
 			network.on("Ping", () => { throw new Error("oops"); });

@@ -98,7 +98,8 @@ type Plugin struct {
 	handlers handlers
 	scratch  []byte
 
-	admitScript registry.Callable
+	admitScript   registry.Callable
+	scriptAddress string // what a script last listened on
 
 	// The outside, which a replay does without.
 	server  *server

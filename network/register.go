@@ -81,6 +81,12 @@ func (p *Plugin) registerSession() {
 		}).
 		Method("listen(address, options?)", `Makes this the server. ":7777" is on loopback, and "0.0.0.0:7777" open to other machines.`,
 			func(_ ecs.Entity, address string, o listenOptions) error {
+				if p.IsServer() && p.scriptAddress == address {
+					return nil // top-level code runs again when it is edited
+				}
+				if p.state == Offline {
+					p.scriptAddress = address
+				}
 				return p.Listen(address, ServerOptions{
 					Play: o.Play, MaxPlayers: o.MaxPlayers, Timeout: duration(o.Timeout), Grace: duration(o.Grace), Legacy: o.Legacy,
 					MessageSize: o.MessageSize, MessageRate: o.MessageRate, ByteRate: o.ByteRate, CertFile: homed(o.CertFile), KeyFile: homed(o.KeyFile),
@@ -88,6 +94,9 @@ func (p *Plugin) registerSession() {
 			}).
 		Method("connect(address, options?)", "Begins to connect to a server. The signal connected or disconnected follows.",
 			func(_ ecs.Entity, address string, o connectOptions) error {
+				if whole, _ := completed(address); p.isClient() && p.address == whole {
+					return nil // as in listen
+				}
 				return p.Connect(address, ClientOptions{
 					Ticket: o.Ticket, Timeout: duration(o.Timeout), NoReconnect: o.NoReconnect,
 					Fingerprint: o.Fingerprint, RootsFile: homed(o.RootsFile), TrustFirstUse: o.TrustFirstUse,
