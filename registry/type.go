@@ -18,6 +18,7 @@ type Type struct {
 	r        *Registry
 	typ      reflect.Type
 	initial  reflect.Value // what creation by name starts from
+	edited   reflect.Value // room for the copy that Edit makes
 	members  []*Member
 	named    map[string]*Member
 	checks   []func(unsafe.Pointer) error

@@ -13,7 +13,6 @@ const maxNumber = 1 << 53
 // Client decodes one server's packets.
 type Client struct {
 	schema   *Schema
-	epoch    uint64
 	frame    uint64
 	entities map[uint64]*history
 	graves   []grave // oldest first
@@ -39,8 +38,8 @@ type past struct {
 type grave struct{ id, frame uint64 }
 
 // NewClient returns a client that has nothing yet.
-func NewClient(schema *Schema, epoch uint64) *Client {
-	return &Client{schema: schema, epoch: epoch, entities: map[uint64]*history{}, missing: math.MaxUint64}
+func NewClient(schema *Schema) *Client {
+	return &Client{schema: schema, entities: map[uint64]*history{}, missing: math.MaxUint64}
 }
 
 // Frame returns the newest frame that has arrived, or 0.
@@ -48,7 +47,7 @@ func (c *Client) Frame() uint64 { return c.frame }
 
 // Ack appends a datagram that tells the server what has arrived.
 func (c *Client) Ack(out []byte) []byte {
-	for _, n := range [...]uint64{c.epoch, c.streamed, c.sequence, c.missing} {
+	for _, n := range [...]uint64{c.streamed, c.sequence, c.missing} {
 		out = binary.AppendUvarint(out, n)
 	}
 	return out
@@ -59,11 +58,11 @@ func (c *Client) Ack(out []byte) []byte {
 // for the call. After an error the client is of no more use.
 func (c *Client) Receive(data []byte, changed func(id, frame uint64, state *State) error) error {
 	r := &reader{data: data}
-	epoch, frame, sequence := r.varint(), r.varint(), r.varint()
+	frame, sequence := r.varint(), r.varint()
 	switch {
 	case r.failed || frame == 0 || frame > maxNumber:
 		return errMalformed
-	case epoch != c.epoch || sequence != 0 && frame+Window < c.frame:
+	case sequence != 0 && frame+Window < c.frame:
 		return nil
 	}
 	c.note(frame, sequence)

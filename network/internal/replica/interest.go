@@ -15,7 +15,9 @@ type Spot struct {
 	Position [3]float32
 	Zone     uint32
 	Owner    uint64 // 0 is nobody
-	// Always is for all of its zone at any distance, and in zone 0 for all zones.
+	// Anywhere is for all of its zone, at any distance.
+	Anywhere bool
+	// Always is Anywhere, and in zone 0 for all zones.
 	Always bool
 	// Parent, if not nil, is seen by whoever sees this entity.
 	Parent *Entity
@@ -74,7 +76,7 @@ func (g *grid) fill(entities []*Entity, views []*View) {
 	for i, e := range entities {
 		g.buckets[i] = g.bucket(g.column(e.Position[0]), g.column(e.Position[2]), e.Zone)
 		g.starts[g.buckets[i]]++
-		if e.Always || e.Owner != 0 {
+		if e.Always || e.Anywhere || e.Owner != 0 {
 			g.special = append(g.special, e)
 		}
 	}
@@ -134,7 +136,7 @@ func (v *View) look() {
 		}
 	}
 	for _, e := range g.special {
-		if e.Owner == v.player || e.Always && (e.Zone == 0 || e.Zone == v.Zone) {
+		if e.Owner == v.player || e.Always && e.Zone == 0 || (e.Always || e.Anywhere) && e.Zone == v.Zone {
 			v.seen.add(e.index)
 		}
 	}
@@ -161,7 +163,7 @@ func (v *View) weight(s *slot) float32 {
 	switch {
 	case s.leaving || s.owner:
 		return 16
-	case v.Radius == 0 || s.entity.Always:
+	case v.Radius == 0 || s.entity.Always || s.entity.Anywhere:
 		return 2
 	}
 	if share := v.distanceSquared(&s.entity.Position) / (v.Radius * v.Radius); share < 1 {

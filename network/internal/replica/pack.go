@@ -108,7 +108,7 @@ func (v *View) stream(s *slot) {
 }
 
 func (v *View) appendHeader(sequence uint64) {
-	v.out = binary.AppendUvarint(binary.AppendUvarint(binary.AppendUvarint(v.out, v.server.epoch), v.server.frame), sequence)
+	v.out = binary.AppendUvarint(binary.AppendUvarint(v.out, v.server.frame), sequence)
 }
 
 // begin starts a datagram.

@@ -126,7 +126,7 @@ func (p *peer) observe(things []*thing) {
 		if p.sees[e.id] {
 			reach *= 1.1
 		}
-		if e.Owner == v.player || e.Always && e.Zone == 0 || e.Zone == v.Zone && (e.Always || reach == 0 || max(d, -d) <= reach) {
+		if e.Owner == v.player || e.Always && e.Zone == 0 || e.Zone == v.Zone && (e.Always || e.Anywhere || reach == 0 || max(d, -d) <= reach) {
 			for ; e != nil && e.index >= 0; e = e.Parent {
 				sees[e.id] = true
 			}
@@ -142,7 +142,7 @@ func TestClientsFollowTheModelThroughAnyWeather(t *testing.T) {
 	schema := NewSchema(testParts)
 	for seed := range uint64(60) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		server, w := NewServer(schema, seed), &weather{Rand: r}
+		server, w := NewServer(schema), &weather{Rand: r}
 		var things []*thing
 		var peers []*peer
 		var ids uint64
@@ -155,7 +155,7 @@ func TestClientsFollowTheModelThroughAnyWeather(t *testing.T) {
 				w.loss, w.delay = 0.1, 1
 			}
 			if w.now == 1 || w.now == 50 {
-				p := &peer{view: server.Join(uint64(len(peers) + 1)), client: NewClient(schema, seed), has: map[uint64]*State{}}
+				p := &peer{view: server.Join(uint64(len(peers) + 1)), client: NewClient(schema), has: map[uint64]*State{}}
 				p.view.Budget, p.view.MaxDatagram, p.stream.reliable = []int{150, 5000}[r.IntN(2)], 200, true
 				p.truth, peers = make([]map[uint64]*State, w.now), append(peers, p)
 			}
@@ -192,7 +192,7 @@ func stir(r *rand.Rand, server *Server, things []*thing, peers []*peer, ids *uin
 	case 1:
 		e.Owner = uint64(r.IntN(3))
 	case 2:
-		e.Zone, e.Always = uint32(r.IntN(2)), r.IntN(4) == 0
+		e.Zone, e.Always, e.Anywhere = uint32(r.IntN(2)), r.IntN(4) == 0, r.IntN(4) == 0
 	case 3, 4, 5:
 		e.Position[0] = float32(r.IntN(120))/2 - 30.25
 	case 6:
@@ -248,7 +248,7 @@ func (p *peer) checkSettled(t *testing.T, seed uint64) {
 			t.Fatalf("seed %d: entity %d ends as %v, want %v", seed, id, state, want)
 		}
 	}
-	if d := p.view.Datagrams; len(d) != 1 || len(d[0]) > 5 || len(p.view.Reliable) > 0 {
+	if d := p.view.Datagrams; len(d) != 1 || len(d[0]) > 4 || len(p.view.Reliable) > 0 {
 		t.Fatalf("seed %d: at rest the server sends %v", seed, d)
 	}
 }
@@ -256,13 +256,13 @@ func (p *peer) checkSettled(t *testing.T, seed uint64) {
 // row returns a server with n entities a metre apart, and a client of it.
 func row(n, budget int) (*Server, *View, *Client) {
 	schema := NewSchema(testParts)
-	s := NewServer(schema, 0)
+	s := NewServer(schema)
 	for i := range n {
 		s.Add(uint64(i + 1)).Position[0] = float32(i)
 	}
 	v := s.Join(1)
 	v.Budget, v.MaxDatagram, v.Radius = budget, 1100, float32(n)
-	return s, v, NewClient(schema, 0)
+	return s, v, NewClient(schema)
 }
 
 // step moves every entity, and delivers the frame and its acknowledgement.
@@ -318,9 +318,9 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 }
 
 func TestAClientRefusesToHoldTooMuch(t *testing.T) {
-	c := NewClient(NewSchema(testParts), 0)
+	c := NewClient(NewSchema(testParts))
 	for id := uint64(1); id < 2*MaxMemory/entityMemory; id += 1000 {
-		packet := append(binary.AppendUvarint([]byte{0, 1, 1}, id<<1), 0)
+		packet := append(binary.AppendUvarint([]byte{1, 1}, id<<1), 0)
 		for range 999 {
 			packet = append(packet, 2, 0)
 		}

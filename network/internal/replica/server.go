@@ -9,7 +9,6 @@ import (
 // Server holds the entities' states, and a view for each client.
 type Server struct {
 	schema   *Schema
-	epoch    uint64
 	frame    uint64 // the last one sent
 	horizon  uint64 // no datagram of an earlier frame awaits its acknowledgement
 	entities []*Entity
@@ -19,10 +18,9 @@ type Server struct {
 	choose, pack func(lo, hi int)
 }
 
-// NewServer returns a server without entities. Packets of another epoch than
-// its own are ignored, so that a connection can go on with another schema.
-func NewServer(schema *Schema, epoch uint64) *Server {
-	s := &Server{schema: schema, epoch: epoch}
+// NewServer returns a server without entities.
+func NewServer(schema *Schema) *Server {
+	s := &Server{schema: schema}
 	s.choose = func(lo, hi int) {
 		for _, v := range s.views[lo:hi] {
 			v.choose()

@@ -7,10 +7,10 @@
 // [State] and the last one that the view did acknowledge. A [Client] keeps the
 // states that the server may still choose as such a base.
 //
-//	packet = epoch frame sequence record*       all varints; sequence 0 is reliable
+//	packet = frame sequence record*             all varints; sequence 0 is reliable
 //	record = idGap<<1|hasCode [code] [delta]    without a code, the last one holds
 //	code   = 0 gone | 1 from nothing | 1 + frames since the base
-//	ack    = epoch reliableCount sequence missing   missing has a bit a datagram
+//	ack    = reliableCount sequence missing       missing has a bit a datagram
 package replica
 
 import (

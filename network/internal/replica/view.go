@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -77,8 +78,11 @@ func (v *View) Leave() {
 	v.server.views = slices.DeleteFunc(v.server.views, func(other *View) bool { return other == v })
 }
 
-// Len returns how many entities the view has, or is being sent.
-func (v *View) Len() int { return len(v.slots) }
+// Sees reports whether an entity was in the view's interest in the last frame.
+func (v *View) Sees(e *Entity) bool {
+	i, found := slices.BinarySearchFunc(v.slots, e.id, func(s *slot, id uint64) int { return cmp.Compare(s.id, id) })
+	return found && v.slots[i].seen
+}
 
 // choose brings the slots up to date, and lists those that have news.
 func (v *View) choose() {
@@ -142,13 +146,8 @@ func (v *View) keep(s *slot, seen bool) {
 // Ack takes what [Client.Ack] made.
 func (v *View) Ack(data []byte) error {
 	r := reader{data: data}
-	epoch, streamed, sequence, missing := r.varint(), r.varint(), r.varint(), r.varint()
-	switch {
-	case r.failed || r.left() > 0:
-		return errMalformed
-	case epoch != v.server.epoch:
-		return nil
-	case sequence > v.sequence || streamed > v.streamedAcks+uint64(len(v.streamed)):
+	streamed, sequence, missing := r.varint(), r.varint(), r.varint()
+	if r.failed || r.left() > 0 || sequence > v.sequence || streamed > v.streamedAcks+uint64(len(v.streamed)) {
 		return errMalformed
 	}
 	for ; v.streamedAcks < streamed; v.streamedAcks++ {
