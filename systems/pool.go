@@ -135,11 +135,19 @@ func (p *pool) finish(j *job) {
 	}
 }
 
+// lingers reports whether to spin once more. In a testing/synctest bubble the
+// clock stands still meanwhile, so a count ends the spin there.
+func lingers(start time.Time, spins int) bool {
+	const mostUntimed = 64
+	spent := time.Since(start)
+	return spent < linger && (spent > 0 || spins < mostUntimed)
+}
+
 // await waits for helpers. While each has a CPU it spins without yielding: a
 // game steps on a goroutine that is locked to its thread, and for such a one
 // every yield is a switch of threads.
 func (p *pool) await(ready func() bool) {
-	for start := time.Now(); time.Since(start) < linger; {
+	for start, spins := time.Now(), 0; lingers(start, spins); spins++ {
 		if ready() {
 			return
 		}
@@ -156,10 +164,11 @@ func (p *pool) await(ready func() bool) {
 
 // awaitJob returns true when there may be a job, and false if the pool closes.
 func (p *pool) awaitJob() bool {
-	for start := time.Now(); time.Since(start) < linger; runtime.Gosched() {
+	for start, spins := time.Now(), 0; lingers(start, spins); spins++ {
 		if p.waiting.Load() > 0 {
 			return true
 		}
+		runtime.Gosched()
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
