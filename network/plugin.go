@@ -4,6 +4,7 @@
 //	be a server, or a host that plays   Plugin.Listen, Plugin.OnJoined, Plugin.OnLeft, Plugin.Kick
 //	be a client                         Plugin.Connect, Plugin.OnConnected, Plugin.OnDisconnected
 //	send and hear messages              Define
+//	copy entities to clients            Replicated, Replicate, Plugin.SetInterest
 //	let clients call a method           Plugin.AllowCall, Plugin.Call
 //	wait for a database                 Go
 //	measure, or try a bad connection    Plugin.Stats, Plugin.Simulate
@@ -100,6 +101,7 @@ type Plugin struct {
 
 	admitScript   registry.Callable
 	scriptAddress string // what a script last listened on
+	replication   replication
 
 	// The outside, which a replay does without.
 	server  *server
@@ -132,6 +134,9 @@ func (p *Plugin) Open(a *app.App) error {
 	p.register(a.Registry)
 	a.Systems.Add(systems.FrameInput, "network.receive", func(systems.Tick) { p.pump() })
 	a.Snapshots.OnRestore(p.restored)
+	if err := p.openReplication(); err != nil {
+		return err
+	}
 	p.export(a.Registry)
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 type asIs struct{}
 
-func (asIs) IDOf(e ecs.Entity) uint64 { return e.Bits() }
+func (asIs) IDOf(e ecs.Entity) uint64     { return e.Bits() }
 func (asIs) EntityOf(n uint64) ecs.Entity { return ecs.EntityFromBits(n) }
 
 type item struct {
