@@ -102,6 +102,7 @@ type Plugin struct {
 	admitScript   registry.Callable
 	scriptAddress string // what a script last listened on
 	replication   replication
+	prediction    prediction
 
 	// The outside, which a replay does without.
 	server  *server
@@ -137,6 +138,7 @@ func (p *Plugin) Open(a *app.App) error {
 	if err := p.openReplication(); err != nil {
 		return err
 	}
+	p.openPrediction()
 	p.export(a.Registry)
 	return nil
 }

@@ -58,9 +58,6 @@ func (q *Queue) Rest() {
 	q.credit, q.grace, q.flowing = 0, 3*q.patience, false
 }
 
-// Restart expects inputs numbered from 1 again, from a new connection.
-func (q *Queue) Restart() { q.count, q.received, q.applied, q.flowing = 0, 0, 0, false }
-
 // Take adds the inputs of a packet that are new, once each has passed check. An
 // error changes nothing.
 func (q *Queue) Take(packet []byte, check func(input []byte) error) error {
