@@ -19,6 +19,7 @@ import (
 	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/network/nettest"
 	"github.com/carina-engine/carina/network/playtest"
+	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -212,6 +213,31 @@ func TestBothEndsReplayWithoutSocketsOrSecrets(t *testing.T) {
 			if data, _ := os.ReadFile(file); bytes.Contains(data, []byte("hunter2")) || i == 0 && !bytes.Contains(data, []byte("visible name")) {
 				t.Errorf("%s has the password, or lacks the name", file)
 			}
+		}
+	})
+}
+
+func TestTicksThatRunAgainSendNothing(t *testing.T) {
+	playtest.Run(t, func(t *testing.T, s *playtest.Session) {
+		server, heard := &scripted{}, map[int]int{}
+		s.Serve(server.with(t, "", func(e *playtest.End) error {
+			m := network.Define[news](e.Net, 1, network.ToClient)
+			e.OnTick("tell", func(t systems.Tick) { m.Broadcast(news{int(t.Number)}) })
+			return nil
+		}), network.ServerOptions{})
+		server.Replay.KeepHistory(1 << 20)
+		client := s.Join(func(e *playtest.End) error {
+			err := e.Use(&scene.Plugin{}, e.Net)
+			network.Define[news](e.Net, 1, network.ToClient).On(func(_ network.PlayerID, m news) { heard[m.N]++ })
+			return err
+		}, network.ClientOptions{})
+		s.Step(50)
+		now := int(server.Systems.Clock().Tick)
+		succeed(t, server.Replay.Rewind(10))
+		s.Step(30)
+		// The game takes a new course after the tick that it went back to.
+		if heard[now-10] != 1 || heard[now-9] != 2 || client.Net.State() != network.Connected {
+			t.Errorf("after going back from tick %d the client is %v, and has heard %v", now, client.Net.State(), heard)
 		}
 	})
 }

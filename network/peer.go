@@ -61,8 +61,8 @@ func (p *Plugin) handle(k kind, receive func(from *peer, data []byte) error) {
 // send copies data, and never blocks. Goroutines may call it at once. What is
 // unreliable but too large for a datagram goes reliably.
 func (p *Plugin) send(to *peer, k kind, data []byte, reliable bool) {
-	// Ticks that run again after a rewind have sent theirs already.
-	if to.pipe != nil && !p.journal.Held {
+	// Ticks that run again after a rewind have sent their messages already.
+	if to.pipe != nil && (!p.journal.Held || k&^asLogin >= kindReplica) {
 		to.pipe.send(k, data, reliable)
 	}
 }
