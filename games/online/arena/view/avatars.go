@@ -37,13 +37,13 @@ type avatar struct {
 func toolModel(tool arena.Tool) asset.ID { return asset.ID("arena:" + tool.String() + ".glb") }
 
 // newFigure makes a hero's body, and the tool in its hand.
-func (v *View) newFigure(parent ecs.Entity, figure uint8, tool arena.Tool) (body, held ecs.Entity) {
+func (v *View) newFigure(parent ecs.Entity, figure uint8, tool arena.Tool, tags ...any) (body, held ecs.Entity) {
 	source := asset.ID("arena:champion.glb")
 	if figure == messages.Female {
 		source = "arena:huntress.glb"
 	}
-	body = v.spawnUnder(parent, model.New(source), anim.Animator{Graph: "arena:hero.toml", Speed: 1})
-	held = v.g.Spawn("", model.New(toolModel(tool)))
+	body = v.spawnUnder(parent, append(tags, model.New(source), anim.Animator{Graph: "arena:hero.toml", Speed: 1})...)
+	held = v.g.Spawn("", append(tags, model.New(toolModel(tool)))...)
 	v.g.Fail(v.g.Models.Attach(body, held, "handslot.r"))
 	return body, held
 }

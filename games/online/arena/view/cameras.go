@@ -50,7 +50,7 @@ func (v *View) ShowFigure(figure uint8) {
 	}
 	v.HideFigure()
 	c.stage = v.g.Spawn("", ecs.Local{}, scene.Transform{Position: island.Stage()})
-	c.body, _ = v.newFigure(c.stage, figure, arena.Sword)
+	c.body, _ = v.newFigure(c.stage, figure, arena.Sword, ecs.Local{})
 	c.figure, c.shownFor = figure, 0
 	v.gesture(c.body, "Wave")
 }
