@@ -30,8 +30,8 @@ type Set struct {
 // Define registers the messages. A server and a client each call it once.
 func Define(net *network.Plugin) *Set {
 	return &Set{
-		Register:        network.Define[Register](net, TypeRegister, network.ToServer, network.Login),
-		Login:           network.Define[Login](net, TypeLogin, network.ToServer, network.Login),
+		Register:        network.Define[Register](net, TypeRegister, network.ToServer),
+		Login:           network.Define[Login](net, TypeLogin, network.ToServer),
 		Logout:          network.Define[Logout](net, TypeLogout, network.ToServer),
 		CreateCharacter: network.Define[CreateCharacter](net, TypeCreateCharacter, network.ToServer),
 		SelectCharacter: network.Define[SelectCharacter](net, TypeSelectCharacter, network.ToServer),
@@ -39,7 +39,7 @@ func Define(net *network.Plugin) *Set {
 		CreateRoom:      network.Define[CreateRoom](net, TypeCreateRoom, network.ToServer),
 		JoinRoom:        network.Define[JoinRoom](net, TypeJoinRoom, network.ToServer),
 		LeaveRoom:       network.Define[LeaveRoom](net, TypeLeaveRoom, network.ToServer),
-		Redeem:          network.Define[Redeem](net, TypeRedeem, network.ToServer, network.Login),
+		Redeem:          network.Define[Redeem](net, TypeRedeem, network.ToServer),
 		Say:             network.Define[Say](net, TypeSay, network.ToServer),
 
 		Result:        network.Define[Result](net, TypeResult, network.ToClient),
