@@ -2,7 +2,7 @@
 import { component, create, destroy, draw, input, lookup, network, onFrame, onTick, query, setting, spawn, vec3 } from "carina";
 
 // Both ends build the level, so that both can work out where a step leads.
-/** @param {number[]} position @param {number[]} size @param {string} color */
+/** @param {number[]} position @param {number[]} size @param {import("carina").ColorLike} color */
 const solid = (position, size, color) => spawn("Shape", { position, size, color }).add("Collider");
 create("Sky", "/game/sky", { hour: 15, clouds: 0.3, heading: 0.6 });
 solid([0, -0.5, 0], [400, 1, 400], "#6fa052");
@@ -30,6 +30,7 @@ network.predict(
   },
 );
 
+/** @type {import("carina").ColorLike[]} */
 const tints = ["#ffffff", "#ffa090", "#90c0ff", "#ffe070", "#a0f0a0"];
 
 /** @param {import("carina").Node} knight */
@@ -74,6 +75,7 @@ onTick(() => {
     network.simulate(spoiled ? 0.1 : 0, spoiled ? 0.1 : 0);
   }
   for (const knight of query("Gait")) {
+    /** @type {import("carina").Model | null} */
     const look = lookup(`${knight.path}/look`);
     look?.setParameter("speed", knight.Gait.speed);
     look?.setParameter("grounded", knight.Gait.grounded);

@@ -26,6 +26,10 @@ export interface NetworkSignals {
   reconnecting: [];
   /** On a client, the session goes on. */
   reconnected: [];
+  /** A client has a new replica. */
+  appeared: [object: Node];
+  /** A client is about to lose a replica. */
+  gone: [object: Node];
 }
 
 /** A message's fields: each a type such as "string(200)" or "int32[8]", more fields, or [fields, most] for a list of those. */
