@@ -62,6 +62,11 @@ func huntress() ([]byte, error) {
 func (k *squire) fighter() ([]byte, error) {
 	k.buildFace()
 	k.buildLimbs()
+	smile := k.morphs[0]
+	for i, offset := range smile.offsets {
+		v := &k.vertices[smile.first+i]
+		v.position = v.position.Add(offset.Mul(0.7))
+	}
 	k.morphs = nil
 	going := func(name string, g gait) clip {
 		return clip{name: name, seconds: g.seconds, pose: func(t float32, j []motion) { k.stride(g, t, j) }}

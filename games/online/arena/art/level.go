@@ -127,8 +127,7 @@ func (m mason) tower(radius, height float32) {
 	m.Box(craft.Hex(0x232030), geom.V3(0, height-1.2, radius-0.1), geom.V3(0.45, 1, 0.25))
 	m.Box(craft.Hex(0x3572d4), geom.V3(0, 2.9, radius), geom.V3(1, 2.4, 0.06))
 	m.Box(craft.Hex(gold), geom.V3(0, 4.1, radius), geom.V3(1.3, 0.1, 0.12))
-	m.Box(craft.Hex(gold), geom.V3(0, 3.1, radius), geom.V3(0.14, 1.1, 0.09))
-	m.Box(craft.Hex(gold), geom.V3(0, 3.3, radius), geom.V3(0.6, 0.14, 0.09))
+	m.Face(craft.Hex(gold), geom.Vec3{}, craft.Circle(4, func(sin, cos float32) geom.Vec3 { return geom.V3(0.3*sin, 3+0.55*cos, radius+0.04) })...)
 }
 
 // wall faces a core of mortar with blocks, and caps it with slabs.

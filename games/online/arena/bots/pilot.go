@@ -48,7 +48,7 @@ func (p *Pilot) Read(hero ecs.Entity) arena.Input {
 	}
 	way := geom.V2(goal.X-at.X, goal.Z-at.Z)
 	if way.Len() > near {
-		in.Move = way.Normalize()
+		in.Move = way.Normalize().Mul(0.8) // a player can outrun it
 	}
 
 	if p.stuck++; in.Move == (geom.Vec2{}) || at.Distance(p.last) > 0.02 {

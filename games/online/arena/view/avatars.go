@@ -54,7 +54,7 @@ func (v *View) newAvatar(e ecs.Entity) *avatar {
 	glow, flat := render.Material{Emission: cyan, EmissionStrength: 3}, render.Visibility{NoShadow: true}
 	a.beam = v.g.Spawn("", render.Shape{Kind: render.Cylinder, Color: cyan, Hidden: true}, glow, flat)
 	a.shield = v.spawnUnder(e, scene.At(0, 0.95, 0), flat,
-		render.Shape{Kind: render.Sphere, Size: geom.V3(1.7, 2.2, 1.7), Color: geom.RGBA(0.6, 0.9, 1, 0.18), Unlit: true, Hidden: true})
+		render.Shape{Kind: render.Sphere, Size: geom.V3(1.7, 2.2, 1.7), Color: geom.RGBA(0.6, 0.9, 1, 0.1), Unlit: true, Hidden: true})
 	return a
 }
 

@@ -32,7 +32,7 @@ func (v *View) float(text string, at geom.Vec3, color geom.Color, drift float32)
 // drawPlates draws names, lives and numbers. The canvas knows no markup, so a
 // nickname is shown as it was typed.
 func (v *View) drawPlates(t systems.Tick, c *render.Canvas) {
-	unit := geom.Clamp(c.Size().Y/720, 0.75, 3)
+	unit := geom.Clamp(c.Size().Y/720, 0.9, 3)
 	var eye geom.Vec3
 	if camera, ok := v.g.Render.ActiveCamera(); ok {
 		eye = v.drawn.Read(camera).Translation()

@@ -32,6 +32,7 @@ type View struct {
 	avatars  []*avatar
 	sorted   []*avatar // from far to near
 	coins    []*coin
+	trees    []ecs.Entity
 	numbers  []number
 	cameras  cameras
 	controls controls
@@ -65,6 +66,7 @@ func Open(g *carina.Game, net *network.Plugin) (*View, error) {
 	g.OnTick("view.controls", func(systems.Tick) { v.listen() })
 	g.Systems.Add(systems.TickPhysics, "view.follow", v.tick, systems.After(network.PredictSystem))
 	g.OnFrame("view.cameras", v.moveCameras)
+	g.OnFrame("view.trees", v.fadeTrees)
 	g.OnDraw2D("view.plates", v.drawPlates)
 	return v, errors.Join(g.Assets.AssignFS("arena", files), v.bindKeys())
 }
