@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/network/playtest"
 	"github.com/carina-engine/carina/physics"
 	"github.com/carina-engine/carina/scene"
+	"github.com/carina-engine/carina/systems"
 )
 
 // match is a server and its clients.
@@ -308,4 +309,25 @@ func TestAnyStatsCanBePlayed(t *testing.T) {
 			t.Fatalf("%+v", s)
 		}
 	})
+}
+
+func TestASteadyTickOfTheRulesAllocatesNothing(t *testing.T) {
+	var server *Server
+	playtest.Loopback(t).Add(func(e *playtest.End) (err error) {
+		if err = e.Use(&scene.Plugin{}, &physics.Plugin{}, e.Net); err == nil {
+			server, err = NewServer(e.App, e.Net)
+		}
+		return err
+	})
+	for i := range 8 {
+		server.Enter(network.PlayerID(i+1), int64(i%2), "", 0, armed(Tool(i%Tools)))
+	}
+	if n := testing.AllocsPerRun(100, func() {
+		for _, f := range server.fighters {
+			server.step(f.entity, Input{Move: geom.V2(1, 0), Attack: true, Seen: 1}, 1.0/60)
+		}
+		server.tick(systems.Tick{})
+	}); n > 0 {
+		t.Errorf("%v allocations a tick", n)
+	}
 }
