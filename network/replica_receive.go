@@ -56,12 +56,13 @@ type copyOf struct {
 	stored replica.State // what the entity has been given
 	track  track
 
-	present bool   // in the frame that is shown
-	changed bool   // state is news
-	jumped  bool   // the pose is no sequel of the one shown before
-	placed  bool   // it has its parent and name
-	yields  bool   // a later claim has taken its name
-	round   uint64 // in which it was last settled
+	present   bool   // in the frame that is shown
+	changed   bool   // state is news
+	jumped    bool   // the pose is no sequel of the one shown before
+	placed    bool   // it has its parent and name
+	yields    bool   // a later claim has taken its name
+	announced bool   // the game has heard that it appeared
+	round     uint64 // in which it was last settled
 }
 
 type arrival struct {
@@ -194,15 +195,18 @@ func (r *receiver) advance(dt float64) {
 		}
 	}
 	r.dropAbsent()
+	refers := func(m *marked) bool { return m.Refers }
+	relink := r.relink && slices.ContainsFunc(r.p.replication.marked, refers)
 	for _, c := range r.copies {
-		if r.relink && !c.entity.IsZero() {
-			r.store(c, func(m *marked) bool { return m.Refers })
+		if relink && !c.entity.IsZero() {
+			r.store(c, refers)
 		}
 		r.show(c, dt, mostAhead)
 	}
 	r.relink = false
 	for i, c := range r.fresh {
-		if r.fresh[i] = nil; w.Alive(c.entity) {
+		if r.fresh[i] = nil; w.Alive(c.entity) && !c.announced {
+			c.announced = true
 			r.announce("appeared", r.p.replication.appeared, c.entity)
 		}
 	}

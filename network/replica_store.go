@@ -266,9 +266,8 @@ func (r *receiver) release(c *copyOf) {
 	if tag := r.p.replication.tags.Read(e); tag != nil && !tag.Adopted {
 		r.releaseUnder(e)
 	}
-	if i := slices.Index(r.fresh, c); i >= 0 {
-		r.fresh = slices.Delete(r.fresh, i, i+1)
-	} else {
+	if c.announced {
+		c.announced = false
 		r.announce("gone", r.p.replication.gone, e)
 	}
 	c.entity, c.placed, r.relink = ecs.Entity{}, false, true

@@ -1,8 +1,10 @@
 package network
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/carina-engine/carina/app"
@@ -15,17 +17,24 @@ import (
 // The benchmarks' crowd is 1,000 entities, of which about 150 are in each player's interest.
 const (
 	CrowdPlayers = 64
-	CrowdRadius  = 45
+	CrowdRadius  = 42.5
 )
 
 // StartCrowd fills a field of 200 by 200 m with entities that each run at 3 to 6 m/s
 // round a circle of their own, turning, and rising and falling with the ground.
+// The first are the players, far enough from the edge to have a full circle of others.
 func StartCrowd(a *app.App, rng *rand.Rand) (crowd []ecs.Entity) {
 	type runner struct{ Speed, Turn, Heading float32 }
-	for range 1000 {
+	for len(crowd) < 1000 {
 		at := scene.At(200*rng.Float32()-100, 0, 200*rng.Float32()-100)
 		crowd = append(crowd, a.World.Spawn(Replicated{}, at, runner{3 + 3*rng.Float32(), 0.5 + rng.Float32(), 7 * rng.Float32()}))
 	}
+	transforms := ecs.NewMap[scene.Transform](a.World)
+	atEdge := func(e ecs.Entity) float32 {
+		at := transforms.Read(e).Position.Abs()
+		return max(at.X, at.Z, 100-CrowdRadius-5)
+	}
+	slices.SortStableFunc(crowd, func(a, b ecs.Entity) int { return cmp.Compare(atEdge(a), atEdge(b)) })
 	runners := ecs.NewQuery2[scene.Transform, runner](a.World)
 	a.OnTick("run", func(t systems.Tick) {
 		for at, r := range runners.Each() {

@@ -1,7 +1,6 @@
 package network_test
 
 import (
-	"math"
 	"math/rand/v2"
 	"net"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/network/playtest"
 )
@@ -59,7 +57,7 @@ func BenchmarkReplicationOnLoopback(b *testing.B) {
 	}
 	up.Store(0)
 	var sends, others []time.Duration
-	var seen, off float64
+	var seen, mostSeen, off float64
 	for b.Loop() {
 		for range 60 {
 			before, start := server.Net.Stats().BytesSent, time.Now()
@@ -79,8 +77,9 @@ func BenchmarkReplicationOnLoopback(b *testing.B) {
 			time.Sleep(time.Second/60 - time.Since(start))
 		}
 		for _, client := range s.Ends[1:] {
-			seen += float64(ecs.NewQuery(client.World, ecs.With[network.Replicated]()).Count())
-			off = math.Max(off, (server.Net.ShownTick()-client.Net.ShownTick())/60)
+			n := float64(len(replicated(client)))
+			seen, mostSeen = seen+n, max(mostSeen, n)
+			off = max(off, (server.Net.ShownTick()-client.Net.ShownTick())/60)
 		}
 	}
 	var total, most float64
@@ -94,6 +93,7 @@ func BenchmarkReplicationOnLoopback(b *testing.B) {
 	b.ReportMetric(most/seconds/1000, "KB/s-down-most")
 	b.ReportMetric(float64(up.Load())/seconds/network.CrowdPlayers/1000, "KB/s-up")
 	b.ReportMetric(seen/seconds/network.CrowdPlayers, "replicas")
+	b.ReportMetric(mostSeen, "replicas-most")
 	b.ReportMetric(off*1000, "ms-behind-most")
 	b.ReportMetric(sends[len(sends)/2].Seconds()*1000, "ms/sending-tick")
 	b.ReportMetric(others[len(others)/2].Seconds()*1000, "ms/other-tick")

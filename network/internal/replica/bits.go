@@ -23,11 +23,7 @@ func (w *writer) write(value uint64, n uint) {
 }
 
 func (w *writer) flag(on bool) bool {
-	if on {
-		w.write(1, 1)
-	} else {
-		w.write(0, 1)
-	}
+	w.write(bit(on), 1)
 	return on
 }
 

@@ -42,6 +42,7 @@ type grid struct {
 	starts   []int32 // of each bucket in points
 	points   []point
 	buckets  []uint32  // by entity
+	parents  bool      // some entity has one
 	special  []*Entity // those that some view sees at any distance
 }
 
@@ -73,9 +74,11 @@ func (g *grid) fill(entities []*Entity, views []*View) {
 	g.starts, g.points = resized(g.starts, len(entities)+2), resized(g.points, len(entities))
 	g.buckets, g.special = resized(g.buckets, len(entities)), g.special[:0]
 	clear(g.starts)
+	g.parents = false
 	for i, e := range entities {
 		g.buckets[i] = g.bucket(g.column(e.Position[0]), g.column(e.Position[2]), e.Zone)
 		g.starts[g.buckets[i]]++
+		g.parents = g.parents || e.Parent != nil
 		if e.Always || e.Anywhere || e.Owner != 0 {
 			g.special = append(g.special, e)
 		}
@@ -140,22 +143,30 @@ func (v *View) look() {
 			v.seen.add(e.index)
 		}
 	}
-	for i := v.seen.next(0); i >= 0; i = v.seen.next(i + 1) {
+	for i := v.seen.next(0); i >= 0 && g.parents; i = v.seen.next(i + 1) {
 		for p := entities[i].Parent; p != nil && p.index >= 0 && !v.seen.has(p.index); p = p.Parent {
 			v.seen.add(p.index)
 		}
 	}
 }
 
+// lookAmong has no branch on distance, which no predictor could guess.
 func (v *View) lookAmong(points []point) {
-	near := v.Radius * v.Radius
+	in, seen, had := v.Interest, v.seen, v.had
+	near := in.Radius * in.Radius
 	far := near * leave * leave
 	for i := range points {
 		p := &points[i]
-		if d := v.distanceSquared(&p.position); d <= far && p.zone == v.Zone && (d <= near || v.had.has(int(p.index))) {
-			v.seen.add(int(p.index))
-		}
+		d, word, at := in.distanceSquared(&p.position), p.index>>6, p.index&63
+		seen[word] |= bit(p.zone == in.Zone) & (bit(d <= near) | bit(d <= far)&(had[word]>>at)) << at
 	}
+}
+
+func bit(on bool) (b uint64) {
+	if on {
+		b = 1
+	}
+	return b
 }
 
 // weight is how fast an entity's claim on a full budget grows.
