@@ -20,7 +20,7 @@ func TestShapesAndModelsAreReplicated(t *testing.T) {
 	playtest.Run(t, func(t *testing.T, s *playtest.Session) {
 		r, files := realm{s, t}, fstest.MapFS{"flag.obj": {Data: []byte("v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n")}}
 		setUp := func(e *playtest.End) error {
-			r.must(errors.Join(e.Use(&scene.Plugin{}, &render.Plugin{}, &anim.Plugin{}, &model.Plugin{}, e.Net), e.Assets.Assign("meshes", files)))
+			r.must(errors.Join(e.Use(&scene.Plugin{}, &render.Plugin{}, &anim.Plugin{}, &model.Plugin{}, e.Net), e.Assets.AssignFS("meshes", files)))
 			network.Replicate[render.Shape](e.Net)
 			network.Replicate[model.Model](e.Net)
 			return nil
@@ -64,7 +64,7 @@ func TestACrowdKeepsMovingOnANarrowPath(t *testing.T) {
 		slices.Sort(behind)
 		n := len(off)
 		t.Logf("%d replicas; off by %.2f m, 99%% %.2f m; %.2f s behind", n/89, off[n/2], off[n*99/100], behind[n/2])
-		if n < 89*100 || off[n/2] > 1 || behind[n/2] > 1 {
+		if n < 89*100 || off[n/2] > 0.2 || behind[n/2] > 0.6 {
 			t.Error("the crowd has fallen behind")
 		}
 	})

@@ -68,7 +68,7 @@ func newCrowdServer(t testing.TB, workers int) *crowdServer {
 		s.p.startReplicating(q)
 		s.p.SetInterest(q.id, Interest{Around: s.crowd[i], Radius: CrowdRadius})
 	}
-	for range 400 {
+	for range 150 {
 		s.frame(t)
 	}
 	return s

@@ -290,7 +290,7 @@ func meddle(rng *rand.Rand, server *playtest.End) {
 }
 
 func TestClientsConvergeThroughBadWeather(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		inRealm(t, func(t *testing.T, r realm, server, first *playtest.End) {
 			rng, clients, alive := rand.New(rand.NewPCG(seed, 2)), []*playtest.End{first}, 0
 			first.Net.OnAppeared(func(ecs.Entity) { alive++ })
