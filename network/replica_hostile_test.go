@@ -26,6 +26,7 @@ func FuzzWellFormedNonsense(f *testing.F) {
 	for seed := range uint64(20) {
 		f.Add(seed)
 	}
+	f.Add(uint64(141)) // a parent made under an entity without a path, which later got one
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		a, p, rng := app.New(), &Plugin{}, rand.New(rand.NewPCG(seed, 3))
 		a.Log = slog.New(slog.NewTextHandler(io.Discard, nil))

@@ -17,9 +17,10 @@ const maxFolders = 1 << 16
 // replicaTag marks what replication has made or taken over on a client, so that it
 // can be cleared out of a snapshot too. A parent made on the way has no ID.
 type replicaTag struct {
-	ID      NetID
-	Adopted bool // the client had it at that path already, and keeps it
-	Marked  bool // and it was Replicated
+	ID       NetID
+	Adopted  bool // the client had it at that path already, and keeps it
+	Marked   bool // and it was Replicated
+	Implicit bool // a parent that the game may create as its own, and so keep
 }
 
 // find returns the copy whose entity e is, or nil. r may be nil.
@@ -120,7 +121,7 @@ func (r *receiver) makeFolder(parent ecs.Entity, name string) (e ecs.Entity, err
 			return e, err
 		}
 	}
-	all.tags.Set(e, replicaTag{})
+	all.tags.Set(e, replicaTag{Implicit: a.Registry.IsImplicit(e)})
 	r.folders++
 	return e, nil
 }
@@ -128,7 +129,7 @@ func (r *receiver) makeFolder(parent ecs.Entity, name string) (e ecs.Entity, err
 // isSpareFolder reports whether e was made on the way to replicas, and is of no more use.
 func (p *Plugin) isSpareFolder(e ecs.Entity) bool {
 	a, tag := p.app, p.replication.tags.Read(e)
-	return tag != nil && tag.ID == 0 && a.World.NextChild(e, ecs.Entity{}).IsZero() && (a.Registry.IsImplicit(e) || a.Registry.Path(e) == "")
+	return tag != nil && tag.ID == 0 && a.World.NextChild(e, ecs.Entity{}).IsZero() && a.Registry.IsImplicit(e) == tag.Implicit
 }
 
 // prune destroys the spare folders from e up, and returns how many.

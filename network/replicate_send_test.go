@@ -68,7 +68,7 @@ func newCrowdServer(t testing.TB, workers int) *crowdServer {
 		s.p.startReplicating(q)
 		s.p.SetInterest(q.id, Interest{Around: s.crowd[i], Radius: CrowdRadius})
 	}
-	for range 150 {
+	for range 400 { // buffers grow until each player has seen its most
 		s.frame(t)
 	}
 	return s

@@ -59,6 +59,7 @@ type revision struct {
 	deltas [2]struct {   // for others, and for the owner
 		frame atomic.Uint64
 		data  []byte
+		room  [24]byte // for data, while that is small
 	}
 	state State
 }
@@ -136,6 +137,9 @@ func (e *Entity) delta(base *revision, owner bool) *[]byte {
 		d = &base.deltas[1]
 	}
 	if d.frame.Load() != frame && d.frame.Swap(frame) != frame {
+		if d.data == nil {
+			d.data = d.room[:]
+		}
 		d.data = e.server.schema.appendDelta(d.data[:0], &base.state, &e.now.state, owner)
 	}
 	return &d.data

@@ -107,11 +107,13 @@ func (v *View) choose() {
 }
 
 func (v *View) newSlot(e *Entity) (s *slot) {
-	if last := len(v.spare) - 1; last >= 0 {
-		s, v.spare = v.spare[last], v.spare[:last]
-	} else {
-		s = new(slot)
+	if len(v.spare) == 0 {
+		batch := make([]slot, 64)
+		for i := range batch {
+			v.spare = append(v.spare, &batch[len(batch)-1-i])
+		}
 	}
+	s, v.spare = v.spare[len(v.spare)-1], v.spare[:len(v.spare)-1]
 	*s = slot{entity: e, id: e.id, since: v.server.frame}
 	return s
 }
