@@ -79,6 +79,7 @@ func TestWrongStagesDoNothing(t *testing.T) {
 	s := w.serve(Config{})
 	host := w.play(s, "host")
 	c := w.connect(s)
+	w.Until("the server to see the player", func() bool { return s.players[c.Net.Me()] != nil })
 	requests := []struct {
 		number uint16
 		stages string

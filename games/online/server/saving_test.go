@@ -82,6 +82,7 @@ func TestLeavingDuringARequest(t *testing.T) {
 	ask(c, c.Logout, messages.Logout{}, messages.OK)
 	unlock := w.lock()
 	c.Login.Send(messages.Login{Name: "ada", Password: password})
+	ask(c, c.Logout, messages.Logout{}, messages.Busy)
 	c.Net.Disconnect()
 	w.Until("the player to leave", func() bool { return len(s.players) == 0 })
 	unlock()
