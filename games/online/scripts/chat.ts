@@ -21,7 +21,7 @@ receive("chat", (nickname, text) => {
 });
 
 receive("defeat", (winner, loser) => {
-  log().appendLine(locale.text("chat.defeat", { winner, loser }), colors.news);
+  log().appendLine(locale.text(winner ? "chat.defeat" : "chat.fall", { winner, loser }), colors.news);
 });
 
 receive("answered", (request, code) => {
