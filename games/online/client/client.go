@@ -132,7 +132,7 @@ func (c *client) connect(address string, options network.ClientOptions) error {
 	return c.net.Connect(address, options)
 }
 
-func (c *client) disconnect() {
+func (c *client) hangUp() {
 	c.cancelled, c.transfer = true, nil
 	c.net.Disconnect()
 }

@@ -87,7 +87,7 @@ func (c *client) register() {
 		}).
 		Method("leaveRoom()", "Leads back to the lobby.", func(ecs.Entity) { ask(c, messages.TypeLeaveRoom, c.m.LeaveRoom, messages.LeaveRoom{}) }).
 		Method("say(text)", "Chats in the lobby or the room.", func(_ ecs.Entity, text string) { c.say(text) }).
-		Method("disconnect()", "Gives up the connection, and leads to the login.", func(ecs.Entity) { c.disconnect() }).
+		Method("hangUp()", "Gives up the connection, and leads to the login.", func(ecs.Entity) { c.hangUp() }).
 		Method("showFigure(figure)", "Shows a hero beside the interface.", func(_ ecs.Entity, figure uint8) { c.view.ShowFigure(figure) }).
 		Method("hideFigure()", "Takes that hero away.", func(ecs.Entity) { c.view.HideFigure() }).
 		Signal("entered(stage)", "The player is at another stage, or in another room.").

@@ -3,7 +3,7 @@
 import { type EditBox, gui, locale, type TextArea } from "carina";
 import { client, receive } from "./messages";
 
-const colors = { me: "#f7cf72", other: "#8fc4ff", news: "#a3b0cc", problem: "#ff9088" };
+const colors = { me: "#f7cf72", other: "#8fc4ff", news: "#a3b0cc", problem: "#ff9088" } as const;
 
 function log() {
   return gui.widget<TextArea>(client.stage === "arena" ? "hud/chat/log" : "lobby/page/cards/chat/log");

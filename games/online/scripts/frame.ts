@@ -58,7 +58,7 @@ export function back() {
 }
 
 export function cancel() {
-  client.disconnect();
+  client.hangUp();
 }
 
 export function closeNotice() {
