@@ -117,7 +117,8 @@ func connect(ctx context.Context, source string, options Options) (*Store, error
 	options.AddressAttempts = cmp.Or(options.AddressAttempts, 100)
 	s := &Store{options: options, hashers: make(chan struct{}, options.Hashers)}
 
-	name, err := source, error(nil)
+	var err error
+	name := source
 	switch scheme, _, isURL := strings.Cut(source, "://"); {
 	case source == "" || isURL && scheme != "postgres" && scheme != "postgresql":
 		return nil, errors.New("the database must be an SQLite file's path or a postgres:// URL")
