@@ -1,6 +1,6 @@
 // What all screens share: the skin, the language, the way back, and the showing of
 // waits, refusals and lost connections.
-import { gui, input, locale, lookup, onFrame, onTick, prefs, type Widget } from "carina";
+import { gui, input, locale, lookup, onTick, prefs, type Widget } from "carina";
 import { client, path, receive } from "./messages";
 
 export interface Screen {
@@ -15,6 +15,7 @@ export interface Screen {
 
 gui.loadSkin("online.scheme");
 gui.theme = "Online";
+gui.designSize = [1120, 630];
 locale.language = prefs.get("language", locale.systemLanguage.startsWith("zh") ? "zh" : "en");
 
 const busy = gui.load("busy.layout");
@@ -95,13 +96,4 @@ receive("lost", (cause) => {
 onTick(() => {
   if (input.pressed("language")) switchLanguage();
   if (input.pressed("back")) back();
-});
-
-// The layouts are made for at least this size, and scaled to fit any window.
-const [width, height] = [1120, 630];
-
-onFrame(() => {
-  const scale = gui.scale * Math.min(gui.size.x / width, gui.size.y / height);
-  const stepped = Math.min(Math.max(Math.floor(scale * 8 + 0.01) / 8, 0.25), 8);
-  if (stepped !== gui.scale) gui.scale = stepped;
 });
