@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/carina-engine/carina/internal/cli"
 )
 
 const (
@@ -56,7 +58,11 @@ func (g *Game) guard() io.Writer {
 		return nil
 	}
 	pruneCrashes(folder)
-	fmt.Fprintf(c.log, "%s, %s\nArguments: %q\nTo repeat this run: --replay %s\n\n", g.config.Title, build(), os.Args[1:], c.replay.Name())
+	var args []string
+	for _, arg := range os.Args[1:] {
+		args = append(args, cli.HidePasswords(arg))
+	}
+	fmt.Fprintf(c.log, "%s, %s\nArguments: %q\nTo repeat this run: --replay %s\n\n", g.config.Title, build(), args, c.replay.Name())
 	g.recording.crash = c
 	return c.replay
 }

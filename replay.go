@@ -63,11 +63,11 @@ func (g *Game) openReplay() error {
 func (g *Game) beginRecording() error {
 	h := replay.Header{Game: g.config.ID, Build: build(), Settings: map[string]string{}, Flags: map[string]string{}}
 	for _, pair := range g.flags.Settings {
-		h.Settings[pair.Name] = pair.Value
+		h.Settings[pair.Name] = cli.HidePasswords(pair.Value)
 	}
 	g.recording.own.VisitAll(func(f *pflag.Flag) {
 		if f.Changed {
-			h.Flags[f.Name] = f.Value.String()
+			h.Flags[f.Name] = cli.HidePasswords(f.Value.String())
 		}
 	})
 	var mirror io.Writer

@@ -48,7 +48,11 @@ check() {
 	echo "tsc $1"
 	project=$work/$(printf %s "$1" | tr / -)
 	mkdir "$project"
-	if [ "${2-}" ]; then "$work/carina" types "$2" --out "$project/carina.d.ts" || status=1; else cp "$work/carina.d.ts" "$project"; fi
+	flags=
+	# That game starts a server, which must not take a player's port or accounts.
+	if [ "$1" = games/online ]; then flags="--listen 127.0.0.1:0 --database $project/online.db"; fi
+	# shellcheck disable=SC2086 # one word a flag
+	if [ "${2-}" ]; then "$work/carina" types "$2" --out "$project/carina.d.ts" $flags || status=1; else cp "$work/carina.d.ts" "$project"; fi
 	cat >"$project/tsconfig.json" <<-EOF
 		{ "extends": "../../../tsconfig.json", "include": ["carina.d.ts", "../../../$1"], "exclude": ["../../../$1/carina.d.ts"] }
 	EOF

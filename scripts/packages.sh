@@ -45,7 +45,7 @@ no_cluster() {
 debian() {
 	wanted="make gcc libc6-dev pkg-config libgl-dev libx11-dev libxrandr-dev libxinerama-dev
 		libxcursor-dev libxi-dev libxxf86vm-dev libasound2-dev libgl1 libegl1 libgl1-mesa-dri"
-	if [ "$goal" = test ]; then wanted="$wanted xvfb xauth xdotool ffmpeg vorbis-tools flac lame"; fi
+	if [ "$goal" = test ]; then wanted="$wanted xvfb xauth xdotool ffmpeg vorbis-tools flac lame fonts-wqy-microhei"; fi
 	if [ "$goal" = test ] && ! installed 'postgresql-[0-9][0-9]'; then wanted="$wanted postgresql"; fi
 	if lacks_node; then wanted="$wanted nodejs npm"; fi
 
