@@ -65,6 +65,9 @@ func newTreeLibrary(a *app.App) *treeLibrary {
 
 func isTreeFile(id asset.ID) bool { return strings.HasSuffix(strings.ToLower(string(id)), ".toml") }
 
+// treeKey names a defined tree among the registry's declarations.
+type treeKey string
+
 // defineTree takes the results of a compiler.
 func (l *treeLibrary) defineTree(name string, program *tree.Program, err error) error {
 	if name == "" || isTreeFile(asset.ID(name)) {
@@ -72,7 +75,15 @@ func (l *treeLibrary) defineTree(name string, program *tree.Program, err error) 
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	l.defined[asset.ID(name)] = program
+	id := asset.ID(name)
+	old := l.defined[id]
+	l.defined[id] = program
+	l.app.Registry.Declare(treeKey(name), func() {
+		if l.defined[id] = old; old == nil {
+			delete(l.defined, id)
+		}
+		l.renew()
+	})
 	l.renew()
 	return nil
 }
@@ -81,6 +92,7 @@ func (l *treeLibrary) defineLeaf(signature string, k leafKind) (err error) {
 	if k.Signature, err = tree.ParseSignature(signature); err != nil {
 		return err
 	}
+	l.dropEnded()
 	kinds := l.leaves[k.Name]
 	if len(kinds) == keptDefinitions {
 		// The first stays, since it may be the engine's.
@@ -94,8 +106,7 @@ func (l *treeLibrary) defineLeaf(signature string, k leafKind) (err error) {
 	return nil
 }
 
-// dropEnded forgets the leaves of scripts that are gone. It is not for use within
-// a reload, which may yet bring them back.
+// dropEnded forgets the leaves of scripts that are gone.
 func (l *treeLibrary) dropEnded() {
 	if !slices.ContainsFunc(l.scripts, (*leafKind).ended) {
 		return

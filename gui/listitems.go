@@ -172,9 +172,9 @@ func (l ItemList) OnAccepted(call func(index int)) (cancel func()) {
 // scriptSource is SetSource for a script's function. Of its mistakes only the first is reported.
 func (l ItemList) scriptSource(count int, source registry.Callable) error {
 	failed := false
-	return l.model().SetSource(count, func(index int) (item lists.Item) {
+	undo, err := l.model().LendSource(count, func(index int) (item lists.Item) {
 		value, err := source.Call(float64(index))
-		if err == nil {
+		if err == nil && !registry.Ended(source) {
 			item, err = lists.DecodeItem(value)
 		}
 		if err != nil && !failed {
@@ -183,6 +183,10 @@ func (l ItemList) scriptSource(count int, source registry.Callable) error {
 		}
 		return item
 	})
+	if err == nil {
+		l.p.app.Registry.Declare(l.model(), undo)
+	}
+	return err
 }
 
 // withItem adapts a change to the forms in which scripts give an item.

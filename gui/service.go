@@ -23,9 +23,9 @@ func (p *Plugin) registerService() (err error) {
 		func(_ self, id asset.ID) error { return p.LoadSkin(id) })
 	b.Method("handle(name, handler)", "Gives a name, which layouts' Event elements use, a function. It gets the widget and the signal's arguments.",
 		func(_ self, name string, handler registry.Callable) {
-			p.handlers[name] = func(w Widget, args []any) error {
+			registry.DeclareIn(r, "gui.handle", p.handlers, name, func(w Widget, args []any) error {
 				return registry.Notify(handler, append([]any{w.e}, args...)...)
-			}
+			})
 		})
 	b.Method("escape(text)", "Returns markup that shows a text as it is.", func(_ self, text string) string { return Escape(text) })
 	b.Method("widgetAt(point)", "Returns what a click at a point of the window would hit, or null.",

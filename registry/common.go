@@ -52,10 +52,7 @@ func (r *Registry) registerCommon() {
 	b.Method("post(seconds, signal, ...args)", "Sends a signal after some game time.", r.Post)
 	b.Method("on(signal, handler)", "Calls a function at each signal, and returns a function that ends that.",
 		func(e ecs.Entity, signal string, handler Callable) (Callable, error) {
-			var ended func() bool
-			if mortal, ok := handler.(interface{ Ended() bool }); ok {
-				ended = mortal.Ended
-			}
+			ended := func() bool { return Ended(handler) }
 			cancel, err := r.listen(e, signal, func(args []any) error { return Notify(handler, args...) }, ended)
 			return action(cancel), err
 		})

@@ -40,6 +40,8 @@ type Registry struct {
 	emission  emission
 	mail      *mail
 	localMail mail
+
+	declarations declarations
 }
 
 // Callable is a function of a script, as a registered function receives it.

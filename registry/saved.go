@@ -54,7 +54,7 @@ func (p parcel) wellFormed(depth int) bool {
 // Migrate is [snapshot.Migrate] for a component known by name, which need not be
 // registered yet. migrate returns new values for some of its fields.
 func (r *Registry) Migrate(component string, migrate func(old snapshot.Old) (map[string]any, error)) {
-	r.snapshots.MigrateNamed(component, func(old snapshot.Old, now any) error {
+	old := r.snapshots.MigrateNamed(component, func(old snapshot.Old, now any) error {
 		t, err := r.Type(component)
 		if err != nil {
 			return err
@@ -74,4 +74,7 @@ func (r *Registry) Migrate(component string, migrate func(old snapshot.Old) (map
 		}
 		return err
 	})
+	r.Declare(migrationKey(component), func() { r.snapshots.MigrateNamed(component, old) })
 }
+
+type migrationKey string

@@ -20,6 +20,17 @@ import (
 // given to a [Command]: a number, a boolean, a string, or the object at that path.
 type Word string
 
+// ConvertWords is [ConvertInto] for what was typed, as a [Command]'s last parameter
+// takes it: for a struct, the words `n 5 at {0 1 0}`, or one word that lists those.
+func (r *Registry) ConvertWords(pointer any, words ...any) error {
+	dst, g := reflect.ValueOf(pointer).Elem(), gatherer{r: r, args: words}
+	values, err := g.all([]Param{{Type: dst.Type()}})
+	if err != nil {
+		return err
+	}
+	return store(dst, values[0], unlimited, 0)
+}
+
 // gatherer deals a flat list of arguments out to parameters.
 type gatherer struct {
 	r    *Registry

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/carina-engine/carina"
@@ -328,4 +329,22 @@ func TestScriptsMigrateTheirComponents(t *testing.T) {
 		g.must(g.Open())
 		wantText(t, g.Saves.LoadNow("old"), want)
 	}
+}
+
+func TestAMigrationFollowsReloads(t *testing.T) {
+	user := t.TempDir()
+	scripted(t, user, `component("Health", { hp: "full" }); create("Node", "/game/hero").add("Health");`).execute("--frames=1", "--save-as=old")
+	const base = `import { component, lookup, saves } from "carina"; component("Health", { hp: 0 }); saves.version = 2;
+		saves.onLoad(() => console.log(lookup("/game/hero").hp));`
+	file := &fstest.MapFile{Data: []byte(base + `saves.migrate("Health", () => ({ hp: 7 }));`)}
+	g := newGame(t, user, carina.Config{Script: "main.js", Assets: fstest.MapFS{"main.js": file}})
+	g.Stdout = &g.out
+	g.must(g.Open())
+	file.Data = []byte(base + `saves.migrate("Health", () => ({ hp: 8 })); oops();`)
+	wantText(t, g.Scripts.Reload(), "oops")
+	g.must(g.Saves.LoadNow("old"))
+	wantText(t, g.out.String(), "7\n")
+	file.Data = []byte(base)
+	g.must(g.Scripts.Reload())
+	wantText(t, g.Saves.LoadNow("old"), "Health.hp of entity")
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/carina-engine/carina/internal/hurry"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/scriptjs/internal/guard"
 )
 
 // promiseOf returns a promise of a future's result. The script goes on at the
@@ -56,6 +58,38 @@ func (rt *runtime) promiseOf(future registry.Awaitable) goja.Value {
 		}
 	}
 	return rt.vm.ToValue(promise)
+}
+
+// Start is for [registry.Start].
+func (c *callable) Start(args ...any) *registry.Future[any] {
+	rt, s, result := c.rt, *c.scope, &registry.Future[any]{}
+	if rt.plugin.closed || c.over() {
+		result.Settle(c.Call())
+		return result
+	}
+	s.presenting = s.presenting || !journal.Of(rt.world).Simulating()
+	keep := func(call goja.FunctionCall) goja.Value {
+		result.Settle(rt.resultOf(call.Argument(0)))
+		return nil
+	}
+	fail := func(call goja.FunctionCall) goja.Value {
+		// Throwing an Error again is the way to the stack that it recorded.
+		result.Settle(nil, rt.failureOf(rt.vm.Try(func() { panic(call.Argument(0)) }), &s).in(c.origin))
+		return nil
+	}
+	rt.checkDepth()
+	if f := rt.do(&s, rt.plugin.limits.call, func() {
+		promise, resolve, _ := rt.vm.NewPromise()
+		rethrow(resolve(rt.callWith(c.fn, nil, args)))
+		o := rt.vm.ToValue(promise).ToObject(rt.vm)
+		then, _ := goja.AssertFunction(o.Get("then"))
+		_, err := then(o, guard.Function(rt.vm, "", keep), guard.Function(rt.vm, "", fail))
+		rethrow(err)
+	}); f != nil {
+		c.stopped = f.runaway
+		result.Settle(nil, f.in(c.origin))
+	}
+	return result
 }
 
 // settled is a promise whose result has come.

@@ -245,8 +245,10 @@ type callable struct {
 	*hook
 }
 
-// Ended tells package registry that it can let go of a signal's handler.
-func (c *callable) Ended() bool { return c.over() }
+// Ended is for [registry.Ended]. A function that a reload may yet bring back has not.
+func (c *callable) Ended() bool {
+	return c.over() && (c.scope.module == nil || !c.scope.module.onTrial)
+}
 
 // Call implements [registry.Callable]. Once the function has reached a limit,
 // or the behaviour that gave it has ended, it does nothing. An exception in a

@@ -21,6 +21,8 @@ type evaluation struct {
 	running  bool // its top-level code, up to the first await
 	finished bool
 	retired  bool // a reload has replaced it, and what it set up has ended
+	onTrial  bool // it is retired by a reload that may yet fail
+	rejected bool // it is the new code of a reload that failed
 }
 
 // evaluate returns the exports of a behaviour's module, running it first if need be.
@@ -77,6 +79,7 @@ func (rt *runtime) runModule(ev *evaluation) error {
 	done := func(goja.FunctionCall) goja.Value {
 		if ev.finished = true; rt.reloads.attempt == nil {
 			rt.dropUndeclared()
+			rt.reloads.settleRules()
 		}
 		return goja.Undefined()
 	}

@@ -28,6 +28,8 @@ type reloads struct {
 	systems    []*declaredSystem
 	edited     map[*node]bool // by the last reload
 	attempt    *attempt       // nil except during a reload
+
+	settleRules func() // takes back what withdrawn code gave to services
 }
 
 // attempt is what a reload must put back if the new code throws.
@@ -105,7 +107,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 	again, ranks := map[asset.ID]bool{}, rt.rankModules()
 	for m, ev := range before {
 		if _, used := ranks[m.ID]; swap.Stale[m] || !used {
-			ev.retired, again[m.ID] = true, ev.err == nil
+			ev.retired, ev.onTrial, again[m.ID] = true, true, ev.err == nil
 			delete(rt.modules, m)
 		}
 	}
@@ -114,10 +116,13 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 	clear(r.edited)
 
 	err := rt.runAgain(again)
+	for _, ev := range before {
+		ev.onTrial = false
+	}
 	if err != nil {
 		swap.Undo()
 		for m, ev := range rt.modules {
-			ev.retired = before[m] == nil
+			ev.retired, ev.rejected = before[m] == nil, before[m] == nil
 		}
 		for _, ev := range before {
 			ev.retired = false
@@ -133,6 +138,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 	if f := rt.do(&rt.tickScope, rt.plugin.limits.startUp, func() {
 		rt.dropUndeclared()
 		rt.settleSystems(err != nil, rt.settleComponents(err != nil), ranks)
+		r.settleRules()
 	}); f != nil {
 		rt.report(f)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/registry"
 )
 
 // declaration is an object or a component that top-level code asked for.
@@ -32,6 +33,12 @@ func (rt *runtime) installReloading() {
 		named: map[string]*declaration{}, added: map[addition][]*declaration{},
 		sites: map[asset.ID][]*site{}, components: map[string]*definition{}, edited: map[*node]bool{},
 	}
+	rt.reloads.settleRules = rt.registry.TrackAuthors(func() registry.Author {
+		if ev := rt.scope.module; ev != nil && (rt.scope.top || ev.running) {
+			return author{rt, ev}
+		}
+		return nil
+	})
 	plain, _ := rt.prototypes.node.Get("add").Export().(native)
 	rt.define(rt.prototypes.node, "add", func(call goja.FunctionCall) goja.Value {
 		if n, ok := handlerOf(call.This).(*node); ok && rt.declaring() {
@@ -131,17 +138,29 @@ func (rt *runtime) destroyNode(n *node) {
 	rt.destroy(goja.FunctionCall{Arguments: []goja.Value{n.object}})
 }
 
-// dropUndeclared removes what only retired code asked for. A module that still
-// awaits may yet ask again.
+// author is an evaluation, as the registry knows it.
+type author struct {
+	rt *runtime
+	ev *evaluation
+}
+
+// Withdrawn implements [registry.Author].
+func (a author) Withdrawn() bool { return a.ev.rejected || a.rt.superseded(a.ev) }
+
+// superseded reports retired code whose successor has said all that it will. A module
+// that still awaits may yet ask again for what the old one did.
+func (rt *runtime) superseded(ev *evaluation) bool {
+	if !ev.retired {
+		return false
+	}
+	current := rt.modules[rt.plugin.loader.Loaded(ev.id)]
+	return current == nil || current.finished
+}
+
+// dropUndeclared removes what only retired code asked for.
 func (rt *runtime) dropUndeclared() {
 	r := &rt.reloads
-	dropped := func(d *declaration) bool {
-		if !d.by.retired {
-			return false
-		}
-		current := rt.modules[rt.plugin.loader.Loaded(d.by.id)]
-		return current == nil || current.finished
-	}
+	dropped := func(d *declaration) bool { return rt.superseded(d.by) }
 	var doomed []*node
 	kept := map[ecs.Entity]bool{} // all that is above something declared
 	sift := func(d *declaration) bool {

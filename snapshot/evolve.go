@@ -126,9 +126,11 @@ func Migrate[T any](s *Store, migrate func(old Old, now *T) error) {
 }
 
 // MigrateNamed is [Migrate] for a type known by its saved name, which need not
-// exist yet. now points to the value.
-func (s *Store) MigrateNamed(name string, migrate func(old Old, now any) error) {
-	s.migrations[name] = migrate
+// exist yet. now points to the value. It returns the function that it replaces,
+// or nil.
+func (s *Store) MigrateNamed(name string, migrate func(old Old, now any) error) (replaced func(Old, any) error) {
+	replaced, s.migrations[name] = s.migrations[name], migrate
+	return replaced
 }
 
 // Verify adds a test that each T of a portable snapshot must pass before anything

@@ -34,6 +34,7 @@ type Model struct {
 	count   int
 	version int  // of the items
 	reading bool // the source is being called
+	lent    bool // the source is from LendSource
 }
 
 // A Lister is a [List] or a [Combo].
@@ -188,7 +189,7 @@ func (m *Model) successors(fresh []stored) map[int]int {
 
 func (m *Model) replace(items []stored, source func(int) Item, count int, successor func(int) int) {
 	old := m.items
-	m.items, m.source, m.count, m.stale = items, source, count, true
+	m.items, m.source, m.count, m.stale, m.lent = items, source, count, true, false
 	m.renumber(successor)
 	if m.has(m.asked) {
 		m.only(m.asked)
@@ -329,4 +330,28 @@ func (m *Model) setItemsText(text string) error {
 		return err
 	}
 	return m.setItems(items, true) // a file is edited, or a binding follows the language
+}
+
+// LendSource is SetSource with a way back to the present items or source. undo does
+// nothing once the list has been given others in another way.
+func (m *Model) LendSource(count int, source func(index int) Item) (undo func(), err error) {
+	oldSource, oldCount, wasLent, items := m.source, m.count, m.lent, make([]Item, len(m.items))
+	for i := range items {
+		items[i] = m.Item(i)
+	}
+	if err := m.SetSource(count, source); err != nil {
+		return nil, err
+	}
+	m.lent = true
+	return func() {
+		// The list has held these before, so it takes them.
+		switch {
+		case !m.lent || m.owner.Destroyed():
+		case oldSource == nil:
+			_ = m.SetItems(items)
+		default:
+			_ = m.SetSource(oldCount, oldSource)
+			m.lent = wasLent
+		}
+	}, nil
 }
