@@ -21,7 +21,7 @@ type CallOptions struct {
 // AllowCall lets clients call one member on replicated entities that they own. name
 // is "Component.member", for a method or for a field or property to set, or else
 // the name of a signal to emit. Only the server needs to call it. A client that
-// calls anything else is dropped.
+// calls what was never allowed is dropped.
 func (p *Plugin) AllowCall(name string, options CallOptions) error {
 	p.mustBeOpen()
 	if owner, member, ok := strings.Cut(name, "."); ok {
@@ -34,7 +34,8 @@ func (p *Plugin) AllowCall(name string, options CallOptions) error {
 	} else if name == "" {
 		return errors.New(`name a member as "Component.member", or a signal`)
 	}
-	p.calls[name] = options
+	registry.DeclareIn(p.app.Registry, "network.allowCall", p.calls, name, options)
+	p.offered[name] = true
 	return nil
 }
 
@@ -102,7 +103,7 @@ func (p *Plugin) receiveCall(from *peer, data []byte) error {
 		return fmt.Errorf("a call: %w", err)
 	case !isList:
 		return errors.New("a call has no list of arguments")
-	case !allowed:
+	case !p.offered[name] && (p.host == nil || from.id != p.host.id):
 		return fmt.Errorf("the server does not allow a call of %.64q", name)
 	}
 	answer := func(value any, err error) {
@@ -119,6 +120,8 @@ func (p *Plugin) receiveCall(from *peer, data []byte) error {
 	}
 	// The entity may have gone or changed hands while the call was on its way.
 	switch {
+	case !allowed:
+		answer(nil, fmt.Errorf("the server does not allow a call of %.64q", name))
 	case e.IsZero() || e.IsLocal():
 		answer(nil, fmt.Errorf("cannot call %s: the entity is gone", name))
 	case !options.Anyone && p.hooks.ownerOf(e) != from.id:
@@ -135,10 +138,20 @@ func (p *Plugin) receiveCall(from *peer, data []byte) error {
 }
 
 func (p *Plugin) invoke(caller PlayerID, e ecs.Entity, name string, args []any) (value any, err error) {
-	err = fmt.Errorf("%s failed on the server", name) // which stands after a panic
+	returned := false
 	defer p.survive("the remote call", name)
-	defer func() { p.caller = Server }()
+	defer func() {
+		if p.caller = Server; !returned {
+			err = fmt.Errorf("%s failed on the server", name)
+		}
+	}()
 	p.caller = caller
+	value, err = p.callMember(e, name, args)
+	returned = true
+	return value, err
+}
+
+func (p *Plugin) callMember(e ecs.Entity, name string, args []any) (any, error) {
 	owner, member, isMember := strings.Cut(name, ".")
 	if !isMember {
 		return nil, p.signal(e, name, args)

@@ -93,3 +93,14 @@ func TestAScriptAwaitsARemoteCall(t *testing.T) {
 		client.waitFor(t, s, "/sys/servers/script: it is not replicated")
 	})
 }
+
+func TestAHostsCallThatIsNotAllowedFails(t *testing.T) {
+	playtest.Run(t, func(t *testing.T, s *playtest.Session) {
+		host := s.Serve(chestGame, network.ServerOptions{Play: true})
+		result := host.Net.Call(host.World.Spawn(chest{}, network.Replicated{Owner: host.Net.Me()}), "chest.coins", 1)
+		s.Until("the answer", result.Done)
+		if _, err := result.Result(); err == nil || !strings.Contains(err.Error(), "does not allow") || !host.Net.IsServer() {
+			t.Errorf("the call gave %v, and the host is %v", err, host.Net.State())
+		}
+	})
+}

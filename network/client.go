@@ -55,6 +55,10 @@ func (p *Plugin) Connect(address string, options ClientOptions) error {
 		return fmt.Errorf("cannot connect to %q: %w", address, err)
 	case len(options.Ticket) > mostTicket || !utf8.ValidString(options.Ticket):
 		return fmt.Errorf("a ticket is UTF-8 text of up to %d bytes", mostTicket)
+	case options.Fingerprint != "":
+		if _, err := link.ParseFingerprint(options.Fingerprint); err != nil {
+			return fmt.Errorf("cannot connect to %q: %w", address, err)
+		}
 	}
 	e := event{what: dialing, address: whole}
 	if !p.journal.Playing() {
@@ -117,12 +121,12 @@ func (c *client) run() Reason {
 		err := c.pipe.carry(c.ctx, conn)
 		if err == nil || c.ctx.Err() != nil {
 			<-c.ctx.Done() // stop tells the server why
-			wait(conn)
+			c.wait(conn)
 			break
 		}
 		var passing bool
 		why, passing = reasonOf(err)
-		if wait(conn); !passing || c.options.NoReconnect || c.session.grace == 0 {
+		if c.wait(conn); !passing || c.options.NoReconnect || c.session.grace == 0 {
 			break
 		}
 		c.pipe.detach()
@@ -131,8 +135,8 @@ func (c *client) run() Reason {
 	return why
 }
 
-func wait(conn *link.Conn) {
-	ctx, cancel := context.WithTimeout(context.Background(), linger)
+func (c *client) wait(conn *link.Conn) {
+	ctx, cancel := context.WithTimeout(c.p.lingering, linger)
 	defer cancel()
 	conn.Wait(ctx)
 }
@@ -193,7 +197,7 @@ func (c *client) dial(ctx context.Context) (_ *link.Conn, why Reason, passing bo
 		return conn, why, false
 	}
 	closeFor(conn, why)
-	wait(conn)
+	c.wait(conn)
 	return nil, why, false
 }
 

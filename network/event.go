@@ -81,6 +81,7 @@ func (p *Plugin) pump() {
 	if p.journal.Playing() {
 		return
 	}
+	p.dropLapsed()
 	for _, errand := range errands {
 		errand()
 	}

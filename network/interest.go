@@ -2,6 +2,7 @@ package network
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/carina-engine/carina/ecs"
 )
@@ -23,11 +24,19 @@ type Interest struct {
 }
 
 // SetInterest says, on a server, which entities one of its players is sent. It lasts
-// until that player leaves.
+// until that player leaves. On a client it is a mistake, which goes to [app.App.Fail].
 func (p *Plugin) SetInterest(id PlayerID, interest Interest) {
-	if p.IsServer() && p.peerOf(id) != nil {
+	p.mustBeOpen()
+	p.app.Fail(p.setInterest(id, interest))
+}
+
+func (p *Plugin) setInterest(id PlayerID, interest Interest) error {
+	if p.isClient() {
+		return fmt.Errorf("cannot set the interest of player %d: only a server can, and this is a client", id)
+	} else if p.peerOf(id) != nil {
 		p.replication.interests[id] = interest
 	}
+	return nil
 }
 
 // Sees reports whether a server's last send had e in a player's interest. A host

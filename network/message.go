@@ -131,16 +131,29 @@ func (p *Plugin) define(t *messageType) (err error) {
 	case !t.scripted || !old.scripted:
 		return fmt.Errorf("the message %s is defined already, as %s", t.name, old.shape())
 	}
-	if err := p.agree("message "+t.name, t.shape()); err != nil {
+	if err := p.agree(messageTerm+t.name, t.shape()); err != nil {
 		return err
 	}
-	if old != nil { // a script was edited
-		t.listeners = old.listeners
-		delete(p.types, old.number)
-	}
-	p.types[t.number], p.named[t.name] = t, t
-	ecs.Resource[messages.Types](p.app.World).ByName[t.name] = t.typ
+	p.setType(t.name, t)
 	return nil
+}
+
+const messageTerm = "message "
+
+// setType gives a name a type, or with nil none. An edited type keeps its listeners.
+func (p *Plugin) setType(name string, t *messageType) {
+	old, byName := p.named[name], ecs.Resource[messages.Types](p.app.World).ByName
+	if old != nil {
+		delete(p.types, old.number)
+		delete(p.named, name)
+		delete(byName, name)
+	}
+	if t == nil {
+		return
+	} else if old != nil {
+		t.listeners = old.listeners
+	}
+	p.types[t.number], p.named[name], byName[name] = t, t, t.typ
 }
 
 func (p *Plugin) typeNamed(name string) (*messageType, error) {

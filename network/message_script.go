@@ -107,7 +107,9 @@ func (p *Plugin) defineForScript(_ ecs.Entity, name string, to Direction, fields
 	if err != nil {
 		return fmt.Errorf("the message %s: %w", name, err)
 	}
-	return p.define(&messageType{number: options.Number, name: name, direction: to, unreliable: options.Unreliable, typ: typ, scripted: true})
+	t := &messageType{number: options.Number, name: name, direction: to, unreliable: options.Unreliable, typ: typ, scripted: true}
+	old := p.named[name]
+	return p.declare(messageTerm+name, func() error { return p.define(t) }, func() { p.setType(name, old) })
 }
 
 // sendForScript converts a message, whose fields that are left out are zero.
@@ -117,12 +119,32 @@ func (p *Plugin) sendForScript(name string, message any, send func(*messageType,
 		return err
 	}
 	v := reflect.New(t.typ)
-	if message != nil {
-		if err := registry.ConvertInto(v.Interface(), message); err != nil {
-			return fmt.Errorf("cannot send %s: %w", name, err)
-		}
+	if words := typedWords(message); words != nil {
+		err = p.app.Registry.ConvertWords(v.Interface(), words...)
+	} else if message != nil && message != "" {
+		err = registry.ConvertInto(v.Interface(), message)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot send %s: %w", name, err)
 	}
 	return send(t, v.Elem())
+}
+
+// typedWords returns the words of a message as the console gives one, or else nil.
+// The console cannot know the message's type, so `{n 5}` comes as text, and `n 5` as a list.
+func typedWords(message any) (words []any) {
+	if text, ok := message.(string); ok && len(strings.Fields(text)) > 1 {
+		return []any{registry.Word(text)}
+	}
+	list, _ := message.([]any)
+	for _, item := range list {
+		switch item.(type) {
+		case string, float64, bool:
+			item = registry.Word(fmt.Sprint(item))
+		}
+		words = append(words, item)
+	}
+	return words
 }
 
 // action is a Go function that a script can call.
@@ -153,11 +175,10 @@ func (p *Plugin) onForScript(name string, handler registry.Callable) (registry.C
 		return cancel, err
 	}
 	stopped := false
-	mortal, _ := handler.(interface{ Ended() bool })
 	// The list may be being walked, so it is replaced, not edited.
 	t.listeners = slices.DeleteFunc(slices.Clone(t.listeners), func(l *listener) bool { return l.ended != nil && l.ended() })
 	t.listeners = append(t.listeners, &listener{
-		ended: func() bool { return stopped || mortal != nil && mortal.Ended() },
+		ended: func() bool { return stopped || registry.Ended(handler) },
 		hear: func(from PlayerID, v reflect.Value) {
 			p.app.Fail(registry.Notify(handler, float64(from), registry.Export(v.Interface())))
 		},

@@ -26,14 +26,20 @@ import (
 // scripted is an end with the whole engine.
 type scripted struct {
 	*carina.Game
-	end *playtest.End
-	out strings.Builder
+	end   *playtest.End
+	out   strings.Builder
+	files fstest.MapFS
+}
+
+func (g *scripted) write(script string) {
+	g.files["main.js"] = &fstest.MapFile{Data: []byte(`import { create, lookup, network } from "carina";` + script)}
 }
 
 func (g *scripted) with(t *testing.T, script string, more playtest.SetUp) playtest.SetUp {
 	return func(e *playtest.End) error {
-		files := fstest.MapFS{"main.js": {Data: []byte(`import { create, lookup, network } from "carina";` + script)}}
-		g.Game, g.end = carina.New(carina.Config{ID: "test", Mode: carina.Headless, Assets: files, Script: "main.js"}), e
+		g.files = fstest.MapFS{}
+		g.write(script)
+		g.Game, g.end = carina.New(carina.Config{ID: "test", Mode: carina.Headless, Assets: g.files, Script: "main.js"}), e
 		e.App, g.Stdout, g.Log = g.App, &g.out, app.NewLog(&g.out)
 		if err := errors.Join(g.Assets.AssignDir("user", t.TempDir()), g.Use(e.Net)); err != nil || more == nil {
 			return err

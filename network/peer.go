@@ -67,18 +67,6 @@ func (p *Plugin) send(to *peer, k kind, data []byte, reliable bool) {
 	}
 }
 
-// agree adds to what both ends must have alike, or else the connection is refused.
-// name completes "the server has no ...", as in "message Chat".
-func (p *Plugin) agree(name, shape string) error {
-	if old, ok := p.terms[name]; ok && old == shape {
-		return nil
-	} else if p.client != nil && p.client.terms != nil || p.IsServer() && len(p.peers) > 0 {
-		return fmt.Errorf("the %s is new or has changed, but the other end was checked on connecting; declare it before", name)
-	}
-	p.terms[name] = shape
-	return nil
-}
-
 // peerOf returns a remote peer or the host, or nil.
 func (p *Plugin) peerOf(id PlayerID) *peer {
 	if p.host != nil && p.host.id == id {
@@ -122,11 +110,20 @@ func (p *Plugin) Player(id PlayerID) (_ Player, ok bool) {
 
 // Kick removes a player, who gets what was sent before and then the text, and does
 // not reconnect. No more of its messages are heard, and OnLeft is called before
-// the next tick. It does nothing for the host, or a player who has left.
+// the next tick. It does nothing for the host, or a player who has left. On a client
+// it is a mistake, which goes to [app.App.Fail].
 func (p *Plugin) Kick(id PlayerID, text string) {
-	if q := p.peerOf(id); q != nil && q != p.host && p.IsServer() {
+	p.mustBeOpen()
+	p.app.Fail(p.kick(id, text))
+}
+
+func (p *Plugin) kick(id PlayerID, text string) error {
+	if p.isClient() {
+		return fmt.Errorf("cannot kick player %d: only a server can, and this is a client", id)
+	} else if q := p.peerOf(id); q != nil && q != p.host {
 		p.drop(q, Reason{Kicked, text})
 	}
+	return nil
 }
 
 func (p *Plugin) drop(q *peer, why Reason) {

@@ -4,7 +4,7 @@
 //	be a server, or a host that plays   Plugin.Listen, Plugin.OnJoined, Plugin.OnLeft, Plugin.Kick
 //	be a client                         Plugin.Connect, Plugin.OnConnected, Plugin.OnDisconnected
 //	send and hear messages              Define
-//	copy entities to clients            Replicated, Replicate, Plugin.SetInterest
+//	copy entities to clients            Replicated, Replicate, Plugin.SetInterest, Plugin.Owned
 //	let clients call a method           Plugin.AllowCall, Plugin.Call
 //	wait for a database                 Go
 //	measure, or try a bad connection    Plugin.Stats, Plugin.Simulate
@@ -69,7 +69,7 @@ func nameOf(names []string, i int) string {
 // Plugin is the service /sys/servers/network. It opens no socket and starts no
 // goroutine until Listen or Connect.
 type Plugin struct {
-	// Game and Version must be the same at both ends.
+	// Game and Version must be the same at both ends. Set them before Listen or Connect.
 	Game, Version string
 	// Sockets, if set, opens sockets in place of UDP's, as a nettest.Network does
 	// in memory. No certificate or pin is then kept by default. Any goroutine may call it.
@@ -94,13 +94,15 @@ type Plugin struct {
 	types    map[uint32]*messageType
 	named    map[string]*messageType
 	terms    terms
+	lapsed   map[string]func() // what ends each term that scripts no longer declare
 	calls    map[string]CallOptions
+	offered  map[string]bool // the calls that have ever been allowed
 	hooks    hooks
 	handlers handlers
 	scratch  []byte
 
 	admitScript   registry.Callable
-	scriptAddress string // what a script last listened on
+	scriptSession scriptSession
 	replication   replication
 	prediction    prediction
 
@@ -114,8 +116,11 @@ type Plugin struct {
 	faults  faults
 	ctx     context.Context
 	cancel  context.CancelFunc
-	working sync.WaitGroup // the game's work
-	running sync.WaitGroup // the connections' goroutines
+	// lingering ends when ends that leave may wait no longer for the other to hear.
+	lingering context.Context
+	cutOff    context.CancelFunc
+	working   sync.WaitGroup // the game's work
+	running   sync.WaitGroup // the connections' goroutines
 }
 
 // Open implements [app.Plugin].
@@ -125,7 +130,9 @@ func (p *Plugin) Open(a *app.App) error {
 	}
 	p.app, p.journal = a, journal.Of(a.World)
 	p.types, p.named, p.terms, p.calls = map[uint32]*messageType{}, map[string]*messageType{}, terms{}, map[string]CallOptions{}
+	p.lapsed, p.offered = map[string]func(){}, map[string]bool{}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
+	p.lingering, p.cutOff = context.WithCancel(context.Background())
 	snapshot.Local[messages.Types](a.Snapshots)
 	ecs.Resource[messages.Types](a.World).ByName = map[string]reflect.Type{}
 	p.journal.Handle(eventsCommand, p.applyBatch)
@@ -146,14 +153,15 @@ func (p *Plugin) Open(a *app.App) error {
 // workGrace is how long Close lets the work of [Go] run before it cancels that.
 const workGrace = 5 * time.Second
 
-// Close tells the other end that this one has gone, and waits up to 3 s for it to hear
-// that. It also waits for the work given to [Go]. It calls no handler: to have those of OnLeft run, call Disconnect and
-// run one more frame first.
+// Close tells the other end that this one has gone, and waits up to 2 s for it to hear
+// that. It also waits for the work given to [Go]. It calls no handler: to have those of
+// OnLeft run, call Disconnect and run one more frame first.
 func (p *Plugin) Close() error {
 	if p.app == nil {
 		return nil
 	}
 	p.hangUp(Reason{Cause: p.farewell()})
+	defer time.AfterFunc(closeLinger, p.cutOff).Stop()
 	patience := time.AfterFunc(workGrace, p.cancel)
 	p.working.Wait()
 	patience.Stop()

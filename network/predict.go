@@ -67,6 +67,8 @@ type steered struct {
 	entity ecs.Entity
 }
 
+const inputTerm = "input"
+
 var errPredicting = errors.New("there is an input already, and one steers all predicted entities")
 
 // Predict has players steer their [Predicted] entities. Both ends call it once,
@@ -111,11 +113,7 @@ func (p *Plugin) openPrediction() {
 	pr.marks, pr.marked = ecs.NewMap[Predicted](w), ecs.NewQuery(w, ecs.With[Predicted]())
 	pr.drawn = ecs.NewMap[scene.Drawn](w)
 	w.Require(pr.marks.ID(), ecs.IDOf[scene.Transform](w))
-	ecs.OnRemove(w, func(e ecs.Entity, _ *Predicted, _ *ecs.Commands) {
-		if pr.hasCharacter(e) {
-			pr.physics.Characters.Get(e).Manual = false
-		}
-	})
+	ecs.OnRemove(w, func(e ecs.Entity, _ *Predicted, _ *ecs.Commands) { pr.freeCharacter(e) })
 	p.registerPrediction()
 	p.handle(kindInput, p.receiveInputs)
 	p.handle(kindCorrection, p.receiveReport)
@@ -141,10 +139,10 @@ func (p *Plugin) setRules(r *rules) (err error) {
 	if pr.scene, err = app.Find[*scene.Plugin](p.app); err != nil {
 		return err
 	}
-	if err = p.agree("input", r.codec.Shape()); err != nil {
+	if err = p.agree(inputTerm, r.codec.Shape()); err != nil {
 		return err
 	}
-	if pr.rules == nil {
+	if !s.Has(PredictSystem) {
 		pr.physics, _ = app.Find[*physics.Plugin](p.app) // it is optional
 		before := func(names ...string) systems.Option {
 			return systems.Before(slices.DeleteFunc(names, func(name string) bool { return !s.Has(name) })...)
@@ -192,6 +190,13 @@ func (pr *prediction) hasCharacter(e ecs.Entity) bool {
 	return pr.physics != nil && pr.physics.Characters.Has(e)
 }
 
+// freeCharacter gives an entity's character, if it has one, back to the physics tick.
+func (pr *prediction) freeCharacter(e ecs.Entity) {
+	if pr.hasCharacter(e) {
+		pr.physics.Characters.Get(e).Manual = false
+	}
+}
+
 // stepAll steps one player's entities with the input that the rules hold.
 func (p *Plugin) stepAll(owned []steered, dt float32) {
 	pr := &p.prediction
@@ -211,9 +216,11 @@ func (p *Plugin) stepAll(owned []steered, dt float32) {
 }
 
 func (p *Plugin) steer(t systems.Tick) {
-	if p.isClient() {
+	switch {
+	case p.prediction.rules == nil: // a reload has ended them
+	case p.isClient():
 		p.predict(t.Dt)
-	} else if p.prediction.client == nil { // or else its replicas are about to go
+	case p.prediction.client == nil: // or else its replicas are about to go
 		p.applyInputs(t.Dt)
 	}
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/registry"
@@ -19,7 +20,7 @@ func (p *Plugin) registerPrediction() {
 				if err != nil {
 					return err
 				}
-				return p.rollBack(t.ID)
+				return p.rollBackForScript(t.ID)
 			}).
 		Property("replaying", "Whether the running step is repeated after a correction, and so should have no effects.", func(ecs.Entity) bool { return p.Replaying() }, nil).
 		Property("corrections", "How often the server's state of this client's objects was not the predicted one.", func(ecs.Entity) int { return p.Corrections() }, nil)
@@ -27,7 +28,8 @@ func (p *Plugin) registerPrediction() {
 
 // predictForScript may be called again, as it is when a script has been edited.
 func (p *Plugin) predictForScript(_ ecs.Entity, fields any, read, step registry.Callable) error {
-	if old := p.prediction.rules; old != nil && !old.scripted {
+	old := p.prediction.rules
+	if old != nil && !old.scripted {
 		return errPredicting
 	}
 	typ, err := structOf(fields)
@@ -35,7 +37,7 @@ func (p *Plugin) predictForScript(_ ecs.Entity, fields any, read, step registry.
 		return fmt.Errorf("the input: %w", err)
 	}
 	input := reflect.New(typ).Elem()
-	return p.setRules(&rules{
+	r := &rules{
 		scripted: true, input: input, blank: input.SetZero,
 		read: func() {
 			value, err := read.Call()
@@ -50,5 +52,21 @@ func (p *Plugin) predictForScript(_ ecs.Entity, fields any, read, step registry.
 		step: func(e ecs.Entity, dt float32) {
 			p.app.Fail(registry.Notify(step, e, registry.Export(input.Interface()), float64(dt)))
 		},
+	}
+	return p.declare(inputTerm, func() error { return p.setRules(r) }, func() {
+		if p.prediction.rules = old; old == nil {
+			for _, e := range slices.Collect(p.prediction.marked.Entities()) {
+				p.prediction.freeCharacter(e)
+			}
+		}
 	})
+}
+
+func (p *Plugin) rollBackForScript(id ecs.ID) error {
+	pr := &p.prediction
+	var old *rolledBack
+	if i := slices.IndexFunc(pr.rolledBack, func(c *rolledBack) bool { return c.id == id }); i >= 0 {
+		old = pr.rolledBack[i]
+	}
+	return p.declare(rollbackTerm+p.app.Snapshots.NameOf(id), func() error { return p.rollBack(id) }, func() { pr.setRolledBack(id, old) })
 }

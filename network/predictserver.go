@@ -13,6 +13,7 @@ const reportRate = 20
 
 type predictionServer struct {
 	players map[PlayerID]*driver
+	hinted  bool // of an entity without an owner
 }
 
 // driver is a remote player who has, or had, a predicted entity.
@@ -49,6 +50,10 @@ func (p *Plugin) applyInputs(dt float32) {
 		case owner == p.me && (p.host != nil || p.state == Offline):
 			step(p.readInput(), true)
 		case p.peerOf(owner) == nil:
+			if owner == Server && !pr.server.hinted {
+				pr.server.hinted = true
+				p.app.Log.Warn(p.app.Registry.Describe(owned[0].entity) + " is Predicted, but gets no input until it is Replicated with a player as its owner")
+			}
 			step(nil, false)
 		default:
 			p.driverOf(owner).queue.Tick(step)

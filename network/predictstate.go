@@ -41,12 +41,21 @@ func (p *Plugin) rollBack(id ecs.ID) (err error) {
 		return nil
 	} else if c.codec, err = wire.For(c.typ); err != nil {
 		return fmt.Errorf("cannot roll back %s: %w", c.name, err)
-	} else if err = p.agree("rollback of "+c.name, c.codec.Shape()); err != nil {
+	} else if err = p.agree(rollbackTerm+c.name, c.codec.Shape()); err != nil {
 		return err
 	}
-	pr.rolledBack = append(slices.DeleteFunc(pr.rolledBack, func(old *rolledBack) bool { return old.id == id }), c)
-	slices.SortFunc(pr.rolledBack, func(a, b *rolledBack) int { return cmp.Compare(a.name, b.name) })
+	pr.setRolledBack(id, c)
 	return nil
+}
+
+const rollbackTerm = "rollback of "
+
+// setRolledBack makes a component part of the state, or with nil takes it out.
+func (pr *prediction) setRolledBack(id ecs.ID, c *rolledBack) {
+	if pr.rolledBack = slices.DeleteFunc(pr.rolledBack, func(old *rolledBack) bool { return old.id == id }); c != nil {
+		pr.rolledBack = append(pr.rolledBack, c)
+	}
+	slices.SortFunc(pr.rolledBack, func(a, b *rolledBack) int { return cmp.Compare(a.name, b.name) })
 }
 
 func isAlwaysRolledBack(typ reflect.Type) bool {

@@ -61,6 +61,7 @@ type copyOf struct {
 	jumped    bool   // the pose is no sequel of the one shown before
 	placed    bool   // it has its parent and name
 	yields    bool   // a later claim has taken its name
+	lostName  string // which that was, while it goes by another
 	announced bool   // the game has heard that it appeared
 	round     uint64 // in which it was last settled
 }

@@ -85,7 +85,8 @@ func (r *receiver) parentAt(anchor NetID, blobs []string, depth int) (parent ecs
 }
 
 func (r *receiver) folderIn(parent ecs.Entity, name string) (e ecs.Entity) {
-	reg, err := r.p.app.Registry, error(nil)
+	var err error
+	reg := r.p.app.Registry
 	switch e, _ = reg.Deref(parent, registry.Ref(name)); {
 	case registry.SafeName(name) != name || e.IsLocal():
 		err = fmt.Errorf("nothing can be replicated into %.80q", name)
@@ -178,7 +179,8 @@ func (r *receiver) place(c *copyOf, parent ecs.Entity, name string) {
 	there, _ := reg.Deref(parent, registry.Ref(name))
 	if holder := r.find(there); holder != nil && holder != c && !c.yields {
 		holder.placed, holder.yields = false, true
-		r.fault(reg.Rename(there, fmt.Sprintf("%s~%d", name, holder.id)))
+		holder.lostName = name
+		r.fault(reg.Rename(there, holder.standIn(name)))
 	} else if r.p.isSpareFolder(there) {
 		r.folders--
 		w.Destroy(there)
@@ -192,7 +194,43 @@ func (r *receiver) place(c *copyOf, parent ecs.Entity, name string) {
 	if there, _ = reg.Deref(parent, registry.Ref(name)); there.IsZero() && name != "" && !parent.IsZero() {
 		r.fault(reg.Rename(c.entity, name))
 	}
-	c.placed = there.IsZero() || there == c.entity
+	if c.placed = there.IsZero() || there == c.entity; c.placed {
+		c.lostName = ""
+	}
+}
+
+// standIn is what a copy is called while another has its name.
+func (c *copyOf) standIn(name string) string { return fmt.Sprintf("%s~%d", name, c.id) }
+
+// announceGone gives e, for as long as the handlers run, the path that the game knew
+// it by. A successor may have taken its name already, or an ancestor's.
+func (r *receiver) announceGone(e ecs.Entity) {
+	reg, w := r.p.app.Registry, r.p.app.World
+	type renamed struct {
+		e   ecs.Entity
+		was string
+	}
+	var changes []renamed
+	rename := func(e ecs.Entity, name string) {
+		if was := reg.Name(e); reg.Rename(e, name) == nil {
+			changes = append(changes, renamed{e, was})
+		}
+	}
+	for at := e; w.Alive(at); at = w.Parent(at) {
+		if c := r.find(at); c != nil && c.lostName != "" {
+			there, _ := reg.Deref(w.Parent(at), registry.Ref(c.lostName))
+			if successor := r.find(there); successor != nil {
+				rename(there, successor.standIn(c.lostName))
+			}
+			rename(at, c.lostName)
+		}
+	}
+	r.announce("gone", r.p.replication.gone, e)
+	for _, change := range slices.Backward(changes) {
+		if w.Alive(change.e) {
+			r.fault(reg.Rename(change.e, change.was))
+		}
+	}
 }
 
 // store writes the parts that differ from what the entity was last given, and those
@@ -269,9 +307,9 @@ func (r *receiver) release(c *copyOf) {
 	}
 	if c.announced {
 		c.announced = false
-		r.announce("gone", r.p.replication.gone, e)
+		r.announceGone(e)
 	}
-	c.entity, c.placed, r.relink = ecs.Entity{}, false, true
+	c.entity, c.placed, c.lostName, r.relink = ecs.Entity{}, false, "", true
 	c.stored.Reset()
 	parent := w.Parent(e)
 	r.p.clearReplica(e)

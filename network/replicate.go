@@ -65,6 +65,23 @@ func Replicate[T any](p *Plugin, options ...ReplicateOption) {
 	}
 }
 
+func (p *Plugin) replicateForScript(component string, o replicateOptions) error {
+	t, err := p.app.Registry.Type(component)
+	if err != nil {
+		return err
+	}
+	r := &p.replication
+	pose, old := r.pose, (*marked)(nil)
+	if i, found := r.search(t.Name); found {
+		old = new(*r.marked[i])
+	}
+	return p.declare(replicatedTerm+t.Name, func() error { return p.replicateNamed(component, o) }, func() {
+		if r.put(t.Name, old); r.scene != nil && t.ID == r.scene.Transforms.ID() {
+			r.setPose(pose)
+		}
+	})
+}
+
 func (p *Plugin) replicateNamed(component string, o replicateOptions) error {
 	t, err := p.app.Registry.Type(component)
 	if err != nil {
@@ -119,25 +136,44 @@ func (p *Plugin) mark(t *registry.Type, o replicateOptions) error {
 	if err := m.layOut(); err != nil {
 		return fmt.Errorf("cannot replicate %s: %w", t.Name, err)
 	}
-	i, found := slices.BinarySearchFunc(r.marked, t.Name, func(m *marked, name string) int { return cmp.Compare(m.registered.Name, name) })
-	if err := p.agree("replicated component "+t.Name, m.Shape); err != nil {
+	if err := p.agree(replicatedTerm+t.Name, m.Shape); err != nil {
 		return err
+	} else if isPose {
+		r.setPose(m.Layout)
+	} else {
+		r.put(t.Name, m)
 	}
-	switch {
-	case isPose && m.Shape == r.pose.Shape:
-		return nil
-	case isPose:
-		r.pose = m.Layout
-	case found && m.Shape == r.marked[i].Shape:
-		*r.marked[i] = *m
-		return nil
-	case found:
-		r.marked[i] = m
-	default:
-		r.marked = slices.Insert(r.marked, i, m)
-	}
-	r.schema = nil
 	return nil
+}
+
+const replicatedTerm = "replicated component "
+
+func (c *catalog) setPose(layout fields.Layout) {
+	if layout.Shape != c.pose.Shape {
+		c.pose, c.schema = layout, nil
+	}
+}
+
+func (c *catalog) search(name string) (i int, found bool) {
+	return slices.BinarySearchFunc(c.marked, name, func(m *marked, name string) int { return cmp.Compare(m.registered.Name, name) })
+}
+
+// put says how a component is replicated, or with nil that it is not.
+func (c *catalog) put(name string, m *marked) {
+	switch i, found := c.search(name); {
+	case m == nil && !found:
+		return
+	case m == nil:
+		c.marked = slices.Delete(c.marked, i, i+1)
+	case found && m.Shape == c.marked[i].Shape:
+		*c.marked[i] = *m
+		return
+	case found:
+		c.marked[i] = m
+	default:
+		c.marked = slices.Insert(c.marked, i, m)
+	}
+	c.schema = nil
 }
 
 func (m *marked) layOut() error {

@@ -49,6 +49,7 @@ type replication struct {
 	marks     ecs.Map[Replicated]
 	tags      ecs.Map[replicaTag]
 	tagged    *ecs.Query
+	all       *ecs.Query // of Replicated entities
 	sendRate  int
 	lastID    NetID
 	interests map[PlayerID]Interest
@@ -64,6 +65,7 @@ func (p *Plugin) openReplication() error {
 	r.scene, _ = app.Find[*scene.Plugin](a) // without it, nothing has a place
 	r.marks, r.tags = ecs.NewMap[Replicated](a.World), ecs.NewMap[replicaTag](a.World)
 	r.tagged = ecs.NewQuery(a.World, ecs.With[replicaTag]())
+	r.all = ecs.NewQuery(a.World, ecs.With[Replicated]())
 	r.sendRate, r.interests = defaultSendRate, map[PlayerID]Interest{}
 	p.registerReplication()
 	p.hooks.entities, p.hooks.ownerOf = netIDs{p}, p.ownerOf
@@ -106,9 +108,18 @@ func (p *Plugin) registerReplication() {
 		Doc("Makes a server send the object to its clients, with its path, its place and the components given to network.replicate.").
 		Property("netID", "The number that names it on the server and on every client; 0 while offline.", p.NetID, nil)
 	b.Method("replicate(component, options?)", "Sends a component of Replicated objects to clients. Both ends call it alike, before they connect.",
-		func(_ ecs.Entity, component string, o replicateOptions) error { return p.replicateNamed(component, o) })
+		func(_ ecs.Entity, component string, o replicateOptions) error {
+			return p.replicateForScript(component, o)
+		})
 	b.Method("setInterest(player, interest)", "Says which objects a player is sent.",
-		func(_ ecs.Entity, id PlayerID, in Interest) { p.SetInterest(id, in) })
+		func(_ ecs.Entity, id PlayerID, in Interest) error { return p.setInterest(id, in) })
+	b.Method("owned(player?)", "Lists the Replicated objects here that a player owns; by default, the player here.",
+		func(_ ecs.Entity, id *PlayerID) []ecs.Entity {
+			if id == nil {
+				return p.Owned()
+			}
+			return p.OwnedBy(*id)
+		})
 	b.Method("sees(player, object)", "Whether a server is sending a player an object.",
 		func(_ ecs.Entity, id PlayerID, e ecs.Entity) bool { return p.Sees(id, e) })
 	b.Method("entity(netID)", "Returns the object with a netID, or null.", func(_ ecs.Entity, id NetID) ecs.Entity { return p.Entity(id) })
@@ -175,6 +186,27 @@ func (p *Plugin) ShownTick() float64 {
 		return float64(p.app.Systems.Clock().Tick)
 	}
 	return 0
+}
+
+// Owned lists the [Replicated] entities of the player here: a client's replicas, or a
+// host's own. Offline, and on a server that does not play, they are those of owner 0.
+func (p *Plugin) Owned() []ecs.Entity {
+	if p.state == Connecting {
+		return nil
+	}
+	return p.OwnedBy(p.me)
+}
+
+// OwnedBy lists the [Replicated] entities here that a player owns, also one who has
+// left. It looks at every Replicated entity, and the list is the caller's.
+func (p *Plugin) OwnedBy(id PlayerID) (owned []ecs.Entity) {
+	p.mustBeOpen()
+	for e := range p.replication.all.Entities() {
+		if p.ownerOf(e) == id {
+			owned = append(owned, e)
+		}
+	}
+	return owned
 }
 
 func (p *Plugin) ownerOf(e ecs.Entity) PlayerID {

@@ -4,20 +4,19 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/carina-engine/carina/network/internal/link"
-	"github.com/carina-engine/carina/registry"
 )
 
 const (
 	defaultTimeout = 15 * time.Second
 	// linger is how long an end that leaves waits for the other to hear of that.
 	linger = 3 * time.Second
+	// closeLinger is the same for an App that closes, and so holds up its process.
+	closeLinger = 2 * time.Second
 )
 
 // server is the part of a server that goroutines run. It reaches the game only through
@@ -72,75 +71,18 @@ func (s *server) greet(c *link.Conn) (*seat, Reason) {
 	} else if h.token != (token{}) {
 		return s.resume(c, h)
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, s.options.Timeout)
-	defer cancel()
-	applicant, verdicts := Applicant{c.RemoteAddr().String(), h.ticket}, make(chan verdict, 1)
-	s.p.inbox.ask(func() {
-		if ctx.Err() == nil {
-			verdicts <- s.p.examine(h.digest, applicant)
-		}
-	})
-	v := verdict{refusal: "the server is too busy to answer"}
-	select {
-	case v = <-verdicts:
-	case <-ctx.Done():
-	}
+	applicant := Applicant{c.RemoteAddr().String(), h.ticket}
+	v := s.examine(h.digest, applicant)
 	if v.terms != nil {
 		if c.Welcome(welcome{}.bytes()) == nil {
 			_ = c.Send(uint32(kindTerms), v.terms) // without them the client still hears of a mismatch
 		}
 		return nil, Reason{Mismatch, differentTerms}
 	}
-	var identity string
-	if v.refusal == "" && s.options.Admit != nil {
-		identity, v.refusal = s.admit(ctx, applicant)
-	}
 	if v.refusal != "" {
 		return nil, Reason{Refused, v.refusal}
 	}
-	return s.seat(c, event{what: joined, address: applicant.Address, data: []byte(identity)})
-}
-
-// verdict is the App's on an applicant.
-type verdict struct {
-	terms   []byte // the server's, if the client's differ
-	refusal string
-}
-
-const admissionFailed = "the server could not decide on admission"
-
-func (p *Plugin) examine(d digest, a Applicant) verdict {
-	if t := p.presentTerms(); t.digest() != d {
-		return verdict{terms: t.bytes()}
-	} else if p.admitScript == nil {
-		return verdict{}
-	}
-	answer, err := p.admitScript.Call(registry.Export(a))
-	p.app.Fail(err)
-	if text, ok := answer.(string); ok && text != "" {
-		return verdict{refusal: text}
-	} else if yes, ok := answer.(bool); !ok {
-		return verdict{refusal: admissionFailed}
-	} else if !yes {
-		return verdict{refusal: "the server does not admit this player"}
-	}
-	return verdict{}
-}
-
-func (s *server) admit(ctx context.Context, a Applicant) (identity, refusal string) {
-	defer func() {
-		if value := recover(); value != nil {
-			refusal = admissionFailed
-			s.p.app.Fail(fmt.Errorf("the network's Admit panicked: %v\n\n%s", value, debug.Stack()))
-		}
-	}()
-	identity, err := s.options.Admit(ctx, a)
-	if err != nil {
-		if refusal = err.Error(); refusal == "" {
-			refusal = admissionFailed
-		}
-	}
-	return identity, refusal
+	return s.seat(c, event{what: joined, address: applicant.Address, data: []byte(v.identity)})
 }
 
 func (s *server) seat(c *link.Conn, e event) (*seat, Reason) {
@@ -235,7 +177,7 @@ func (s *server) stop(why Reason) <-chan struct{} {
 	stopped := make(chan struct{})
 	s.p.running.Go(func() {
 		defer close(stopped)
-		ctx, cancel := context.WithTimeout(context.Background(), linger)
+		ctx, cancel := context.WithTimeout(s.p.lingering, linger)
 		defer cancel()
 		s.listener.Close(ctx, why.String())
 	})

@@ -165,6 +165,12 @@ func (s *Session) check(err error) {
 }
 
 func (s *Session) close() {
+	// Clients whose server has died then wait for it together, not in turn.
+	for _, e := range s.Ends {
+		if !e.Net.IsServer() {
+			e.Net.Disconnect()
+		}
+	}
 	for len(s.Ends) > 0 {
 		s.Remove(s.Ends[len(s.Ends)-1])
 	}

@@ -35,6 +35,9 @@ export interface NetworkSignals {
 /** A message's fields: each a type such as "string(200)" or "int32[8]", more fields, or [fields, most] for a list of those. */
 export type MessageFields = { readonly [name: string]: string | MessageFields | readonly [MessageFields, number?] };
 
+/** true or an identity admits a player; false or a text refuses. */
+export type Admission = boolean | string | { identity: string };
+
 export interface NetworkFunctions {
   define(name: string, to: "server" | "client" | "both", fields?: MessageFields, options?: { number?: number; unreliable?: boolean }): void;
   on<K extends keyof NetworkSignals>(signal: K, handler: (...args: NetworkSignals[K]) => unknown): () => void;
@@ -42,5 +45,5 @@ export interface NetworkFunctions {
   send<K extends keyof Messages & string>(name: K, message?: SentMessages[K]): void;
   sendTo<K extends keyof Messages & string>(player: number, name: K, message?: SentMessages[K]): void;
   broadcast<K extends keyof Messages & string>(name: K, message?: SentMessages[K], ...except: number[]): void;
-  admit(decide: (applicant: { address: string; ticket: string }) => boolean | string): void;
+  admit(decide: (applicant: { address: string; ticket: string }) => Admission | Promise<Admission>): void;
 }

@@ -175,7 +175,7 @@ func TestHandshakesAreCappedAndTimedOut(t *testing.T) {
 		r.works(client, server)
 		time.Sleep(20 * time.Second)
 		for len(r.refusals) > 4 { // each packet of the refused hello counts
-			<-r.refusals
+			r.expect(<-r.refusals, Full, "over 4 handshakes")
 		}
 		for range 4 {
 			r.expect(<-r.refusals, TimedOut, "")

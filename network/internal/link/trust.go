@@ -39,7 +39,7 @@ func newTrust(config ClientConfig, addr net.Addr) (*trust, error) {
 		return nil, fmt.Errorf("%q is not a host's name", config.ServerName)
 	}
 	if config.Fingerprint != "" {
-		if t.want, err = parseFingerprint(config.Fingerprint); err != nil {
+		if t.want, err = ParseFingerprint(config.Fingerprint); err != nil {
 			return nil, err
 		}
 	}
@@ -59,8 +59,8 @@ func fingerprint(cert []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// parseFingerprint also takes OpenSSL's spelling, in capitals with colons.
-func parseFingerprint(s string) (string, error) {
+// ParseFingerprint also takes OpenSSL's spelling, in capitals with colons.
+func ParseFingerprint(s string) (string, error) {
 	sum, err := hex.DecodeString(strings.ReplaceAll(strings.TrimSpace(s), ":", ""))
 	if err != nil || len(sum) != sha256.Size {
 		return "", fmt.Errorf("%q is not a fingerprint, which has 64 hex digits", s)
@@ -141,7 +141,7 @@ func (t *trust) pinned() (pin string, line int, err error) {
 		if len(fields) != 2 {
 			return "", 0, fmt.Errorf("%s:%d: a line is a host with its port, and a fingerprint", t.config.PinFile, line)
 		}
-		if pin, err = parseFingerprint(fields[1]); err != nil {
+		if pin, err = ParseFingerprint(fields[1]); err != nil {
 			return "", 0, fmt.Errorf("%s:%d: %w", t.config.PinFile, line, err)
 		}
 		if strings.EqualFold(fields[0], t.server) {
