@@ -166,3 +166,28 @@ func TestDraggingOneWidgetOntoAnother(t *testing.T) {
 	drop()
 	h.are(t, "started")
 }
+
+func TestTypingWaitsForTheHandlerThatMovesTheFocus(t *testing.T) {
+	k := newKit(t, nil)
+	form := Add[Column](k.Root(), "form")
+	boxes := []EditBox{Add[EditBox](form, "a"), Add[EditBox](form, "b"), Add[EditBox](form, "c")}
+	for i, box := range boxes[:2] {
+		box.On("accepted", func([]any) { boxes[i+1].Focus() })
+	}
+	boxes[0].Focus()
+	k.frames(1)
+	enter := must(input.FindControl("enter"))
+	for _, char := range "ada\nsecret\nagain" { // all within one frame
+		if char == '\n' {
+			k.Input.Push(input.ControlEvent(enter, 1), input.ControlEvent(enter, 0))
+		} else {
+			k.Input.Push(input.TextEvent(char))
+		}
+	}
+	k.frames(4)
+	for i, want := range []string{"ada", "secret", "again"} {
+		if got := boxes[i].Text(); got != want {
+			t.Errorf("box %d has %q, want %q", i, got, want)
+		}
+	}
+}

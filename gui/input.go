@@ -27,7 +27,10 @@ func (p *Plugin) intercept(e input.Raw) bool {
 	}
 	p.fit()
 	taken := p.route(e)
-	p.dispatch()
+	// A handler of a key or a click may move the focus, and what is typed next must follow it.
+	if p.dispatch() && (e.Kind == input.RawDown || e.Kind == input.RawUp) {
+		p.input.Postpone()
+	}
 	return taken
 }
 

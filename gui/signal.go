@@ -55,9 +55,10 @@ func (p *Plugin) signalled(w *ui.Widget, s ui.Signal, args []any) {
 
 // dispatch delivers the signals of tools, and posts the others. Those that their
 // handlers cause wait for the next call, so that no circle of them can hang a frame.
-func (p *Plugin) dispatch() {
+// It reports whether it posted any.
+func (p *Plugin) dispatch() (pending bool) {
 	if len(p.outbox) == 0 {
-		return
+		return false
 	}
 	all := p.outbox
 	p.outbox = nil
@@ -70,10 +71,12 @@ func (p *Plugin) dispatch() {
 			p.app.Fail(p.app.Registry.Emit(s.n.e, s.signal, args...))
 		} else if data, err := json.Marshal(p.pack(s, args)); err == nil {
 			p.journal.Post(signalKind, data)
+			pending = true
 		} else {
 			p.app.Fail(err)
 		}
 	}
+	return pending
 }
 
 // outward returns a signal's arguments as the registry takes them: as many as it declares.

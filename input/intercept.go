@@ -51,6 +51,16 @@ func (p *Plugin) Intercept(take func(Raw) bool) (cancel func()) {
 	}
 }
 
+// Postpone makes the events after the one that an interceptor is being shown wait, in
+// order, until the next gap between ticks has passed. It is for an interceptor whose
+// answer runs in that gap, and may change where they go.
+func (p *Plugin) Postpone() {
+	if r := &p.router; !r.postponed {
+		r.postponed = true
+		p.journal.Later(func() { r.postponed = false })
+	}
+}
+
 var deviceIDs = func() (ids [deviceCount]string) {
 	for d := range ids {
 		ids[d] = device(d).String()

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/carina-engine/carina/app"
@@ -135,7 +136,13 @@ func (p *Plugin) collect() {
 	// Interceptors and listeners are no part of the simulation, even in a tick.
 	was := p.journal.SetSimulating(false)
 	p.settle()
-	for _, e := range r.pushed {
+	for i, e := range r.pushed {
+		if r.postponed {
+			p.mu.Lock()
+			p.waiting = slices.Insert(p.waiting, 0, r.pushed[i:]...)
+			p.mu.Unlock()
+			break
+		}
 		p.route(e)
 	}
 	p.journal.SetSimulating(was)

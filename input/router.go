@@ -16,6 +16,7 @@ type router struct {
 	pointer      geom.Vec2
 	texts        map[rune]string // so that a held key allocates nothing
 	interceptors []*interceptor
+	postponed    bool // events wait for the next gap between ticks
 }
 
 // moved is a control that is not at rest.
