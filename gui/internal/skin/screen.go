@@ -94,6 +94,20 @@ func (s *Screen) Add(d *Drawing, origin geom.Vec2, clip Rect, alpha float32) {
 	}
 }
 
+// Spare moves the far edges of a clip, where they are those of a drawing's box, to where the box ends on the
+// screen. Its corner and its size are snapped apart, so it can end a pixel later and would lose its border.
+func (s *Screen) Spare(clip, box Rect) Rect {
+	density := s.library.density
+	edge := func(clip, from, to float32) float32 {
+		if to-clip > 0.5 { // containers round their children's places by this much
+			return clip
+		}
+		return max(clip, (snap(from*density)+snap((to-from)*density))/density)
+	}
+	clip.Max = geom.V2(edge(clip.Max.X, box.Min.X, box.Max.X), edge(clip.Max.Y, box.Min.Y, box.Max.Y))
+	return clip
+}
+
 // End finishes what Begin started.
 func (s *Screen) End() {
 	s.panels.List = s.panels.List[:s.next]

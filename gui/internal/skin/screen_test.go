@@ -196,3 +196,16 @@ func BenchmarkAThousandButtons(b *testing.B) {
 	})
 	run("all repainted", func(int) { w.epoch++ })
 }
+
+func TestAClipSparesItsOwnBoxsBorder(t *testing.T) {
+	e := newEasel(t)
+	e.library.SetDisplay(geom.V2(100, 100), 0.7)
+	// The corner, 0.7, and the size, 7.7, both round up: the box ends at pixel 9, not at 8.4.
+	box := R(1, 1, 12, 12)
+	if got := snapped(e.Screen.Spare(box, box), 0.7).Max; got != geom.V2(9, 9) {
+		t.Errorf("the clip ends at %v", got)
+	}
+	if cut := R(1, 1, 10, 10); e.Screen.Spare(cut, box) != cut {
+		t.Error("a clip through the box has moved")
+	}
+}

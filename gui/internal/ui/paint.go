@@ -133,7 +133,7 @@ func (w *Widget) draw(origin geom.Vec2, allowed Rect, alpha float32) {
 		if w.needsPaint || screen.Stale(&w.drawing) {
 			w.paint()
 		}
-		screen.Add(&w.drawing, origin, own, alpha)
+		screen.Add(&w.drawing, origin, screen.Spare(own, skin.At(origin, w.Size())), alpha)
 	}
 	for _, child := range w.stack {
 		if child.hidden || child.layer != treeLayer {
