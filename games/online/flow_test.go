@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -257,6 +258,30 @@ func TestALostConnection(t *testing.T) {
 	p.focused("login/card/password/box")
 }
 
+func TestASilentServerIsNoticed(t *testing.T) {
+	w := newWorld(t)
+	s := w.serve(server.Config{Network: network.ServerOptions{Timeout: time.Minute}})
+	p := w.join(s)
+	p.arrive("ada", "Ada", "female")
+	for range 150 {
+		if p.pass(); p.shows("silence") {
+			t.Fatal("an idle lobby is taken for a dead server")
+		}
+	}
+	p.click(rooms + "new/open")
+	p.see("hud/side/room/tag/ping", " ms")
+	must(t, s.Net.Simulate(nettest.Faults{Loss: 1}))
+	p.see("silence/text", "does not answer")
+	if p.shows("hud/side/room/tag/ping") {
+		t.Error("a silent server has a ping")
+	}
+	must(t, s.Net.Simulate(nettest.Faults{}))
+	p.see("hud/side/room/tag/ping", " ms")
+	if p.shows("silence") {
+		t.Error("the warning stays")
+	}
+}
+
 func TestTheWrongServerGetsNoPassword(t *testing.T) {
 	w := newWorld(t)
 	s, other := w.serve(server.Config{}), w.serve(server.Config{})
@@ -320,7 +345,7 @@ func TestTheCommandLine(t *testing.T) {
 		{"--server 127.0.0.1:1", ""}, // it connects only to log in, and no layout has a warning
 		{"--listen 127.0.0.1:0", "started a server"},
 		{"--listen nowhere", "cannot start the server"},
-		{"--server 127.0.0.1:1 --legacy", "with --server none is started"},
+		{"--server 127.0.0.1:1 --legacy-ciphers", "with --server none is started"},
 		{"--bots 65", "from 0 to 64"},
 		{"--loss NaN", "from 0 to 1"},
 	} {
@@ -330,5 +355,8 @@ func TestTheCommandLine(t *testing.T) {
 		if got := said.String(); !strings.Contains(got, c.want) || c.want == "" && got != "" || fine != (status == 0) {
 			t.Errorf("%s ends with %d, and says %q; want %q", c.flags, status, got, c.want)
 		}
+	}
+	if _, err := os.Stat(server.CertificateIn(os.Getenv("CARINA_USER"))); err != nil {
+		t.Errorf("the certificate is not where the dedicated server has it: %v", err)
 	}
 }

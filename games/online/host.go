@@ -73,7 +73,7 @@ func (h *host) start() error {
 	}
 	config := h.config
 	config.Database, config.Log = cmp.Or(config.Database, database), h.g.Log
-	config.Network.DevFile = filepath.Join(folder, "server.pem")
+	config.Network.DevFile = server.CertificateIn(folder)
 	s, err := server.New(context.Background(), config)
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ func newGame() *carina.Game {
 	fingerprint := g.Flags.String("fingerprint", "", "trust only the certificate with this `FINGERPRINT`, which the server logs")
 	g.Flags.StringVar(&h.config.Listen, "listen", server.DefaultAddress, "serve at `HOST:PORT`, or join the server that is there")
 	g.Flags.StringVar(&h.config.Database, "database", "", "keep accounts in this SQLite `FILE` or postgres:// URL (default user:online.db)")
-	g.Flags.BoolVar(&h.config.Network.Legacy, "legacy", false, "make the server add RC6 and triple DES inside TLS; both are obsolete")
+	g.Flags.BoolVar(&h.config.Network.Legacy, "legacy-ciphers", false, "make the server add RC6 and triple DES inside TLS; both are obsolete")
 	g.Flags.IntVar(&h.bots, "bots", 0, "let `N` bots play on the server")
 	lag := g.Flags.Duration("lag", 0, "add this `TIME` to the client's round trips, such as 150ms")
 	loss := g.Flags.Float64("loss", 0, "lose this `SHARE` of the client's packets, from 0 to 1")
@@ -57,7 +57,7 @@ func newGame() *carina.Game {
 		case err != nil:
 			return err
 		case *remote != "" && (c.Listen != server.DefaultAddress || c.Database != "" || c.Network.Legacy || h.bots != 0):
-			return errors.New("--listen, --database, --legacy and --bots set up a server, and with --server none is started")
+			return errors.New("--listen, --database, --legacy-ciphers and --bots set up a server, and with --server none is started")
 		case h.bots < 0 || h.bots > bots.MaxCount:
 			return fmt.Errorf("--bots is from 0 to %d", bots.MaxCount)
 		case *lag < 0 || *lag > 5*time.Second || !(*loss >= 0 && *loss <= 1):

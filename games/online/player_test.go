@@ -169,13 +169,20 @@ func meet(t *testing.T, ada, bo player) {
 		})
 	}
 
+	ada.see("hud/chat/log", "Bo has joined.")
+	bo.see("hud/side/players/names", "Bo\n"+nickname)
+	if log := bo.text("hud/chat/log"); strings.Contains(log, "has joined") {
+		t.Errorf("one who was there before is news: %s", log)
+	}
 	bo.tap("enter")
+	bo.until("another hint", func() bool { return get[string](bo, "hud/chat/line", "placeholder") == "Say something" })
 	bo.enter("hud/chat/line", "well met")
 	ada.see("hud/chat/log", "Bo: well met")
 	bo.tap("escape")
 	bo.click("menu/body/leave")
 	bo.see(rooms+"list", "")
 	ada.until("Bo's hero to go", func() bool { return len(ada.heroes()) == 1 })
+	ada.see("hud/chat/log", "Bo has left.")
 	if cash := bo.text("lobby/page/top/me/purse/cash"); cash == "0" {
 		t.Error("the lobby does not show the coin")
 	}

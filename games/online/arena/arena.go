@@ -63,6 +63,12 @@ type Defeat struct {
 	Loser  string `net:"max=64"`
 }
 
+// Visit is message 10102: another player has joined the room, or left it.
+type Visit struct {
+	Nickname string `net:"max=64"`
+	Joined   bool
+}
+
 // Arena is what a server and its clients have in common: the level's colliders,
 // the components and messages, and how an input moves a hero.
 type Arena struct {
@@ -71,6 +77,7 @@ type Arena struct {
 	Coins   ecs.Map[Coin]
 	Effects *network.Message[Effect]
 	Defeats *network.Message[Defeat]
+	Visits  *network.Message[Visit]
 
 	app     *app.App
 	net     *network.Plugin
@@ -98,6 +105,7 @@ func Open(a *app.App, net *network.Plugin, read func(hero ecs.Entity) Input) (*A
 		Heroes: ecs.NewMap[Hero](w), Stances: ecs.NewMap[Stance](w), Coins: ecs.NewMap[Coin](w),
 		Effects: network.Define[Effect](net, 10100, network.ToClient, network.Unreliable),
 		Defeats: network.Define[Defeat](net, 10101, network.ToClient),
+		Visits:  network.Define[Visit](net, 10102, network.ToClient),
 		app:     a, net: net, scene: scenes, physics: bodies,
 		owners: ecs.NewMap[network.Replicated](w), heroes: ecs.NewQuery(w, ecs.With[Hero](), ecs.With[Stance]()),
 		coins: ecs.NewQuery(w, ecs.With[Coin]()),

@@ -99,6 +99,7 @@ func (s *Server) Enter(player network.PlayerID, roomID int64, nickname string, f
 		network.Replicated{Owner: player, Zone: r.zone}, network.Predicted{})
 	s.start(f)
 	s.publish(f)
+	s.Visits.Multicast(r.players, Visit{nickname, true})
 	r.fighters, r.players, s.fighters[player] = append(r.fighters, f), append(r.players, player), f
 	s.net.SetInterest(player, network.Interest{Zone: r.zone})
 }
@@ -120,6 +121,7 @@ func (s *Server) Leave(player network.PlayerID) {
 		}
 		s.rooms = slices.DeleteFunc(s.rooms, func(other *room) bool { return other == r })
 	}
+	s.Visits.Multicast(r.players, Visit{f.nickname, false})
 }
 
 func (s *Server) room(id int64) *room {

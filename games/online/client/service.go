@@ -6,6 +6,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/games/online/arena"
 	"github.com/carina-engine/carina/games/online/messages"
+	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
@@ -33,7 +34,8 @@ type shown struct {
 	Stage      string `carina:",readonly" doc:"login, characters, lobby or arena"`
 	Room       string `carina:",readonly" doc:"the name of the player's room"`
 	Address    string `carina:",readonly" doc:"the server's"`
-	Ping       int32  `carina:",readonly" doc:"milliseconds there and back"`
+	Ping       int32  `carina:",readonly" doc:"milliseconds there and back, or 0 while the server does not answer"`
+	Silent     bool   `carina:",readonly" doc:"whether the server has gone quiet, although the connection has not broken yet"`
 	Busy       bool   `carina:",readonly" doc:"whether the client waits, and takes no request"`
 	RetryAfter int32  `carina:",readonly" doc:"seconds to wait after the code throttled"`
 }
@@ -96,6 +98,8 @@ func (c *client) register() {
 		Signal("rooms(list)", "The rooms of all servers.").
 		Signal("chat(nickname, text)", "Someone has said a line. Both are plain text.").
 		Signal("defeat(winner, loser)", "A hero has fallen. The winner is empty if it was into the lake.").
+		Signal("players(nicknames)", "Who is in the room, as plain text.").
+		Signal("visit(nickname, joined)", "Another player has joined the room, or left it.").
 		Signal("waiting(what)", `The client is connecting, asking, transferring or reconnecting, or with "" none of these.`).
 		Signal("answered(request, code)", `A request has its outcome, which is "ok" or an error's code.`).
 		Signal("lost(cause)", "The connection has ended, or could not be made.")
@@ -103,15 +107,31 @@ func (c *client) register() {
 	c.shown = ecs.NewMap[shown](c.g.World)
 }
 
+// longestQuiet is the seconds without a message, not even a Pulse, after which the player is warned.
+const longestQuiet = 1.75
+
 // followPlay passes on what the interface shows of play, beyond message 10008.
 func (c *client) followPlay() {
 	c.view.OnDefeat(func(winner, loser string) { c.tell("defeat", winner, loser) })
-	var age float32 // of the ping, which would flicker if it were always the latest
+	c.view.Arena().Visits.On(func(_ network.PlayerID, v arena.Visit) { c.tell("visit", v.Nickname, v.Joined) })
+	c.view.OnRoster(func(nicknames []string) { c.tell("players", nicknames) })
+	var (
+		age      float32 // of the ping, which would flicker if it were always the latest
+		quiet    float32 // seconds since the last message
+		received uint64
+	)
 	c.g.OnFrame("client.status", func(t systems.Tick) {
 		shown, status := c.show(), c.view.Status()
 		shown.Progress, shown.RespawnIn = status.Progress, status.RespawnIn
-		if age += t.Dt; age >= 1 {
-			age, shown.Ping = 0, int32(math.Round(c.net.Stats().RTT*1000))
+		stats, connected := c.net.Stats(), c.net.State() == network.Connected
+		if quiet += t.RealDt; !connected || stats.MessagesReceived != received {
+			quiet, received = 0, stats.MessagesReceived
+		}
+		shown.Silent = quiet >= longestQuiet && !shown.Busy // a wait has its own sign
+		if age += t.RealDt; !connected || quiet >= longestQuiet {
+			shown.Ping = 0
+		} else if age >= 1 || shown.Ping == 0 {
+			age, shown.Ping = 0, max(1, int32(math.Round(stats.RTT*1000)))
 		}
 	})
 }

@@ -35,6 +35,7 @@ const (
 	TypeRedeem          = 10016
 	TypeSay             = 10020
 	TypeChat            = 10021
+	TypePulse           = 10022
 )
 
 // Stage is how far a player has come.
@@ -185,3 +186,6 @@ type Chat struct {
 	Nickname string `net:"max=16"`
 	Text     string `net:"max=200"`
 }
+
+// Pulse comes several times a second, so that a client can tell an idle server from a dead one.
+type Pulse struct{}

@@ -25,6 +25,7 @@ type Set struct {
 	RoomList      *network.Message[RoomList]
 	Transfer      *network.Message[Transfer]
 	Chat          *network.Message[Chat]
+	Pulse         *network.Message[Pulse]
 }
 
 // Define registers the messages. A server and a client each call it once.
@@ -49,5 +50,6 @@ func Define(net *network.Plugin) *Set {
 		RoomList:      network.Define[RoomList](net, TypeRoomList, network.ToClient),
 		Transfer:      network.Define[Transfer](net, TypeTransfer, network.ToClient),
 		Chat:          network.Define[Chat](net, TypeChat, network.ToClient),
+		Pulse:         network.Define[Pulse](net, TypePulse, network.ToClient, network.Unreliable),
 	}
 }

@@ -21,7 +21,12 @@ receive("chat", (nickname, text) => {
 });
 
 receive("defeat", (winner, loser) => {
+  if (winner !== client.nickname && loser !== client.nickname) return;
   log().appendLine(locale.text(winner ? "chat.defeat" : "chat.fall", { winner, loser }), colors.news);
+});
+
+receive("visit", (name, joined) => {
+  log().appendLine(locale.text(joined ? "chat.joined" : "chat.left", { name }), colors.news);
 });
 
 receive("answered", (request, code) => {

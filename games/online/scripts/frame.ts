@@ -18,6 +18,7 @@ gui.theme = "Online";
 gui.designSize = [1120, 630];
 locale.language = prefs.get("language", locale.systemLanguage.startsWith("zh") ? "zh" : "en");
 
+gui.load("silence.layout");
 const busy = gui.load("busy.layout");
 const notice = gui.load("notice.layout");
 let current: Screen | undefined;

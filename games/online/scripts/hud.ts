@@ -40,10 +40,22 @@ function refresh() {
 translate(refresh);
 receive("character", refresh);
 
+const mostListed = 8;
+
+receive("players", (names) => {
+  const more = names.length > mostListed ? [`+${names.length - mostListed}`] : [];
+  gui.widget("hud/side/players").visible = names.length > 1;
+  gui.widget("hud/side/players/names").text = [...names.slice(0, mostListed), ...more].join("\n");
+});
+
+const line = gui.widget("hud/chat/line");
+line.on("focused", () => line.bind("placeholder", "@chat.hint"));
+line.on("blurred", () => line.bind("placeholder", "@hud.chat"));
+
 receive("entered", (stage) => {
   if (stage === "arena") show(screen);
 });
 
 onTick(() => {
-  if (showing(screen) && input.pressed("chat")) gui.widget("hud/chat/line").focus();
+  if (showing(screen) && input.pressed("chat")) line.focus();
 });

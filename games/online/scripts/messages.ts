@@ -40,6 +40,8 @@ interface Incoming {
   rooms: [list: Room[]];
   chat: [nickname: string, text: string];
   defeat: [winner: string, loser: string];
+  players: [nicknames: string[]];
+  visit: [nickname: string, joined: boolean];
   waiting: [what: "" | "connecting" | "asking" | "transferring" | "reconnecting"];
   answered: [request: string, code: string];
   lost: [cause: string];

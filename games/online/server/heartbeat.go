@@ -5,11 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/carina-engine/carina/games/online/messages"
 	"github.com/carina-engine/carina/games/online/store"
 	"github.com/carina-engine/carina/systems"
 )
 
 const (
+	pulseEvery = time.Second / 4
 	// A server beats every beatEvery, or after quickBeat if its rooms have changed.
 	beatEvery = time.Second
 	quickBeat = beatEvery / 4
@@ -20,6 +22,7 @@ const (
 
 // heart is the state of the heartbeat.
 type heart struct {
+	pulsed      time.Time
 	beat, swept time.Time
 	beating     bool
 }
@@ -33,6 +36,10 @@ type news struct {
 // tick only keeps time, and starts what is due.
 func (s *Server) tick(t systems.Tick) {
 	s.now = s.now.Add(time.Duration(float64(t.Dt) * float64(time.Second)))
+	if s.Net.IsServer() && s.now.Sub(s.heart.pulsed) >= pulseEvery {
+		s.heart.pulsed = s.now
+		s.send.Pulse.Broadcast(messages.Pulse{})
+	}
 	since := s.now.Sub(s.heart.beat)
 	if !s.Net.IsServer() || since < quickBeat || since < beatEvery && !s.roomsChanged {
 		return

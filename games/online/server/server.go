@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,6 +32,10 @@ import (
 
 // DefaultAddress is where a server listens unless told otherwise.
 const DefaultAddress = "127.0.0.1:8380"
+
+// CertificateIn returns the file of the development certificate in a folder of data.
+// All programs that serve from one folder must use it, since clients pin what they first see.
+func CertificateIn(folder string) string { return filepath.Join(folder, "network", "certificate.pem") }
 
 // Config sets up a server. Only Database is required.
 type Config struct {

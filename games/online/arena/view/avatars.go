@@ -59,9 +59,11 @@ func (v *View) newAvatar(e ecs.Entity) *avatar {
 }
 
 func (v *View) animateAvatars(t systems.Tick) {
+	before := len(v.avatars)
 	v.avatars = slices.DeleteFunc(v.avatars, func(a *avatar) bool {
 		return !v.arena.Heroes.Has(a.replica) && v.g.World.Destroy(a.beam)
 	})
+	v.rosterChanged = v.rosterChanged || len(v.avatars) != before
 	for _, a := range v.avatars {
 		v.move(a, t.Dt)
 		v.fight(a)

@@ -39,14 +39,16 @@ func (v *View) show(e arena.Effect) {
 		case arena.Hurt:
 			v.burst("arena:hit.toml", chest, geom.Color{}, 1)
 			v.sound("arena:hit.wav", chest)
-			v.float("-"+amount, chest, red, 0.6)
+			v.float("-"+amount, a, red, 0.6)
 			if a.age > int(a.stance.Tool.Attack().Period) {
 				v.gesture(a.body, "Hurt")
 			}
 		case arena.Rewarded:
 			v.burst("arena:glitter.toml", chest, gold, 1.2)
 			v.sound("arena:reward.wav", chest)
-			v.float("+"+amount, chest, gold, -0.6)
+			if a.replica == v.mine {
+				v.float("+"+amount, a, gold, -0.6)
+			}
 		case arena.Promoted:
 			v.burst("arena:shock.toml", a.at, gold, 0.8)
 			v.burst("arena:glitter.toml", chest, green, 2)

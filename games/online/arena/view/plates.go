@@ -20,12 +20,18 @@ type number struct {
 	text       string
 	at         geom.Vec3
 	color      geom.Color
+	size       float32
 	drift, age float32
 }
 
-func (v *View) float(text string, at geom.Vec3, color geom.Color, drift float32) {
-	if len(v.numbers) < mostNumbers {
-		v.numbers = append(v.numbers, number{text: text, at: at, color: color, drift: drift})
+// float makes a number rise from a hero. Only the player's own are large.
+func (v *View) float(text string, a *avatar, color geom.Color, drift float32) {
+	n := number{text: text, at: chestOf(a.at), color: color, size: 1, drift: drift}
+	if a.replica != v.mine {
+		n.size = 0.5
+	}
+	if !v.mine.IsZero() && len(v.numbers) < mostNumbers {
+		v.numbers = append(v.numbers, n)
 	}
 }
 
@@ -52,6 +58,7 @@ func (v *View) drawPlates(t systems.Tick, c *render.Canvas) {
 		n.age += t.Dt / numberLife
 		if at, ok := v.g.Render.ToScreen(n.at); ok && n.age < 1 {
 			rise := 1 - (1-n.age)*(1-n.age)
+			unit := unit * n.size
 			n.color.A = min(1, 3*(1-n.age))
 			c.StyledText(n.text, at.X+unit*n.drift*(40+70*rise), at.Y-unit*(20+60*rise), 26*unit, n.color,
 				render.TextStyle{Align: render.AlignCenter, Outline: 2 * unit, OutlineColor: geom.RGBA(0.1, 0.05, 0.05, n.color.A)})

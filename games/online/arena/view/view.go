@@ -5,6 +5,7 @@ import (
 	"embed"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/ecs"
@@ -36,6 +37,9 @@ type View struct {
 	numbers  []number
 	cameras  cameras
 	controls controls
+
+	onRoster      func(nicknames []string)
+	rosterChanged bool
 }
 
 // Status is what the interface needs beside the character's info.
@@ -88,10 +92,27 @@ func (v *View) OnDefeat(handler func(winner, loser string)) {
 	v.arena.Defeats.On(func(_ network.PlayerID, d arena.Defeat) { handler(d.Winner, d.Loser) })
 }
 
+// OnRoster sets the handler that is told who is in the room, whenever that changes.
+// The names are plain text, and sorted.
+func (v *View) OnRoster(handler func(nicknames []string)) { v.onRoster = handler }
+
+func (v *View) tellRoster() {
+	if v.rosterChanged && v.onRoster != nil {
+		names := make([]string, len(v.avatars))
+		for i, a := range v.avatars {
+			names[i] = v.arena.Heroes.Read(a.replica).Nickname
+		}
+		slices.Sort(names)
+		v.onRoster(names)
+	}
+	v.rosterChanged = false
+}
+
 // dress gives a replica its looks, as children that go with it.
 func (v *View) dress(e ecs.Entity) {
 	if v.arena.Heroes.Has(e) && v.arena.Stances.Has(e) {
 		v.avatars = append(v.avatars, v.newAvatar(e))
+		v.rosterChanged = true
 	} else if v.arena.Coins.Has(e) {
 		v.coins = append(v.coins, v.newCoin(e))
 	}
@@ -105,9 +126,10 @@ func (v *View) spawnUnder(parent ecs.Entity, components ...any) ecs.Entity {
 
 func (v *View) tick(t systems.Tick) {
 	if mine := v.arena.Mine(); mine != v.mine {
-		v.mine = mine
+		v.mine, v.numbers = mine, v.numbers[:0]
 		v.followHero()
 	}
 	v.animateAvatars(t)
 	v.animateCoins(t)
+	v.tellRoster()
 }

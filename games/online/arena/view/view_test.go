@@ -111,9 +111,11 @@ func TestKeysPlayAndLeavingTidiesUp(t *testing.T) {
 		if winner != "Bob" || loser != "Ann" {
 			t.Errorf("%q defeated %q", winner, loser)
 		}
+		s.float("-1", s.avatars[0], red, 0)
+		s.numbers[len(s.numbers)-1].age = -100 // it would last
 		s.server.Leave(s.me)
 		s.Step(40)
-		if left := s.g.World.Stats().Entities - before; left != 0 || s.Status().Playing || len(s.avatars)+len(s.coins) > 0 {
+		if left := s.g.World.Stats().Entities - before; left != 0 || s.Status().Playing || len(s.avatars)+len(s.coins)+len(s.numbers) > 0 {
 			t.Errorf("%d entities are left, and %+v", left, s.Status())
 		}
 	})

@@ -60,7 +60,7 @@ func parse(args []string, service *dedicated.Service) (config server.Config, err
 	flags.StringVar(&config.Database, "database", "", "an SQLite file or a postgres:// `URL` (default: $ONLINE_DATABASE, or online.db in --data)")
 	flags.StringVar(&config.Network.CertFile, "cert", "", "a certificate's PEM `file` (default: a development certificate)")
 	flags.StringVar(&config.Network.KeyFile, "key", "", "the PEM `file` of the certificate's key")
-	flags.StringVar(&service.Monitor, "monitor", "", "the TCP `address` of /healthz and /metrics, such as :9100")
+	flags.StringVar(&service.Monitor, "monitor", "", "the TCP `address` of /healthz and /metrics, such as 127.0.0.1:9100")
 	flags.IntVar(&config.Network.MaxPlayers, "max-players", 1024, "the most players at once")
 	flags.IntVar(&config.Store.AddressAttempts, "address-attempts", 100, "the most failed logins and registrations of an address in five minutes")
 	flags.BoolVar(&config.Network.Legacy, "legacy-ciphers", false, "add RC6 and triple DES inside TLS; both are obsolete and add no safety")
@@ -69,12 +69,20 @@ func parse(args []string, service *dedicated.Service) (config server.Config, err
 	} else if flags.NArg() > 0 {
 		return config, errors.New("it takes only flags")
 	}
+	switch n := config.Network; {
+	case (n.CertFile == "") != (n.KeyFile == ""):
+		return config, errors.New("--cert and --key go together")
+	case n.MaxPlayers < 1:
+		return config, errors.New("--max-players is at least 1")
+	case config.Store.AddressAttempts < 1:
+		return config, errors.New("--address-attempts is at least 1")
+	}
 	config.Database = cmp.Or(config.Database, os.Getenv("ONLINE_DATABASE"))
 	if data == "" && (config.Database == "" || config.Network.CertFile == "") {
 		return config, errors.New("this user has no folder for settings; give --data")
 	}
 	config.Database = cmp.Or(config.Database, filepath.Join(data, "online.db"))
-	config.Network.DevFile = filepath.Join(data, "network", "certificate.pem")
+	config.Network.DevFile = server.CertificateIn(data)
 	config.Plugins = []app.Plugin{service}
 	return config, nil
 }

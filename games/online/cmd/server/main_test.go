@@ -271,6 +271,9 @@ func TestWrongCalls(t *testing.T) {
 	}{
 		{"--help", "--database URL", 0},
 		{"--port=1", "unknown flag: --port", 2},
+		{"--cert=a.pem", "--cert and --key go together", 2},
+		{"--key=a.pem", "--cert and --key go together", 2},
+		{"--max-players=-1", "--max-players is at least 1", 2},
 		{"online.db", "only flags", 2},
 		{"--database=" + text, "file is not a database", 1},
 	} {
