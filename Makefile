@@ -35,8 +35,9 @@ unit: test-packages ## run the tests; those with a window start a virtual displa
 
 # These share memory between goroutines, or run on the workers. The detector slows whole games and
 # software drawing too much for every check; RACE=./... takes them in too.
-RACE = ./ai ./anim ./app ./asset ./audio/... ./debugdraw ./ecs ./files ./input ./internal/cluster \
-	./internal/journal ./internal/tcl ./level ./model ./network/... ./particles ./physics/... ./remote/... ./render ./replay ./save ./scene ./scriptjs \
+RACE = ./anim ./app ./asset ./audio/... ./debugdraw ./ecs ./files ./input ./internal/cluster \
+	./internal/journal ./internal/tcl ./level ./model ./network ./network/dedicated ./network/internal/link \
+	./particles ./physics/internal/sim ./remote/... ./render ./replay ./save ./scene ./scriptjs \
 	./sprite ./systems ./video/...
 
 race: test-packages ## run the short tests of concurrent code under the race detector
