@@ -205,7 +205,7 @@ func TestAClipSparesItsOwnBoxsBorder(t *testing.T) {
 	if got := snapped(e.Screen.Spare(box, box), 0.7).Max; got != geom.V2(9, 9) {
 		t.Errorf("the clip ends at %v", got)
 	}
-	if cut := R(1, 1, 10, 10); e.Screen.Spare(cut, box) != cut {
+	if cut := R(1, 1, 10, 10); e.Spare(cut, box) != cut {
 		t.Error("a clip through the box has moved")
 	}
 }
