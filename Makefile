@@ -16,6 +16,9 @@ bench: run-packages ## measure the engine against its floors; ARGS adds flags
 lint lint-js cross unit race debug: export GOGC = 400
 lint lint-js cross unit race debug: export GOMEMLIMIT = 3GiB
 
+# The property tests draw the same cases in every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+
 test: lint lint-js cross unit race debug ## run all the checks below
 	@echo "All checks passed."
 
