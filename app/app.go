@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -60,6 +61,7 @@ func New() *App {
 	a.Registry = registry.New(w, a.Snapshots)
 	a.registerTime()
 	snapshot.Local[journal.Journal](a.Snapshots)
+	snapshot.Local[stage.Stage](a.Snapshots)
 	entries := journal.Of(w)
 	a.Systems.BeforeTick(entries.BeginTick)
 	a.Systems.BetweenTicks(func(afterTick bool) { a.Fail(entries.Flush(afterTick)) })
