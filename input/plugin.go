@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -39,6 +40,7 @@ type Plugin struct {
 	seats    seats
 	listener listener
 
+	stage     *stage.Stage
 	journal   *journal.Journal
 	recording recording
 
@@ -70,6 +72,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.mappings = mappings{all: map[string][]binding{}, order: map[string]int{}}
 	p.tick = ecs.Resource[actions](a.World)
 	p.current, p.journal = p.tick, journal.Of(a.World)
+	p.stage = stage.Of(a.World)
 	p.openRecording()
 	p.openContexts()
 	p.openSignals()
@@ -136,6 +139,7 @@ func (p *Plugin) collect() {
 	// Interceptors and listeners are no part of the simulation, even in a tick.
 	was := p.journal.SetSimulating(false)
 	p.settle()
+	p.deafen()
 	for i, e := range r.pushed {
 		if r.postponed {
 			p.mu.Lock()
@@ -151,8 +155,23 @@ func (p *Plugin) collect() {
 	p.scripts.reader.age()
 }
 
+// deafen lets go of all that the game holds when the stage takes the devices from it.
+func (p *Plugin) deafen() {
+	if r := &p.router; r.deaf != p.stage.Deaf {
+		if r.deaf = p.stage.Deaf; r.deaf {
+			p.deliver(FocusLostEvent())
+		}
+	}
+}
+
 // deliver gives the game an event that nothing has taken.
 func (p *Plugin) deliver(e Event) {
+	if p.deafen(); p.router.deaf && e.kind < eventGamepad {
+		return
+	} else if e.kind == eventPointer {
+		corner := p.stage.Corner()
+		e.x, e.y = e.x-corner.X, e.y-corner.Y
+	}
 	p.router.serial++
 	e.serial = p.router.serial
 	p.events = append(p.events, e)

@@ -71,7 +71,7 @@ func (p *Plugin) SetPointerMode(mode PointerMode) {
 func (p *Plugin) LendPointer(on bool) { p.pointerLent = on }
 
 func (p *Plugin) shownPointerMode() PointerMode {
-	if p.pointerLent {
+	if p.pointerLent || p.stage.Deaf {
 		return PointerFree
 	}
 	return p.pointerMode

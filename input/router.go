@@ -16,6 +16,7 @@ type router struct {
 	pointer      geom.Vec2
 	texts        map[rune]string // so that a held key allocates nothing
 	interceptors []*interceptor
+	deaf         bool // the game has been told that it gets no more
 	postponed    bool // events wait for the next gap between ticks
 }
 
@@ -65,7 +66,7 @@ func (p *Plugin) route(e Event) {
 		p.routeLevel(e)
 	case eventText:
 		stroke := Stroke{Text: r.textOf(e.char)}
-		if r.keyTaker != theEngine && !r.offer(RawText, e, stroke) && r.keyTaker == nobody {
+		if r.keyTaker != theEngine && !r.offer(RawText, e, stroke) && r.keyTaker == nobody && !p.stage.Deaf {
 			p.note(stroke)
 		}
 	case eventMotion:
@@ -73,7 +74,7 @@ func (p *Plugin) route(e Event) {
 			p.deliver(e)
 		}
 	case eventWheel:
-		if !p.hear(e) && !r.offer(RawWheel, e, Stroke{}) {
+		if (p.stage.Deaf || !p.hear(e)) && !r.offer(RawWheel, e, Stroke{}) {
 			p.deliver(e)
 		}
 	case eventPointer:
@@ -138,11 +139,11 @@ func (p *Plugin) routeLevel(e Event) {
 func (p *Plugin) takerOf(e Event, kind RawKind) (who taker) {
 	stroke := p.strokeOf(e.on.control)
 	switch {
-	case kind == RawDown && (p.hear(e) || p.join(e.on)):
+	case kind == RawDown && !p.stage.Deaf && (p.hear(e) || p.join(e.on)):
 		who = theEngine
 	case p.router.offer(kind, e, stroke):
 		who = anInterceptor
-	case stroke.Key != "":
+	case stroke.Key != "" && !p.stage.Deaf:
 		p.note(stroke)
 	}
 	if e.on.control.isKey() {

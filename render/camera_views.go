@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/internal/textures"
 	"github.com/carina-engine/carina/scene"
@@ -25,6 +26,7 @@ const blankFrames = 60
 // cameras finds each frame's views.
 type cameras struct {
 	app    *app.App
+	stage  *stage.Stage
 	query  *ecs.Query1[Camera]
 	lenses ecs.Map[Camera]
 	drawn  ecs.Map[scene.Drawn]
@@ -52,6 +54,7 @@ func (cs *cameras) open(a *app.App) {
 	w.Require(ecs.IDOf[Camera](w), ecs.IDOf[scene.Transform](w), ecs.IDOf[scene.Eye](w))
 	ecs.OnAdd(w, func(_ ecs.Entity, c *Camera, _ *ecs.Commands) { *c = c.withDefaults() })
 	cs.app, cs.lenses, cs.drawn = a, ecs.NewMap[Camera](w), ecs.NewMap[scene.Drawn](w)
+	cs.stage = stage.Of(w)
 	cs.textures, cs.blank = map[string]asset.ID{}, map[string]int{}
 	cs.query = ecs.NewQuery1[Camera](w, ecs.ReadOnly[Camera](), ecs.IncludeLocal())
 }
@@ -80,8 +83,9 @@ func (cs *cameras) candidate(e ecs.Entity, c *Camera) shot {
 // large to small, and then those with a target. The next call reuses the slice.
 func (cs *cameras) choose() []shot {
 	chosen := cs.chosen[:0]
+	replaced := !cs.stage.Camera.IsZero() && cs.lenses.Has(cs.stage.Camera)
 	for e, c := range cs.query.Each() {
-		if c.Disabled {
+		if e != cs.stage.Camera && (c.Disabled || replaced && c.Target == "") {
 			continue
 		}
 		s := cs.candidate(e, c)
@@ -108,8 +112,8 @@ func (cs *cameras) choose() []shot {
 	return chosen
 }
 
-// settle gives a frame that has just begun its cameras' views.
-func (cs *cameras) settle(b *drawlist.Builder, surface drawlist.Surface) {
+// settle gives a frame that has just begun its cameras' views, within the game's part of the surface.
+func (cs *cameras) settle(b *drawlist.Builder, part image.Rectangle) {
 	chosen := cs.choose()
 	cs.chosen, cs.shots, cs.settled = cs.shots, chosen, true
 	for i := range cs.shots {
@@ -120,7 +124,7 @@ func (cs *cameras) settle(b *drawlist.Builder, surface drawlist.Surface) {
 		if !s.entity.IsZero() {
 			s.place = rigid(cs.drawn.Read(s.entity).Affine)
 		}
-		v, size := b.View(), image.Pt(surface.Width, surface.Height)
+		v, size, corner := b.View(), part.Size(), part.Min
 		switch {
 		case i == 0:
 		case !b.Active():
@@ -128,7 +132,7 @@ func (cs *cameras) settle(b *drawlist.Builder, surface drawlist.Surface) {
 		case s.Target == "":
 			v = b.AddView(drawlist.Screen)
 		default:
-			size = image.Pt(int(s.Resolution.X), int(s.Resolution.Y))
+			size, corner = image.Pt(int(s.Resolution.X), int(s.Resolution.Y)), image.Point{}
 			target, err := textures.Target(cs.app.Assets, cs.textureOf(s.Target), size.X, size.Y)
 			if cs.app.Fail(err); err != nil {
 				continue
@@ -136,7 +140,7 @@ func (cs *cameras) settle(b *drawlist.Builder, surface drawlist.Surface) {
 			v = b.AddView(drawlist.Picture)
 			v.Target = target
 		}
-		v.Order, v.Layers, v.Viewport = int32(i), cmp.Or(s.Layers, drawlist.AllLayers), s.Viewport.pixels(size)
+		v.Order, v.Layers, v.Viewport = int32(i), cmp.Or(s.Layers, drawlist.AllLayers), s.Viewport.pixels(size).Add(corner)
 		v.Lens = cs.lensOf(i, geom.V2(float32(v.Viewport.Dx()), float32(v.Viewport.Dy())))
 	}
 }

@@ -29,6 +29,7 @@ import (
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/materials"
 	"github.com/carina-engine/carina/internal/overlay"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -51,6 +52,7 @@ const (
 type Plugin struct {
 	app     *app.App
 	builder *drawlist.Builder
+	stage   *stage.Stage
 	list    *drawlist.List // of the open frame
 	stats   Stats
 	mode    DisplayMode // while no display is open
@@ -104,6 +106,7 @@ func (p *Plugin) Open(a *app.App) error {
 	}
 	snapshot.Local[drawlist.Builder](a.Snapshots)
 	p.app, p.builder = a, ecs.Resource[drawlist.Builder](a.World)
+	p.stage = stage.Of(a.World)
 	p.ResetSky()
 	p.ticked.canvas.plugin, p.framed.canvas.plugin = p, p
 	p.cameras.open(a)
@@ -138,7 +141,8 @@ func (p *Plugin) begin(t systems.Tick) {
 	p.list = l
 	p.paths.settle(l, t.Time)
 	// Both run headless too, so that a bad value is reported there alike.
-	p.cameras.settle(p.builder, l.Surface)
+	l.Stage = p.stage.Pixels(l.Surface.Width, l.Surface.Height, l.Surface.Scale)
+	p.cameras.settle(p.builder, l.Stage)
 	if p.builder.Active() {
 		l.Clear, l.Sky, l.Ground = drawlist.Linear(p.clear), radiance(p.sky, 1), radiance(p.ground, 1)
 	}
@@ -153,6 +157,7 @@ func (p *Plugin) present(t systems.Tick) {
 		p.drawDebug(t)
 		l.Lines = append(append(l.Lines, p.ticked.lines.Segments()...), p.framed.lines.Segments()...)
 		p.painter.Paint(l, p.ticked.canvas.items, p.framed.canvas.items)
+		l.Alone = l.Alone || p.stage.Hidden
 	}
 	p.painter.EndFrame()
 	p.framed.reset()
@@ -214,6 +219,8 @@ func (p *Plugin) Size() (width, height int) {
 	s := sink.Surface()
 	if s.Empty() {
 		return 0, 0
+	} else if p.stage.Framed() {
+		return p.stage.Rect.Dx(), p.stage.Rect.Dy()
 	}
 	return int(float32(s.Width)/s.Scale + 0.5), int(float32(s.Height)/s.Scale + 0.5)
 }

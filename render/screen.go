@@ -21,7 +21,9 @@ type pane struct {
 // into a texture. Headless, the window has the size of the display mode.
 func (p *Plugin) pane(i int) (pane, bool) {
 	width, height := p.Size()
-	if mode := p.DisplayMode(); width == 0 {
+	if mode := p.DisplayMode(); p.stage.Framed() {
+		width, height = p.stage.Rect.Dx(), p.stage.Rect.Dy()
+	} else if width == 0 {
 		width, height = cmp.Or(mode.Width, 1280), cmp.Or(mode.Height, 720)
 	}
 	s, w, h := &p.cameras.shots[i], float32(width), float32(height)

@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 )
 
 // Fit says how a camera's design size meets a window of another shape.
@@ -88,6 +89,11 @@ func (c *Camera2D) view(at *geom.Affine, s drawlist.Surface) view {
 	return v
 }
 
+func (v *view) move(by image.Point) {
+	shift := geom.V2(float32(by.X), float32(by.Y))
+	v.bounds, v.design.Origin, v.world.Origin = v.bounds.Add(by), v.design.Origin.Add(shift), v.world.Origin.Add(shift)
+}
+
 func (v *view) snapped(p geom.Vec2) geom.Vec2 {
 	if v.snap {
 		return geom.V2(float32(math.Floor(float64(p.X)+0.5)), float32(math.Floor(float64(p.Y)+0.5)))
@@ -128,6 +134,8 @@ func (p *Plugin) viewNow(camera ecs.Entity) (view, float32) {
 	if sink := p.builder.Sink(); sink != nil && !sink.Surface().Empty() {
 		s = sink.Surface()
 	}
+	part := stage.Of(p.app.World).Pixels(s.Width, s.Height, s.Scale)
+	s.Width, s.Height = part.Dx(), part.Dy()
 	at := p.scene.WorldOf(camera)
 	return c.view(&at, s), s.Scale
 }

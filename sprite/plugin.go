@@ -21,6 +21,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/overlay"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -91,15 +92,22 @@ func (p *Plugin) draw(t systems.Tick) {
 	p.updateLooks()
 	p.updateMaps()
 	camera, drawn := p.camera()
-	if !p.builder.Active() {
+	st := stage.Of(p.app.World)
+	if !p.builder.Active() || st.No2D {
 		return
 	}
 	flat, surface := p.builder.Flat()
+	part := st.Pixels(surface.Width, surface.Height, surface.Scale)
+	surface.Width, surface.Height = part.Dx(), part.Dy()
 	v := windowView(surface)
 	if camera != nil {
 		v = camera.view(drawn, surface)
+	}
+	if v.move(part.Min); camera != nil {
 		_, has3D := p.render.ActiveCamera()
 		flat.Alone, flat.Background = !has3D, drawlist.Premultiplied(geom.RGB(camera.Background.R, camera.Background.G, camera.Background.B), false)
+	}
+	if camera != nil || st.Framed() {
 		flat.Bounds, flat.Design, flat.World = v.bounds, v.design, v.world
 	}
 	quads, entries := p.batcher.gather(t, &v)

@@ -9,6 +9,7 @@ import (
 // Flat is what a frame draws in 2D: the sprites and tiles, the canvas, and then the interface. Its colours are sRGB with
 // premultiplied alpha, and are blended as they stand. Places are in device pixels from the top left.
 type Flat struct {
+	Stage image.Rectangle // the game's part of the surface; empty for all of it
 	// Alone says that there is no 3D scene. The frame is then Background within Bounds, and black around.
 	Alone      bool
 	Background [4]uint8
@@ -128,3 +129,11 @@ func Premultiplied(c geom.Color, additive bool) [4]uint8 {
 
 // Flat returns this frame's 2D part, to be filled in while the frame is active, and what it is drawn on.
 func (b *Builder) Flat() (*Flat, Surface) { return &b.list.Flat, b.list.Surface }
+
+// Window returns what the game takes for the window: its part of the surface.
+func (l *List) Window() image.Rectangle {
+	if l.Stage.Empty() {
+		return image.Rect(0, 0, l.Surface.Width, l.Surface.Height)
+	}
+	return l.Stage
+}

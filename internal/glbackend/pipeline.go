@@ -48,7 +48,7 @@ func (r *Renderer) Draw(l *drawlist.List) (err error) {
 // drawScreen runs the passes that follow the 2D.
 func (r *Renderer) drawScreen(l *drawlist.List) error {
 	v := &r.post.screen
-	v.Lens, v.Purpose, v.Viewport = l.Lens, drawlist.Screen, image.Rect(0, 0, l.Surface.Width, l.Surface.Height)
+	v.Lens, v.Purpose, v.Viewport = l.Lens, drawlist.Screen, l.Window()
 	frame, err := r.startCanvases(l, v)
 	if err != nil {
 		return err

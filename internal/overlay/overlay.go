@@ -103,8 +103,9 @@ func (p *Painter) EndFrame() {
 }
 
 func (p *Painter) enter(space Space) {
-	l := p.list
-	p.state = state{drawlist.Placement{Axis: geom.V2(l.Surface.Scale, 0)}, [4]uint16{0, 0, uint16(l.Surface.Width), uint16(l.Surface.Height)}}
+	l, w := p.list, p.list.Window()
+	p.place = drawlist.Placement{Origin: geom.V2(float32(w.Min.X), float32(w.Min.Y)), Axis: geom.V2(l.Surface.Scale, 0)}
+	p.clip = [4]uint16{uint16(w.Min.X), uint16(w.Min.Y), uint16(w.Max.X), uint16(w.Max.Y)}
 	if b := l.Bounds; space != Window && !b.Empty() {
 		p.place, p.clip = l.Design, [4]uint16{uint16(b.Min.X), uint16(b.Min.Y), uint16(b.Max.X), uint16(b.Max.Y)}
 		if space == World {

@@ -25,7 +25,9 @@ type Stage struct {
 	Hidden bool
 	// NoWidgets hides the game's widgets. No2D hides its sprites; the canvas still draws.
 	NoWidgets, No2D bool
-	// Deaf keeps the devices from the game's actions, widgets and cameras, and frees the pointer.
+	// Deaf keeps the devices from the game's actions and widgets, and from every input.View,
+	// and frees the pointer. Without it, the mouse over Rect is the game's, whatever tool
+	// widget lies there, unless that is a popup or a dialog.
 	Deaf bool
 }
 
