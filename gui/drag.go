@@ -2,6 +2,7 @@ package gui
 
 import (
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/ui"
 )
 
@@ -34,7 +35,33 @@ func (w Widget) hearWidget(s ui.Signal, call func(Widget)) (cancel func()) {
 	return hearValue(w, s, func(e ecs.Entity) { call(Widget{w.p.tree.nodes[e]}) })
 }
 
+// Grabbable reports whether it tells of drags with the left button.
+func (w Widget) Grabbable() bool { return w.flag("Grabbable") }
+
+// SetGrabbable makes it tell of drags with the left button, in place of what it would do with
+// them. A text field does so until it has the focus, which a click without a drag gives it.
+func (w Widget) SetGrabbable(on bool) { w.setFlag("Grabbable", on) }
+
+// OnGrabbed calls a function when it is pressed, with the point from its top left. See [Widget.On].
+func (w Widget) OnGrabbed(call func(at geom.Vec2)) (cancel func()) {
+	return hearValue(w, ui.Grabbed, call)
+}
+
+// OnDragged calls a function when the pointer that has grabbed it moves, also outside it. See [Widget.On].
+func (w Widget) OnDragged(call func(at geom.Vec2)) (cancel func()) {
+	return hearValue(w, ui.Dragged, call)
+}
+
+// OnReleased calls a function when a grab ends: with false if that was by Escape, or by a lost pointer. See [Widget.On].
+func (w Widget) OnReleased(call func(kept bool)) (cancel func()) {
+	return hearValue(w, ui.Released, call)
+}
+
 func registerDragging(k definition[Widget]) {
+	k.property("grabbable", "Whether it signals drags with the left button, in place of what it would do with them.", Widget.Grabbable, Widget.SetGrabbable)
+	k.signal("grabbed(point)", "It is grabbable, and was pressed at a point from its top left.")
+	k.signal("dragged(point)", "The pointer that has grabbed it has moved.")
+	k.signal("released(kept)", "A grab has ended: with false by Escape, or by a lost pointer.")
 	k.property("dragSource", "Whether the mouse can drag it onto a drop target.", Widget.DragSource, Widget.SetDragSource)
 	k.property("dropTarget", "Whether a drag source can be dropped on it.", Widget.DropTarget, Widget.SetDropTarget)
 	k.signal("dragStarted()", "The user has begun to drag it.")

@@ -119,9 +119,12 @@ func (w Widget) firstProperty(names ...string) string {
 }
 
 func (w Widget) colorOf(names ...string) geom.Color {
-	argb := w.w.ColourProperty(w.firstProperty(names...), 0xFFFFFFFF)[0]
+	return sampled(w, names[0], colorOfARGB(w.w.ColourProperty(w.firstProperty(names...), 0xFFFFFFFF)[0]))
+}
+
+func colorOfARGB(argb uint32) geom.Color {
 	channel := func(shift int) float32 { return float32(argb>>shift&0xFF) / 0xFF }
-	return sampled(w, names[0], geom.RGBA(channel(16), channel(8), channel(0), channel(24)))
+	return geom.RGBA(channel(16), channel(8), channel(0), channel(24))
 }
 
 func (w Widget) setColorOf(c geom.Color, names ...string) error {

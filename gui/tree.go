@@ -2,8 +2,10 @@ package gui
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/gui/internal/widgets/trees"
 	"github.com/carina-engine/carina/registry"
@@ -28,6 +30,10 @@ type TreeItem struct {
 	// Icon is an image of an imageset, such as "Icons/Folder", or a picture file.
 	Icon    string
 	Tooltip string
+	// Color is that of its text while it is not selected. Zero leaves it to the skin.
+	Color geom.Color
+	// Marks are images at the right of its row. See [Tree.OnMarkClicked].
+	Marks []string
 	// Value is for the game, and may be anything.
 	Value    any
 	Expanded bool
@@ -73,31 +79,57 @@ func checkRoom(items []TreeItem, room, depth int) (left int, err error) {
 }
 
 // add is for items that there is room for.
-func (t Tree) add(parent *trees.Item, item TreeItem) *trees.Item {
-	it, _ := t.tree().Add(parent, item.Text)
-	for _, child := range item.Children {
-		t.add(it, child)
+func (t Tree) add(parent *trees.Item, items []TreeItem) TreeID {
+	return TreeID(t.tree().AddAll(parent, len(items), drafts(items)))
+}
+
+func drafts(items []TreeItem) func(int, *trees.Item) trees.Draft {
+	return func(i int, it *trees.Item) trees.Draft {
+		item := &items[i]
+		item.copyTo(it)
+		d := trees.Draft{Expanded: item.Expanded, Lazy: item.Lazy, Children: len(item.Children)}
+		if d.Children > 0 {
+			d.Child = drafts(item.Children)
+		}
+		return d
 	}
-	t.fill(it, item)
-	return it
+}
+
+func (item *TreeItem) copyTo(it *trees.Item) {
+	it.Text, it.Icon, it.Tooltip, it.Value = item.Text, item.Icon, item.Tooltip, item.Value
+	if it.Marks, it.Colour = slices.Clone(item.Marks), 0; item.Color != (geom.Color{}) {
+		it.Colour = argbOf(item.Color)
+	}
 }
 
 func (t Tree) fill(it *trees.Item, item TreeItem) {
-	it.Text, it.Icon, it.Tooltip, it.Value = item.Text, item.Icon, item.Tooltip, item.Value
+	item.copyTo(it)
 	t.tree().SetLazy(it, item.Lazy)
 	t.tree().SetExpanded(it, item.Expanded)
 }
 
 // AddItem adds an item, with its Children, after the others in a parent.
 func (t Tree) AddItem(item TreeItem, parent TreeID) (TreeID, error) {
+	return t.AddItems([]TreeItem{item}, parent)
+}
+
+// AddItems is [Tree.AddItem] for many, and much faster than adding them one by one. Their IDs
+// count up from the one that it returns, an item's before those of its Children.
+func (t Tree) AddItems(items []TreeItem, parent TreeID) (first TreeID, err error) {
 	in, err := t.tree().Item(int(parent))
 	if err == nil {
-		_, err = checkRoom([]TreeItem{item}, MaxTreeItems-t.tree().Count(), in.Depth())
+		_, err = checkRoom(items, MaxTreeItems-t.tree().Count(), in.Depth())
 	}
 	if err != nil {
 		return 0, err
 	}
-	return TreeID(t.add(in, item).ID()), nil
+	return t.add(in, items), nil
+}
+
+// VisitInView calls a function with each item whose row is in view and its Value, without
+// allocating. A large tree can thus bring only those up to date.
+func (t Tree) VisitInView(visit func(id TreeID, value any)) {
+	t.tree().VisitInView(func(it *trees.Item) { visit(TreeID(it.ID()), it.Value) })
 }
 
 // SetItems replaces all its items. After an error nothing has changed.
@@ -107,14 +139,15 @@ func (t Tree) SetItems(items []TreeItem) error {
 	}
 	return t.with(0, func(root *trees.Item) {
 		t.tree().Empty(root)
-		for _, item := range items {
-			t.add(root, item)
-		}
+		t.add(root, items)
 	})
 }
 
 func copyOfItem(it *trees.Item) TreeItem {
-	return TreeItem{Text: it.Text, Icon: it.Icon, Tooltip: it.Tooltip, Expanded: it.Expanded(), Lazy: it.Lazy()}
+	return TreeItem{
+		Text: it.Text, Icon: it.Icon, Tooltip: it.Tooltip, Color: colorOfARGB(it.Colour), Marks: slices.Clone(it.Marks),
+		Expanded: it.Expanded(), Lazy: it.Lazy(),
+	}
 }
 
 // Item returns a copy of an item without its Children, or the zero one if there is none.
@@ -295,6 +328,11 @@ func (t Tree) OnCollapsed(call func(TreeID)) (cancel func()) {
 // OnChildrenNeeded calls a function when a Lazy item has been expanded. The item is then no longer Lazy.
 func (t Tree) OnChildrenNeeded(call func(TreeID)) (cancel func()) {
 	return hearValue(t.Widget, trees.ChildrenNeeded, call)
+}
+
+// OnMarkClicked calls a function when the user has clicked one of an item's Marks, which also selects the item.
+func (t Tree) OnMarkClicked(call func(id TreeID, mark int)) (cancel func()) {
+	return hearThree(t.Widget, trees.MarkClicked, func(id TreeID, mark int, _ any) { call(id, mark) })
 }
 
 // OnRenamed calls a function when the user has given an item another text. To refuse

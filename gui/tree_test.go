@@ -3,6 +3,7 @@ package gui
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,5 +133,39 @@ func TestATreesContextMenuActsOnTheRowThatWasClicked(t *testing.T) {
 	k.keys("end", "pad:y", "pad:down", "pad:a")
 	if got := outlineOf(tree.Items()); got != "x" {
 		t.Errorf("the items are %s", got)
+	}
+}
+
+func TestItemsThatAreAddedAtOnceAreNumberedInOrder(t *testing.T) {
+	k := newKit(t, nil)
+	tree := Add[Tree](k.Root(), "tree")
+	tree.SetSize(geom.V2(200, 200))
+	items := make([]TreeItem, 500)
+	for i := range items {
+		items[i] = TreeItem{Value: 2 * i, Expanded: true, Children: []TreeItem{{Value: 2*i + 1, Marks: []string{"Carina/Dot", "Carina/Plus"}}}}
+	}
+	first, err := tree.AddItems(items[:200], 0)
+	k.check(err)
+	_, err = tree.AddItems(items[200:], 0)
+	k.check(err)
+	for _, wanted := range []TreeID{999, 401, 0} {
+		k.check(tree.ScrollTo(first + wanted))
+		var seen []TreeID
+		tree.VisitInView(func(id TreeID, value any) {
+			if seen = append(seen, id-first); value != int(id-first) || id-first != seen[0]+TreeID(len(seen)-1) {
+				t.Errorf("item %d has the value %v, after %v", id, value, seen)
+			}
+		})
+		if !slices.Contains(seen, wanted) || len(seen) > 12 {
+			t.Errorf("scrolled to %d, it shows %v", wanted, seen)
+		}
+	}
+	var clicked []int
+	tree.OnMarkClicked(func(id TreeID, mark int) { clicked = append(clicked, int(id-first), mark) })
+	for x := float32(185); x > 100 && len(clicked) < 2; x -= 4 {
+		k.clickAt(geom.V2(x, 40))
+	}
+	if !slices.Equal(clicked, []int{1, 1}) {
+		t.Errorf("the rightmost mark of the second row signalled %v", clicked)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strconv"
 
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/widgets/trees"
 	"github.com/carina-engine/carina/registry"
 )
@@ -51,6 +52,12 @@ func encodeTreeItem(item TreeItem) map[string]any {
 	fields := map[string]any{
 		"text": item.Text, "icon": item.Icon, "tooltip": item.Tooltip, "value": item.Value, "expanded": item.Expanded, "lazy": item.Lazy,
 	}
+	if item.Color != (geom.Color{}) {
+		fields["color"] = item.Color
+	}
+	if len(item.Marks) > 0 {
+		fields["marks"] = registry.Export(item.Marks)
+	}
 	if item.Children != nil {
 		fields["children"] = encodeTreeItems(item.Children)
 	}
@@ -66,7 +73,7 @@ func encodeTreeItems(items []TreeItem) []any {
 }
 
 func (p *Plugin) registerTree() {
-	const forms = "An item is a text, or { text, icon, tooltip, value, expanded, lazy, children }."
+	const forms = "An item is a text, or { text, icon, tooltip, color, marks, value, expanded, lazy, children }."
 	k := define[Tree](p, class{
 		Name: "Tree", Base: baseClass, Type: "Tree", Is: behaves[*trees.Tree],
 		Doc: "Items that hold others. Each has a number as its ID; 0 stands for none, and as a parent for the top level.",
@@ -125,6 +132,7 @@ func (p *Plugin) registerTree() {
 	k.signal("expanded(id)", "An item has been expanded.")
 	k.signal("collapsed(id)", "An item has been collapsed.")
 	k.signal("childrenNeeded(id)", "A lazy item has been expanded, and waits for its children.")
+	k.signal("markClicked(id, mark)", "The user has clicked one of an item's marks, which is given by its index.")
 	k.signal("renamed(id, text, before)", "The user has given an item another text.")
 	k.signal("dropped(ids, parent, before)", "The user has dragged items to a place. To agree, give each to moveItem.")
 }

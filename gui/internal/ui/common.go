@@ -119,6 +119,7 @@ func stateProperties() []Property {
 		Bool("Closable", (*Widget).Closable, (*Widget).SetClosable),
 		BoolField("DragSource", func(w *Widget) *bool { return &w.dragSource }),
 		BoolField("DropTarget", func(w *Widget) *bool { return &w.dropTarget }),
+		BoolField("Grabbable", func(w *Widget) *bool { return &w.grabbable }),
 		Bool("Visible", (*Widget).Visible, (*Widget).SetVisible),
 		Bool("Disabled", func(w *Widget) bool { return w.disabled }, func(w *Widget, on bool) { w.SetEnabled(!on) }),
 		Number("Alpha", (*Widget).Alpha, (*Widget).SetAlpha),

@@ -254,7 +254,7 @@ func (c *Context) KeyDown(k Key) bool {
 	c.settle()
 	c.handling++
 	defer c.handled()
-	if k.Name == "escape" && c.cancelDrag() {
+	if k.Name == "escape" && (c.cancelDrag() || c.cancelGrab()) {
 		return true
 	}
 	if c.reading() && c.Popup() == nil && !slices.Contains(readingKeys, k.Name) {

@@ -67,6 +67,7 @@ type mouse struct {
 	downTime   float64
 	nextRepeat float64
 	window     *Widget // the active window
+	grab       grab
 }
 
 // WidgetAt returns what the mouse would hit at a point of the display, or nil.
@@ -174,6 +175,9 @@ func (c *Context) Cursor() Cursor {
 	if w == nil {
 		return CursorArrow
 	}
+	if w.grabs() && w.typed() {
+		return CursorSizeH
+	}
 	if chooser, ok := w.Behaviour.(Cursorer); ok {
 		return chooser.Cursor(c.mouse.at.Sub(w.origin()))
 	}
@@ -244,15 +248,12 @@ func (c *Context) send(w *Widget, p Pointer) bool {
 		return false
 	}
 	h, ok := w.Behaviour.(PointerHandler)
-	if !ok {
-		return false
-	}
 	m := &c.mouse
 	p.Mods, p.Screen, p.At = m.mods, m.at, m.at.Sub(w.origin())
 	p.Button, p.Clicks, p.Travel, p.Inside = m.button, m.clicks, m.at.Sub(m.downAt), w.Contains(m.hit)
 	c.handling++
 	defer c.handled()
-	return h.Pointer(p)
+	return c.offerGrab(w, p) || ok && h.Pointer(p)
 }
 
 func (c *Context) handled() { c.handling-- }
@@ -316,7 +317,11 @@ func (c *Context) Press(b Button, mods Mods) bool {
 	if hit.Disabled() {
 		return true
 	}
-	c.focusByClick(hit)
+	if b == ButtonLeft && hit.grabs() && hit.typed() {
+		c.blurByClick(hit)
+	} else {
+		c.focusByClick(hit)
+	}
 	for w := hit; w != nil; w = w.bubble() {
 		m.captor = w
 		if c.send(w, Pointer{Kind: PointerDown}) {

@@ -57,6 +57,7 @@ type Widget struct {
 	passThrough, passThroughSet                     bool
 	navigable, modal, topmost, tipMarkup, lacksFont bool
 	needsPaint, needsArrange, hasWork, noClip       bool
+	grabbable                                       bool
 	dragSource, dropTarget, unsorted, staysOpen     bool
 	ellipsis                                        bool
 }
@@ -242,7 +243,7 @@ func (w *Widget) SetPassThrough(on bool) {
 
 // PassThrough reports whether the mouse ignores w itself.
 func (w *Widget) PassThrough() bool {
-	if w.dragSource || w.dropTarget {
+	if w.dragSource || w.dropTarget || w.grabbable {
 		return false
 	}
 	if w.passThroughSet {

@@ -18,6 +18,8 @@ type Item struct {
 	Icon    string
 	Tooltip string
 	Value   any
+	Colour  uint32   // of its text as AARRGGBB, or 0 for the look's
+	Marks   []string // images at the right of its row
 
 	place
 	parent, children *Item
@@ -126,6 +128,56 @@ func (t *Tree) Add(parent *Item, text string) (*Item, error) {
 	t.attach(it, parent, parent.children.total().siblings)
 	t.Refresh()
 	return it, nil
+}
+
+// A Draft describes an item for [Tree.AddAll].
+type Draft struct {
+	Expanded, Lazy bool
+	Children       int
+	// Child describes each of those, as the function given to AddAll does.
+	Child func(index int, it *Item) Draft
+}
+
+// AddAll makes so many items after the others in a parent, with all that is in them, in a time
+// that is linear in their number. There must be room for them. Their IDs count up from the one
+// that is returned, an item's before its children's. describe sets an item's fields.
+func (t *Tree) AddAll(parent *Item, count int, describe func(index int, it *Item) Draft) (first int) {
+	first = t.lastID + 1
+	var asking []*Item
+	if count > 0 {
+		parent.children, parent.lazy = t.join(parent.children, t.grow(parent, count, describe, &asking)), false
+		t.recount(parent)
+		t.Refresh()
+	}
+	for _, it := range asking {
+		t.SetExpanded(it, true)
+	}
+	return first
+}
+
+// grow returns a treap of new items. It notes those that are to ask for their children at once.
+func (m *model) grow(parent *Item, count int, describe func(int, *Item) Draft, asking *[]*Item) *Item {
+	var room [32]*Item
+	spine := room[:0] // the right edge of the treap, whose items lack their right sides
+	fold := func(above *Item) (top *Item) {
+		for n := len(spine); n > 0 && (above == nil || spine[n-1].priority() < above.priority()); n-- {
+			top, spine = m.link(spine[n-1].left, spine[n-1], top), spine[:n-1]
+		}
+		return top
+	}
+	for i := range count {
+		m.lastID++
+		it := &Item{id: m.lastID, parent: parent, depth: parent.depth + 1}
+		m.byID[it.id] = it
+		d := describe(i, it)
+		if it.lazy, it.expanded = d.Lazy, d.Expanded && !d.Lazy; d.Lazy && d.Expanded {
+			*asking = append(*asking, it)
+		}
+		it.children = m.grow(it, d.Children, d.Child, asking)
+		it.left = fold(it)
+		spine = append(spine, it)
+	}
+	return fold(nil)
 }
 
 // Move puts an item into a parent, before one of its children or with nil at the end.

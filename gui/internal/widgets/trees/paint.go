@@ -45,9 +45,12 @@ func (t *Tree) Paint(p *skin.Painter) {
 		if it == cursor && !p.StateIn("ItemFocus", box, skin.White) {
 			outline(p, box, ink)
 		}
-		if it.selected {
+		switch {
+		case it.selected:
 			t.paintItem(p, it, box, selectedInk)
-		} else {
+		case it.Colour != 0 && !w.Disabled():
+			t.paintItem(p, it, box, skin.Solid(it.Colour))
+		default:
 			t.paintItem(p, it, box, ink)
 		}
 	})
@@ -84,15 +87,26 @@ func (t *Tree) paintItem(p *skin.Painter, it *Item, box ui.Rect, ink skin.Corner
 		centre := geom.V2(start-(m.padding.X+m.indent)/2, box.Min.Y+m.height/2)
 		p.SectionIn(section, around(centre, geom.V2(side, side)), skin.White)
 	}
-	if img := t.w.Context().Library().Image(it.Icon); img != nil {
-		size := img.Size.Mul(min(1, m.icon/img.Size.X, m.icon/img.Size.Y))
-		p.Image(img, around(geom.V2(start+m.icon/2, box.Min.Y+m.height/2), size), skin.White)
-	} else if it.Icon != "" && !t.missing[it.Icon] {
-		t.missing[it.Icon] = true
-		t.w.Context().Warn("%s: there is no image %q", t.w.Path(), it.Icon)
+	t.paintIcon(p, it.Icon, start, box)
+	box.Min.X, box.Max.X = t.left()+t.textStart(it), t.marksStart(it)
+	for i, mark := range it.Marks {
+		t.paintIcon(p, mark, box.Max.X+float32(i)*t.markWidth(), box)
 	}
-	if box.Min.X = t.left() + t.textStart(it); it != t.renaming {
+	if it != t.renaming {
+		view := p.Clip(box.Intersect(t.scroller.View))
 		p.Text(skin.Text{String: label(it.Text)}, t.w.Font(), box, cegui.Start, cegui.Centre, ink)
+		p.Clip(view)
+	}
+}
+
+func (t *Tree) paintIcon(p *skin.Painter, name string, left float32, row ui.Rect) {
+	m := t.metrics
+	if img := t.w.Context().Library().Image(name); img != nil {
+		size := img.Size.Mul(min(1, m.icon/img.Size.X, m.icon/img.Size.Y))
+		p.Image(img, around(geom.V2(left+m.icon/2, row.Min.Y+m.height/2), size), skin.White)
+	} else if name != "" && !t.missing[name] {
+		t.missing[name] = true
+		t.w.Context().Warn("%s: there is no image %q", t.w.Path(), name)
 	}
 }
 

@@ -90,6 +90,9 @@ func (t *Tree) press(p ui.Pointer) bool {
 		}
 	case it.branch() && t.onButton(it, p.At.X):
 		t.SetExpanded(it, !it.expanded)
+	case p.At.X >= t.marksStart(it) && p.Mods == (ui.Mods{}):
+		t.Select(it)
+		t.w.Emit(MarkClicked, it.id, int((p.At.X-t.marksStart(it))/t.markWidth()))
 	case p.Clicks == 2 && p.Mods == (ui.Mods{}) && it == t.cursor:
 		t.w.Emit(ui.Accepted, it.id)
 	default:

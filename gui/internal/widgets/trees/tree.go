@@ -19,6 +19,7 @@ const (
 	Collapsed      ui.Signal = "collapsed"      // item
 	ChildrenNeeded ui.Signal = "childrenNeeded" // item
 	Renamed        ui.Signal = "renamed"        // item, its text, the text before
+	MarkClicked    ui.Signal = "markClicked"    // item, the index of its mark
 	Dropped        ui.Signal = "dropped"        // items, the parent, the child to go before or 0
 )
 
@@ -206,7 +207,20 @@ func (t *Tree) Arrange() {
 
 // end returns where an item's row ends in the document.
 func (t *Tree) end(it *Item) float32 {
-	return t.textStart(it) + t.w.Font().Extent(label(it.Text)) + t.metrics.padding.X
+	return t.textStart(it) + t.w.Font().Extent(label(it.Text)) + t.metrics.padding.X + float32(len(it.Marks))*t.markWidth()
+}
+
+func (t *Tree) markWidth() float32 { return t.metrics.icon + t.metrics.padding.X }
+
+// marksStart returns where an item's marks start in the widget. They keep to the view's right edge.
+func (t *Tree) marksStart(it *Item) float32 {
+	return t.scroller.View.Max.X - float32(len(it.Marks))*t.markWidth()
+}
+
+// VisitInView calls a function for the items whose rows are in view.
+func (t *Tree) VisitInView(visit func(*Item)) {
+	t.w.Context().Layout()
+	t.inView(func(it *Item, _ int, _ ui.Rect) { visit(it) })
 }
 
 // label returns as much of a text as a row shows: the start of its first line.
