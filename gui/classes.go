@@ -28,6 +28,7 @@ func (p *Plugin) registerClasses() {
 	// core
 	p.registerWindow()
 	p.registerContainers()
+	p.registerSplitter()
 
 	p.registerLabels()
 	p.registerButtons()

@@ -28,6 +28,7 @@ func (p *Plugin) registerWidget() {
 	k.property("alpha", "Its opacity, from 0 to 1.", Widget.Alpha, Widget.SetAlpha)
 	k.property("tooltip", "The text that shows when the pointer rests on it.", Widget.Tooltip, Widget.SetTooltip)
 	k.property("font", "The name of its font, or empty for the default.", Widget.Font, Widget.SetFont)
+	k.property("skin", "The skin whose types stand in for the default ones in widgets that are made in it.", Widget.Skin, Widget.SetSkin)
 	k.property("fontSize", "The size of its text in pixels. Setting 0 leaves that to the font.", Widget.FontSize, Widget.SetFontSize)
 	k.property("outline", "The width in pixels of a line round its letters, which keeps them readable over any scene.", Widget.Outline, Widget.SetOutline)
 	k.property("outlineColor", "The colour of that line, black at first.", Widget.OutlineColor, Widget.SetOutlineColor)

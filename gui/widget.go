@@ -97,6 +97,14 @@ func (w Widget) SetFont(name string) error {
 	return nil
 }
 
+// Skin returns the skin of the widgets that are made in it, or "" for the default one.
+func (w Widget) Skin() string { return w.text("Skin") }
+
+// SetSkin makes the widgets that are made in it from now on take a skin's types in place
+// of the default skin's: with "Steel", a button is a "Steel/Button" if there is that type.
+// Their default font is then "Steel/Sans", if there is that.
+func (w Widget) SetSkin(name string) { w.w.SetSkin(name) }
+
 // FontSize returns the size of its text, in pixels to the em.
 func (w Widget) FontSize() float32 {
 	font := w.w.Font()

@@ -110,7 +110,7 @@ func (b *builder) declared(e *cegui.Window, parent *Widget) (*Widget, error) {
 	}
 	// Nobody wrote a layout for 0.6 with the types of our own skin.
 	outer := b.layout.Old && c.Dialect == Dialect06 && (strings.Contains(e.Type, "/") || e.Type == plainType)
-	w, err := c.make(recipe{typ: e.Type, name: name, at: e.Pos, outer: outer})
+	w, err := c.make(recipe{typ: e.Type, name: name, at: e.Pos, outer: outer, family: parent.lends})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Where(), err)
 	}

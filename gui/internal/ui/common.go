@@ -111,6 +111,7 @@ func stateProperties() []Property {
 			w.ctx.trusted = trusted
 		}),
 		String("Font", func(w *Widget) string { return w.font }, (*Widget).SetFont),
+		String("Skin", (*Widget).Skin, (*Widget).SetSkin),
 		Number("FontSize", func(w *Widget) float32 { return w.fontSize }, (*Widget).SetFontSize),
 		Number("Outline", func(w *Widget) float32 { return w.outline }, (*Widget).setOutline),
 		Value("OutlineColour", cegui.ParseColour, func(argb uint32) string { return fmt.Sprintf("%08X", argb) },

@@ -51,6 +51,11 @@ func (w *Widget) namedFont() *skin.Font {
 			w.ctx.warnAt(w.Source, "there is no font %q%s", w.font, suggest.Hint(w.font, lib.FontNames()))
 		}
 	}
+	if w.wears != nil {
+		if f := lib.Font(w.wears.font); f != nil {
+			return f
+		}
+	}
 	return lib.DefaultFont()
 }
 

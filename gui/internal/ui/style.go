@@ -16,6 +16,8 @@ const plainType = "DefaultWindow"
 // style is what a widget has from its type and look.
 type style struct {
 	typ      string
+	wears    *family // the skin that it was made in, or nil
+	lends    *family // the skin of what is made in it
 	class    *Class
 	renderer string
 	ownLook  string // what a parent's look gave in place of the type's
@@ -83,10 +85,10 @@ func (c *Context) classFor(m cegui.Mapping) (class *Class, supported bool) {
 // Create makes a widget of a type and adds it to parent. A type that no scheme
 // defines is an error here, and only a warning in a layout.
 func (c *Context) Create(typ, name string, parent *Widget) (*Widget, error) {
-	if _, ok := c.mapping(typ); !ok {
+	if _, ok := c.mappingIn(parent.lends, typ); !ok {
 		return nil, fmt.Errorf("there is no window type %q%s", typ, suggest.Hint(typ, c.TypeNames()))
 	}
-	w, err := c.make(recipe{typ: typ, name: name})
+	w, err := c.make(recipe{typ: typ, name: name, family: parent.lends})
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +118,7 @@ type recipe struct {
 	typ, name, look, renderer string
 	at                        cegui.Pos
 	partOf                    *Widget
+	family                    *family // unless it is a part
 	outer                     bool
 }
 
@@ -137,7 +140,10 @@ func (c *Context) make(r recipe) (*Widget, error) {
 	case c.partsLeft < 0 || r.partOf != nil && r.partOf.depth() >= MaxDepth:
 		return nil, fmt.Errorf("the looks of one widget bring more than %d parts, or nest them more than %d deep", maxParts, MaxDepth)
 	}
-	m, known := c.mapping(r.typ)
+	if r.partOf != nil {
+		r.family = r.partOf.wears
+	}
+	m, known := c.mappingIn(r.family, r.typ)
 	if r.renderer != "" {
 		m.Renderer = r.renderer
 	}
@@ -154,7 +160,7 @@ func (c *Context) make(r recipe) (*Widget, error) {
 	c.styling, c.trusted = 0, false
 	w := c.newWidget(r.typ, r.name)
 	w.Source, w.renderer, w.ownLook, w.unknown = r.at, m.Renderer, r.look, !supported
-	w.auto, w.outer = r.partOf != nil, r.outer
+	w.auto, w.outer, w.wears, w.lends = r.partOf != nil, r.outer, r.family, r.family
 	w.natural = supported && !w.auto && r.typ != plainType && !strings.Contains(r.typ, "/")
 	w.ellipsis = w.natural
 	w.setClass(class)
@@ -189,7 +195,7 @@ func (w *Widget) setClass(class *Class) {
 
 func (w *Widget) wantedLook() *skin.Look {
 	name := w.ownLook
-	m, _ := w.ctx.mapping(w.typ)
+	m, _ := w.ctx.mappingIn(w.wears, w.typ)
 	if name == "" {
 		name = m.Look
 	}

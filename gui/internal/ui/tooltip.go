@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
 )
@@ -114,7 +116,7 @@ func (c *Context) tipType(w *Widget) string {
 	if own := w.Sibling("Tooltip"); own != "Tooltip" {
 		return own
 	}
-	return c.TooltipType
+	return cmp.Or(c.typeIn(w.wears, "Tooltip"), c.TooltipType)
 }
 
 func (c *Context) showTip() bool {
