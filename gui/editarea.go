@@ -24,10 +24,10 @@ func (a TextArea) LineNumbers() bool { return sampled(a.Widget, "lineNumbers", a
 // SetLineNumbers says whether its lines are numbered.
 func (a TextArea) SetLineNumbers(on bool) { a.area().SetLineNumbers(on) }
 
-// Code reports whether Tab indents and Enter keeps the indentation.
+// Code reports whether Tab indents and Enter indents the new line.
 func (a TextArea) Code() bool { return sampled(a.Widget, "code", a.area().Code()) }
 
-// SetCode says whether Tab indents and Enter keeps the indentation.
+// SetCode says whether Tab indents and Enter indents the new line.
 func (a TextArea) SetCode(on bool) { a.area().SetCode(on) }
 
 // Lines returns the number of lines. One that wraps counts once.
@@ -63,6 +63,13 @@ func (a TextArea) Tint(start, end int, c geom.Color) { a.area().SetColour(start,
 
 // ClearTints takes away the colours that Tint and Append gave.
 func (a TextArea) ClearTints() { a.area().ClearColours() }
+
+// AddNote marks a line, counted from 1, in a colour, and shows a message after it. The
+// note moves with the line as the text is edited. Of several on a line the first shows.
+func (a TextArea) AddNote(line int, text string, c geom.Color) { a.area().AddNote(line, text, argbOf(c)) }
+
+// ClearNotes takes all notes away.
+func (a TextArea) ClearNotes() { a.area().ClearNotes() }
 
 // A Highlighter colours one line by calling tint with ranges of its bytes, in order.
 // It gets the state that it returned for the line before, or 0 for the first.
@@ -108,7 +115,7 @@ func (p *Plugin) registerTextArea() {
 	})
 	area.property("wrap", "Whether long lines break at its width, or scroll.", TextArea.Wrap, TextArea.SetWrap)
 	area.property("lineNumbers", "Whether its lines are numbered.", TextArea.LineNumbers, TextArea.SetLineNumbers)
-	area.property("code", "Whether Tab indents and Enter keeps the indentation.", TextArea.Code, TextArea.SetCode)
+	area.property("code", "Whether Tab indents and Enter indents the new line.", TextArea.Code, TextArea.SetCode)
 	area.property("lines", "The number of lines. One that wraps counts once.", TextArea.Lines, nil)
 	area.property("line", "The caret's line, from 1.", TextArea.Line, TextArea.SetLine)
 	area.property("maxLines", "How many lines appending keeps, or 0 for all.", TextArea.MaxLines, TextArea.SetMaxLines)
@@ -118,6 +125,8 @@ func (p *Plugin) registerTextArea() {
 	area.method("scrollPages(pages)", "Moves the view down by so many of its heights, or up if they are negative.", TextArea.ScrollPages)
 	area.method("tint(start, end, color)", "Colours the text between two places.", TextArea.Tint)
 	area.method("clearTints()", "Takes away the colours that tint and append gave.", TextArea.ClearTints)
+	area.method("addNote(line, text, color)", "Marks a line, counted from 1, and shows a message after it.", TextArea.AddNote)
+	area.method("clearNotes()", "Takes all notes away.", TextArea.ClearNotes)
 	area.signal("changed()", "It was edited. Setting the text and appending are no edits.")
 	area.signal("accepted()", "Ctrl+Enter was pressed.")
 }

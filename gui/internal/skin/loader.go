@@ -147,6 +147,13 @@ func (l *Loader) Layout(id asset.ID) (*cegui.Layout, error) {
 	return layout, nil
 }
 
+// Draft is [Loader.Layout] for a text that stands in for the file's.
+func (l *Loader) Draft(id asset.ID, text []byte) (*cegui.Layout, error) {
+	name := l.assets.Describe(id)
+	l.layouts[name] = id
+	return cegui.ParseLayout(name, text)
+}
+
 // Import returns the layout that an element of kind [cegui.Import] names.
 func (l *Loader) Import(w *cegui.Window) (*cegui.Layout, error) {
 	id, err := l.find(l.layouts[w.File], w.Filename, "layouts")

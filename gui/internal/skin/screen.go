@@ -28,6 +28,7 @@ type Screen struct {
 	next     int // the panel that is written next
 	display  Rect
 	resized  bool
+	corner   geom.Vec2 // of a guest's display, in the screen's pixels
 }
 
 // NewScreen returns an empty screen.
@@ -78,8 +79,8 @@ func (s *Screen) Add(d *Drawing, origin geom.Vec2, clip Rect, alpha float32) {
 	}
 	density := s.library.density
 	at := placement{
-		origin: geom.V2(snap(origin.X*density), snap(origin.Y*density)),
-		clip:   snapped(clip, density).Intersect(s.display),
+		origin: geom.V2(snap(origin.X*density), snap(origin.Y*density)).Add(s.corner),
+		clip:   snapped(clip, density).Move(s.corner).Intersect(s.display),
 		alpha:  uint32(min(alpha, 1)*0xff + 0.5),
 	}
 	for i := range d.parts {

@@ -74,7 +74,16 @@ func (b *builder) minds(at cegui.Pos) bool {
 	return b.mistakes <= maxMistakes
 }
 
-func (b *builder) element(e *cegui.Window, parent *Widget) (*Widget, error) {
+func (b *builder) element(e *cegui.Window, parent *Widget) (w *Widget, err error) {
+	if hook := b.ctx.Hooks.Built; hook != nil {
+		defer func() {
+			if e.Kind == cegui.Auto {
+				hook(e, parent.Part(e.Name))
+			} else {
+				hook(e, w)
+			}
+		}()
+	}
 	switch e.Kind {
 	case cegui.Import:
 		return b.file(b.imports[e], e.Prefix, parent)

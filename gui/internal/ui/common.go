@@ -93,10 +93,12 @@ func alignment(name string, axis int, words [3]string, field func(*Widget) *cegu
 		return 0, fmt.Errorf("%q is not one of %s", text, strings.Join(words[:], ", "))
 	}
 	format := func(f cegui.Format) string { return words[f] }
-	return Value(name, parse, format, func(w *Widget) cegui.Format { return *field(w) }, func(w *Widget, f cegui.Format) {
+	p := Value(name, parse, format, func(w *Widget) cegui.Format { return *field(w) }, func(w *Widget, f cegui.Format) {
 		*field(w), w.aligned[axis] = f, true
 		w.reshaped()
 	})
+	p.Words = words[:]
+	return p
 }
 
 func stateProperties() []Property {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
+	"github.com/carina-engine/carina/internal/format/cegui"
 )
 
 // Limits of one context.
@@ -30,6 +31,8 @@ type Hooks struct {
 	// Added is called when a widget that is not a part joins a parent, again when
 	// it moves to another, and for a layout once all of it is built, parents first.
 	Added func(w *Widget)
+	// Built is called for each element of a layout, with its widget or nil.
+	Built func(e *cegui.Window, w *Widget)
 	// Destroyed is called for every widget, parts too, children first.
 	Destroyed func(w *Widget)
 	// Signal is called by [Widget.Emit], except while a widget is being built.

@@ -140,6 +140,9 @@ func (w *Widget) draw(origin geom.Vec2, allowed Rect, alpha float32) {
 		}
 		screen.Add(&w.drawing, origin, screen.Spare(own, skin.At(origin, w.Size())), alpha)
 	}
+	if host, ok := w.Behaviour.(*Host); ok {
+		host.draw(origin, own)
+	}
 	for _, child := range w.stack {
 		if child.hidden || child.layer != treeLayer {
 			continue

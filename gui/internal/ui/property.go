@@ -18,6 +18,9 @@ type Property struct {
 	Name string
 	Get  func(w *Widget) string
 	Set  func(w *Widget, text string) error // nil if it is read-only
+	// Zero is a value of its type, or nil, and Words are the texts that a choice takes.
+	Zero  any
+	Words []string
 }
 
 // as returns the widget's behaviour as a B, or the widget if B is *Widget.
@@ -31,7 +34,7 @@ func as[B any](w *Widget) B {
 // Value makes a property of any type. B is the behaviour's type, an interface that
 // it implements (which a base class needs), or *Widget. set may be nil.
 func Value[B, T any](name string, parse func(string) (T, error), format func(T) string, get func(B) T, set func(B, T)) Property {
-	p := Property{Name: name, Get: func(w *Widget) string { return format(get(as[B](w))) }}
+	p := Property{Name: name, Zero: *new(T), Get: func(w *Widget) string { return format(get(as[B](w))) }}
 	if set != nil {
 		p.Set = func(w *Widget, text string) error {
 			v, err := parse(text)
@@ -74,7 +77,9 @@ func Choice[B any, T ~uint8 | ~int](name string, words []string, get func(B) T, 
 		}
 		return 0, fmt.Errorf("%q is not one of %s", text, strings.Join(words, ", "))
 	}
-	return Value(name, parse, func(v T) string { return words[v] }, get, set)
+	p := Value(name, parse, func(v T) string { return words[v] }, get, set)
+	p.Words = words
+	return p
 }
 
 // BoolField makes a property of a field.

@@ -55,8 +55,8 @@ func Parse(name string, data []byte) (*Element, error) {
 	return root, nil
 }
 
-// encodingOf finds a file's encoding by its first bytes, or else its declaration.
-func encodingOf(data []byte) string {
+// EncodingOf finds a file's encoding by its first bytes, or else its declaration.
+func EncodingOf(data []byte) string {
 	starts := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
 	switch {
 	case starts("\xff\xfe") || starts("<\x00"):
@@ -77,7 +77,7 @@ func encodingOf(data []byte) string {
 
 // decode returns a file as UTF-8, with line feeds for line ends.
 func decode(data []byte) ([]byte, *lineError) {
-	name := encodingOf(data)
+	name := EncodingOf(data)
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
 		return nil, &lineError{1, fmt.Sprintf("the encoding %q is unknown: save the file as UTF-8", name)}

@@ -25,6 +25,7 @@ type Area struct {
 	page     page
 	scroller controls.Scroller
 	log      log
+	notes    []note
 
 	wrap, numbered, code bool
 	indent               string
@@ -120,6 +121,7 @@ func (a *Area) clean(s string) string {
 func (a *Area) allows(_, _ int, _ string) bool { return true }
 
 func (a *Area) replaced(at, removed, inserted int) {
+	a.moveNotes(at, removed, inserted)
 	a.replace(at, removed, inserted, a.page.replace(a.text, at, removed, inserted))
 	a.refresh()
 }

@@ -85,6 +85,29 @@ func TestCodeIsIndented(t *testing.T) {
 	)
 }
 
+func TestBracketsAndTagsIndent(t *testing.T) {
+	k, a := focusedArea(t, "Code", "true", "IndentSpaces", "2")
+	play(k, &a.Field,
+		"'f({,enter,'a[],left,enter => f({\n  a[\n    |\n  ]",
+		"ctrl+end,enter,'} => f({\n  a[\n    \n  ]\n}|",
+		"selectall,'<a>,enter,'<b/>,enter,'<c></c>,enter => <a>\n  <b/>\n  <c></c>\n  |",
+		"selectall,'x<y>,enter,') => x<y>\n)|",
+	)
+}
+
+func TestNotesMoveWithTheirLines(t *testing.T) {
+	k, a := focusedArea(t, "Text", "one\ntwo\nthree", "LineNumbers", "true")
+	a.AddNote(2, "wrong\nat some place", 0xffff0000)
+	play(k, &a.Field, "ctrl+home,enter,'x => \nx|one\ntwo\nthree")
+	if n := a.notes[0]; a.page.at(n.at) != 2 || n.text != "wrong" {
+		t.Errorf("the note is %+v", n)
+	}
+	play(k, &a.Field, "selectall,delete => |")
+	if a.notes[0].at != 0 {
+		t.Errorf("the note is at %d, beyond the text", a.notes[0].at)
+	}
+}
+
 func TestFindGoesRound(t *testing.T) {
 	_, a := focusedArea(t, "Text", "İ Été\nété")
 	for _, c := range []struct {

@@ -24,8 +24,8 @@ func (a *Area) Key(k ui.Key) bool {
 	case "enter":
 		if k.Ctrl {
 			a.w.Emit(ui.Accepted)
-		} else if start, _ := a.selection(); a.code {
-			a.enter("\n"+indentation(a.text[a.paragraphStart(start):start]), true)
+		} else if a.code {
+			a.breakLine()
 		} else {
 			a.enter("\n", true)
 		}

@@ -14,6 +14,7 @@ func (a *Area) Paint(p *skin.Painter) {
 		return // it has not been arranged
 	}
 	a.paintMargin(p)
+	a.paintNotes(p)
 	p.Clip(a.view)
 	spacing := float32(a.page.spacing())
 	if a.text == "" && a.placeholder != "" {
