@@ -30,7 +30,7 @@ func (g *Game) openDevices() (err error) {
 	default:
 		err = errors.New("the Config's Mode must be Window, Offscreen or Headless")
 	}
-	if err == nil {
+	if err == nil && (g.flags.Edit == "" || g.config.Mode != Window) { // the editor's window may have shrunk to fit
 		err = g.Render.SetDisplayMode(m)
 	}
 	switch {

@@ -93,13 +93,17 @@ func (g *Game) begin() error {
 	if err := g.applyFlags(); err != nil {
 		return err
 	}
-	if err := g.openReplay(); err != nil {
+	prepare := g.openReplay
+	if g.flags.Edit != "" {
+		prepare = g.prepareEditor
+	}
+	if err := prepare(); err != nil {
 		return err
 	}
 	if err := g.Open(); err != nil {
 		return err
 	}
-	if err := g.settings.check(); err != nil {
+	if err := g.settings.check(); err != nil && g.flags.Edit == "" { // its script may be broken
 		return err
 	}
 	return g.applySaveFlags()

@@ -127,7 +127,9 @@ func New(config Config) *Game {
 	if config.Script != "" {
 		g.OnOpen(func() error {
 			// This puts it after the game's own hooks, which may register what it uses.
-			g.OnOpen(func() error { return g.runEntry(config.Script) })
+			if g.flags.Edit == "" { // the editor runs it itself
+				g.OnOpen(func() error { return g.runEntry(config.Script) })
+			}
 			return nil
 		})
 	}
@@ -142,8 +144,7 @@ func (g *Game) fail(err error) {
 	}
 }
 
-// start is the first OnOpen hook.
-func (g *Game) start() error {
+func (g *Game) tellUntold() {
 	g.started = true
 	for _, err := range g.untold {
 		g.Fail(err)
@@ -151,7 +152,15 @@ func (g *Game) start() error {
 	for _, e := range g.unchecked {
 		g.Fail(g.Registry.Check(e))
 	}
-	if g.unchecked, g.untold = nil, nil; g.Err() != nil {
+	g.unchecked, g.untold = nil, nil
+}
+
+// start is the first OnOpen hook.
+func (g *Game) start() error {
+	if g.flags.Edit != "" {
+		return g.openEditor()
+	}
+	if g.tellUntold(); g.Err() != nil {
 		return g.Err()
 	}
 	if err := g.openDevices(); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/editing/launch"
 	"github.com/carina-engine/carina/internal/typings"
 )
 
@@ -19,6 +20,9 @@ func (g *Game) writeTypings(job cli.Job) error {
 	var request struct{ Lenient bool }
 	if _, err := job.Request(&request); err != nil {
 		return err
+	}
+	if launch.Declare != nil {
+		launch.Declare(g.App)
 	}
 	var answer cli.Typings
 	var game *typings.Game

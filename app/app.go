@@ -15,6 +15,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
@@ -49,6 +50,7 @@ type App struct {
 	quitting atomic.Bool
 	failures failures
 	simd     bool
+	editor   *editing.Hooks
 }
 
 // New returns an App without plugins. Close it when done.
@@ -62,6 +64,8 @@ func New() *App {
 	a.registerTime()
 	snapshot.Local[journal.Journal](a.Snapshots)
 	snapshot.Local[stage.Stage](a.Snapshots)
+	snapshot.Local[editing.Hooks](a.Snapshots)
+	a.editor = editing.Of(w)
 	entries := journal.Of(w)
 	a.Systems.BeforeTick(entries.BeginTick)
 	a.Systems.BetweenTicks(func(afterTick bool) { a.Fail(entries.Flush(afterTick)) })
@@ -130,7 +134,10 @@ func (a *App) Open() (err error) {
 	for err == nil && len(a.opening) > 0 {
 		hook := a.opening[0]
 		a.opening = a.opening[1:]
-		err = hook()
+		if err = hook(); err != nil && a.editor.Failed != nil && !a.closed {
+			a.Fail(err)
+			err = nil
+		}
 	}
 	if err == nil && !a.opened {
 		if err = a.Err(); err == nil {

@@ -36,6 +36,9 @@ func (r reported) Is(target error) bool { return target == ErrReported }
 func (a *App) Fail(err error) {
 	if err == nil {
 		return
+	} else if a.editor.Failed != nil {
+		a.editor.Failed(err)
+		return
 	}
 	f := &a.failures
 	f.mu.Lock()

@@ -1,8 +1,19 @@
 package editor
 
-import "github.com/carina-engine/carina/editor/internal/core"
+import (
+	"errors"
+
+	"github.com/carina-engine/carina/editor/internal/core"
+	"github.com/carina-engine/carina/editor/internal/shell"
+)
 
 // openPanes puts the frame and the panes on the screen.
-func openPanes(_ *core.Core) error {
-	return nil
+func openPanes(c *core.Core) (*shell.Shell, error) {
+	s, err := shell.Open(c)
+	if err != nil {
+		return nil, err
+	}
+	return s, errors.Join(
+	// one line for each pane
+	)
 }

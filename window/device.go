@@ -182,7 +182,9 @@ func (d *device) poll() (closing bool, err error) {
 	}
 	d.mouse.polled()
 	d.pads.poll(!d.unfocused)
-	return d.window.ShouldClose(), nil
+	closing = d.window.ShouldClose()
+	d.window.SetShouldClose(false)
+	return closing, nil
 }
 
 // Surface returns the size of the window's framebuffer.

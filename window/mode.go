@@ -78,6 +78,23 @@ func (d *device) fillScreen() error {
 	return nil
 }
 
+// fitScreen shrinks and centres a window that would not fit on the primary monitor.
+func (d *device) fitScreen() error {
+	monitor, m := glfw.GetPrimaryMonitor(), d.mode
+	if monitor == nil {
+		return nil
+	}
+	x, y, width, height := monitor.GetWorkarea()
+	const titleBar = 40 // a window manager may not have added it yet
+	mostWidth, mostHeight := rounded(width, d.pointsPerUnit), rounded(height-titleBar, d.pointsPerUnit)
+	if width <= 0 || m.Width <= mostWidth && m.Height <= rounded(height-d.border.Y, d.pointsPerUnit) {
+		return nil
+	}
+	m.Width, m.Height = min(m.Width, mostWidth), min(m.Height, mostHeight)
+	m.X, m.Y, m.Placed = x+(width-rounded(m.Width, 1/d.pointsPerUnit))/2, y, true
+	return d.setMode(m)
+}
+
 // reshape gives an ordinary window its size and place.
 func (d *device) reshape(was, m drawlist.Mode) {
 	width, height := rounded(m.Width, 1/d.pointsPerUnit), rounded(m.Height, 1/d.pointsPerUnit)

@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/systems"
 )
@@ -40,7 +41,7 @@ type screen interface {
 	drawlist.Sink
 	input.Host
 	// poll handles waiting events, and reports whether the player has asked to
-	// close the window.
+	// close the window since the last poll.
 	poll() (closing bool, err error)
 	currentMode() drawlist.Mode
 	setMode(drawlist.Mode) error
@@ -68,10 +69,16 @@ func (p *Plugin) Open(a *app.App) error {
 		return err
 	}
 	builder.Display = d
+	editor := editing.Of(a.World)
+	if s, ok := d.screen.(interface{ fitScreen() error }); ok && editor.FitScreen {
+		a.Fail(s.fitScreen())
+	}
 	a.Systems.Add(systems.FrameInput, PollSystem, func(t systems.Tick) {
 		if d.screen == nil {
 			time.Sleep(d.idle.wait(t.RealDt, a.Systems.TickRate()))
-		} else if closing, err := d.screen.poll(); closing || err != nil {
+		} else if closing, err := d.screen.poll(); closing && editor.Closing != nil {
+			editor.Closing()
+		} else if closing || err != nil {
 			a.Fail(err)
 			a.Quit()
 		}

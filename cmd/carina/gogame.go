@@ -33,7 +33,7 @@ type goGame struct {
 }
 
 // withGoGame builds a game, and removes the program once use has returned.
-func withGoGame(c *cobra.Command, dir string, use func(goGame) error) error {
+func withGoGame(c *cobra.Command, dir string, use func(goGame) error, buildFlags ...string) error {
 	home, err := filepath.Abs(dir)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func withGoGame(c *cobra.Command, dir string, use func(goGame) error) error {
 	defer signal.Stop(signals)
 
 	// Given a folder, go build names the program, and refuses a library.
-	build := exec.Command("go", "build", "-o", scratch+string(filepath.Separator), ".")
+	build := exec.Command("go", slices.Concat([]string{"build"}, buildFlags, []string{"-o", scratch + string(filepath.Separator), "."})...)
 	build.Dir, build.Stdout, build.Stderr = dir, c.ErrOrStderr(), c.ErrOrStderr()
 	if err := supervise(build, signals); errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("%s is a Go game, and the go command is not installed; see https://go.dev/dl/", dir)

@@ -26,7 +26,7 @@ func execute(args []string, stdout, stderr io.Writer) int {
 		CompletionOptions:  cobra.CompletionOptions{DisableDefaultCmd: true},
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 	}
-	root.AddCommand(newCommand(), runCommand(), viewCommand(), inspectCommand(), consoleCommand(), testCommand(), benchCommand(), typesCommand())
+	root.AddCommand(newCommand(), runCommand(), editCommand(), viewCommand(), inspectCommand(), consoleCommand(), testCommand(), benchCommand(), typesCommand())
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return cli.FlagError(c.Flags(), err) })
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetOut(stdout)

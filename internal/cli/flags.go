@@ -23,6 +23,12 @@ import (
 // MaxSide is the most pixels along one side of the picture.
 const MaxSide = drawlist.MaxTextureSide
 
+// EditGame is the value of --edit without a file.
+const EditGame = "."
+
+// EditorPackage is what a game imports to have --edit.
+const EditorPackage = "github.com/carina-engine/carina/editor"
+
 const mostWorkers = 1024
 
 // Run holds the flags of a game's run.
@@ -34,6 +40,7 @@ type Run struct {
 	SeedGiven            bool
 	Screenshot, AudioOut string
 	Remote               string // the address to listen on; empty for none
+	Edit                 string // the file to open in the editor, or [EditGame]; empty to play
 	Load, Save           string
 	Hash, Profile, Bench bool
 	Interpret, Surround  bool
@@ -72,6 +79,8 @@ func NewRun() *Run {
 	f.IntVar(&r.CheckEvery, "check-every", 0, "record a hash every `N` ticks (default: as often as is cheap)")
 	f.IntVar(&r.History, "history", 0, "keep `MB` megabytes of snapshots to rewind through")
 	f.BoolVar(&r.Interpret, "interpret", false, "run script systems in the interpreter, without compiling them")
+	f.StringVar(&r.Edit, "edit", "", "open the editor in place of playing, perhaps with a `FILE`")
+	f.Lookup("edit").NoOptDefVal = EditGame
 	AddRemoteFlag(f, &r.Remote)
 	AddAssignFlag(f, &r.Assigns)
 	f.Var(&r.Settings, "set", "give a script's setting a value, as `NAME=VALUE` (repeatable)")

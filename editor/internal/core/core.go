@@ -15,6 +15,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
@@ -100,4 +101,11 @@ func (c *Core) Start(file asset.ID) {
 	c.scene.file = c.Levels.Source(c.Root())
 	c.WorldChanged.Emit()
 	c.DocumentsChanged.Emit()
+}
+
+// Finish waits for the scene that the entry has asked for.
+func (c *Core) Finish() error {
+	j := journal.Of(c.World)
+	j.Wait()
+	return j.Flush(false)
 }

@@ -3,6 +3,8 @@ package core
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,6 +86,13 @@ func (c *Core) Register(extensions []string, open Opener) {
 // path within the game's folder, such as "scripts/door.js", if it is there. name is
 // an asset's id or a path on disk.
 func (c *Core) FileID(name string) asset.ID {
+	if home, err := c.App.Assets.Path("home:"); err == nil {
+		if full, err := filepath.Abs(name); err == nil && strings.HasPrefix(full, home+"/") {
+			if _, err := os.Stat(full); err == nil {
+				name = full[len(home)+1:]
+			}
+		}
+	}
 	id, err := c.App.Assets.Resolve(asset.ID(name))
 	if err != nil {
 		return asset.ID(name)
