@@ -57,6 +57,12 @@ func (w Widget) OnReleased(call func(kept bool)) (cancel func()) {
 	return hearValue(w, ui.Released, call)
 }
 
+// Modifiers says which keys are held. Ctrl stands for Command too.
+type Modifiers struct{ Shift, Ctrl, Alt bool }
+
+// Modifiers returns the keys that were held at the last event of the mouse.
+func (p *Plugin) Modifiers() Modifiers { return recorded(p, "modifiers", Modifiers(p.context().Mods())) }
+
 func registerDragging(k definition[Widget]) {
 	k.property("grabbable", "Whether it signals drags with the left button, in place of what it would do with them.", Widget.Grabbable, Widget.SetGrabbable)
 	k.signal("grabbed(point)", "It is grabbable, and was pressed at a point from its top left.")

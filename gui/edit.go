@@ -126,6 +126,9 @@ func (b EditBox) OnAccepted(call func(text string)) (cancel func()) {
 	return hearValue(b.Widget, ui.Accepted, call)
 }
 
+// OnCancelled calls a function when Escape is pressed in it, before it loses the focus. See [Widget.On].
+func (b EditBox) OnCancelled(call func()) (cancel func()) { return b.hear(edits.Cancelled, call) }
+
 func (p *Plugin) registerEdits() {
 	field := define[TextField](p, class{
 		Name: "TextField", Base: baseClass, Type: "Editbox", Is: behaves[edits.Editor],
@@ -154,6 +157,7 @@ func (p *Plugin) registerEdits() {
 	box.property("valid", "Whether its text matches the pattern.", EditBox.Valid, nil)
 	box.signal("changed(text)", "It was edited. Setting the text is no edit.")
 	box.signal("accepted(text)", "Enter was pressed on a valid text.")
+	box.signal("cancelled()", "Escape was pressed in it, and it is about to lose the focus.")
 
 	p.registerTextArea()
 	p.registerSpinner()

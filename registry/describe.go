@@ -16,6 +16,9 @@ func FieldsOf(structure reflect.Type) (members []*Member) {
 // Uniform reports whether one number may be given for all of a vector's.
 func (m *Member) Uniform() bool { return m.field.limits.uniform }
 
+// Bits reports whether a field is a set of bits, as its tag says.
+func (m *Member) Bits() bool { return m.field.limits.bits }
+
 // Default returns the value that a component's field has when it is created by
 // name, and nil for any other member.
 func (m *Member) Default() any {

@@ -13,6 +13,9 @@ import (
 // MaxBoxLength is the most code points that a Box holds.
 const MaxBoxLength = 1<<15 - 1
 
+// Cancelled is the signal of Escape in a Box, which comes before it loses the focus.
+const Cancelled ui.Signal = "cancelled"
+
 // A Box edits one line.
 type Box struct {
 	Field
@@ -175,6 +178,9 @@ func (b *Box) Key(k ui.Key) bool {
 			b.w.Emit(ui.Accepted, b.text)
 		}
 		return !b.valid
+	}
+	if k.Name == "escape" && !k.Repeat {
+		b.w.Emit(Cancelled)
 	}
 	return !k.Pad && b.key(k)
 }

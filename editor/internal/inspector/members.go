@@ -1,0 +1,207 @@
+package inspector
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/registry"
+)
+
+// mostRead is how many of the selected objects are read for what shows. A change goes to all.
+const mostRead = 256
+
+// component describes a section. It holds nothing of the registry's, since a reload may
+// define a component anew, and it is compared to tell when that has happened.
+type component struct {
+	name, doc  string
+	neededBy   string
+	found      bool // by the filter
+	main, more []member
+}
+
+type member struct {
+	spec   spec
+	method bool
+	// standard is its default, if it is stored.
+	standard any
+	stored   bool
+}
+
+func (p *pane) sample() []ecs.Entity { return p.targets[:min(len(p.targets), mostRead)] }
+
+func (p *pane) survey() (plan []component) {
+	if len(p.targets) == 0 {
+		return nil
+	}
+	w, r, first := p.core.World, p.core.Registry, p.targets[0]
+	mould, _ := r.Mould(r.ClassOf(first).Name) // the class of a living object is there
+	for _, t := range r.TypesOf(first) {
+		if slices.ContainsFunc(p.targets, func(e ecs.Entity) bool { return !w.Has(e, t.ID) }) {
+			continue
+		}
+		c := component{name: t.Name, doc: t.Doc, found: p.filter != ""}
+		if other, needed := w.Requirer(first, t.ID); needed {
+			c.neededBy = w.Info(other).Type.Name()
+		}
+		all := t.Members()
+		stores := slices.ContainsFunc(all, (*registry.Member).Stored)
+		for _, m := range all {
+			switch described, ok := p.describeMember(m, mould); {
+			case !ok:
+			case m.Stored() || c.found || !stores && !m.ReadOnly && !described.method:
+				c.main = append(c.main, described)
+			default:
+				c.more = append(c.more, described)
+			}
+		}
+		if !c.found || len(c.main) > 0 {
+			plan = append(plan, c)
+		}
+	}
+	return plan
+}
+
+func (p *pane) describeMember(m *registry.Member, mould *registry.Mould) (d member, shown bool) {
+	if !strings.Contains(strings.ToLower(m.Name+"\n"+inWords(m.Name)+"\n"+m.Owner.Name), p.filter) {
+		return d, false
+	}
+	if m.Kind == registry.Method {
+		needs := slices.ContainsFunc(m.Params, func(param registry.Param) bool { return !param.Optional })
+		return member{spec: spec{name: m.Name, doc: m.Doc}, method: true}, m.Effect && !needs
+	}
+	d = member{spec: specOf(m), stored: m.Stored()}
+	if d.spec.extensions = p.core.Extensions(m); d.stored {
+		d.standard = mould.Get(m)
+	}
+	for i, e := range p.sample() {
+		declared, ok := declaredOf(m, e)
+		switch {
+		case !ok && i == 0:
+			return d, d.spec.kind() != hiddenKind
+		case i == 0:
+			d.spec.like, d.spec.order, d.standard = declared.defaults, declared.order, declared.defaults
+		case !reflect.DeepEqual(declared.defaults, d.standard):
+			return d, false
+		}
+	}
+	return d, true
+}
+
+// declared is what a component says of the keys of a member of type [registry.Values].
+type declared struct {
+	order            []string
+	defaults, values map[string]any
+}
+
+// declaredOf asks the method that is named after a member, as listProps is after props. That
+// returns an object with a name, a default and a value for each key that the member takes.
+func declaredOf(m *registry.Member, e ecs.Entity) (d declared, ok bool) {
+	if m.Type != reflect.TypeFor[registry.Values]() {
+		return d, false
+	}
+	lister, err := m.Owner.Member("list" + strings.ToUpper(m.Name[:1]) + m.Name[1:])
+	if err != nil || lister.Effect {
+		return d, false
+	}
+	list, err := lister.Call(e)
+	d = declared{order: []string{}, defaults: map[string]any{}, values: map[string]any{}}
+	for _, item := range items(list) {
+		name := as[string](fields(item)["name"])
+		d.order, d.defaults[name], d.values[name] = append(d.order, name), fields(item)["default"], fields(item)["value"]
+	}
+	return d, err == nil
+}
+
+// read returns a member's value, with those of its declared keys.
+func read(m *registry.Member, e ecs.Entity) (any, error) {
+	value, err := m.Get(e)
+	if d, ok := declaredOf(m, e); ok && err == nil {
+		maps.Copy(fields(value), d.values)
+	}
+	return value, err
+}
+
+// write changes what read returns. Of declared keys it stores only those that differ from their defaults.
+func write(m *registry.Member, e ecs.Entity, c change) error {
+	old, err := read(m, e)
+	if err != nil {
+		return err
+	}
+	value := c(old)
+	if d, ok := declaredOf(m, e); ok {
+		given, _ := m.Get(e) // read has just done so
+		stored := map[string]any{}
+		for key, now := range fields(value) {
+			standard, known := d.defaults[key]
+			if before, had := fields(given)[key]; had && reflect.DeepEqual(now, fields(old)[key]) {
+				stored[key] = before // which may be the path of an object that is yet to come
+			} else if !known || !reflect.DeepEqual(now, standard) {
+				stored[key] = now
+			}
+		}
+		value = stored
+	}
+	return m.Set(e, value)
+}
+
+func (p *pane) addMember(section *Section, owner string, d member) {
+	c, targets, sample := p.core, p.targets, p.sample()
+	find := func() (*registry.Member, error) {
+		t, err := c.Registry.Type(owner)
+		if err != nil {
+			return nil, err
+		}
+		return t.Member(d.spec.name)
+	}
+	forEach := func(label string, do func(*registry.Member, ecs.Entity) error) error {
+		return c.Change(label, func() error {
+			m, err := find()
+			for i := 0; i < len(targets) && err == nil; i++ {
+				err = do(m, targets[i])
+			}
+			return err
+		})
+	}
+	if d.method {
+		section.whenOpen(func() {
+			b := gui.Add[gui.Button](section.body, p.sheet.freeName(section.body, d.spec.name))
+			b.SetText(inWords(d.spec.name))
+			b.SetTooltip(d.spec.doc)
+			b.SetMargin(indent, 0, 0, 0)
+			b.OnClicked(func() {
+				c.Fail(forEach(inWords(d.spec.name), func(m *registry.Member, e ecs.Entity) error {
+					_, err := m.Call(e)
+					return err
+				}))
+			})
+		})
+		return
+	}
+	sp := d.spec
+	if d.stored {
+		sp.standard = func() any { return d.standard }
+	}
+	section.add(sp, func() []any {
+		m, err := find()
+		if err != nil {
+			return nil
+		}
+		values := make([]any, len(sample))
+		for i, e := range sample {
+			values[i], _ = read(m, e) // what cannot be read shows as nothing
+		}
+		return values
+	}, func(edit change) error {
+		err := forEach("Set "+inWords(sp.name), func(m *registry.Member, e ecs.Entity) error { return write(m, e, edit) })
+		// Beside the field of one object, its path and the field's name say nothing.
+		if err != nil && len(targets) == 1 {
+			return errors.New(strings.TrimPrefix(err.Error(), c.Registry.Describe(targets[0])+"."+sp.name+": "))
+		}
+		return err
+	})
+}
