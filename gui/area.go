@@ -56,7 +56,8 @@ func (w Widget) Rect() Rect {
 func (w Widget) WindowRect() Rect {
 	w.p.fit()
 	r := w.w.Rect()
-	at, size := r.Min.Mul(w.p.scale), r.Size().Mul(w.p.scale)
+	scale := w.p.scaleOn(w.w.Staged())
+	at, size := r.Min.Mul(scale), r.Size().Mul(scale)
 	return sampled(w, "windowRect", Rect{at.X, at.Y, size.X, size.Y})
 }
 
@@ -76,7 +77,7 @@ func (w Widget) limit(property string) geom.Vec2 {
 	w.p.fit()
 	text, _ := w.w.Property(property)
 	pair, _ := ui.ParsePair(text) // the toolkit wrote it
-	return sampled(w, property, pair.Of(w.p.ctx.Display()))
+	return sampled(w, property, pair.Of(w.w.Display()))
 }
 
 // Position returns the pixels of its position, which counts from where its alignment says.

@@ -66,7 +66,9 @@ func (a TextArea) ClearTints() { a.area().ClearColours() }
 
 // AddNote marks a line, counted from 1, in a colour, and shows a message after it. The
 // note moves with the line as the text is edited. Of several on a line the first shows.
-func (a TextArea) AddNote(line int, text string, c geom.Color) { a.area().AddNote(line, text, argbOf(c)) }
+func (a TextArea) AddNote(line int, text string, c geom.Color) {
+	a.area().AddNote(line, text, argbOf(c))
+}
 
 // ClearNotes takes all notes away.
 func (a TextArea) ClearNotes() { a.area().ClearNotes() }

@@ -184,7 +184,7 @@ func (p *Plugin) measure(f *follower) {
 	point := p.followers.drawn.Read(e).Point(geom.Vec3{}).Add(f.offset)
 	at, seen := p.render.ToScreen(point)
 	corner := at.Mul(1 / p.scale).Add(f.w.Area().Position.Of(size)).Sub(geom.V2(size.X/2, size.Y))
-	if seen && !skin.At(corner, size).Intersect(p.ctx.Root().Bounds()).Empty() {
+	if seen && !skin.At(corner, size).Intersect(ui.Rect{Max: f.w.Display()}).Empty() {
 		f.away, f.place = false, skin.At(corner.Sub(origin), size)
 		f.w.SetDistance(p.render.ScreenRay(at).Origin.Distance(point))
 	}

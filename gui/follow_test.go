@@ -28,8 +28,8 @@ func (k *kit) attach(width, height int, scale float32) *monitor {
 	return m
 }
 
-// stage has a camera at the origin to which a metre at a distance of 10 is 36 pixels.
-func stage(t *testing.T, files map[string]string) (*kit, *scene.Plugin) {
+// scenery has a camera at the origin to which a metre at a distance of 10 is 36 pixels.
+func scenery(t *testing.T, files map[string]string) (*kit, *scene.Plugin) {
 	k := newKit(t, files)
 	k.make("Camera", "/game/camera", map[string]any{"fov": math.Pi / 2})
 	return k, must(app.Find[*scene.Plugin](k.App))
@@ -44,7 +44,7 @@ func (k *kit) standsAt(w Widget, want geom.Vec2) {
 }
 
 func TestAPlateStandsOverItsNode(t *testing.T) {
-	k, world := stage(t, map[string]string{"plate.layout": layout(window("Column", "plate", "Follow=/game/player", "FollowOffset=0 1 0", "YPosition=-4",
+	k, world := scenery(t, map[string]string{"plate.layout": layout(window("Column", "plate", "Follow=/game/player", "FollowOffset=0 1 0", "YPosition=-4",
 		window("Label", "name", "Text={.name}"), window("ProgressBar", "bar", "Size=80 8", "max={.maxHP}", "value={.hp}")))})
 	Add[Widget](k.Root(), "inset").SetPosition(geom.V2(100, 50))
 	plate := must(k.LoadAt("plate.layout", "inset/plate"))
@@ -80,7 +80,7 @@ func TestAPlateStandsOverItsNode(t *testing.T) {
 }
 
 func TestAFollowerMovesBetweenTicks(t *testing.T) {
-	k, world := stage(t, nil)
+	k, world := scenery(t, nil)
 	e, label := must(k.Registry.Place("", scene.At(0, 0, -10))), Add[Label](k.Root(), "label")
 	label.SetText("x")
 	label.FollowEntity(e, geom.Vec3{})
@@ -108,7 +108,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestNearPlatesCoverFarOnesAndGoWithTheirNodes(t *testing.T) {
-	k, world := stage(t, nil)
+	k, world := scenery(t, nil)
 	var nodes [2]ecs.Entity
 	var plates [2]Widget
 	for i, name := range []string{"a", "b"} {

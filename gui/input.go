@@ -65,7 +65,7 @@ func (p *Plugin) point(mods ui.Mods) bool {
 		p.ctx.LosePointer()
 		return false
 	}
-	p.ctx.MovePointer(p.pointer.Mul(1/p.scale), mods)
+	p.ctx.MovePointer(p.pointer.Mul(1/p.scaleOn(false)), mods)
 	return true
 }
 
@@ -121,7 +121,7 @@ func (p *Plugin) Blur() { p.context().SetFocus(nil) }
 // The point is in window pixels, as [input.Plugin.Pointer] is.
 func (p *Plugin) WidgetAt(at geom.Vec2) Widget {
 	p.fit()
-	return p.sampledWidget("widgetAt", p.whole(p.ctx.WidgetAt(at.Mul(1/p.scale))))
+	return p.sampledWidget("widgetAt", p.whole(p.ctx.WidgetAt(at.Mul(1/p.scaleOn(p.ctx.Listening())))))
 }
 
 // whole returns a widget, or the one that it is a part of.

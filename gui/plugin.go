@@ -28,6 +28,7 @@ import (
 	"github.com/carina-engine/carina/internal/format/cegui"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/overlay"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
@@ -49,6 +50,7 @@ type Plugin struct {
 	render  *render.Plugin
 	builder *drawlist.Builder
 	journal *journal.Journal
+	stage   *stage.Stage
 
 	classes       []*class // in the order of registration; the first is Widget
 	classNamed    map[string]*class
@@ -62,6 +64,7 @@ type Plugin struct {
 	root   ecs.Entity
 	tree   tree
 	scale  float32   // the window's pixels to one of the interface's
+	size   geom.Vec2 // of the game's window, in the interface's pixels
 	zoom   float32   // the game's own factor in that
 	design geom.Vec2 // the size that is scaled to fit the window, or zero
 	font   string    // the default, if the game has chosen one
@@ -88,7 +91,7 @@ type Plugin struct {
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) (err error) {
 	*p = Plugin{
-		app: a, journal: journal.Of(a.World), scale: 1, zoom: 1, handlers: map[string]func(Widget, []any) error{},
+		app: a, journal: journal.Of(a.World), stage: stage.Of(a.World), scale: 1, zoom: 1, handlers: map[string]func(Widget, []any) error{},
 		classNamed: map[string]*class{}, classOfHandle: map[reflect.Type]*class{},
 	}
 	if p.input, err = app.Find[*input.Plugin](a); err != nil {
@@ -123,6 +126,7 @@ func (p *Plugin) context() *ui.Context {
 	p.loader = skin.NewLoader(p.library, p.app.Assets, ecs.Resource[overlay.Files](p.app.World))
 	p.ctx = ui.New(p.library, toolkitClasses()...)
 	p.ctx.Hooks = ui.Hooks{Added: p.added, Destroyed: p.destroyed, Signal: p.signalled, Warn: warn, SetClipboard: p.input.SetClipboard}
+	p.ctx.Hooks.IsTool = func(w *ui.Widget) bool { n := nodeIn(w); return n != nil && n.tool }
 	p.ctx.Hooks.Binds = holeStart.MatchString
 	p.ctx.AddProperties(p.followProperties()...)
 	p.followers = followers{of: map[*ui.Widget]*follower{}, drawn: ecs.NewMap[scene.Drawn](p.app.World)}
@@ -149,10 +153,33 @@ func (p *Plugin) fit() {
 		mode := p.render.DisplayMode()
 		size = geom.V2(float32(cmp.Or(mode.Width, 1280)), float32(cmp.Or(mode.Height, 720)))
 	}
+	window := size
+	if p.stage.Framed() {
+		size = p.stage.Size()
+	}
 	if p.scale = p.zoom; p.design.X > 0 && size.X > 0 && size.Y > 0 {
 		p.scale = geom.Clamp(p.zoom*min(size.X/p.design.X, size.Y/p.design.Y), MinScale, MaxScale)
 	}
-	p.library.SetDisplay(size.Mul(1/p.scale), density*p.scale)
+	p.size = size.Mul(1 / p.scale)
+	var staged ui.Stage
+	if s := p.stage; p.staging() {
+		hidden := s.NoWidgets || s.Hidden
+		staged = ui.Stage{Rect: skin.At(s.Corner(), size), Zoom: p.scale, Hidden: hidden, Deaf: s.Deaf || hidden}
+	}
+	scale := p.scaleOn(false)
+	p.library.SetDisplay(window.Mul(1/scale), density*scale)
+	p.ctx.SetStage(staged)
+}
+
+// staging reports whether the game's widgets are kept apart from those of tools.
+func (p *Plugin) staging() bool { return p.stage.Framed() || p.stage.NoWidgets }
+
+// scaleOn returns the window's pixels to one of a widget's. Beside a stage, tools are not scaled.
+func (p *Plugin) scaleOn(staged bool) float32 {
+	if p.staging() && !staged {
+		return 1
+	}
+	return p.scale
 }
 
 func (p *Plugin) update(t systems.Tick) {
@@ -175,7 +202,7 @@ func (p *Plugin) draw(systems.Tick) {
 	if p.ctx == nil {
 		return
 	}
-	p.settle()
+	p.fit()
 	p.presently(p.updateBindings)
 	p.presently(p.placeFollowers)
 	if p.builder.Active() {

@@ -179,7 +179,10 @@ func hearValue[T any](w Widget, s ui.Signal, call func(T)) (cancel func()) {
 // SetTool marks a widget and all in it as a tool's, such as a console or an editor.
 // Their handlers run within the frame, and neither they nor what is read from them is
 // recorded, so they must not change the simulation themselves.
-func (w Widget) SetTool(on bool) { w.tool = on }
+func (w Widget) SetTool(on bool) {
+	w.tool = on
+	w.p.ctx.Restage()
+}
 
 // IsTool reports whether the widget, or one that it is in, is a tool's.
 func (w Widget) IsTool() bool {

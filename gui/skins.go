@@ -148,7 +148,7 @@ func (p *Plugin) typeHint(typ string) string {
 // Size returns the size of the window in the interface's pixels.
 func (p *Plugin) Size() geom.Vec2 {
 	p.fit()
-	return recorded(p, "size", p.library.Display())
+	return recorded(p, "size", p.size)
 }
 
 // Stats counts the interface's work since it started.

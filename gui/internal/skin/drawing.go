@@ -17,6 +17,7 @@ type Drawing struct {
 	parts []part
 	// The library's version and the screen's epoch that it was painted in.
 	version, epoch uint64
+	zoom           float32
 }
 
 // quad is a rectangle in the screen's pixels.
@@ -41,11 +42,11 @@ type part struct {
 
 // placement is all that decides what panels a part becomes, and where they go.
 type placement struct {
-	index  int
-	origin geom.Vec2
-	clip   Rect
-	alpha  uint32
-	slots  [drawlist.PanelTextures]uint8
+	index         int
+	origin        geom.Vec2
+	clip, display Rect
+	alpha         uint32
+	slots         [drawlist.PanelTextures]uint8
 }
 
 func (d *Drawing) add(q quad, texture *drawlist.Texture) {

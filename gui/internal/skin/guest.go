@@ -28,11 +28,11 @@ func (l *Library) ForgetWarnings() {
 // Guest runs a function whose drawings belong to another library, and so have its
 // display and density. That display has its corner at a place, and is cut to a clip.
 func (s *Screen) Guest(l *Library, corner geom.Vec2, clip Rect, draw func()) {
-	host, display, resized := s.library, s.display, s.resized
+	host, display := s.library, s.display
 	s.corner = geom.V2(snap(corner.X*host.density), snap(corner.Y*host.density))
 	s.display = display.Intersect(snapped(clip, host.density)).Intersect(snapped(Rect{Max: l.display}, l.density).Move(s.corner))
-	s.library, s.bare.library, s.resized = l, l, true
+	s.library, s.bare.library = l, l
 	draw()
 	l.shaper.EndFrame()
-	s.library, s.bare.library, s.display, s.resized, s.corner = host, host, display, resized, geom.Vec2{}
+	s.library, s.bare.library, s.display, s.corner = host, host, display, geom.Vec2{}
 }

@@ -25,22 +25,24 @@ type Screen struct {
 	bare     Look // for a widget without a look
 	panels   drawlist.Panels
 	assembly uint64
-	next     int // the panel that is written next
-	display  Rect
-	resized  bool
-	corner   geom.Vec2 // of a guest's display, in the screen's pixels
+	next     int       // the panel that is written next
+	display  Rect      // what is drawn on, in the device's pixels
+	corner   geom.Vec2 // that drawings count from
+	zoom     float32
 }
 
 // NewScreen returns an empty screen.
 func NewScreen(l *Library) *Screen {
-	return &Screen{library: l, epoch: 1, assembly: 1, bare: Look{library: l}}
+	return &Screen{library: l, epoch: 1, assembly: 1, zoom: 1, bare: Look{library: l}}
 }
 
 // Panels returns what has been put together, for a frame's [drawlist.Flat].
 func (s *Screen) Panels() *drawlist.Panels { return &s.panels }
 
 // Stale reports whether a drawing must be painted before it is added, even if its widget has not changed.
-func (s *Screen) Stale(d *Drawing) bool { return d.version != s.library.version || d.epoch != s.epoch }
+func (s *Screen) Stale(d *Drawing) bool {
+	return d.version != s.library.version || d.epoch != s.epoch || d.zoom != s.zoom
+}
 
 // Paint empties a drawing, and returns the painter that fills it, which is good until the next call. The look
 // may be nil.
@@ -50,11 +52,11 @@ func (s *Screen) Paint(d *Drawing, subject Subject, look *Look) *Painter {
 		room = d.parts[0].room
 	}
 	d.quads, d.parts = d.quads[:0], append(d.parts[:0], part{room: room})
-	d.version, d.epoch = s.library.version, s.epoch
+	d.version, d.epoch, d.zoom = s.library.version, s.epoch, s.zoom
 	if look == nil {
 		look = &s.bare
 	}
-	s.painter = Painter{reader: reader{look, subject}, screen: s, drawing: d, density: s.library.density, clip: Everywhere}
+	s.painter = Painter{reader: reader{look, subject}, screen: s, drawing: d, density: s.library.density * s.zoom, clip: Everywhere}
 	return &s.painter
 }
 
@@ -64,11 +66,16 @@ func (s *Screen) Begin() {
 		s.panels.Free = s.atlas.Drop(s.panels.Free)
 		s.epoch++
 	}
-	display := snapped(Rect{Max: s.library.display}, s.library.density)
-	s.resized, s.display = display != s.display, display
+	s.Enter(Rect{Max: s.library.display}, 1)
 	clear(s.panels.Batches)
 	s.next, s.panels.Batches = 0, s.panels.Batches[:0]
 	s.assembly++
+}
+
+// Enter makes later drawings count from the corner of a part of the display, be cut to it, and be so many times as large.
+func (s *Screen) Enter(part Rect, zoom float32) {
+	s.display, s.zoom = snapped(part, s.library.density), zoom
+	s.corner = s.display.Min
 }
 
 // Add puts a drawing over those before it, with its corner at origin, cut to a clip, and faded. A drawing that is
@@ -77,16 +84,17 @@ func (s *Screen) Add(d *Drawing, origin geom.Vec2, clip Rect, alpha float32) {
 	if len(d.parts) == 0 || len(d.quads)+d.parts[0].room == 0 || !(alpha > 0) {
 		return
 	}
-	density := s.library.density
+	density := s.library.density * s.zoom
 	at := placement{
-		origin: geom.V2(snap(origin.X*density), snap(origin.Y*density)).Add(s.corner),
-		clip:   snapped(clip, density).Move(s.corner).Intersect(s.display),
-		alpha:  uint32(min(alpha, 1)*0xff + 0.5),
+		origin:  geom.V2(snap(origin.X*density), snap(origin.Y*density)).Add(s.corner),
+		display: s.display,
+		clip:    snapped(clip, density).Move(s.corner).Intersect(s.display),
+		alpha:   uint32(min(alpha, 1)*0xff + 0.5),
 	}
 	for i := range d.parts {
 		p := &d.parts[i]
 		at.index, at.slots = s.next, s.slotsFor(p)
-		if p.placed != at || p.assembly != s.assembly-1 || s.resized {
+		if p.placed != at || p.assembly != s.assembly-1 {
 			p.placed = at
 			s.place(p, d.quads[p.first:p.end])
 		}
@@ -98,7 +106,7 @@ func (s *Screen) Add(d *Drawing, origin geom.Vec2, clip Rect, alpha float32) {
 // Spare moves the far edges of a clip, where they are those of a drawing's box, to where the box ends on the
 // screen. Its corner and its size are snapped apart, so it can end a pixel later and would lose its border.
 func (s *Screen) Spare(clip, box Rect) Rect {
-	density := s.library.density
+	density := s.library.density * s.zoom
 	edge := func(clip, from, to float32) float32 {
 		if to-clip > 0.5 { // containers round their children's places by this much
 			return clip

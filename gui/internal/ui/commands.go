@@ -26,21 +26,24 @@ func (c *Context) Typing() bool { return c.typer() != nil }
 
 // command asks the commanders of an owner, or all of them for nil, from the newest
 // until one agrees. Those that the user could not reach are left out.
-func (c *Context) command(owner *Widget, ask func(Commander) bool) bool {
+func (c *Context) command(owner *Widget, ask func(*Widget, Commander) bool) bool {
 	for _, w := range slices.Backward(c.commanders) {
 		if owner != nil && w.Owner() != owner || w.parent == nil || w.disabled || !w.parent.usable() || c.blocked(w) {
 			continue
 		}
-		if commander, ok := w.Behaviour.(Commander); ok && ask(commander) {
+		if commander, ok := w.Behaviour.(Commander); ok && ask(w, commander) {
 			return true
 		}
 	}
 	return false
 }
 
-// offerShortcut asks the menus nearest to the focus first.
+// offerShortcut asks the menus nearest to the focus first. While the stage listens, those
+// of tools get only the function keys.
 func (c *Context) offerShortcut(k Key) bool {
-	ask := func(commander Commander) bool { return commander.Shortcut(k) }
+	ask := func(w *Widget, commander Commander) bool {
+		return (!c.Listening() || w.Staged() || isFunctionKey(k.Name)) && commander.Shortcut(k)
+	}
 	for w := c.keys.focus; w != nil; w = w.parent {
 		if c.command(w, ask) {
 			return true
@@ -50,7 +53,7 @@ func (c *Context) offerShortcut(k Key) bool {
 }
 
 func (c *Context) offerRightClick(hit *Widget) {
-	for hit != nil && !c.command(hit, Commander.RightClick) {
+	for hit != nil && !c.command(hit, func(_ *Widget, commander Commander) bool { return commander.RightClick() }) {
 		hit = hit.bubble()
 	}
 }

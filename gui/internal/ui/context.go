@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/skin"
 	"github.com/carina-engine/carina/internal/format/cegui"
 )
@@ -39,6 +38,8 @@ type Hooks struct {
 	Signal func(w *Widget, s Signal, args []any)
 	// Binds reports whether the value of a layout's property is a [Binding], and is not to be set.
 	Binds func(value string) bool
+	// IsTool reports whether a child of the root is a tool's. A context with a [Stage] needs it.
+	IsTool func(w *Widget) bool
 	// Warn is called once for each different message.
 	Warn func(message string)
 	// SetClipboard is for behaviours. A paste brings its text in its [Key].
@@ -89,6 +90,7 @@ type Context struct {
 	keys                keys
 	tip                 tip
 	drag                drag
+	stage               staging
 	unsorted, standing  []*Widget // see StackByDistance
 	backdrop, dropRing  skin.Drawing
 }
@@ -130,9 +132,6 @@ func (c *Context) Library() *skin.Library { return c.lib }
 
 // Root returns the invisible widget that covers the display.
 func (c *Context) Root() *Widget { return c.root }
-
-// Display returns the size of the display.
-func (c *Context) Display() geom.Vec2 { return c.lib.Display() }
 
 // Count returns how many widgets there are, with parts and without the root.
 func (c *Context) Count() int { return c.count - 1 }

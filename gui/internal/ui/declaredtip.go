@@ -19,7 +19,7 @@ func (t declaredTip) TextChanged() {
 	c := t.w.ctx
 	at, size := c.mouse.at, t.w.tipSize().Max(t.w.area.Size.Of(t.w.base().Size()))
 	if !c.mouse.known {
-		at = c.lib.Display().Mul(0.5) // where CEGUI's pointer starts
+		at = t.w.Display().Mul(0.5) // where CEGUI's pointer starts
 	}
 	t.w.SetArea(Area{Pixels(at), Pixels(size)})
 }

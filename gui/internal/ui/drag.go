@@ -75,7 +75,7 @@ func (c *Context) cancelDrag() bool {
 }
 
 func (c *Context) drawDrag() {
-	d, display := c.drag, c.root.Bounds()
+	d, display := c.drag, c.side(c.mouse.staged)
 	if !d.active {
 		return
 	}

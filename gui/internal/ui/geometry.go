@@ -186,6 +186,8 @@ func (w *Widget) base() Rect {
 	switch {
 	case w.parent == nil:
 		return w.ctx.root.Bounds()
+	case w.parent.parent == nil && w.Staged():
+		return w.ctx.stage.bounds()
 	case w.nonClient || w.outer:
 		return w.parent.Bounds()
 	}
@@ -257,7 +259,7 @@ const farthest = 1 << 24
 
 // limits returns the least and the greatest size.
 func (w *Widget) limits() (least, most geom.Vec2) {
-	display := w.ctx.Display()
+	display := w.Display()
 	least, most = w.resolve(w.minSize, display), w.resolve(w.maxSize, display)
 	if most.X <= 0 {
 		most.X = farthest

@@ -62,8 +62,7 @@ func (c *Context) lift(w *Widget) {
 			i++
 		}
 	}
-	slices.SortStableFunc(c.lifted, func(a, b *Widget) int { return int(a.rank()) - int(b.rank()) })
-	c.stale, c.shifted = true, true
+	c.sortLifted()
 }
 
 // raiseLiftedIn puts the dialogs that appear with w in front of those that were showing.
@@ -98,20 +97,29 @@ func (w *Widget) SetTopmost(on bool) {
 	}
 }
 
-// Modal returns the modal widget in front, or nil.
+// Modal returns the modal widget in front, or nil. Those on a deaf stage do not count.
 func (c *Context) Modal() *Widget {
+	if w := c.modalOn(false); w != nil || !c.Listening() {
+		return w
+	}
+	return c.modalOn(true)
+}
+
+func (c *Context) modalOn(staged bool) *Widget {
 	for _, w := range slices.Backward(c.lifted) {
-		if w.modal && w.Showing() {
+		if w.modal && w.Showing() && w.Staged() == staged {
 			return w
 		}
 	}
 	return nil
 }
 
-// blocked reports whether a modal widget keeps input from w.
+// blocked reports whether a modal widget, or a deaf stage, keeps input from w.
 func (c *Context) blocked(w *Widget) bool {
 	modal := c.Modal()
-	if modal == nil {
+	if staged := w.Staged(); staged && c.stage.Deaf {
+		return true
+	} else if modal == nil || modal.Staged() && !staged {
 		return false
 	}
 	for ; w != nil; w = w.parent {
@@ -199,7 +207,7 @@ func (c *Context) closePopupsAround(w *Widget) (closed bool) {
 func (c *Context) closeOrphans() {
 	for i := 0; i < len(c.lifted); i++ {
 		w := c.lifted[i]
-		if w.layer == popupLayer && (!w.usable() || w.popupOwner != nil && (!w.popupOwner.usable() || c.blocked(w.popupOwner))) {
+		if w.layer == popupLayer && (!w.usable() || c.stage.Deaf && w.Staged() || w.popupOwner != nil && (!w.popupOwner.usable() || c.blocked(w.popupOwner))) {
 			w.ClosePopup()
 		}
 	}
@@ -214,7 +222,7 @@ func (w *Widget) PlaceOnDisplay(r Rect) {
 // PlaceBeside places w, with a size, below a rectangle of the display or else to
 // its right. Where there is no room it takes the opposite side.
 func (w *Widget) PlaceBeside(anchor Rect, size geom.Vec2, below bool) {
-	display := w.ctx.Display()
+	display := w.Display()
 	at := anchor.Min
 	if below {
 		if at.Y = anchor.Max.Y; at.Y+size.Y > display.Y && anchor.Min.Y >= size.Y {

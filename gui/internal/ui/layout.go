@@ -115,7 +115,7 @@ func (w *Widget) finalBox() Rect {
 	}
 	if w.layer == popupLayer || w.layer == tipLayer {
 		at := w.parent.origin().Add(box.Min)
-		inside := at.Min(w.ctx.Display().Sub(box.Size())).Max(geom.Vec2{})
+		inside := at.Min(w.Display().Sub(box.Size())).Max(geom.Vec2{})
 		box = skin.At(box.Min.Add(inside.Sub(at)), box.Size())
 	}
 	return box

@@ -37,7 +37,7 @@ func (c *Context) scope() *Widget {
 }
 
 func (w *Widget) frontNavigable() *Widget {
-	if w.hidden || w.disabled {
+	if w.hidden || w.disabled || !w.ctx.heeded(w) {
 		return nil
 	}
 	for _, child := range slices.Backward(w.stack) {
@@ -74,7 +74,7 @@ func (w *Widget) appendStops(stops []*Widget) []*Widget {
 		stops = append(stops, w)
 	}
 	for _, child := range w.children {
-		if child.layer == treeLayer && !w.rolledUp() {
+		if child.layer == treeLayer && !w.rolledUp() && (w.parent != nil || w.ctx.heeded(child)) {
 			stops = child.appendStops(stops)
 		}
 	}

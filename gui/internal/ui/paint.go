@@ -102,23 +102,45 @@ func (c *Context) Draw() *drawlist.Panels {
 	c.stale = false
 	c.Stats.Composed++
 	c.screen.Begin()
-	display, modal := c.root.Bounds(), c.Modal()
-	if !c.root.hidden {
+	if s := &c.stage; s.on() && !s.Hidden {
+		c.screen.Enter(s.Rect, s.Zoom)
+		c.drawSide(true)
+		c.screen.Enter(c.root.Bounds(), 1)
+	}
+	c.drawSide(false)
+	c.screen.End()
+	return c.screen.Panels()
+}
+
+// drawSide draws the widgets on the stage, or all the others.
+func (c *Context) drawSide(staged bool) {
+	display, modal := c.side(staged), c.modalOn(staged)
+	if !c.root.hidden && !c.stage.on() {
 		c.root.draw(geom.Vec2{}, display, 1)
+	} else if !c.root.hidden {
+		for _, w := range c.root.stack {
+			if !w.hidden && w.layer == treeLayer && w.Staged() == staged {
+				w.draw(w.box.Min, display, 1)
+			}
+		}
 	}
 	for _, w := range c.lifted {
-		if !w.Showing() {
+		if !w.Showing() || w.Staged() != staged {
 			continue
 		}
 		if w == modal {
-			c.screen.Paint(&c.backdrop, w, nil).Fill(display, w.ColourProperty("ModalColour", defaultModalColour))
-			c.screen.Add(&c.backdrop, geom.Vec2{}, display, w.alpha)
+			backdrop := &c.backdrop
+			if staged {
+				backdrop = &c.stage.backdrop
+			}
+			c.screen.Paint(backdrop, w, nil).Fill(display, w.ColourProperty("ModalColour", defaultModalColour))
+			c.screen.Add(backdrop, geom.Vec2{}, display, w.alpha)
 		}
 		w.draw(w.origin(), display, w.parent.shownAlpha())
 	}
-	c.drawDrag()
-	c.screen.End()
-	return c.screen.Panels()
+	if c.mouse.staged == staged {
+		c.drawDrag()
+	}
 }
 
 func (w *Widget) shownAlpha() float32 {

@@ -54,6 +54,7 @@ const (
 type mouse struct {
 	at, downAt geom.Vec2
 	known      bool
+	staged     bool // at is on the stage
 	mods       Mods
 	hit        *Widget // what is under the pointer
 	hot        *Widget // the nearest handler at or above it
@@ -70,12 +71,15 @@ type mouse struct {
 	grab       grab
 }
 
-// WidgetAt returns what the mouse would hit at a point of the display, or nil.
-func (c *Context) WidgetAt(at geom.Vec2) *Widget {
+// WidgetAt returns what the mouse would hit at a point of the display, or of the stage
+// while that listens, or nil.
+func (c *Context) WidgetAt(at geom.Vec2) *Widget { return c.widgetOn(c.Listening(), at) }
+
+func (c *Context) widgetOn(staged bool, at geom.Vec2) *Widget {
 	c.Layout()
-	display := c.root.Bounds()
+	display := c.side(staged)
 	for _, w := range slices.Backward(c.lifted) {
-		if w.layer == tipLayer || !w.Showing() {
+		if w.layer == tipLayer || !w.Showing() || w.Staged() != staged {
 			continue
 		}
 		if hit := w.hitTest(at, w.origin(), display); hit != nil || w.modal {
@@ -84,15 +88,24 @@ func (c *Context) WidgetAt(at geom.Vec2) *Widget {
 	}
 	if c.root.hidden {
 		return nil
+	} else if !c.stage.on() {
+		return c.root.hitTest(at, geom.Vec2{}, display)
 	}
-	return c.root.hitTest(at, geom.Vec2{}, display)
+	for _, w := range slices.Backward(c.root.stack) {
+		if !w.hidden && w.layer == treeLayer && w.Staged() == staged {
+			if hit := w.hitTest(at, w.box.Min, display); hit != nil {
+				return hit
+			}
+		}
+	}
+	return nil
 }
 
 // clips returns what clips w, its client children and its other children, given
 // what its parent allows.
 func (w *Widget) clips(origin geom.Vec2, allowed Rect) (own, client, frame Rect) {
 	if !w.clipped {
-		allowed = w.ctx.root.Bounds()
+		allowed = Rect{Max: w.Display()}
 	}
 	own = allowed.Intersect(skin.At(origin, w.Size()))
 	if w.noClip {
@@ -197,7 +210,7 @@ func (c *Context) hover() {
 	m := &c.mouse
 	var hit, hot *Widget
 	if m.known && (m.free == 0 || m.held != 0) {
-		hit = c.WidgetAt(m.at)
+		hit = c.widgetOn(m.staged, m.at)
 	}
 	if m.captor != nil && !m.captor.Contains(hit) {
 		hit = nil
@@ -264,8 +277,9 @@ func (c *Context) MovePointer(at geom.Vec2, mods Mods) bool {
 	if !at.IsFinite() {
 		return c.WantsPointer()
 	}
-	moved := at != m.at || !m.known
-	m.at, m.known, m.mods = at, true, mods
+	at, staged := c.locate(at)
+	moved := at != m.at || !m.known || staged != m.staged
+	m.at, m.known, m.mods, m.staged = at, true, mods, staged
 	if moved {
 		c.shifted = true
 		c.settle()

@@ -24,6 +24,7 @@ type tip struct {
 	since     float64 // when the pointer came to rest
 	shownAt   float64
 	warmUntil float64
+	staged    bool
 	dismissed bool // until the target changes
 }
 
@@ -135,6 +136,8 @@ func (c *Context) showTip() bool {
 		t.widget.setLayer(tipLayer)
 	}
 	w := t.widget
+	t.staged = t.target.Staged()
+	c.sortLifted()
 	w.SetRichText(t.target.tipText())
 	w.SetVisible(true)
 	anchor := Rect{Min: c.mouse.at.Add(geom.V2(tipOffset.X, -4)), Max: c.mouse.at.Add(tipOffset)}
@@ -154,7 +157,7 @@ func (w *Widget) tipSize() geom.Vec2 {
 	}
 	var width float32
 	if w.wraps() {
-		width = max(1, min(tipMaxWidth, w.ctx.Display().X)-frame.X)
+		width = max(1, min(tipMaxWidth, w.Display().X)-frame.X)
 	}
 	return ceilVec(w.TextSize(w.text, width).Add(frame)).Add(geom.V2(1, 0))
 }

@@ -116,11 +116,14 @@ func (w *Widget) detach() {
 	w.parent, w.placed = nil, false
 }
 
-// Destroy removes w with all that is in it. The root only loses its children.
+// Destroy removes w with all that is in it. The root only loses its children, and
+// beside a stage only those on it.
 func (w *Widget) Destroy() {
 	if w == w.ctx.root {
-		for len(w.children) > 0 {
-			w.children[len(w.children)-1].Destroy()
+		for _, child := range slices.Backward(slices.Clone(w.children)) {
+			if !w.ctx.stage.on() || child.Staged() {
+				child.Destroy()
+			}
 		}
 		return
 	}

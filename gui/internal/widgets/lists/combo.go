@@ -243,7 +243,7 @@ func (c *Combo) Arrange() {
 // placeList makes the list as large as its items need, and puts it where there is room.
 func (c *Combo) placeList() {
 	const roomy = 1000
-	l, face, display := c.drop, c.face(), c.w.Context().Display()
+	l, face, display := c.drop, c.face(), c.w.Display()
 	l.measure()
 	given := l.w.NaturalBox()
 	border := func(area string) geom.Vec2 {

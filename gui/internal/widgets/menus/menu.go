@@ -108,7 +108,7 @@ func (m *Menu) content() (size geom.Vec2) {
 
 // box returns where the menu belongs in its parent.
 func (m *Menu) box(content geom.Vec2) ui.Rect {
-	box, display := m.w.NaturalBox(), m.w.Context().Display()
+	box, display := m.w.NaturalBox(), m.w.Display()
 	size := box.Size()
 	if m.fits {
 		frame := m.frame()
