@@ -61,7 +61,9 @@ func (w Widget) OnReleased(call func(kept bool)) (cancel func()) {
 type Modifiers struct{ Shift, Ctrl, Alt bool }
 
 // Modifiers returns the keys that were held at the last event of the mouse.
-func (p *Plugin) Modifiers() Modifiers { return recorded(p, "modifiers", Modifiers(p.context().Mods())) }
+func (p *Plugin) Modifiers() Modifiers {
+	return recorded(p, "modifiers", Modifiers(p.context().Mods()))
+}
 
 func registerDragging(k definition[Widget]) {
 	k.property("grabbable", "Whether it signals drags with the left button, in place of what it would do with them.", Widget.Grabbable, Widget.SetGrabbable)

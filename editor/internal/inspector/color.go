@@ -75,9 +75,9 @@ func parseColor(text string) (geom.Color, error) {
 type picker struct {
 	line *line
 	// The hue and the saturation outlast a grey and a black, which have none.
-	hue, saturation, value       float32
-	color                        geom.Color
-	shades, opacities            gui.Image
+	hue, saturation, value     float32
+	color                      geom.Color
+	shades, opacities          gui.Image
 	spot, hueMark, opacityMark gui.Image
 }
 
