@@ -1,0 +1,147 @@
+package code
+
+import (
+	"encoding/json"
+	"errors"
+	"go/parser"
+	"go/scanner"
+	gotoken "go/token"
+	"path"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/editor/internal/core"
+	"github.com/carina-engine/carina/internal/format/cegui"
+	"github.com/carina-engine/carina/internal/format/xmltree"
+)
+
+// A text is not checked beyond these, since the parsers recurse.
+const (
+	maxChecked = 1 << 20
+	maxNesting = 2000
+)
+
+const mostFindings = 20
+
+// A finding is a problem that may lack its file.
+type finding = core.Problem
+
+// findMistakes lists a text's syntax errors. Any goroutine may call it.
+func (l *language) findMistakes(file asset.ID, text string) []core.Problem {
+	if l.check == nil || len(text) > maxChecked || !l.markup && nesting(text) > maxNesting {
+		return nil
+	}
+	found := l.check(file, text)
+	for i := range found {
+		found[i].File = file
+	}
+	return found[:min(len(found), mostFindings)]
+}
+
+func nesting(text string) (deepest int) {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return deepest
+}
+
+// findingAt places a message at a byte of a text.
+func findingAt(text string, offset int, message string) finding {
+	before := text[:min(max(offset, 0), len(text))]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return finding{Line: 1 + strings.Count(before, "\n"), Column: 1 + utf8.RuneCountInString(line), Text: message}
+}
+
+func checkScript(file asset.ID, text string) (found []finding) {
+	options := api.TransformOptions{Loader: api.LoaderJS, Format: api.FormatESModule, LogLevel: api.LogLevelSilent, Sourcefile: path.Base(string(file))}
+	if extensionOf(file) == ".ts" {
+		options.Loader = api.LoaderTS
+	}
+	if strings.HasSuffix(string(file), ".d.ts") {
+		return nil // esbuild takes it for a module, where a constant needs a value
+	}
+	result := api.Transform(text, options)
+	for i, message := range append(result.Errors, result.Warnings...) {
+		f := finding{Text: message.Text, Warning: i >= len(result.Errors)}
+		if !f.Warning {
+			f.Text = "SyntaxError: " + f.Text
+		}
+		if at := message.Location; at != nil {
+			f.Line, f.Column = at.Line, 1+utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))])
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+func checkJSON(file asset.ID, text string) []finding {
+	if name := path.Base(string(file)); name == "tsconfig.json" || name == "jsconfig.json" {
+		return nil // they may have comments
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		return []finding{findingAt(text, int(syntax.Offset)-1, syntax.Error())}
+	}
+	return nil
+}
+
+func checkTOML(_ asset.ID, text string) []finding {
+	err := toml.Unmarshal([]byte(text), new(map[string]any))
+	if err == nil {
+		return nil
+	}
+	f := finding{Text: strings.TrimPrefix(err.Error(), "toml: ")}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		f.Line, f.Column = syntax.Position()
+	}
+	return []finding{f}
+}
+
+func checkGo(_ asset.ID, text string) (found []finding) {
+	_, err := parser.ParseFile(gotoken.NewFileSet(), "", text, parser.SkipObjectResolution)
+	list, _ := errors.AsType[scanner.ErrorList](err)
+	for _, e := range list {
+		found = append(found, findingAt(text, e.Pos.Offset, e.Msg))
+	}
+	return found
+}
+
+// checkXML reads the interface's files as the game does. A layout's warnings are for its workspace to find.
+func checkXML(file asset.ID, text string) []finding {
+	data := []byte(byteOrderMark + text) // whatever it declares, it is in UTF-8 here
+	var err error
+	switch extensionOf(file) {
+	case ".layout":
+		_, err = cegui.ParseLayout("", data)
+	case ".scheme":
+		_, err = cegui.ParseScheme("", data)
+	case ".looknfeel":
+		_, err = cegui.ParseLooks("", data)
+	case ".imageset":
+		_, err = cegui.ParseImageset("", data)
+	case ".font":
+		_, err = cegui.ParseFont("", data)
+	default:
+		var root *xmltree.Element
+		if root, err = xmltree.Parse("", data); err == nil && root.Tag == "dialog" {
+			_, err = cegui.ParseLayout("", data)
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	place, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), ":"), ": ")
+	line, _ := strconv.Atoi(place) // their errors start with one
+	return []finding{{Line: line, Text: message}}
+}
