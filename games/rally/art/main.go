@@ -2,35 +2,16 @@
 // needs nobody else's. Run it with go generate.
 package main
 
-import (
-	"fmt"
-	"os"
-	"path/filepath"
-
-	"github.com/carina-engine/carina/games/internal/craft"
-)
+import "github.com/carina-engine/carina/games/internal/craft"
 
 //go:generate go run . ../assets
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: art FOLDER")
-		os.Exit(2)
-	}
 	land := newLand()
-	for name, build := range map[string]func() ([]byte, error){
+	craft.Write(craft.Files{
 		"heights.png": land.heightmap, "road.png": land.roadmap, "course.json": land.course, "grain.png": grain, "crate.png": crate,
 		"car.glb": car().GLB, "wheel.glb": wheel().GLB, "pine.glb": craft.Pine().GLB, "rock.glb": craft.Rock().GLB, "ramp.glb": ramp().GLB,
 		"engine.wav": craft.WAV(0.5, engine()), "skid.wav": craft.WAV(1, skid()), "thud.wav": craft.WAV(0.35, thud()), "knock.wav": craft.WAV(0.2, knock()),
 		"beep.wav": craft.WAV(0.3, craft.Notes(0, 440)), "gate.wav": craft.WAV(0.5, craft.Notes(0.08, 784, 1175)), "finish.wav": craft.WAV(1, craft.Notes(0.13, 523, 659, 784, 1047)),
-	} {
-		data, err := build()
-		if err == nil {
-			err = os.WriteFile(filepath.Join(os.Args[1], name), data, 0o644)
-		}
-		if err != nil {
-			fmt.Fprintf(os.Stderr, "art: %s: %v\n", name, err)
-			os.Exit(1)
-		}
-	}
+	})
 }

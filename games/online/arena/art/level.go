@@ -26,7 +26,7 @@ type mason struct {
 }
 
 func (m mason) mottled(rgb uint32, by float32) func(int, int) geom.Color {
-	return func(int, int) geom.Color { return vary(m.random, rgb, by) }
+	return func(int, int) geom.Color { return craft.Vary(m.random, rgb, by) }
 }
 
 // level is every piece of the island but its trees, and the paving.
@@ -38,12 +38,12 @@ func level() *craft.Mesh {
 		case island.Land:
 			m.land(radius, height)
 		case island.Dais:
-			lathe(m.Mesh, m.mottled(marble, 0.12), 24, radius, 0, radius, height-0.05, radius-0.05, height)
+			m.Mesh.Lathe(m.mottled(marble, 0.12), 24, radius, 0, radius, height-0.05, radius-0.05, height)
 		case island.Column:
-			lathe(m.Mesh, m.mottled(marble, 0.1), 10, 1.25*radius, 0, 1.25*radius, 0.2, radius, 0.3, 0.85*radius, height-0.3, 1.2*radius, height-0.18, 1.2*radius, height)
+			m.Mesh.Lathe(m.mottled(marble, 0.1), 10, 1.25*radius, 0, 1.25*radius, 0.2, radius, 0.3, 0.85*radius, height-0.3, 1.2*radius, height-0.18, 1.2*radius, height)
 		case island.Brazier:
-			lathe(m.Mesh, m.mottled(stone, 0.15), 8, 1.1*radius, 0, 0.7*radius, 0.25, 0.6*radius, height-0.3)
-			lathe(m.Mesh, flat(0x3a3640), 8, 0.6*radius, height-0.3, 1.15*radius, height-0.05, 1.15*radius, height)
+			m.Mesh.Lathe(m.mottled(stone, 0.15), 8, 1.1*radius, 0, 0.7*radius, 0.25, 0.6*radius, height-0.3)
+			m.Mesh.Lathe(craft.Flat(0x3a3640), 8, 0.6*radius, height-0.3, 1.15*radius, height-0.05, 1.15*radius, height)
 		case island.Tower:
 			m.tower(radius, height)
 		case island.Wall:
@@ -62,13 +62,13 @@ func level() *craft.Mesh {
 // land is grass in rings of triangles, over a ragged cliff.
 func (m mason) land(radius, height float32) {
 	sides, bands := max(9, int(2.2*radius)), 1+int(radius/2.5)
-	inner := ring(sides, 0, height)
+	inner := craft.Ring(sides, 0, height)
 	for band := 1; band <= bands; band++ {
-		outer := ring(sides, radius*float32(band)/float32(bands), height)
+		outer := craft.Ring(sides, radius*float32(band)/float32(bands), height)
 		for i := range sides {
 			j := (i + 1) % sides
-			m.Face(vary(m.random, grass, 0.1), geom.Vec3{}, inner[i], outer[i], outer[j])
-			m.Face(vary(m.random, grass, 0.1), geom.Vec3{}, inner[i], outer[j], inner[j])
+			m.Face(craft.Vary(m.random, grass, 0.1), geom.Vec3{}, inner[i], outer[i], outer[j])
+			m.Face(craft.Vary(m.random, grass, 0.1), geom.Vec3{}, inner[i], outer[j], inner[j])
 		}
 		inner = outer
 	}
@@ -81,7 +81,7 @@ func (m mason) land(radius, height float32) {
 	for band, outer := range [][]geom.Vec3{ragged(0.12, 0.25), ragged(0.25, 1), ragged(1.1, 2), ragged(3.5, 4)} {
 		for i := range sides {
 			j := (i + 1) % sides
-			m.Face(vary(m.random, []uint32{0x4e8c3a, cliff, cliff, paving}[band], 0.25), geom.V3(0, -9, 0), inner[i], outer[i], outer[j], inner[j])
+			m.Face(craft.Vary(m.random, []uint32{0x4e8c3a, cliff, cliff, paving}[band], 0.25), geom.V3(0, -9, 0), inner[i], outer[i], outer[j], inner[j])
 		}
 		inner = outer
 	}
@@ -90,9 +90,9 @@ func (m mason) land(radius, height float32) {
 // pave lays a round plaza of flagstones, and paths to the bridge and the castle.
 func (m mason) pave() {
 	slab := func(rgb uint32, corners ...geom.Vec3) {
-		m.Face(vary(m.random, rgb, 0.16), geom.V3(0, -1, 0), corners...)
+		m.Face(craft.Vary(m.random, rgb, 0.16), geom.V3(0, -1, 0), corners...)
 	}
-	slab(mortar, ring(48, 8.72, 0.01)...)
+	slab(mortar, craft.Ring(48, 8.72, 0.01)...)
 	for row := range 5 {
 		in, count := 3.7+float32(row), 24+6*row
 		out, gap, rgb := in+0.93, 0.035/(2*math.Pi*in), uint32(paving)
@@ -120,9 +120,9 @@ func (m mason) tower(radius, height float32) {
 	for i := range courses + 1 {
 		profile = append(profile, radius, height*float32(i)/courses)
 	}
-	lathe(m.Mesh, m.mottled(stone, 0.22), 14, append(profile, radius+0.35, height+0.3, radius+0.35, height+0.8)...)
-	lathe(m.Mesh, m.mottled(roof, 0.2), 14, radius+0.7, height+0.8, radius*0.75, height+2, radius*0.3, height+3.5, 0, height+5)
-	lathe(m.Mesh, flat(gold), 4, 0.04, height+4.8, 0.04, height+6.2)
+	m.Mesh.Lathe(m.mottled(stone, 0.22), 14, append(profile, radius+0.35, height+0.3, radius+0.35, height+0.8)...)
+	m.Mesh.Lathe(m.mottled(roof, 0.2), 14, radius+0.7, height+0.8, radius*0.75, height+2, radius*0.3, height+3.5, 0, height+5)
+	m.Mesh.Lathe(craft.Flat(gold), 4, 0.04, height+4.8, 0.04, height+6.2)
 	m.Box(craft.Hex(0x3572d4), geom.V3(0.5, height+5.85, 0), geom.V3(1, 0.55, 0.03))
 	m.Box(craft.Hex(0x232030), geom.V3(0, height-1.2, radius-0.1), geom.V3(0.45, 1, 0.25))
 	m.Box(craft.Hex(0x3572d4), geom.V3(0, 2.9, radius), geom.V3(1, 2.4, 0.06))
@@ -143,7 +143,7 @@ func (m mason) wall(size geom.Vec3) {
 			continue
 		}
 		at := geom.V3(float32(x)+0.5, float32(y)+0.5, float32(z)+0.5).Scale(block).Sub(geom.V3(size.X/2, -joint/2, size.Z/2))
-		m.Box(vary(m.random, stone, 0.22), at, block.Sub(geom.V3(joint, joint, joint)))
+		m.Box(craft.Vary(m.random, stone, 0.22), at, block.Sub(geom.V3(joint, joint, joint)))
 	}
 }
 
@@ -151,7 +151,7 @@ func (m mason) deck(size geom.Vec3) {
 	const planks = 16
 	for i := range planks {
 		z := size.Z * ((float32(i)+0.5)/planks - 0.5)
-		m.Box(vary(m.random, 0xa9743f, 0.25), geom.V3(0, size.Y/2, z), geom.V3(size.X, size.Y, size.Z/planks-0.04))
+		m.Box(craft.Vary(m.random, 0xa9743f, 0.25), geom.V3(0, size.Y/2, z), geom.V3(size.X, size.Y, size.Z/planks-0.04))
 		if i%5 == 0 {
 			for _, x := range []float32{-1, 1} {
 				m.Box(craft.Hex(wood), geom.V3(x*(size.X/2+0.1), -1, z), geom.V3(0.2, 3.2, 0.2))

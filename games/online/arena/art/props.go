@@ -1,118 +1,30 @@
 package main
 
 import (
-	"math"
-	"math/rand/v2"
-
 	"github.com/carina-engine/carina/games/internal/craft"
 	"github.com/carina-engine/carina/geom"
 )
 
 const (
-	gold  = 0xffc93c
-	steel = 0xdfe6f0
-	wood  = 0x8a5a33
+	gold  = craft.Gold
+	wood  = craft.Wood
 	slate = 0x596279
 )
 
-// ring is a level circle.
-func ring(sides int, radius, y float32) []geom.Vec3 {
-	return craft.Circle(sides, func(sin, cos float32) geom.Vec3 { return geom.V3(sin*radius, y, cos*radius) })
-}
-
-// lathe adds a solid of revolution about Y, from pairs of a radius and a height.
-func lathe(m *craft.Mesh, paint func(ring, side int) geom.Color, sides int, profile ...float32) {
-	var rings [][]geom.Vec3
-	for ; len(profile) > 0; profile = profile[2:] {
-		rings = append(rings, ring(sides, profile[0], profile[1]))
-	}
-	m.Loft(paint, rings...)
-}
-
-func flat(rgb uint32) func(int, int) geom.Color { return craft.Plain(craft.Hex(rgb)) }
-
-// held turns what was built upright to point along +Z, as a fist holds it.
-func held(upright *craft.Mesh) *craft.Mesh {
-	m := &craft.Mesh{Roughness: 0.4}
-	m.Add(upright, geom.Vec3{}, geom.Euler(math.Pi/2, 0, 0), 1)
-	return m
-}
-
-func sword() *craft.Mesh {
-	m := &craft.Mesh{}
-	lathe(m, flat(wood), 6, 0.028, -0.12, 0.028, 0.1)
-	lathe(m, flat(gold), 6, 0, -0.2, 0.05, -0.15, 0, -0.1)
-	m.Box(craft.Hex(gold), geom.V3(0, 0.11, 0), geom.V3(0.07, 0.05, 0.3))
-	blade := func(width, y float32) []geom.Vec3 {
-		return craft.Circle(4, func(sin, cos float32) geom.Vec3 { return geom.V3(0.35*width*sin, y, width*cos) })
-	}
-	m.Loft(flat(steel), blade(0.06, 0.13), blade(0.075, 0.8), blade(0, 0.98))
-	return held(m)
-}
-
 func wand() *craft.Mesh {
 	m := &craft.Mesh{}
-	lathe(m, flat(0x4b2f66), 6, 0.02, -0.2, 0.03, 0.55)
-	lathe(m, flat(gold), 6, 0.03, 0.52, 0.07, 0.6, 0.03, 0.62)
-	lathe(m, flat(0x5ff0ff), 4, 0, 0.58, 0.1, 0.72, 0, 0.92)
-	return held(m)
+	m.Lathe(craft.Flat(0x4b2f66), 6, 0.02, -0.2, 0.03, 0.55)
+	m.Lathe(craft.Flat(gold), 6, 0.03, 0.52, 0.07, 0.6, 0.03, 0.62)
+	m.Lathe(craft.Flat(0x5ff0ff), 4, 0, 0.58, 0.1, 0.72, 0, 0.92)
+	return craft.Held(m)
 }
 
 func hammer() *craft.Mesh {
 	m := &craft.Mesh{}
-	lathe(m, flat(wood), 6, 0.032, -0.2, 0.036, 0.85)
+	m.Lathe(craft.Flat(wood), 6, 0.032, -0.2, 0.036, 0.85)
 	m.Box(craft.Hex(slate), geom.V3(0, 0.7, 0), geom.V3(0.24, 0.24, 0.42))
 	for _, z := range []float32{-0.2, 0.2} {
 		m.Box(craft.Hex(gold), geom.V3(0, 0.7, z), geom.V3(0.28, 0.28, 0.07))
 	}
-	return held(m)
-}
-
-// coin stands on its edge, and faces +Z.
-func coin() *craft.Mesh {
-	m := &craft.Mesh{}
-	lathe(m, func(ring, _ int) geom.Color {
-		if ring < 0 || ring == 3 {
-			return craft.Hex(0xf2a51e)
-		}
-		return craft.Hex(gold)
-	}, 14, 0.25, -0.05, 0.34, -0.035, 0.34, 0.035, 0.25, 0.05)
-	lathe(m, flat(0xffe68a), 4, 0, -0.1, 0.17, -0.05, 0.17, 0.05, 0, 0.1)
-	return held(m)
-}
-
-// hill is a far shore, of radius 1.
-func hill() *craft.Mesh {
-	m, random := &craft.Mesh{Roughness: 1}, rand.New(rand.NewPCG(7, 7))
-	var rings [][]geom.Vec3
-	for _, at := range []geom.Vec2{{X: 1, Y: -0.05}, {X: 0.75, Y: 0.1}, {X: 0.45, Y: 0.26}, {X: 0.2, Y: 0.5}, {X: 0.01, Y: 0.66}} {
-		rings = append(rings, craft.Circle(11, func(sin, cos float32) geom.Vec3 {
-			return geom.V3(sin*at.X, at.Y, cos*at.X).Mul(1 + 0.35*at.X*(random.Float32()-0.5)).Add(geom.V3(0, 0.12*at.X*at.Y*random.Float32(), 0))
-		}))
-	}
-	m.Loft(func(ring, _ int) geom.Color {
-		return vary(random, []uint32{0x4f8a45, 0x3f7545, 0x7c8490, 0xe9eef5}[min(max(ring, 0), 3)], 0.15)
-	}, rings...)
-	return m
-}
-
-// flowers is a tuft of grass with a few blooms.
-func flowers() *craft.Mesh {
-	m, random := &craft.Mesh{Roughness: 1}, rand.New(rand.NewPCG(8, 8))
-	for i := range 9 {
-		blade := &craft.Mesh{}
-		lathe(blade, flat(0x74b548), 3, 0.04, 0, 0, 0.34)
-		if i%3 == 0 {
-			lathe(blade, flat([]uint32{0xffffff, 0xffd84a, 0xff8fb0}[i/3]), 4, 0, 0.27, 0.07, 0.34, 0, 0.38)
-		}
-		at := geom.V3(random.Float32()-0.5, 0, random.Float32()-0.5)
-		m.Add(blade, at.Mul(0.6), geom.Euler(at.Z, 0, -at.X), 0.7+0.5*random.Float32())
-	}
-	return m
-}
-
-// vary returns a colour that is lighter or darker by chance.
-func vary(random *rand.Rand, rgb uint32, by float32) geom.Color {
-	c, light := craft.Hex(rgb), 1+by*(random.Float32()-0.5)
-	return geom.RGB(min(c.R*light, 1), min(c.G*light, 1), min(c.B*light, 1))
+	return craft.Held(m)
 }
