@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/carina-engine/carina/editor/internal/core"
+	"github.com/carina-engine/carina/editor/internal/inspector"
+	"github.com/carina-engine/carina/editor/internal/outline"
 	"github.com/carina-engine/carina/editor/internal/shell"
 )
 
@@ -14,6 +16,7 @@ func openPanes(c *core.Core) (*shell.Shell, error) {
 		return nil, err
 	}
 	return s, errors.Join(
-	// one line for each pane
+		outline.Open(c, s),
+		inspector.Open(c, s),
 	)
 }
