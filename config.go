@@ -8,6 +8,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/pack"
 )
 
 // Mode says which devices a game opens.
@@ -38,12 +39,15 @@ type Config struct {
 	Script   asset.ID
 	TickRate int // ticks in a second, up to 1,000; 60 if zero
 	Seed     uint64
-	// NoConsole turns the drop-down console off, as a game that is shipped should.
+	// NoConsole turns the drop-down console off. In what carina build makes, it always is.
 	NoConsole bool
 }
 
 // complete applies the game's manifest and the defaults.
 func (c *Config) complete() (m cli.Manifest, err error) {
+	if pack.Shipped() {
+		return c.completeShipped()
+	}
 	if c.Dir = cmp.Or(c.Dir, os.Getenv(cli.HomeVariable)); c.Assets != nil {
 		m, err = cli.ReadManifest(c.Assets, "")
 	} else {
@@ -59,9 +63,13 @@ func (c *Config) complete() (m cli.Manifest, err error) {
 			name = filepath.Base(absolute)
 		}
 	}
+	c.follow(&m, name)
+	return m, err
+}
+
+func (c *Config) follow(m *cli.Manifest, name string) {
 	c.ID, c.Script = cmp.Or(m.ID, c.ID, name), cmp.Or(c.Script, asset.ID(m.Entry))
 	c.NoConsole = c.NoConsole || m.NoConsole
 	c.Title = cmp.Or(m.Title, c.Title, c.ID)
 	c.Width, c.Height = cmp.Or(m.Window.Width, c.Width, 1280), cmp.Or(m.Window.Height, c.Height, 720)
-	return m, err
 }

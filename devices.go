@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/audio/device"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/pack"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/render/opengl"
 	"github.com/carina-engine/carina/scriptjs"
@@ -22,7 +23,9 @@ func (g *Game) openDevices() (err error) {
 	m := g.firstDisplayMode()
 	switch g.config.Mode {
 	case Window:
-		g.DropDown.Attach()
+		if !pack.Shipped() {
+			g.DropDown.Attach()
+		}
 		err = g.Use(&window.Plugin{Title: m.Title, Width: m.Width, Height: m.Height, NoVSync: m.NoVSync})
 	case Offscreen:
 		err = g.Use(&opengl.Offscreen{Width: m.Width, Height: m.Height})

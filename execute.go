@@ -19,6 +19,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/pack"
 	"github.com/carina-engine/carina/internal/profile"
 	"github.com/carina-engine/carina/systems"
 )
@@ -37,6 +38,9 @@ func (g *Game) Main() {
 		}
 	})
 	g.recording.guarded = true
+	if pack.Shipped() {
+		os.Exit(g.executeShipped())
+	}
 	os.Exit(g.Execute(os.Args[1:], os.Stdout, os.Stderr))
 }
 
@@ -68,6 +72,10 @@ func (g *Game) Execute(args []string, stdout, stderr io.Writer) (status int) {
 		g.printHelp(stdout, own)
 		err = nil
 	case err != nil:
+	case g.flags.Version:
+		_, err = fmt.Fprintf(stdout, "%s, %s\n", g.config.Title, build())
+	case g.flags.Check:
+		err = g.checkShipped()
 	case g.flags.Console:
 		err = g.runConsole(stdout, stderr)
 	case g.flags.Job != "":
@@ -85,7 +93,10 @@ func (g *Game) printHelp(w io.Writer, own *pflag.FlagSet) {
 	if own.HasFlags() {
 		fmt.Fprintf(w, "Flags of %s:\n%s\n", g.config.Title, own.FlagUsages())
 	}
-	fmt.Fprintf(w, "Flags of the engine:\n%s\nBenchmarking:\n%s", g.flags.RunFlags().FlagUsages(), g.flags.BenchFlags().FlagUsages())
+	fmt.Fprintf(w, "Flags of the engine:\n%s", g.flags.RunFlags().FlagUsages())
+	if g.flags.BenchFlags().HasFlags() {
+		fmt.Fprintf(w, "\nBenchmarking:\n%s", g.flags.BenchFlags().FlagUsages())
+	}
 }
 
 // begin does all that the command line asks for before the first frame.

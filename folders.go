@@ -17,6 +17,7 @@ func (g *Game) assignFolders() {
 	} else {
 		g.fail(g.Assets.AssignDir("home", g.config.Dir))
 	}
+	g.assignShipped()
 	// An account without a folder for settings can still play, with no "user:".
 	if dir := userFolder(g.config.ID); dir != "" {
 		_ = g.Assets.AssignPath("user", dir)

@@ -115,6 +115,7 @@ func New(config Config) *Game {
 	))
 	g.connectScriptActions()
 	g.DropDown.SetEnabled(!config.NoConsole)
+	g.stopDevelopment()
 	g.GUI.SetScriptCaller(g.callScript, g.checkScript)
 	if err == nil {
 		err = manifest.Apply(g.Assets, g.Input.Define)

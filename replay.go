@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -143,6 +144,11 @@ func build() string {
 	parts := []string{runtime.GOOS + "/" + runtime.GOARCH, runtime.Version()}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		parts = append(parts, info.Path, info.Main.Version)
+		for _, module := range info.Deps {
+			if module.Path == reflect.TypeFor[Game]().PkgPath() {
+				parts = append(parts, "carina", cmp.Or(module.Replace, module).Version)
+			}
+		}
 	}
 	return strings.Join(parts, " ")
 }

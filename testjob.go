@@ -51,6 +51,8 @@ func (g *Game) doJob(job cli.Job, stdout, stderr io.Writer) error {
 		return err
 	case kind == cli.TypesJob:
 		return g.writeTypings(job)
+	case kind == cli.LayoutJob:
+		return g.tellLayout(job)
 	case kind == cli.TestJob:
 		return g.runTest(job, order, stdout, stderr)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	shipped "github.com/carina-engine/carina/internal/pack"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -87,6 +88,9 @@ func (s *Server) follow(id ID) (location, error) {
 // come down in an assigned folder.
 func (s *Server) within(m *mount, name string) (location, bool) {
 	l := location{mount: m, name: name}
+	if from, ok := m.files.(shipped.Folder); ok {
+		return s.withinShipped(from, name)
+	}
 	if name != ".." && !strings.HasPrefix(name, "../") {
 		return l, true
 	} else if m.files != nil {
@@ -98,6 +102,19 @@ func (s *Server) within(m *mount, name string) (location, bool) {
 	l, ok := s.landing(l.file().name, strings.EqualFold)
 	l.misspelt = true
 	return l, ok
+}
+
+// withinShipped is within for the folders in a shipped game's program. They lie to
+// each other as they did on disk, so a file has the same name as it had there.
+func (s *Server) withinShipped(from shipped.Folder, name string) (location, bool) {
+	for _, m := range s.mounts {
+		if folder, ok := m.files.(shipped.Folder); ok {
+			if name, ok := from.Reach(name, folder); ok {
+				return location{mount: m, name: name}, true
+			}
+		}
+	}
+	return location{}, false
 }
 
 func exactly(a, b string) bool { return a == b }

@@ -8,11 +8,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/pack"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
-func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	if pack.Shipped() { // carina build gave a copy of this program a script game
+		withNetwork(carina.Config{}).Main()
+	}
+	os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 func execute(args []string, stdout, stderr io.Writer) int {
 	cobra.EnableCommandSorting = false

@@ -10,9 +10,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+
+	"github.com/carina-engine/carina/cmd/carina/internal/ship"
 )
 
-const engineModule = "github.com/carina-engine/carina"
+const engineModule = ship.EngineModule
 
 // engineSource is what a new Go game builds on: a checkout, or else a version.
 type engineSource struct{ dir, version string }
@@ -45,7 +47,7 @@ func chooseEngine(given string, info *debug.BuildInfo, builtIn string) (engineSo
 	case filepath.IsAbs(builtIn) && isCheckout(builtIn):
 		return engineSource{dir: builtIn}, nil
 	}
-	return engineSource{}, errors.New("this carina was built from a checkout that it cannot find, and a Go game needs the engine's sources; " +
+	return engineSource{}, errors.New("this carina was built from a checkout that it cannot find, and this needs the engine's sources; " +
 		"clone them, and name that folder with --engine")
 }
 

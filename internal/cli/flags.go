@@ -51,6 +51,7 @@ type Run struct {
 	Job                  string // the folder of a [Job]
 	Console              bool   // open a console in place of playing
 	ConsoleScript        string
+	Version, Check       bool // only in a shipped game
 	// Drive, if not nil, runs the frames of the game that has opened.
 	Drive func(ctx context.Context) error
 
@@ -180,7 +181,7 @@ func FlagError(f *pflag.FlagSet, err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
 		var names []string
 		f.VisitAll(func(flag *pflag.Flag) {
-			if flag.Name != JobFlag && flag.Name != ConsoleFlag {
+			if !strings.HasPrefix(flag.Name, "carina-") {
 				names = append(names, "--"+flag.Name)
 			}
 		})

@@ -21,8 +21,9 @@ const jobVersion = 1
 
 // The kinds of job.
 const (
-	TypesJob = "types"
-	TestJob  = "test"
+	TypesJob  = "types"
+	TestJob   = "test"
+	LayoutJob = "layout"
 )
 
 // Job is a temporary folder with a request to a game, the game's "user:" and,

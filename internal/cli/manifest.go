@@ -38,6 +38,7 @@ type Manifest struct {
 	}
 	NoConsole  bool
 	Assigns    map[string]string
+	Exclude    []string // patterns of the files that are not shipped
 	renderPath string
 
 	file, dir string // dir is empty if the file is embedded
@@ -137,6 +138,7 @@ func parseManifest(file string, data []byte) (m Manifest, err error) {
 			})
 		},
 		"render":  func(v any, key []string) error { return m.table(v, key, readers{"path": m.text(&m.renderPath)}) },
+		"build":   func(v any, key []string) error { return m.table(v, key, readers{"exclude": m.exclude}) },
 		"assigns": func(v any, key []string) error { return m.table(v, key, readers{anyKey: m.assign}) },
 		"input":   func(v any, key []string) error { return m.table(v, key, readers{anyKey: unread}) },
 	})
@@ -206,6 +208,21 @@ func (m *Manifest) assign(value any, key []string) error {
 	err := m.text(&target)(value, key)
 	m.Assigns[key[1]] = target
 	return err
+}
+
+func (m *Manifest) exclude(value any, key []string) error {
+	items, ok := value.([]any)
+	if !ok {
+		items = []any{value}
+	}
+	for _, item := range items {
+		pattern, ok := item.(string)
+		if _, err := path.Match(pattern, ""); !ok || err != nil {
+			return m.errorAt(fmt.Errorf(`expected patterns such as ["tools", "*.blend"], and %v is none`, item), key...)
+		}
+		m.Exclude = append(m.Exclude, pattern)
+	}
+	return nil
 }
 
 func unread(any, []string) error { return nil }
