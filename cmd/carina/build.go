@@ -8,7 +8,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -145,7 +144,7 @@ func prepareScriptGame(ctx context.Context, b *ship.Build, engine string) error 
 		return err
 	}
 	if b.Target == runtime.GOOS && engine == "" {
-		if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "0"}) {
+		if !ownBuild().Cgo {
 			fmt.Fprintln(b.Log, "warning: this carina was built without cgo, so the game will run only with --headless")
 		}
 		b.Program = func() (string, string, error) { return b.Host, "", nil }

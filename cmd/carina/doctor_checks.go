@@ -92,7 +92,10 @@ func trySystem(ctx context.Context) (string, error) {
 	g := probeGame(carina.Headless)
 	parts := []string{
 		field("/etc/os-release", `^PRETTY_NAME="?([^"\n]+)`), cmp.Or(kernel, runtime.GOOS), field("/proc/cpuinfo", `^model name\s*: (.+)`),
-		fmt.Sprintf("%d threads", runtime.NumCPU()), "kernels " + g.SIMD(),
+		fmt.Sprintf("%d threads", runtime.NumCPU()),
+	}
+	if g.SIMD() {
+		parts = append(parts, "vector kernels")
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", "), g.Close()
 }

@@ -1,10 +1,9 @@
-// Carina runs, views, inspects and benchmarks games and their files.
+// Carina makes, runs, tests and ships games, and shows their files.
 package main
 
 import (
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -21,12 +20,12 @@ func main() {
 	os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr))
 }
 
-func execute(args []string, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "carina",
-		Short:         "Carina runs, views, inspects and benchmarks games and their files.",
-		Version:       version(),
+		Short:         "Carina makes, runs, tests and ships games, and shows their files.",
+		Version:       ownBuild().String(),
 		Args:          cobra.ArbitraryArgs,
 		RunE:          noCommand,
 		SilenceErrors: true, SilenceUsage: true, DisableFlagsInUseLine: true,
@@ -34,18 +33,17 @@ func execute(args []string, stdout, stderr io.Writer) int {
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 	}
 	root.AddCommand(newCommand(), runCommand(), editCommand(), viewCommand(), inspectCommand(), consoleCommand(), testCommand(), benchCommand(), typesCommand())
+	root.AddCommand(buildCommand(), doctorCommand(), versionCommand())
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return cli.FlagError(c.Flags(), err) })
+	return root
+}
+
+func execute(args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	return cli.Report(stderr, root.Execute())
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 func noCommand(c *cobra.Command, args []string) error {

@@ -139,8 +139,7 @@ func (b Build) try(ctx context.Context, archive *os.File) error {
 		return err
 	}
 	if err := b.start(ctx, program, []string{"--" + cli.CheckFlag}, dir, cli.UserVariable+"="+filepath.Join(dir, "user")); err != nil {
-		return fmt.Errorf("the packed game fails its check, so nothing was built: %w\n"+
-			"To leave out a script that is no part of the game, list it in %s, as in [build] exclude = [\"tools\"]", err, cli.ManifestName)
+		return fmt.Errorf("the packed game fails its check (%w), so nothing was built; [build] exclude in %s leaves out scripts that it does not use", err, cli.ManifestName)
 	}
 	return nil
 }
