@@ -13,7 +13,11 @@ import (
 	"github.com/carina-engine/carina/scene"
 )
 
-const chunkSide = 128 // in cells
+const (
+	chunkSide = 128 // in cells
+	// mostRepeats bounds the draw calls of a small map that repeats, along each axis.
+	mostRepeats = 64
+)
 
 // chunk is a square of cells as the device holds it.
 type chunk struct {
@@ -114,7 +118,12 @@ func (p *Plugin) addTiles(flat *drawlist.Flat, s *shownMap, v *view) {
 			seen = seen.Union(image.Rect(column, row, column+1, row+1))
 		}
 	}
-	seen = seen.Intersect(image.Rect(0, 0, int(m.Columns), int(m.Rows)))
+	whole := image.Rect(0, 0, int(m.Columns), int(m.Rows))
+	if whole.Empty() {
+		return
+	}
+	seen.Min.X, seen.Max.X = drawnSpan(seen.Min.X, seen.Max.X, whole.Max.X, m.RepeatX)
+	seen.Min.Y, seen.Max.Y = drawnSpan(seen.Min.Y, seen.Max.Y, whole.Max.Y, m.RepeatY)
 	tiles := drawlist.Tiles{
 		Quad: drawlist.Quad{
 			Origin: g.origin, Across: g.across, Down: g.down, Color: drawlist.Premultiplied(m.Color, false), Flags: flagsOf(m.Nearest),
@@ -122,10 +131,29 @@ func (p *Plugin) addTiles(flat *drawlist.Flat, s *shownMap, v *view) {
 		},
 		Spacing: float32(m.Spacing), Columns: s.tiles.X, Count: s.tiles.X * s.tiles.Y,
 	}
-	for y := seen.Min.Y / chunkSide * chunkSide; y < seen.Max.Y; y += chunkSide {
-		for x := seen.Min.X / chunkSide * chunkSide; x < seen.Max.X; x += chunkSide {
-			c := s.chunk(&m, image.Pt(x, y))
-			if tiles.Cells, tiles.Corner, tiles.Area = &c.cells, image.Pt(x, y), c.area.Intersect(seen); !tiles.Area.Empty() {
+	for top := roundDown(seen.Min.Y, whole.Max.Y); top < seen.Max.Y; top += whole.Max.Y {
+		for left := roundDown(seen.Min.X, whole.Max.X); left < seen.Max.X; left += whole.Max.X {
+			shift := image.Pt(left, top)
+			s.addChunks(flat, &m, tiles, seen.Sub(shift).Intersect(whole), shift)
+		}
+	}
+}
+
+// drawnSpan cuts the cells in view along one axis to those that the map has.
+func drawnSpan(from, to, size int, repeats bool) (int, int) {
+	if !repeats {
+		return max(from, 0), min(to, size)
+	}
+	middle, reach := from+(to-from)/2, size*mostRepeats/2
+	return max(from, middle-reach), min(to, middle+reach)
+}
+
+// addChunks draws some of a map's cells, shifted by whole cells.
+func (s *shownMap) addChunks(flat *drawlist.Flat, m *TileMap, tiles drawlist.Tiles, cells image.Rectangle, shift image.Point) {
+	for y := cells.Min.Y / chunkSide * chunkSide; y < cells.Max.Y; y += chunkSide {
+		for x := cells.Min.X / chunkSide * chunkSide; x < cells.Max.X; x += chunkSide {
+			c := s.chunk(m, image.Pt(x, y))
+			if tiles.Cells, tiles.Corner, tiles.Area = &c.cells, image.Pt(x, y).Add(shift), c.area.Intersect(cells).Add(shift); !tiles.Area.Empty() {
 				flat.Layers = append(flat.Layers, drawlist.Layer{Texture: s.sheet, Tiles: tiles})
 			}
 		}

@@ -167,6 +167,32 @@ func TestOnlyChunksInViewAreMadeAndOnlyChangedOnesAreSent(t *testing.T) {
 	}
 }
 
+func TestARepeatingMapCoversTheViewOnce(t *testing.T) {
+	g := newGame(t, 100, 100)
+	cells := []uint32{1, 2, 3, 4, 1, 2}
+	e := g.World.Spawn(scene.At(1004, 12, 0), sprite.TileMap{Texture: "art:four.png", TileSize: geom.V2(8, 8), Columns: 3, Rows: 2, Cells: cells, RepeatX: true})
+	m, drawn := g.TileMaps.Get(e), map[image.Point]int{}
+	for _, layer := range g.frame(t).Layers {
+		for tiles, y := layer.Tiles, layer.Tiles.Area.Min.Y; y < tiles.Area.Max.Y; y++ {
+			for x := tiles.Area.Min.X; x < tiles.Area.Max.X; x++ {
+				shown, want := tiles.Cells.Pixels[4*((y-tiles.Corner.Y)*3+x-tiles.Corner.X)], cells[3*y+(x+300)%3]
+				if drawn[image.Pt(x, y)]++; uint32(shown) != want || m.Cell(x, y) != want || drawn[image.Pt(x, y)] > 1 {
+					t.Errorf("cell %d, %d shows %d and holds %d, want %d once", x, y, shown, m.Cell(x, y), want)
+				}
+			}
+		}
+	}
+	if len(drawn) != 2*14 || drawn[image.Pt(-126, 0)] != 1 || m.Cell(0, 2) != 0 {
+		t.Errorf("want the columns from -126 to -113 of two rows, got %v", drawn)
+	}
+	must(t, m.SetCell(-1, 1, 4))
+	g.TileMaps.Get(e).RepeatY, g.TileMaps.Get(e).TileSize = true, geom.V2(1, 1)
+	ecs.NewMap[scene.Transform](g.World).Get(e).Scale = geom.V3(1e-3, 1e-3, 1)
+	if n := len(g.frame(t).Layers); m.Cell(2, -1) != 4 || n < 64*64 || n > 65*65 {
+		t.Errorf("a tiny map takes %d calls, and its last cell is %d", n, m.Cell(2, -1))
+	}
+}
+
 func TestAChangedImageIsShownAndTheOldOneFreed(t *testing.T) {
 	g := newGame(t, 100, 100)
 	g.World.Spawn(sprite.Sprite{Texture: "art:four.png"})

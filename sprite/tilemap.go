@@ -33,6 +33,8 @@ type TileMap struct {
 	Columns  int32      `doc:"The map's width in cells." min:"0"`
 	Rows     int32      `doc:"The map's height in cells." min:"0"`
 	Cells    []uint32   `doc:"Each cell's tile, row by row from the top; 0 is empty, as are those beyond the end of the list."`
+	RepeatX  bool       `doc:"The map goes on without end to the left and the right."`
+	RepeatY  bool       `doc:"The map goes on without end upwards and downwards."`
 	Color    geom.Color `doc:"Multiplies the tiles."`
 	Order    int16      `doc:"Higher orders are drawn over lower ones. Sprites of the same order lie over the map."`
 	Nearest  bool       `doc:"Shows texels as sharp squares, for pixel art."`
@@ -61,8 +63,23 @@ func (m *TileMap) holds(column, row int) bool {
 	return column >= 0 && row >= 0 && column < int(m.Columns) && row < int(m.Rows)
 }
 
-// Cell returns what a cell holds, which is 0 outside the map.
+// wrapped returns the cell that a repeating map shows in another's place.
+func (m *TileMap) wrapped(column, row int) (int, int) {
+	if m.RepeatX && m.Columns > 0 {
+		column -= roundDown(column, int(m.Columns))
+	}
+	if m.RepeatY && m.Rows > 0 {
+		row -= roundDown(row, int(m.Rows))
+	}
+	return column, row
+}
+
+// roundDown returns the greatest multiple of step that is not above n.
+func roundDown(n, step int) int { return n - (n%step+step)%step }
+
+// Cell returns what a cell holds, which is 0 outside a map that does not repeat.
 func (m *TileMap) Cell(column, row int) uint32 {
+	column, row = m.wrapped(column, row)
 	if i := row*int(m.Columns) + column; m.holds(column, row) && i < len(m.Cells) {
 		return m.Cells[i]
 	}
@@ -71,7 +88,7 @@ func (m *TileMap) Cell(column, row int) uint32 {
 
 // SetCell puts a tile in a cell; 0 empties it.
 func (m *TileMap) SetCell(column, row int, tile uint32) error {
-	if !m.holds(column, row) {
+	if column, row = m.wrapped(column, row); !m.holds(column, row) {
 		return fmt.Errorf("there is no cell %d, %d in a map of %d columns and %d rows", column, row, m.Columns, m.Rows)
 	}
 	if missing := int(m.Columns)*int(m.Rows) - len(m.Cells); missing > 0 {
