@@ -121,6 +121,7 @@ func stateProperties() []Property {
 		BoolField("Ellipsis", func(w *Widget) *bool { return &w.ellipsis }),
 		Bool("Closable", (*Widget).Closable, (*Widget).SetClosable),
 		BoolField("DragSource", func(w *Widget) *bool { return &w.dragSource }),
+		Bool("DragCopy", func(w *Widget) bool { return !w.ghostless }, func(w *Widget, on bool) { w.ghostless = !on }),
 		BoolField("DropTarget", func(w *Widget) *bool { return &w.dropTarget }),
 		BoolField("Grabbable", func(w *Widget) *bool { return &w.grabbable }),
 		Bool("Visible", (*Widget).Visible, (*Widget).SetVisible),

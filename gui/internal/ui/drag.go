@@ -83,7 +83,7 @@ func (c *Context) drawDrag() {
 		target.paintRing(c.screen.Paint(&c.dropRing, target, nil))
 		c.screen.Add(&c.dropRing, target.origin(), display, 1)
 	}
-	if d.source.Size().Y <= ghostSide {
+	if !d.source.ghostless && d.source.Size().Y <= ghostSide {
 		d.source.draw(c.mouse.at.Sub(d.grip), display, ghostAlpha)
 	}
 }

@@ -25,11 +25,12 @@ func (c *Context) typeIn(f *family, typ string) string {
 	if f == nil {
 		return ""
 	}
-	own := f.name + "/" + c.lib.Unalias(typ)
-	if _, ok := c.lib.Type(own); !ok {
-		return ""
+	for _, name := range [...]string{typ, c.lib.Unalias(typ)} {
+		if _, ok := c.lib.Type(f.name + "/" + name); ok {
+			return f.name + "/" + name
+		}
 	}
-	return own
+	return ""
 }
 
 // mappingIn is mapping for a widget that is made in a family, which may be nil.

@@ -59,7 +59,7 @@ type Widget struct {
 	needsPaint, needsArrange, hasWork, noClip       bool
 	grabbable                                       bool
 	dragSource, dropTarget, unsorted, staysOpen     bool
-	ellipsis                                        bool
+	ellipsis, ghostless                             bool
 }
 
 func (c *Context) newWidget(typ, name string) *Widget {

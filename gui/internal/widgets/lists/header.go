@@ -31,12 +31,13 @@ func (l *List) findHeader() {
 	if w.Look() != nil && slices.ContainsFunc(w.Look().Children, func(c cegui.Child) bool { return c.Name == headerPart }) {
 		return
 	}
-	if l.header == nil && len(l.columns) > 0 {
+	headed := slices.ContainsFunc(l.columns, func(c Column) bool { return c.Text != "" })
+	if l.header == nil && headed {
 		if typ := w.Sibling("ListHeader"); w.Context().ClassOf(typ) != nil {
 			l.header = w.AddPart(typ, headerPart)
 		}
 	}
-	if l.header.SetVisible(len(l.columns) > 0); l.header.Visible() {
+	if l.header.SetVisible(headed); l.header.Visible() {
 		l.header.SetNonClient(true)
 		l.inset = skin.Round(l.style.font.Spacing + max(2*l.style.padding.Y, 6) + 2)
 	}

@@ -92,7 +92,7 @@ func (t *Tree) narrowed() {
 
 func (t *Tree) measure() {
 	font := t.w.Font()
-	m := metrics{icon: skin.Round(font.Height), padding: geom.V2(4, 1)}
+	m := metrics{icon: t.w.NumberProperty("IconSize", skin.Round(font.Height)), padding: geom.V2(4, 1)}
 	text, _ := t.w.Property("ItemPadding")
 	across, down, _ := strings.Cut(text, " ")
 	if x, err := cegui.ParseNumber(across); err == nil {
