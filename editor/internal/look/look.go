@@ -16,18 +16,24 @@ const (
 
 // Fonts, for gui.Widget.SetFont.
 const (
-	Font      = "Sans"
-	BoldFont  = "Bold"
-	SmallFont = "Small"
-	MonoFont  = "Mono"
+	Font      = "Editor/Sans"
+	BoldFont  = "Editor/Bold"
+	SmallFont = "Editor/Small"
+	MonoFont  = "Editor/Mono"
 )
 
 // Types that the editor's skin has beside those of the default skin.
 const (
 	// SectionType is a Button that heads a group of fields, with its icon and text at the left.
-	SectionType = "Button"
+	SectionType = "Section"
 	// BarType is a Row with a raised background, for a strip of tools or a notice.
-	BarType = "Row"
+	BarType = "Bar"
+	// SheetType is a Column with a dock's background. See [SetBackground].
+	SheetType = "Sheet"
+	// ToolType is a flat CheckBox with an icon, which stays down.
+	ToolType = "ToolButton"
+	// TabType is a CheckBox that looks like a dock's tab.
+	TabType = "Tab"
 )
 
 // Colours.
@@ -37,6 +43,9 @@ var (
 	Panel    = rgb(0x262b35) // docks and dialogs
 	Raised   = rgb(0x303643) // headings and menus
 	Border   = rgb(0x3b4250)
+
+	Control  = rgb(0x394150) // buttons
+	Selected = rgb(0x3572c4) // under text
 
 	Text     = rgb(0xdfe3ea)
 	Muted    = rgb(0x98a1b1)
