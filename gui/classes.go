@@ -29,6 +29,7 @@ func (p *Plugin) registerClasses() {
 	p.registerWindow()
 	p.registerContainers()
 	p.registerSplitter()
+	p.registerGraph()
 
 	p.registerLabels()
 	p.registerButtons()

@@ -45,6 +45,7 @@ func containerClasses() []*Class {
 	setColumns := func(c *Container, n int) { c.columns = n }
 	return []*Class{
 		splitterClass(),
+		graphClass(),
 		{Name: "HorizontalLayoutContainer", Also: []string{"Row"}, Base: base, New: maker(rowKind)},
 		{Name: "VerticalLayoutContainer", Also: []string{"Column"}, Base: base, New: maker(columnKind)},
 		{Name: "GridLayoutContainer", Also: []string{"Grid"}, Base: base, New: maker(gridKind), Ignored: []string{"AutoPositioning"}, Properties: []Property{
