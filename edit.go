@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/editing/launch"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/render"
 )
 
@@ -60,6 +61,9 @@ func sourceFolder(embedded fs.FS, dir string, levels int) string {
 // openEditor takes the place of [Game.start]. Only the devices and the editor itself
 // can fail: the game's mistakes are the editor's to show.
 func (g *Game) openEditor() error {
+	s := stage.Of(g.World)
+	s.Guest = false
+	defer func() { s.Guest = true }() // the game's hooks come next
 	if err := g.openDevices(); err != nil {
 		return err
 	} else if err := g.openRemote(); err != nil {

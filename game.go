@@ -20,6 +20,7 @@ import (
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/repl"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/keyframes"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/locale"
@@ -134,6 +135,7 @@ func New(config Config) *Game {
 			return nil
 		})
 	}
+	stage.Of(g.World).Guest = true
 	return g
 }
 

@@ -17,7 +17,6 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/journal"
-	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -63,7 +62,6 @@ func New() *App {
 	a.Registry = registry.New(w, a.Snapshots)
 	a.registerTime()
 	snapshot.Local[journal.Journal](a.Snapshots)
-	snapshot.Local[stage.Stage](a.Snapshots)
 	snapshot.Local[editing.Hooks](a.Snapshots)
 	a.editor = editing.Of(w)
 	entries := journal.Of(w)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -12,6 +14,10 @@ import (
 // it between frames, or from a system that runs alone; another goroutine
 // cancels Run's context instead.
 func (a *App) Quit() {
+	if s := stage.Of(a.World); s.Quit != nil && (s.Guest || journal.Of(a.World).Simulating()) {
+		s.Quit() // an editor outlives its game
+		return
+	}
 	a.quitting.Store(true)
 	a.Systems.SetPaused(true)
 	a.Systems.Force(0)

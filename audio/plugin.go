@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/audio/internal/mixer"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/soundtrack"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -29,6 +30,7 @@ type Plugin struct {
 
 	app              *app.App
 	scene            *scene.Plugin
+	stage            *stage.Stage
 	render           *render.Plugin // may be nil
 	clips            map[asset.ID]*mixer.Clip
 	assets           uint64 // the generation that the clips are of
@@ -79,6 +81,8 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	})
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Sound, _ *ecs.Commands) { playbacks.Get(e).silence() })
 	a.Snapshots.OnRestore(p.restored)
+	p.stage = stage.Of(w)
+	p.stage.Keep(p.keep)
 	snapshot.Verify(a.Snapshots, func(_ *snapshot.View, _ ecs.Entity, s *Sound) error { return s.verify() })
 	p.register(a.Registry)
 	p.openAssets()
@@ -165,4 +169,13 @@ func (p *Plugin) restored() {
 			}
 		}
 	}
+}
+
+// keep notes what a game changes that no snapshot holds.
+func (p *Plugin) keep() (restore func()) {
+	shots, volume, muted, voices := slices.Clone(p.shots), p.volume, p.muted, p.maxVoices
+	for i := range shots {
+		shots[i].voices = [outputCount]mixer.Voice{}
+	}
+	return func() { p.shots, p.volume, p.muted, p.maxVoices = slices.Clone(shots), volume, muted, voices }
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/carina-engine/carina/audio/internal/mixer"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -44,7 +45,10 @@ func (p *Plugin) present(t systems.Tick) {
 	if p.paused() {
 		game.scale = 0
 	}
-	p.advance(p.local, float64(t.RealDt))
+	if p.stage.Mode != stage.Running {
+		wall, game = pace{}, pace{dt: t.Dt}
+	}
+	p.advance(p.local, float64(wall.dt))
 	if p.mixers != [outputCount]*mixer.Mixer{} {
 		p.listen(t.RealDt, game.scale)
 		p.desk.survey(p.masterGain(), p.ear.position)
@@ -52,7 +56,7 @@ func (p *Plugin) present(t systems.Tick) {
 	p.bids = p.bids[:0]
 	p.offerAll(p.local, wall)
 	p.offerAll(p.simulated, game)
-	p.offerShots(wall, game)
+	p.offerShots(wall, game, pace{1, t.RealDt})
 	for _, track := range p.tracks {
 		track.advance(wall.dt)
 		p.offer(&track.Sound, &track.playback, nil, wall)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 )
 
 // Options refine [Plugin.Play]. A zero Volume, Pitch or Radius means 1, and the
@@ -79,6 +81,7 @@ type shot struct {
 	playback
 	place    geom.Affine
 	realTime bool
+	preview  bool // an editor plays it
 
 	music bool
 	// For music: its full volume, how far it has faded in, from 0 to 1, and the change in a second.
@@ -123,6 +126,7 @@ func (p *Plugin) fire(source asset.ID, point *geom.Vec3, o Options) error {
 			Volume: o.Volume * vary(o.VolumeVariation), Pitch: cmp.Or(o.Pitch, 1) * vary(o.PitchVariation), Playing: true, Spatial: point != nil,
 		},
 		playback: playback{source: source, clip: clip}, realTime: p.paused(),
+		preview: p.stage.Mode == stage.Editing && !journal.Of(p.app.World).Simulating(),
 	}
 	if point != nil {
 		s.place[0][3], s.place[1][3], s.place[2][3] = point.X, point.Y, point.Z
@@ -131,7 +135,7 @@ func (p *Plugin) fire(source asset.ID, point *geom.Vec3, o Options) error {
 	return nil
 }
 
-func (p *Plugin) offerShots(wall, game pace) {
+func (p *Plugin) offerShots(wall, game, preview pace) {
 	kept := 0
 	for i := range p.shots {
 		s := &p.shots[i]
@@ -145,7 +149,9 @@ func (p *Plugin) offerShots(wall, game pace) {
 	p.shots = slices.Delete(p.shots, kept, len(p.shots))
 	for i := range p.shots {
 		s, at := &p.shots[i], game
-		if s.realTime {
+		if s.preview {
+			at = preview
+		} else if s.realTime {
 			at = wall
 		}
 		if s.music {

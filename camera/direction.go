@@ -6,6 +6,7 @@ import (
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -28,6 +29,7 @@ func (p *Plugin) openHeading() {
 	h := &p.heading
 	h.journal, h.read = journal.Of(p.app.World), func() ([]byte, error) { return h.bytes[:], nil }
 	h.set(ahead)
+	stage.Of(p.app.World).Keep(func() func() { return func() { h.set(ahead) } })
 	p.app.Registry.Function("viewDirection()",
 		"The direction in which the active camera looked in the last frame, of length 1. Ticks may steer by it, since replays record it.", p.ViewDirection)
 }

@@ -110,6 +110,7 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	p.journal.Handle(answerKind, p.settleMessage)
 	p.journal.Handle(orphanKind, p.destroyOrphan)
 	p.input.Intercept(p.intercept)
+	p.stage.Keep(p.keep)
 	a.Systems.Add(systems.FrameUpdate, UpdateSystem, p.update)
 	a.Systems.Add(systems.FramePresent, DrawSystem, p.draw, systems.Before(render.PresentSystem))
 	return nil

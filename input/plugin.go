@@ -73,6 +73,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.tick = ecs.Resource[actions](a.World)
 	p.current, p.journal = p.tick, journal.Of(a.World)
 	p.stage = stage.Of(a.World)
+	p.stage.Keep(p.keep)
 	p.openRecording()
 	p.openContexts()
 	p.openSignals()
@@ -155,22 +156,16 @@ func (p *Plugin) collect() {
 	p.scripts.reader.age()
 }
 
-// deafen lets go of all that the game holds when the stage takes the devices from it.
-func (p *Plugin) deafen() {
-	if r := &p.router; r.deaf != p.stage.Deaf {
-		if r.deaf = p.stage.Deaf; r.deaf {
-			p.deliver(FocusLostEvent())
-		}
-	}
-}
-
 // deliver gives the game an event that nothing has taken.
 func (p *Plugin) deliver(e Event) {
 	if p.deafen(); p.router.deaf && e.kind < eventGamepad {
+		p.router.strayed = p.router.strayed || e.kind == eventPointer
 		return
+	} else if r := &p.router; r.strayed && e.kind == eventDown && e.on.control.isMouse() {
+		p.deliver(PointerEvent(r.pointer.X, r.pointer.Y))
 	} else if e.kind == eventPointer {
 		corner := p.stage.Corner()
-		e.x, e.y = e.x-corner.X, e.y-corner.Y
+		e.x, e.y, r.strayed = e.x-corner.X, e.y-corner.Y, false
 	}
 	p.router.serial++
 	e.serial = p.router.serial
@@ -204,7 +199,7 @@ func (p *Plugin) beginTick(t systems.Tick) {
 func (p *Plugin) beginFrame(t systems.Tick) {
 	p.collect()
 	// A click in a pause menu must not fire a shot when the game resumes.
-	if s := p.app.Systems; s.Paused() || s.TimeScale() == 0 {
+	if s := p.app.Systems; s.Paused() || s.TimeScale() == 0 || p.stage.Mode != stage.Running {
 		p.ticks.skip()
 		p.tickText.waiting, p.tickPointer.clicked = p.tickText.waiting[:0], false
 	}

@@ -17,6 +17,7 @@ type router struct {
 	texts        map[rune]string // so that a held key allocates nothing
 	interceptors []*interceptor
 	deaf         bool // the game has been told that it gets no more
+	strayed      bool // the pointer has moved since
 	postponed    bool // events wait for the next gap between ticks
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/meshes"
 	"github.com/carina-engine/carina/internal/simd"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/internal/textures"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -96,6 +97,14 @@ func (p *Plugin) Open(a *app.App) error {
 	ecs.OnAdd(w, func(_ ecs.Entity, e *Effect, _ *ecs.Commands) { e.Size = cmp.Or(e.Size, 1) })
 	s.OnTeleport(p.teleported)
 	a.Snapshots.OnRestore(p.restored)
+	stage.Of(a.World).Keep(func() func() {
+		enabled, wind := !p.disabled, p.wind
+		return func() {
+			p.SetEnabled(false)
+			p.SetEnabled(enabled)
+			p.wind, p.made = wind, 0
+		}
+	})
 	p.register(a.Registry)
 	textures.Register(a.Assets, p.builder)
 	a.Assets.AddHolder(p.hold)

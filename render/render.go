@@ -21,6 +21,7 @@ package render
 import (
 	"errors"
 	"image"
+	"maps"
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/debugdraw"
@@ -119,6 +120,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.picker.open(a, p.shapes)
 	p.terrains.open(a, p.builder, p.picker.sources)
 	p.register(a.Registry)
+	p.stage.Keep(p.note)
 
 	s := a.Systems
 	s.Add(systems.TickInput, "render.tick", func(systems.Tick) {
@@ -134,6 +136,22 @@ func (p *Plugin) Open(a *app.App) error {
 	s.Add(systems.FramePresent, BatchSystem, g.batchShapes, systems.Before(PresentSystem))
 	s.Add(systems.FramePresent, PresentSystem, p.present)
 	return nil
+}
+
+// note is for [stage.Play.Keep].
+func (p *Plugin) note() (restore func()) {
+	s, ps := &p.surroundings, &p.paths
+	clear, sky, ground, cleared, ambient := p.clear, p.sky, p.ground, s.cleared, s.ambient
+	forced, post, variables, path := p.cameras.forced, ps.post, maps.Clone(ps.variables), ps.name
+	return func() {
+		p.clear, p.sky, p.ground, s.cleared, s.ambient = clear, sky, ground, cleared, ambient
+		if ps.name != path {
+			p.app.Fail(p.SetRenderPath(path))
+		}
+		p.cameras.forced, ps.post, ps.variables = forced, post, maps.Clone(variables)
+		p.ticked.reset()
+		p.cameras.shots, p.cameras.settled = nil, false
+	}
 }
 
 func (p *Plugin) begin(t systems.Tick) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/replay/internal/tape"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -48,6 +49,10 @@ func (p *Plugin) Open(a *app.App) error {
 	p.journal.Handle(rewindKind, func(data []byte) { p.player.repeatRewind(data) })
 	p.journal.Handle(journal.BreakKind, func(reason []byte) {
 		p.player.fail(fmt.Errorf("it cannot be replayed past tick %d, for the reason %.200q", a.Systems.Clock().Tick, reason))
+	})
+	stage.Of(a.World).Keep(func() func() {
+		budget := p.history.budget
+		return func() { p.history, p.travel, p.journal.Held = history{budget: budget}, travel{}, false }
 	})
 	p.register()
 	return nil

@@ -63,7 +63,7 @@ func (rt *runtime) promiseOf(future registry.Awaitable) goja.Value {
 // Start is for [registry.Start].
 func (c *callable) Start(args ...any) *registry.Future[any] {
 	rt, s, result := c.rt, *c.scope, &registry.Future[any]{}
-	if rt.plugin.closed || c.over() {
+	if rt.plugin.closed || c.over() || rt.silent(c.scope) {
 		result.Settle(c.Call())
 		return result
 	}

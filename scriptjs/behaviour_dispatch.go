@@ -33,8 +33,9 @@ func (b *behaviours) tick(systems.Tick) {
 }
 
 func (b *behaviours) update(systems.Tick) {
-	b.reached[updateHook] = ""
-	b.settle(true)
+	if b.reached[updateHook] = ""; !b.plugin.editing() {
+		b.settle(true)
+	}
 }
 
 // schedule adds a class's system between those of its neighbours.
@@ -83,7 +84,7 @@ func (b *behaviours) catchUp(kind int, until *class, t systems.Tick) {
 }
 
 func (b *behaviours) run(kind int, c *class, t systems.Tick) {
-	if b.reached[kind] = c.source; len(c.simulated)+len(c.local) == 0 {
+	if b.reached[kind] = c.source; len(c.simulated)+len(c.local) == 0 || b.plugin.editing() {
 		return
 	}
 	d, rt := &b.batch, b.plugin.rt

@@ -247,7 +247,7 @@ type callable struct {
 
 // Ended is for [registry.Ended]. A function that a reload may yet bring back has not.
 func (c *callable) Ended() bool {
-	return c.over() && (c.scope.module == nil || !c.scope.module.onTrial)
+	return c.rt.ended || c.over() && (c.scope.module == nil || !c.scope.module.onTrial)
 }
 
 // Call implements [registry.Callable]. Once the function has reached a limit,
@@ -265,7 +265,7 @@ func (c *callable) call(args []any, wanted bool) (result any, err error) {
 	rt := c.rt
 	if rt.plugin.closed {
 		return nil, errNotOpen
-	} else if c.over() {
+	} else if c.over() || rt.silent(c.scope) {
 		return nil, nil
 	}
 	rt.checkDepth()

@@ -136,6 +136,9 @@ func (rt *runtime) report(f *failure) {
 	if len(f.frames) > 0 {
 		key = fmt.Sprint(f.frames, f.runaway)
 	}
+	if faulted := rt.plugin.stage.Faulted; faulted != nil && rt == rt.plugin.rt && !rt.reported[key].current {
+		faulted()
+	}
 	switch last := rt.reported[key]; {
 	case last.current:
 	case last.text == f.Error():

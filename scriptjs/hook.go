@@ -37,6 +37,9 @@ func (rt *runtime) newHook(v goja.Value, where string, presenting bool) *hook {
 
 // fire calls a hook. An exception does not stop it, but reaching a limit does.
 func (rt *runtime) fire(h *hook, args ...goja.Value) {
+	if rt.silent(h.scope) || h.scope.presenting && rt.plugin.editing() && h.scope.ofGame() {
+		return
+	}
 	rt.origin = h.origin
 	if f := rt.call(h.scope, rt.plugin.limits.call, h.fn, nil, args...); f != nil {
 		h.stopped = h.stopped || f.runaway

@@ -18,6 +18,7 @@ type evaluation struct {
 	err     error
 	promise *goja.Object // nil unless it had to wait
 
+	tool     bool // it extends an editor
 	running  bool // its top-level code, up to the first await
 	finished bool
 	retired  bool // a reload has replaced it, and what it set up has ended
@@ -45,7 +46,7 @@ func (rt *runtime) enter(m *loader.Module) *evaluation {
 func (rt *runtime) evaluationOf(m *loader.Module) *evaluation {
 	ev := rt.modules[m]
 	if ev == nil {
-		ev = &evaluation{id: m.ID, source: m, module: rt.vm.NewObject()}
+		ev = &evaluation{id: m.ID, source: m, module: rt.vm.NewObject(), tool: rt.isTool(m)}
 		rt.modules[m] = ev
 		put(ev.module, "exports", rt.vm.NewObject())
 		ev.err = rt.runModule(ev)
@@ -79,7 +80,7 @@ func (rt *runtime) runModule(ev *evaluation) error {
 	done := func(goja.FunctionCall) goja.Value {
 		if ev.finished = true; rt.reloads.attempt == nil {
 			rt.dropUndeclared()
-			rt.reloads.settleRules()
+			rt.plugin.settleRules()
 		}
 		return goja.Undefined()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/guard"
 	"github.com/carina-engine/carina/scriptjs/internal/loader"
@@ -27,13 +28,16 @@ func Script(id asset.ID) Behaviour { return Behaviour{Source: id} }
 // Plugin runs an App's scripts. It starts an interpreter when the first one
 // needs it.
 type Plugin struct {
-	app        *app.App
-	limits     limits
-	loader     *loader.Loader
-	behaviours *behaviours
-	rt         *runtime // nil until a script runs
-	closed     bool
-	interpret  bool // no system is compiled
+	app         *app.App
+	limits      limits
+	loader      *loader.Loader
+	behaviours  *behaviours
+	rt          *runtime // nil until a script runs
+	closed      bool
+	stage       *stage.Stage
+	parking     parking
+	settleRules func() // takes back what withdrawn code gave to services
+	interpret   bool   // no system is compiled
 }
 
 type limits struct {
@@ -44,6 +48,8 @@ type limits struct {
 // Open implements [app.Plugin].
 func (p *Plugin) Open(a *app.App) error {
 	*p = Plugin{app: a, loader: loader.New(a.Assets), limits: limits{guard.MaxCallTime, 10 * time.Second, guard.MaxBytes}}
+	p.stage, p.parking = stage.Of(a.World), parking{plugin: p, tools: map[asset.ID]bool{}, defined: map[string]*definition{}}
+	p.stage.Scripts = &p.parking
 	registry.ComponentAs[Behaviour](a.Registry, "Script").
 		Doc("Attaches the class that a module exports by default.").
 		Check(func(b *Behaviour) error {
@@ -82,10 +88,15 @@ func (p *Plugin) Open(a *app.App) error {
 		p.behaviours.retireGone(false)
 	})
 	a.Systems.Add(systems.FrameUpdate, "scriptjs.update", p.behaviours.update)
-	a.Systems.Add(systems.FrameUpdate, "scriptjs.onFrame", running(func(rt *runtime, t systems.Tick) {
-		p.behaviours.catchUp(updateHook, nil, t)
-		rt.runOnFrame(t)
-	}))
+	a.Systems.Add(systems.FrameUpdate, "scriptjs.onFrame", func(t systems.Tick) {
+		if p.rt != nil {
+			p.behaviours.catchUp(updateHook, nil, t)
+			p.rt.runOnFrame(t)
+		}
+		if rt := p.parking.parked; rt != nil {
+			rt.runOnFrame(t)
+		}
+	})
 	return nil
 }
 
@@ -93,6 +104,9 @@ func (p *Plugin) Open(a *app.App) error {
 func (p *Plugin) Close() error {
 	if p.rt != nil && !p.closed {
 		p.rt.watchdog.Close()
+	}
+	if rt := p.parking.parked; rt != nil && !p.closed {
+		rt.watchdog.Close()
 	}
 	p.closed = true
 	return nil
@@ -115,6 +129,7 @@ func (p *Plugin) Run(id asset.ID) error {
 		return err
 	}
 	rt := p.runtime()
+	p.parking.noteEntry(m)
 	var failures []error
 	outer := rt.collected
 	rt.collected, rt.origin = &failures, m.Name

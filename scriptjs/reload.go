@@ -28,8 +28,6 @@ type reloads struct {
 	systems    []*declaredSystem
 	edited     map[*node]bool // by the last reload
 	attempt    *attempt       // nil except during a reload
-
-	settleRules func() // takes back what withdrawn code gave to services
 }
 
 // attempt is what a reload must put back if the new code throws.
@@ -138,7 +136,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 	if f := rt.do(&rt.tickScope, rt.plugin.limits.startUp, func() {
 		rt.dropUndeclared()
 		rt.settleSystems(err != nil, rt.settleComponents(err != nil), ranks)
-		r.settleRules()
+		rt.plugin.settleRules()
 	}); f != nil {
 		rt.report(f)
 	}

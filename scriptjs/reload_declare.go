@@ -33,12 +33,9 @@ func (rt *runtime) installReloading() {
 		named: map[string]*declaration{}, added: map[addition][]*declaration{},
 		sites: map[asset.ID][]*site{}, components: map[string]*definition{}, edited: map[*node]bool{},
 	}
-	rt.reloads.settleRules = rt.registry.TrackAuthors(func() registry.Author {
-		if ev := rt.scope.module; ev != nil && (rt.scope.top || ev.running) {
-			return author{rt, ev}
-		}
-		return nil
-	})
+	if p := rt.plugin; p.settleRules == nil {
+		p.settleRules = rt.registry.TrackAuthors(p.author)
+	}
 	plain, _ := rt.prototypes.node.Get("add").Export().(native)
 	rt.define(rt.prototypes.node, "add", func(call goja.FunctionCall) goja.Value {
 		if n, ok := handlerOf(call.This).(*node); ok && rt.declaring() {
@@ -142,6 +139,14 @@ func (rt *runtime) destroyNode(n *node) {
 type author struct {
 	rt *runtime
 	ev *evaluation
+}
+
+// author returns the top-level code that is running, or nil.
+func (p *Plugin) author() registry.Author {
+	if rt := p.rt; rt != nil && rt.scope.module != nil && (rt.scope.top || rt.scope.module.running) {
+		return author{rt, rt.scope.module}
+	}
+	return nil
 }
 
 // Withdrawn implements [registry.Author].

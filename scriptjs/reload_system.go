@@ -65,6 +65,10 @@ type definition struct {
 func (rt *runtime) defineComponent(name string, fields []registry.Prop) error {
 	r := &rt.reloads
 	old := r.components[name]
+	if earlier := rt.plugin.parking.defined[name]; old == nil && earlier != nil {
+		old = new(*earlier)
+		r.components[name] = old
+	}
 	if old == nil || old.by == nil || !old.by.retired {
 		_, err := rt.registry.Define(name, fields...)
 		if err == nil {

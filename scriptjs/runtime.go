@@ -26,6 +26,8 @@ type runtime struct {
 	vm       *goja.Runtime
 	watchdog *guard.Watchdog
 
+	ended bool // it was that of a play which has stopped
+
 	depth      int           // of calls from Go
 	trampoline goja.Callable // runs body
 	body       func()

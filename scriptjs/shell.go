@@ -19,6 +19,7 @@ type Shell struct {
 	plugin    *Plugin
 	variables map[string]goja.Value
 	evaluate  goja.Callable
+	rt        *runtime // that those are of
 }
 
 // NewShell returns a shell without variables.
@@ -49,6 +50,10 @@ func (s *Shell) Eval(code string) (result string, err error) {
 }
 
 func (s *Shell) run(rt *runtime, code string, names []string) string {
+	if s.rt != rt { // an editor has another for each play
+		s.rt, s.evaluate = rt, nil
+		clear(s.variables)
+	}
 	if s.evaluate == nil {
 		bind, err := rt.vm.RunString(`(function () { with (arguments[0]) with (arguments[1]) return eval(arguments[2]); })`)
 		rethrow(err)

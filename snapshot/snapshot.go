@@ -24,6 +24,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/stage"
 )
 
 type policy uint8
@@ -98,10 +99,12 @@ func (s *Snapshot) Hash() uint64 {
 
 // New returns the store of a world.
 func New(w *ecs.World) *Store {
-	return &Store{
+	s := &Store{
 		world: w, all: ecs.NewQuery(w), policies: map[ecs.ID]policy{}, codecs: map[reflect.Type]*codec{},
 		shapes: map[reflect.Type]*shape{}, evolution: newEvolution(),
 	}
+	Local[stage.Stage](s) // a scheduler makes it, also without an App
+	return s
 }
 
 // Derived declares that T is worked out from saved data. A restore zeroes

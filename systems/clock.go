@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	hosted "github.com/carina-engine/carina/internal/stage"
 )
 
 // MaxTicksPerFrame bounds the catching up in one frame. Beyond it game time
@@ -78,6 +80,8 @@ func (s *Scheduler) Step(elapsed time.Duration) error {
 // tick, and a frame that shows it.
 func (s *Scheduler) StepTick() error { return s.frame(float64(wholeTick), s.tickSeconds()) }
 
+func (s *Scheduler) running() bool { return !s.pace.paused && s.play.Mode == hosted.Running }
+
 func (s *Scheduler) tickSeconds() float64 { return 1 / float64(s.pace.rate) }
 
 func (s *Scheduler) frame(units, realSeconds float64) error {
@@ -91,10 +95,12 @@ func (s *Scheduler) frame(units, realSeconds float64) error {
 	s.runGap(false)
 	p := &s.pace
 	shown := p.owed // the time that frames show, from the last tick's end
-	if !p.paused {
+	if s.running() {
 		p.owed = min(p.owed+int64(min(units*p.scale, float64(2*MaxTicksPerFrame*wholeTick))), MaxTicksPerFrame*wholeTick)
+	} else if s.play.Mode != hosted.Running {
+		p.owed = 0 // an editor shows the last tick itself
 	}
-	for p.forced > 0 || p.owed > 0 && !p.paused {
+	for p.forced > 0 && s.play.Mode != hosted.Editing || p.owed > 0 && s.running() {
 		if p.forced > 0 {
 			p.forced--
 		} else {

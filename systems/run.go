@@ -145,7 +145,10 @@ func (s *Scheduler) runAlone(sys *system, now time.Duration) time.Duration {
 	if sys.declared {
 		s.world.Freeze(&sys.access)
 	}
+	guest := s.play.Guest
+	s.play.Guest = guest || sys.guest
 	now = sys.call(0, now)
+	s.play.Guest = guest
 	if sys.declared {
 		s.world.Thaw()
 	}

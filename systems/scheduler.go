@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina/ecs"
+	hosted "github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -23,6 +24,7 @@ type Scheduler struct {
 
 	clock  *Clock
 	pace   pace
+	play   *hosted.Play
 	frames uint64
 	epoch  time.Time
 
@@ -41,7 +43,7 @@ type Scheduler struct {
 func New(w *ecs.World) *Scheduler {
 	s := &Scheduler{
 		world: w, byName: map[string]*system{}, epoch: time.Now(),
-		clock: ecs.Resource[Clock](w), pace: pace{rate: 60, scale: 1},
+		clock: ecs.Resource[Clock](w), pace: pace{rate: 60, scale: 1}, play: &hosted.Of(w).Play,
 	}
 	s.pool.resize(0)
 	return s

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina/ecs"
+	hosted "github.com/carina-engine/carina/internal/stage"
 )
 
 // Tick is what a system gets each time it runs, in a tick or in a frame.
@@ -91,6 +92,7 @@ type system struct {
 	access        ecs.Access
 	declared      bool
 	removed       bool
+	guest         bool // it is a frame system of the game's own
 
 	own      lane
 	spreader spreader
@@ -117,7 +119,7 @@ func (l *lane) init(w *ecs.World) {
 }
 
 func newSystem(owner *Scheduler, stage Stage, name string, run func(Tick)) *system {
-	s := &system{owner: owner, name: name, stage: stage, run: run, stream: hashName(name)}
+	s := &system{owner: owner, name: name, stage: stage, run: run, stream: hashName(name), guest: owner.play.Guest && !stage.IsTick()}
 	s.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", name))
 	s.own.init(owner.world)
 	s.last.System, s.last.Stage = name, stage
@@ -148,7 +150,7 @@ func (s *system) wanted() bool {
 			return false
 		}
 	}
-	return !s.removed
+	return !s.removed && !(s.guest && s.owner.play.Mode == hosted.Editing)
 }
 
 // call runs the system once, from start, and returns when it ended.

@@ -29,6 +29,8 @@ type Stage struct {
 	// and frees the pointer. Without it, the mouse over Rect is the game's, whatever tool
 	// widget lies there, unless that is a popup or a dialog.
 	Deaf bool
+
+	Play
 }
 
 // Of returns a world's Stage.
