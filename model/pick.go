@@ -19,10 +19,10 @@ func (p *Plugin) openPicking() {
 		for c := range models.Chunks() {
 			all, places := models.Columns(c)
 			for i, e := range c.Entities() {
-				if all[i].Hidden || !s.Counts(e) {
+				if all[i].Hidden {
 					continue
 				}
-				if f, _ := p.loader.fileOf(e); f != nil { // the loader reports a fault
+				if f, _ := p.loader.fileOf(e); f != nil && s.Counts(e) { // the loader reports a fault
 					p.castAt(s, e, f, all[i].Part, places[i].Affine)
 				}
 			}
@@ -45,7 +45,18 @@ func (p *Plugin) castAt(s *pick.Search, e ecs.Entity, f *prefab.Prefab, only int
 	f.Place(pose, posture)
 	for i := range f.Parts {
 		if part := &f.Parts[i]; part.Is(only) && part.Level == 0 && (!mix.AtRest() || s.Reaches(part.Bounds.Transform(place))) {
-			s.Mesh(e, part.Batch.Mesh, f.Deformed(part, posture, pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
+			s.Mesh(p.ownerOf(s, e, part), part.Batch.Mesh, f.Deformed(part, posture, pose.Weights), place.Mul(posture.Parts[i]), part.Batch.Material.DoubleSided)
 		}
 	}
+}
+
+// ownerOf returns what a part of a model counts as in a search.
+func (p *Plugin) ownerOf(s *pick.Search, e ecs.Entity, part *prefab.Part) ecs.Entity {
+	u := p.nodes.unpacker
+	if state := u.of(e); s.Nodes && state != nil {
+		if i, ok := state.find(part.Joint()); ok && u.object(e, &state.Entries[i]) != nil {
+			return state.Entries[i].Entity
+		}
+	}
+	return e
 }

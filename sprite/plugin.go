@@ -81,6 +81,7 @@ func (p *Plugin) Open(a *app.App) (err error) {
 	p.looks.open(w)
 	p.batcher.open(w)
 	p.tiler.open(w)
+	p.openPicking()
 	p.register(a.Registry)
 	a.Systems.Add(systems.TickAnimation, "sprite.flip", p.flip)
 	a.Systems.Add(systems.Frame2D, "sprite.draw", p.draw)
@@ -93,7 +94,9 @@ func (p *Plugin) draw(t systems.Tick) {
 	p.updateMaps()
 	camera, drawn := p.camera()
 	st := stage.Of(p.app.World)
-	if !p.builder.Active() || st.No2D {
+	// A tool's camera shows one of the two worlds.
+	tool2D := p.Cameras.Has(st.Camera)
+	if !p.builder.Active() || st.No2D || !st.Camera.IsZero() && !tool2D {
 		return
 	}
 	flat, surface := p.builder.Flat()
@@ -105,7 +108,7 @@ func (p *Plugin) draw(t systems.Tick) {
 	}
 	if v.move(part.Min); camera != nil {
 		_, has3D := p.render.ActiveCamera()
-		flat.Alone, flat.Background = !has3D, drawlist.Premultiplied(geom.RGB(camera.Background.R, camera.Background.G, camera.Background.B), false)
+		flat.Alone, flat.Background = !has3D || tool2D, drawlist.Premultiplied(geom.RGB(camera.Background.R, camera.Background.G, camera.Background.B), false)
 	}
 	if camera != nil || st.Framed() {
 		flat.Bounds, flat.Design, flat.World = v.bounds, v.design, v.world

@@ -10,12 +10,20 @@ import (
 )
 
 // Sources is a local resource. World transforms are current when its functions are called.
-type Sources struct{ List []func(*Search) }
+type Sources struct {
+	List []func(*Search)
+	// Flat is for the 2D world. Its sources only serve a Visit, from back to front, with meshes in the XY plane.
+	Flat []func(*Search)
+}
 
 // Search is a ray, and the nearest hit so far.
 type Search struct {
 	Ray    geom.Ray
 	Counts func(ecs.Entity) bool // false for what the ray passes through
+	// Nodes makes a mesh of a model count as the object of its node, if it has one. Counts still gets the model.
+	Nodes bool
+	// Visit, if it is set, gets every mesh that counts, and there is no ray. It may keep the positions.
+	Visit func(e ecs.Entity, m *drawlist.Mesh, positions []geom.Vec3, place geom.Affine)
 
 	Entity   ecs.Entity // zero until there is a hit
 	Distance float32    // the farthest to look, until then
@@ -24,6 +32,9 @@ type Search struct {
 
 // Reaches reports whether something within a sphere could be the next hit.
 func (s *Search) Reaches(bounds geom.Sphere) bool {
+	if s.Visit != nil {
+		return true
+	}
 	distance, ok := s.Ray.HitSphere(bounds)
 	return ok && distance < s.Distance
 }
@@ -32,6 +43,9 @@ func (s *Search) Reaches(bounds geom.Sphere) bool {
 // unless both is set.
 func (s *Search) Mesh(e ecs.Entity, m *drawlist.Mesh, positions []geom.Vec3, place geom.Affine, both bool) {
 	if m.Primitive != drawlist.Triangles {
+		return
+	} else if s.Visit != nil {
+		s.Visit(e, m, positions, place)
 		return
 	}
 	// The direction keeps the length that it gets in the mesh's space, so distances stay those of the world.
