@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/inspector"
 	"github.com/carina-engine/carina/editor/internal/outline"
 	"github.com/carina-engine/carina/editor/internal/shell"
+	"github.com/carina-engine/carina/editor/internal/viewport"
 )
 
 // openPanes puts the frame and the panes on the screen.
@@ -16,6 +17,7 @@ func openPanes(c *core.Core) (*shell.Shell, error) {
 		return nil, err
 	}
 	return s, errors.Join(
+		viewport.Open(c, s),
 		outline.Open(c, s),
 		inspector.Open(c, s),
 	)

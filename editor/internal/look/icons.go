@@ -52,6 +52,7 @@ var icons = map[string]drawing{
 	"scale":  {plain, "box* 1.5 9.5 6.5 14.5; shape* 9.5 1.5 14.5 1.5 14.5 6.5; pen 1.6; line 8 8 12.5 3.5"},
 	"snap":   {plain, "pen 3; arc 8 8.5 4.5 0 180; pen 1; box* 2.5 6.5 4.5 8.5; box* 11.5 6.5 13.5 8.5; box~ 2.5 2.5 4.5 4.5; box~ 11.5 2.5 13.5 4.5"},
 	"grid":   {plain, "box 1.5 1.5 13.5 13.5; line 5.5 2 5.5 13; line 9.5 2 9.5 13; line 2 5.5 13 5.5; line 2 9.5 13 9.5"},
+	"2d":     {plain, "pen 1.4; arc 4.3 6.3 2.3 180 400; line 6.1 7.8 2 12 7 12; line 10.5 4 9.5 4 9.5 12 10.5 12; arc 10.5 8 4 270 450"},
 	"local":  {plain, cube},
 	"world":  {plain, "ring 8 8 6.5; oval 8 8 2.8 6.5; line 2.3 5.5 13.7 5.5; line 2.3 10.5 13.7 10.5"},
 	"focus":  {plain, "line 1.5 5.5 1.5 1.5 5.5 1.5; line 10.5 1.5 14.5 1.5 14.5 5.5; line 14.5 10.5 14.5 14.5 10.5 14.5; line 5.5 14.5 1.5 14.5 1.5 10.5; ring* 8 8 2"},
