@@ -34,7 +34,7 @@ func (v *viewport) drawGrid(canvas *render.Canvas) {
 	for rank := range 3 {
 		power := math.Floor(level) + float64(rank)
 		spacing, fineness := float32(math.Pow(10, power)), float32(level-power)
-		alpha, radius := 0.22*(1-geom.Clamp(fineness, -1, 1)), min(gridLines*spacing, 16*size)
+		alpha, radius := 0.34*(1-max(fineness, fineness/2, -0.5)), min(gridLines*spacing, 16*size)
 		for k := range 2 {
 			along, across := (normal+1+k)%3, axes[(normal+2-k)%3]
 			center := middle.Dot(across)
