@@ -169,7 +169,7 @@ func TestTestsThatCannotRun(t *testing.T) {
 }
 
 func TestTheScriptGamesPassTheirTests(t *testing.T) {
-	for _, args := range [][]string{{"../../examples/script"}, {"../../examples/controls"}, {"../../examples/save"}, {"../../examples/level"}, {"../../examples/keyframes"}, {"../../examples/pathfinding"}, {"../../examples/sprites"}, {"../../examples/sound"}, {"../../examples/particles"}, {"../../examples/video"}, {"../../examples/character"}, {"../../examples/platformer"}, {"../../examples/guards"}, {"../../examples/widgets"}, {"../../examples/netchat"}, {"../../games/showroom"}, {"../../games/rally"}, {"../../games/flock", "--set=birds=2000"}} {
+	for _, args := range [][]string{{"../../examples/script"}, {"../../examples/controls"}, {"../../examples/save"}, {"../../examples/level"}, {"../../examples/keyframes"}, {"../../examples/pathfinding"}, {"../../examples/sprites"}, {"../../examples/sound"}, {"../../examples/particles"}, {"../../examples/video"}, {"../../examples/character"}, {"../../examples/platformer"}, {"../../examples/guards"}, {"../../examples/widgets"}, {"../../examples/netchat"}, {"../../games/showroom"}, {"../../games/rally"}, {"../../games/comet"}, {"../../games/flock", "--set=birds=2000"}} {
 		if status, out, log := command(append([]string{"test"}, args...)...); status != 0 {
 			t.Errorf("%s: status %d:\n%s%s", args[0], status, out, log)
 		}

@@ -18,7 +18,7 @@ onTick(() => {
     shot.destroy();
     if (foe.Foe.health > 0) {
       foe.Sprite.color = "#ff5040";
-      foe.tween({ color: "#ffffff" }, 0.2);
+      foe.tween({ Sprite: { color: "#ffffff" } }, 0.2);
       audio.play("sounds:hit.wav");
     } else {
       round.score += foe.Foe.points;
@@ -32,7 +32,7 @@ onTick(() => {
   const ship = lookup("/game/ship");
   if (!ship) return;
   const safe = time.now < round.safeUntil;
-  ship.hidden = safe && time.tick % 12 < 4;
+  ship.Sprite.hidden = safe && time.tick % 12 < 4;
   const hazard = query("Hazard", "Transform").find((it) => it.position.distance(ship.position) < it.Hazard.radius + 4);
   if (safe || !hazard) return;
   hazard.destroy();

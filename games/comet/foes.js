@@ -1,4 +1,4 @@
-import { audio, component, lookup, random, spawn, system } from "carina";
+import { audio, color, component, lookup, random, spawn, system } from "carina";
 import { HEIGHT, WIDTH } from "./space.js";
 
 component("Hazard", { radius: 3 });
@@ -7,7 +7,7 @@ component("Gun", { wait: 1 });
 
 /** @param {string} name @param {number} frameSize @param {number} count */
 const look = (name, frameSize, count) => ({ texture: `textures:${name}.png`, frameSize, count, nearest: true, order: 1 });
-const tail = { rate: 90, lifetime: 0.6, outward: 7, shape: /** @type {const} */ ("point"), size: 14, endSize: 2, color: "#3f9fff", additive: true };
+const tail = { rate: 90, lifetime: 0.6, velocity: [0, 7, 0], spread: 3, size: 14, endSize: 2, color: color("#3f9fff"), additive: true };
 
 const kinds = [
   { perSecond: 0.9, speed: 45, parts: { ...look("rock", 32, 16), Hazard: { radius: 12 }, Foe: { health: 3, points: 10 } } },

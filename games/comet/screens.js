@@ -4,7 +4,7 @@ import { HEIGHT, WIDTH } from "./space.js";
 
 const GOLD = "#ffd866";
 
-/** @param {string} text @param {number} y @param {number} size */
+/** @param {string} text @param {number} y @param {number} size @param {import("carina").ColorLike} color */
 function say(text, y, size, color = "#ffffff") {
   draw.text(text, WIDTH / 2, y, size, color, { align: "center", outline: size / 12 });
 }
