@@ -14,6 +14,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/cmdline"
 	"github.com/carina-engine/carina/locale"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/replay"
@@ -80,14 +81,14 @@ func (k *kit) hold(chord string, level float32) {
 
 func (k *kit) wantLine(want string) {
 	k.t.Helper()
-	if got := k.view.line.Text(); got != want {
+	if got := k.view.Box.Text(); got != want {
 		k.t.Errorf("the line is %q, want %q", got, want)
 	}
 }
 
 func (k *kit) wantEnd(lines ...string) {
 	k.t.Helper()
-	if got, want := k.view.log.Text(), strings.Join(lines, "\n"); !strings.HasSuffix("\n"+got, "\n"+want) {
+	if got, want := k.view.Log.Text(), strings.Join(lines, "\n"); !strings.HasSuffix("\n"+got, "\n"+want) {
 		k.t.Errorf("the log is\n%s\nand should end in\n%s", got, want)
 	}
 }
@@ -97,14 +98,14 @@ func TestItCostsNothingUntilItIsShown(t *testing.T) {
 	k.app.Log.Warn("early")
 	fmt.Fprintln(k.app.Stdout, "[colour='FFFF0000']printed")
 	k.keys("a", "leftshift+grave")
-	if n := k.gui.Stats().Widgets; n != 0 || k.session != nil {
-		t.Errorf("there are %d widgets, and the session is %v", n, k.session)
+	if n := k.gui.Stats().Widgets; n != 0 || k.line.Session != nil {
+		t.Errorf("there are %d widgets, and the session is %v", n, k.line.Session)
 	}
 	k.keys("grave")
 	k.wantLine("")
 	const both = "warning: early\n[colour='FFFF0000']printed\n"
-	if !strings.HasPrefix(k.view.log.Text(), both) || k.out.String() != both {
-		t.Errorf("it shows %q, and the terminal %q", k.view.log.Text(), k.out.String())
+	if !strings.HasPrefix(k.view.Log.Text(), both) || k.out.String() != both {
+		t.Errorf("it shows %q, and the terminal %q", k.view.Log.Text(), k.out.String())
 	}
 	k.frames(10)
 	if r := k.view.root.Rect(); r != (gui.Rect{Width: 1280, Height: 360}) {
@@ -122,10 +123,10 @@ func TestCommandsAreAnswered(t *testing.T) {
 	k.input.SetClipboard("1\r\nincr x\r\nset")
 	k.keys("'if 1 {", "enter", "leftctrl+c", "leftctrl+l", "'set x ", "leftctrl+v")
 	k.wantLine("set")
-	if got, want := k.view.log.Text(), "/箱> set x 1\n1\n/箱> incr x\n2"; got != want {
+	if got, want := k.view.Log.Text(), "/箱> set x 1\n1\n/箱> incr x\n2"; got != want {
 		t.Errorf("after a paste it shows %q, want %q", got, want)
 	}
-	if k.session.Trusted() {
+	if k.line.Session.Trusted() {
 		t.Error("a line that scripts can write in is trusted")
 	}
 }
@@ -228,26 +229,8 @@ func TestAReplayRepeatsItsCommands(t *testing.T) {
 		t.Errorf("made: %v, with %d widgets", made, k.gui.Stats().Widgets)
 	}
 	k.SetVisible(true)
-	k.entered = []string{"exists /made"}
-	k.frames(1)
+	k.view.Box.SetText("exists /made")
+	k.keys("enter")
 	k.wantEnd("1")
 }
 
-func TestTheBacklogKeepsTheNewestInTheirTones(t *testing.T) {
-	var b backlog
-	for i := range 2 * keptLines {
-		fmt.Fprintln(&b, i)
-	}
-	fmt.Fprint(&b, "error: a\n  at b\n")
-	fmt.Fprint(&b, "warning: c\n")
-	fmt.Fprint(&b, strings.Repeat("字", longestLine))
-	var got []piece
-	b.drain(func(p piece) { got = append(got, p) })
-	want := []piece{
-		{"9999\n", plain, false}, {"error: a\n", failure, true}, {"  at b\n", failure, true}, {"warning: c\n", warning, true},
-		{strings.Repeat("字", longestLine/3) + "…\n", plain, false},
-	}
-	if len(got) != keptLines || !slices.Equal(got[keptLines-len(want):], want) {
-		t.Errorf("it kept %d pieces, which end in %.40v", len(got), got[len(got)-len(want):])
-	}
-}

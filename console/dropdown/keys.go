@@ -30,7 +30,7 @@ func (p *Plugin) intercept(e input.Raw) bool {
 		return true
 	case !p.visible || strings.HasPrefix(e.Control, "mouse:"):
 		return false
-	case !p.view.alive() || strings.Contains(e.Control, ":"):
+	case !p.view.Alive() || strings.Contains(e.Control, ":"):
 		return true
 	}
 	return p.handle(e)
@@ -51,7 +51,7 @@ func isFunctionKey(name string) bool {
 
 // handle reports whether it has dealt with a key, which the line otherwise gets.
 func (p *Plugin) handle(e input.Raw) bool {
-	log, line := p.view.log, p.view.line
+	log, line := p.view.Log, p.view.Box
 	switch key := e.Stroke.Key; {
 	case key == "escape":
 		p.SetVisible(false)
@@ -63,36 +63,13 @@ func (p *Plugin) handle(e input.Raw) bool {
 		return false
 	case e.Kind != input.RawText && key == "":
 		if e.Ctrl && e.Control == "l" {
-			p.view.clear()
+			p.view.Clear()
 		}
 	default:
 		if !line.Focused() {
 			line.Focus()
 		}
-		return p.edit(e.Stroke)
-	}
-	return true
-}
-
-// edit does what a line of a console does, and an edit box does not.
-func (p *Plugin) edit(s input.Stroke) bool {
-	switch line := p.view.line; {
-	case s.Key == "enter":
-		p.enter()
-	case s.Key == "tab":
-		p.complete()
-	case s.Key == "up":
-		line.SetText(p.history.step(1, line.Text()))
-	case s.Key == "down":
-		line.SetText(p.history.step(-1, line.Text()))
-	case s.Key == "copy" && line.SelectedText() == "":
-		line.SetText("")
-		p.begun, p.history.back = "", 0
-		p.prompt()
-	case s.Key == "paste" && strings.Contains(strings.TrimRight(s.Text, "\r\n"), "\n"):
-		p.paste(s.Text)
-	default:
-		return false
+		return p.line.Edit(e.Stroke)
 	}
 	return true
 }

@@ -4,8 +4,6 @@ package dropdown
 
 import (
 	"fmt"
-	"io"
-	"log/slog"
 	"strings"
 
 	"github.com/carina-engine/carina/app"
@@ -13,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/cmdline"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
@@ -35,12 +34,9 @@ type Plugin struct {
 	toggled           bool   // the last key was the console's own, so its text is not to be typed
 	cancel            func() // ends the interception of input; nil until Attach
 
-	backlog backlog
+	backlog cmdline.Backlog
 	view    view
-	session *console.Session // nil until it is first shown
-	history history
-	begun   string   // the lines of a command that is not complete
-	entered []string // lines that wait for the frame's start
+	line    *cmdline.Line // nil until it is first shown
 }
 
 // Open implements [app.Plugin].
@@ -63,9 +59,8 @@ func (p *Plugin) Open(a *app.App) (err error) {
 // Attach makes the key work, and copies what goes to the App's Log and Stdout from
 // now on. A carina.Game calls it when it opens a window, and so does showing the console.
 func (p *Plugin) Attach() {
-	if a := p.app; p.cancel == nil {
-		a.Log = slog.New(slog.NewMultiHandler(a.Log.Handler(), app.NewLog(&p.backlog).Handler()))
-		a.Stdout = io.MultiWriter(&p.backlog, a.Stdout)
+	if p.cancel == nil {
+		p.backlog.Follow(p.app)
 	} else {
 		p.cancel()
 	}
@@ -95,11 +90,9 @@ func (p *Plugin) SetVisible(on bool) {
 		p.view.hide()
 		return
 	}
-	if p.Attach(); p.session == nil {
-		p.session = p.console.NewSession()
-		p.session.Out, p.session.Viewer = &p.backlog, true
-		p.history.load(p.HistoryFile)
-		p.say("Type help for the commands, and Tab to complete. Escape closes this.", faint)
+	if p.Attach(); p.line == nil {
+		p.line = cmdline.NewLine(p.console, p.app.Registry, &p.view.View, &p.backlog, p.HistoryFile)
+		p.backlog.Say("Type help for the commands, and Tab to complete. Escape closes this.", cmdline.Faint)
 	}
 	p.show()
 }
@@ -109,7 +102,7 @@ func (p *Plugin) show() {
 		p.visible = false
 		p.app.Log.Error("the console cannot be shown: " + err.Error())
 	}
-	p.prompt()
+	p.line.Prompt()
 }
 
 // Key returns the name of the key that shows and hides the console, which is "grave" at first.
@@ -150,16 +143,14 @@ func (p *Plugin) register() {
 
 // update runs commands between ticks, as a remote client's are, and shows what has been printed.
 func (p *Plugin) update(t systems.Tick) {
-	lines := p.entered
-	p.entered = nil
-	for _, line := range lines {
-		p.run(line)
+	if p.line != nil {
+		p.line.Run()
 	}
-	if p.visible && !p.view.alive() { // the game has cleared /gui
+	if p.visible && !p.view.Alive() { // the game has cleared /gui
 		p.show()
 	}
 	if p.visible {
-		p.backlog.drain(p.view.print)
+		p.backlog.Drain(p.view.Print)
 		p.view.slide(t.RealDt)
 	}
 }

@@ -2,10 +2,9 @@ package dropdown
 
 import (
 	"errors"
-	"strings"
 
-	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/cmdline"
 )
 
 const (
@@ -15,28 +14,12 @@ const (
 	slideSeconds = 0.12 // to come down
 )
 
-// inks holds the colour of each tone. The console is dark in any theme.
-var inks = [...]geom.Color{
-	plain:   geom.RGBA(0.91, 0.92, 0.94, 1),
-	faint:   geom.RGBA(0.62, 0.65, 0.71, 1),
-	echo:    geom.RGBA(0.55, 0.74, 1, 1),
-	warning: geom.RGBA(1, 0.8, 0.35, 1),
-	failure: geom.RGBA(1, 0.46, 0.46, 1),
-}
-
 // A view is the console's widgets.
 type view struct {
+	cmdline.View
 	root   gui.Widget
-	log    gui.TextArea
-	prompt gui.Label
-	line   gui.EditBox
-
 	hidden float32 // the share of it that is still above the window
-	// The break after the last line waits for the next, or the log would end in an empty one.
-	ended, begun bool
 }
-
-func (v *view) alive() bool { return v.log.Alive() && v.prompt.Alive() && v.line.Alive() }
 
 // part creates a widget with properties, given as names and values, unless there was an error before.
 func part[H gui.Handle](err *error, parent gui.Handle, name, skinType string, properties ...string) (h H) {
@@ -60,18 +43,18 @@ func (v *view) build(screen gui.Widget) (err error) {
 	v.root = part[gui.Widget](&err, screen, rootName, "Static",
 		"FrameEnabled", "false", "WindowColour", "EE101318", "ModalColour", clear, "Topmost", "true")
 	column := part[gui.Column](&err, v.root, "column", "", "Area", "0 0 100% 100%", "Padding", "4 6", "Spacing", "0")
-	v.log = part[gui.TextArea](&err, column, "log", "",
+	v.Log = part[gui.TextArea](&err, column, "log", "",
 		"Font", "Mono", "ReadOnly", "true", "Stretch", "1", "LineGap", "1",
 		"FieldColour", clear, "BorderColour", clear, "TextColour", ink)
 	row := part[gui.Row](&err, column, "entry", "", "Padding", "8 0", "Spacing", "6")
-	v.prompt = part[gui.Label](&err, row, "prompt", "", "Font", "Mono")
-	v.line = part[gui.EditBox](&err, row, "line", "",
+	v.Prompt = part[gui.Label](&err, row, "prompt", "", "Font", "Mono")
+	v.Box = part[gui.EditBox](&err, row, "line", "",
 		"Font", "Mono", "Stretch", "1", "FieldColour", "FF16191F", "BorderColour", "FF3D4452", "TextColour", ink)
 	if err == nil {
-		err = v.prompt.SetColor(inks[echo])
+		err = v.Prompt.SetColor(cmdline.Inks[cmdline.Echo])
 		v.root.SetTool(true)
 		v.root.SetModal(true)
-		v.log.SetMaxLines(keptLines)
+		v.Log.SetMaxLines(cmdline.KeptLines)
 	}
 	if err != nil && v.root.Alive() {
 		v.root.Destroy()
@@ -80,7 +63,7 @@ func (v *view) build(screen gui.Widget) (err error) {
 }
 
 func (v *view) show(screen gui.Widget) error {
-	if !v.alive() {
+	if !v.Alive() {
 		if err := v.build(screen); err != nil {
 			return err
 		}
@@ -88,7 +71,7 @@ func (v *view) show(screen gui.Widget) error {
 	v.hidden = 1
 	v.slide(0)
 	v.root.SetVisible(true)
-	v.line.Focus()
+	v.Box.Focus()
 	return nil
 }
 
@@ -104,18 +87,4 @@ func (v *view) slide(seconds float32) {
 		v.hidden = max(v.hidden-seconds/slideSeconds, 0)
 		v.root.SetArea(gui.Px(0), gui.Percent(-height*v.hidden*v.hidden), gui.Percent(100), gui.Percent(height))
 	}
-}
-
-func (v *view) print(p piece) {
-	text, ended := strings.CutSuffix(p.text, "\n")
-	if text = strings.TrimSuffix(text, "\r"); v.ended || v.begun && p.apart {
-		text = "\n" + text
-	}
-	v.log.Append(text, inks[p.tone])
-	v.ended, v.begun = ended, true
-}
-
-func (v *view) clear() {
-	v.log.SetText("")
-	v.ended, v.begun = false, false
 }

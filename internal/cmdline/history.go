@@ -1,4 +1,4 @@
-package dropdown
+package cmdline
 
 import (
 	"os"
