@@ -14,7 +14,6 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
-	"github.com/carina-engine/carina/internal/cmdline"
 	"github.com/carina-engine/carina/locale"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/replay"
