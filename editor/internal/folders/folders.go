@@ -30,12 +30,17 @@ func Roots(assets *asset.Server) []Entry {
 	roots := []Entry{{ID: Home, Name: string(Home), Folder: true}}
 	for _, name := range slices.Sorted(maps.Keys(assigns)) {
 		within, err := filepath.Rel(assigns["home"], assigns[name])
-		if !filepath.IsAbs(assigns[name]) || err == nil && filepath.IsLocal(within) || name == "user" || name == "temp" || name == "bin" {
+		if !filepath.IsAbs(assigns[name]) || err == nil && filepath.IsLocal(within) || IsPrivate(name) {
 			continue
 		}
 		roots = append(roots, Entry{ID: asset.ID(name + ":"), Name: name + ":", Folder: true})
 	}
 	return roots
+}
+
+// IsPrivate reports whether an assign belongs to this machine or this run, and holds none of the game's files.
+func IsPrivate(assign string) bool {
+	return slices.Contains([]string{"user", "temp", "bin"}, strings.ToLower(assign))
 }
 
 // In returns the ID of a name in a folder.

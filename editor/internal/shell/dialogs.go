@@ -172,6 +172,9 @@ func (s *Shell) NewFile(title string, suggested asset.ID, extension string, acce
 
 func (s *Shell) askName(title, verb string, suggested asset.ID, extension string, accept func(asset.ID) error) {
 	_, name := folders.Split(suggested)
+	if s.folder != "" {
+		suggested = folders.In(s.folder, name)
+	}
 	stem := len([]rune(strings.TrimSuffix(string(suggested), extension)))
 	selected := [2]int{max(0, len([]rune(suggested))-len([]rune(name))), stem}
 	s.prompt(title, "A name within the game's folder:", verb, string(suggested), selected, func(text string) error {
@@ -190,16 +193,16 @@ func (s *Shell) fileNamed(text, extension string) (asset.ID, error) {
 		text += extension
 	}
 	within := text
-	if _, rest, assigned := strings.Cut(text, ":"); assigned {
+	if assign, rest, assigned := strings.Cut(text, ":"); assigned && !folders.IsPrivate(assign) {
 		within = rest
 	}
 	switch _, name := folders.Split(asset.ID(text)); {
 	case len(name) <= len(extension):
 		return "", errors.New("type a name")
-	case !fs.ValidPath(within):
+	case !fs.ValidPath(within) || strings.Contains(within, ":"):
 		return "", fmt.Errorf("%s is not within the game's folder", text)
-	case strings.ContainsAny(within, `:*?"<>|`):
-		return "", errors.New(`a name cannot have any of : * ? " < > |`)
+	case strings.ContainsAny(within, `*?"<>|`):
+		return "", errors.New(`a name cannot have any of * ? " < > |`)
 	}
 	if _, err := s.core.App.Assets.Resolve(asset.ID(text)); err != nil {
 		return "", err

@@ -4,6 +4,7 @@ package shell
 import (
 	"strconv"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/look"
 	"github.com/carina-engine/carina/geom"
@@ -20,6 +21,8 @@ type Shell struct {
 	toolbar gui.Row
 	pointer geom.Vec2 // in the whole window
 	front   core.Document
+	actions []FileAction
+	folder  asset.ID // see RunIn
 
 	frame
 	menus   menus
