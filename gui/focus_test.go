@@ -191,3 +191,20 @@ func TestTypingWaitsForTheHandlerThatMovesTheFocus(t *testing.T) {
 		}
 	}
 }
+
+func TestDialogsThatFocusThemselvesGiveTheFocusBack(t *testing.T) {
+	k := newKit(t, nil)
+	box := Add[EditBox](k.Root(), "box")
+	box.Focus()
+	k.frames(1)
+	for range 2 { // the second comes in the frame in which the first goes
+		dialog := Add[Window](k.Root(), "dialog")
+		dialog.SetModal(true)
+		Add[Button](dialog, "ok").Focus()
+		k.frames(1)
+		dialog.Destroy()
+	}
+	if k.frames(1); !box.Focused() {
+		t.Error("the edit box does not have the focus again")
+	}
+}

@@ -104,6 +104,7 @@ func (c *Context) SetFocus(w *Widget) {
 		return
 	}
 	if c.keys.focus = w; w != nil {
+		c.noteWayBack(old, w)
 		c.keys.anchor, c.shifted = w, true
 		c.noteFocus()
 		c.activate(w)
@@ -111,6 +112,18 @@ func (c *Context) SetFocus(w *Widget) {
 	old.tellFocus(false, w)
 	if c.keys.focus == w {
 		w.tellFocus(true, old)
+	}
+}
+
+// noteWayBack keeps the focus that a new modal widget is to give back, when code moves it in there
+// before settleFocus does. One that follows another at once inherits that one's.
+func (c *Context) noteWayBack(from, to *Widget) {
+	top, before := c.Modal(), c.keys.modals
+	if top == nil || top.lastFocus != nil || !top.Contains(to) || top.Contains(from) || slices.Contains(before, top) {
+		return
+	}
+	if top.lastFocus = from; len(before) > 0 && !before[len(before)-1].Showing() {
+		top.lastFocus = before[len(before)-1].lastFocus
 	}
 }
 
