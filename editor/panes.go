@@ -3,6 +3,7 @@ package editor
 import (
 	"errors"
 
+	"github.com/carina-engine/carina/editor/internal/browser"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/inspector"
 	"github.com/carina-engine/carina/editor/internal/outline"
@@ -20,5 +21,6 @@ func openPanes(c *core.Core) (*shell.Shell, error) {
 		viewport.Open(c, s),
 		outline.Open(c, s),
 		inspector.Open(c, s),
+		browser.Open(c, s),
 	)
 }

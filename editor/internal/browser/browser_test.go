@@ -108,13 +108,13 @@ func TestTheTreeFollowsTheDisk(t *testing.T) {
 	k.Must(os.WriteFile(filepath.Join(outside, "far.txt"), nil, 0o644))
 	k.Must(k.App.Assets.AssignDir("shared", outside))
 	k.want("home: art/ art/c.txt art/d.txt Zoo.txt shared:")
-	k.Fill(k.Widget("Assets/search"), "far")
+	k.Fill(k.Widget("Assets/tools/search"), "far")
 	k.want("home: shared: shared:far.txt")
 }
 
 func TestAFilterShowsMatchesInTheirFolders(t *testing.T) {
 	k := open(t, map[string]string{"a/b/Red Fox.txt": "", "a/fox.js": "", "a/hen.js": "", "c/owl.js": ""})
-	search := k.Widget("Assets/search")
+	search := k.Widget("Assets/tools/search")
 	k.Fill(search, "FOX red")
 	k.want("home: a/ a/b/ a/b/Red Fox.txt")
 	k.Fill(search, "wolf")
