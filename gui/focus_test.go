@@ -192,7 +192,7 @@ func TestTypingWaitsForTheHandlerThatMovesTheFocus(t *testing.T) {
 	}
 }
 
-func TestDialogsThatFocusThemselvesGiveTheFocusBack(t *testing.T) {
+func TestOneDialogAfterAnotherGivesTheFocusBack(t *testing.T) {
 	k := newKit(t, nil)
 	box := Add[EditBox](k.Root(), "box")
 	box.Focus()

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -104,7 +105,6 @@ func (c *Context) SetFocus(w *Widget) {
 		return
 	}
 	if c.keys.focus = w; w != nil {
-		c.noteWayBack(old, w)
 		c.keys.anchor, c.shifted = w, true
 		c.noteFocus()
 		c.activate(w)
@@ -112,18 +112,6 @@ func (c *Context) SetFocus(w *Widget) {
 	old.tellFocus(false, w)
 	if c.keys.focus == w {
 		w.tellFocus(true, old)
-	}
-}
-
-// noteWayBack keeps the focus that a new modal widget is to give back, when code moves it in there
-// before settleFocus does. One that follows another at once inherits that one's.
-func (c *Context) noteWayBack(from, to *Widget) {
-	top, before := c.Modal(), c.keys.modals
-	if top == nil || top.lastFocus != nil || !top.Contains(to) || top.Contains(from) || slices.Contains(before, top) {
-		return
-	}
-	if top.lastFocus = from; len(before) > 0 && !before[len(before)-1].Showing() {
-		top.lastFocus = before[len(before)-1].lastFocus
 	}
 }
 
@@ -185,13 +173,14 @@ func (c *Context) restoreFocus(w *Widget) {
 // has gone, and off what cannot have it.
 func (c *Context) settleFocus() {
 	k, top := &c.keys, c.Modal()
+	var back *Widget // a modal widget that follows another at once inherits this
 	for n := len(k.modals); n > 0 && !(k.modals[n-1].modal && k.modals[n-1].Showing()); n = len(k.modals) {
 		gone := k.modals[n-1]
 		k.modals = slices.Delete(k.modals, n-1, n)
 		if k.focus == nil || gone.Contains(k.focus) || !k.focus.usable() {
 			c.restoreFocus(gone.lastFocus)
 		}
-		gone.lastFocus = nil
+		back, gone.lastFocus = gone.lastFocus, nil
 	}
 	if n := len(k.modals); top != nil && (n == 0 || k.modals[n-1] != top) {
 		k.modals = append(without(k.modals, top), top)
@@ -200,7 +189,7 @@ func (c *Context) settleFocus() {
 		}
 		c.activate(top)
 		if k.focus == nil || c.blocked(k.focus) {
-			top.lastFocus = k.focus
+			top.lastFocus = cmp.Or(k.focus, back)
 			if stops := c.tabStops(top); len(stops) > 0 {
 				c.SetFocus(stops[0])
 			}
