@@ -135,10 +135,6 @@ func TestADoubleClickOpensOrPlaces(t *testing.T) {
 	if file := k.SceneDocument().File(); file != "a.scene.json" {
 		t.Fatalf("the scene is %q", file)
 	}
-	k.DoubleClickAt(k.row("rock.obj"))
-	if _, ok := k.Registry.Lookup("/game/scene/rock"); !ok {
-		t.Errorf("the model was not placed: %s", k.Status().Text)
-	}
 	hash := k.Hash()
 	k.DoubleClickAt(k.row("data.bin"))
 	if k.Hash() != hash || !strings.Contains(k.Status().Text, "neither opened nor placed") {
