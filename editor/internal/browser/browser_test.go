@@ -63,7 +63,7 @@ func (k kit) row(file string) geom.Vec2 {
 // until runs frames while another goroutine or the system does its part.
 func (k kit) until(what string, holds func() bool) {
 	k.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); k.Frames(5) {
+	for deadline := time.Now().Add(20 * time.Second); !holds(); k.Frames(5) {
 		if time.Sleep(time.Millisecond); time.Now().After(deadline) {
 			k.t.Fatalf("waited in vain for %s; the tree has %s", what, k.shown())
 		}
@@ -123,7 +123,7 @@ func TestAFilterShowsMatchesInTheirFolders(t *testing.T) {
 	}
 	k.Fill(search, "owl")
 	k.Fill(search, "")
-	k.want("home: a/ c/ c/owl.js")
+	k.want("home: a/ a/b/ a/b/Red Fox.txt a/fox.js a/hen.js c/ c/owl.js") // each match that was chosen stays in view
 	if k.selected() != "c/owl.js" {
 		t.Errorf("the match that Enter chose gave way to %q", k.selected())
 	}
