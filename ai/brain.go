@@ -14,7 +14,7 @@ import (
 
 // Brain makes an object's decisions, by a behaviour tree or a state machine.
 type Brain struct {
-	Tree     asset.ID `doc:"A \".toml\" file, or a name from ai.defineTree. Changing it interrupts what is running."`
+	Tree     asset.ID `doc:"A \".toml\" file, or a name from ai.defineTree. Changing it interrupts what is running." file:".toml"`
 	Interval float32  `doc:"Seconds between thinks; 0 thinks in every tick. Brains with an interval take turns." min:"0" max:"3600"`
 	Paused   bool     `doc:"Stops its thinking and its clock. Orders that it has given go on."`
 	// Blackboard has first values in place of the tree's own. [Plugin.Key] returns

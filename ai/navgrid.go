@@ -25,7 +25,7 @@ type Cell = [2]int
 // columns run along +X and its rows along +Z, however its object is turned or scaled.
 // The cells come from Source, or else from Columns, Rows and Costs.
 type NavGrid struct {
-	Source    asset.ID  `doc:"A Moving AI .map file. Its open cells cost 1."`
+	Source    asset.ID  `doc:"A Moving AI .map file. Its open cells cost 1." file:".map"`
 	Columns   int32     `doc:"The width in cells, if there is no source." min:"0"`
 	Rows      int32     `doc:"The height in cells, if there is no source. 0 stands for as many as the costs fill." min:"0"`
 	Costs     []float32 `doc:"What each cell costs to cross, row by row; 0 blocks it. With none, all cost 1." min:"0"`

@@ -15,7 +15,7 @@ const Trigger = "trigger"
 // Graph is what characters of one kind share. Every part may be left out. A file
 // holds the same in TOML, with the names that scripts use.
 type Graph struct {
-	Libraries []asset.ID `doc:"Model files whose clips play too, on joints of the same names."`
+	Libraries []asset.ID `doc:"Model files whose clips play too, on joints of the same names." file:"model"`
 	// Parameters has the first value of each: a number, a bool or [Trigger].
 	Parameters  map[string]any
 	Blends      []Blend      `doc:"Blend spaces, which play by name as clips do."`

@@ -62,7 +62,6 @@ func New() *App {
 	a.Registry = registry.New(w, a.Snapshots)
 	a.registerTime()
 	snapshot.Local[journal.Journal](a.Snapshots)
-	snapshot.Local[editing.Hooks](a.Snapshots)
 	a.editor = editing.Of(w)
 	entries := journal.Of(w)
 	a.Systems.BeforeTick(entries.BeginTick)

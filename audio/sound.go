@@ -31,7 +31,7 @@ import (
 // It follows game time, and so is silent in a pause and deeper in slow motion.
 // On a local entity it follows real time, which suits menus.
 type Sound struct {
-	Source   asset.ID `doc:"The WAV, Ogg Vorbis, MP3 or FLAC file."`
+	Source   asset.ID `doc:"The WAV, Ogg Vorbis, MP3 or FLAC file." file:"sound"`
 	Bus      string   `doc:"The bus that it plays on, as a path from /sys/buses. The default is effects."`
 	Volume   float32  `doc:"The factor on the file's amplitude." min:"0" max:"1000"`
 	Pitch    float32  `doc:"The speed: 2 is an octave higher and half as long." min:"0.01" max:"100"`

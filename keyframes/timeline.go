@@ -26,7 +26,7 @@ func (Mode) Names() []string { return []string{"once", "loop", "pingPong"} }
 // Timeline plays a clip of keys from the tick in which it is added. When one is
 // added, a zero Speed becomes 1.
 type Timeline struct {
-	Source asset.ID        `doc:"The .keys.toml file with the clip."`
+	Source asset.ID        `doc:"The .keys.toml file with the clip." file:".keys.toml"`
 	Clip   registry.Values `doc:"The clip as a value, in place of a file: its tracks, and perhaps events and a duration."`
 	Time   float64         `doc:"Seconds from the start of the clip. Setting it passes over the events on the way." min:"0"`
 	Speed  float32         `doc:"Seconds of the clip in a second of the game: 0 holds the values, and less plays backwards."`

@@ -147,7 +147,7 @@ func (p *Plugin) counterpart(o *object, e ecs.Entity) *object {
 
 // belongs reports whether a child is part of a scene, and not a tool's or a frame's.
 func (p *Plugin) belongs(e ecs.Entity) bool {
-	return !e.IsLocal() || p.w.Parent(e).IsLocal() || p.r.ClassOf(e).Local
+	return !p.editor.Guests[e] && (!e.IsLocal() || p.w.Parent(e).IsLocal() || p.r.ClassOf(e).Local)
 }
 
 // find follows a path in which "#2" is a child without a name.

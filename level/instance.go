@@ -69,9 +69,13 @@ func (p *Plugin) instantiate(source asset.ID, at string, change func(*object) (*
 	} else if at == "" {
 		return p.build(o, ecs.Entity{}, "")
 	}
+	return p.buildAt(o, at)
+}
+
+func (p *Plugin) buildAt(o *object, at string) (ecs.Entity, error) {
 	parent, made, err := p.parentFor(at)
 	if err != nil {
-		return ecs.Entity{}, fmt.Errorf("cannot put %s at %s: %w", source, at, err)
+		return ecs.Entity{}, fmt.Errorf("cannot put %s at %s: %w", o.link.Source, at, err)
 	}
 	e, err := p.build(o, parent, path.Base(path.Clean(at)))
 	if err != nil {

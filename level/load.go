@@ -76,7 +76,9 @@ func (p *Plugin) Load(source asset.ID) *registry.Future[struct{}] {
 // place of what is there. If it fails, that stays.
 func (p *Plugin) Switch(source asset.ID) *registry.Future[ecs.Entity] {
 	f := &registry.Future[ecs.Entity]{}
-	p.ask(request{Source: source, Switch: true}, f, f.Settle)
+	if p.editor.Switching == nil || !p.editor.Switching(source, f.Settle) {
+		p.ask(request{Source: source, Switch: true}, f, f.Settle)
+	}
 	return f
 }
 
@@ -259,6 +261,15 @@ func (p *Plugin) SwitchNow(source asset.ID) (ecs.Entity, error) {
 	if _, err := p.ready(source, nil); err != nil {
 		return ecs.Entity{}, err
 	}
+	root, err := p.replaceCurrent(func() (ecs.Entity, error) { return p.Instantiate(source, CurrentPath) })
+	if err == nil && p.editor.Switched != nil {
+		p.editor.Switched()
+	}
+	return root, err
+}
+
+// replaceCurrent keeps the current scene until build has made another at its path.
+func (p *Plugin) replaceCurrent(build func() (ecs.Entity, error)) (ecs.Entity, error) {
 	old := p.Current()
 	name, parent := p.r.Name(old), p.w.Parent(old)
 	if !old.IsZero() {
@@ -270,7 +281,7 @@ func (p *Plugin) SwitchNow(source asset.ID) (ecs.Entity, error) {
 			return ecs.Entity{}, err
 		}
 	}
-	root, err := p.Instantiate(source, CurrentPath)
+	root, err := build()
 	if err != nil {
 		if !old.IsZero() {
 			err = errors.Join(err, p.r.Rename(old, name))

@@ -17,6 +17,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 )
@@ -58,6 +59,7 @@ type Plugin struct {
 	r       *registry.Registry
 	w       *ecs.World
 	journal *journal.Journal
+	editor  *editing.Hooks
 
 	links ecs.Map[link]
 	slots ecs.Map[slot]
@@ -84,6 +86,8 @@ func (p *Plugin) Open(a *app.App) error {
 	p.library, p.versions = p.newLibrary(nil), map[uint64]*template{}
 	p.warned, p.watched = map[string]bool{}, map[asset.ID]*[]byte{}
 	p.refused, p.instances = map[asset.ID]bool{}, ecs.NewQuery(p.w, ecs.With[link](), ecs.IncludeLocal())
+	p.editor = editing.Of(p.w)
+	p.editor.Scenes = workshop{p}
 	p.register()
 	p.openLoader()
 	p.openReloads()

@@ -113,6 +113,7 @@ func (p *Plugin) adopt(files []file, use func() error) error {
 		return err
 	}
 	if changed {
+		defer p.editor.Reload(false)()
 		p.refresh()
 	}
 	return nil
@@ -138,6 +139,12 @@ func (p *Plugin) refresh() {
 	failed := map[link]bool{}
 	for _, i := range all {
 		if p.Source(i.e) == "" || failed[*p.links.Read(i.e)] {
+			continue
+		}
+		if p.editor.Pinned && i.e == p.Current() {
+			if err := (workshop{p}).refreshPinned(i.e); err != nil {
+				p.app.Log.Warn(fmt.Sprintf("%s is not up to date: %v", CurrentPath, err))
+			}
 			continue
 		}
 		was := *p.links.Read(i.e)

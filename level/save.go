@@ -82,7 +82,7 @@ func (p *Plugin) save(e ecs.Entity, to asset.ID, linked bool) error {
 		return err
 	}
 	c := change{Files: []file{{to, text}}}
-	if err := p.try(c.Files[0]); err != nil {
+	if err := p.try(c.Files[0], nil); err != nil {
 		return fmt.Errorf("%s is not saved, since it could not be loaded again: %w", p.r.Describe(e), err)
 	}
 	if unread != nil || !bytes.Equal(old, text) {
@@ -113,17 +113,26 @@ func (p *Plugin) untouched(e ecs.Entity, text []byte) bool {
 	return err == nil && n.Empty()
 }
 
-// try checks a file's new text, and keeps nothing of it.
-func (p *Plugin) try(f file) error {
+// try checks a file's new text, gives its root to use unless that is nil, and keeps
+// nothing of the text.
+func (p *Plugin) try(f file, use func(*object) error) error {
 	before := p.library
 	next, _, err := before.with([]file{f})
 	if err != nil {
 		return err
 	}
 	p.library = next
-	_, err = p.ready(f.ID, nil)
+	o, err := p.ready(f.ID, nil)
+	if err == nil && use != nil {
+		err = use(o)
+	}
 	p.library = before
 	clear(before.templates)
+	for id, d := range next.documents { // instances may have been made of the prefabs
+		if before.documents[id] == nil && !p.sameFile(id, f.ID) {
+			before.documents[id] = d
+		}
+	}
 	return err
 }
 

@@ -23,10 +23,10 @@ import (
 // [scene.Transform] and an [anim.Animator] with it. When one is added, a zero
 // Tint becomes white.
 type Model struct {
-	Source  asset.ID   `doc:"The .glb, .gltf, .obj, .n3d2 or .nvx2 file; without one nothing is drawn."`
+	Source  asset.ID   `doc:"The .glb, .gltf, .obj, .n3d2 or .nvx2 file; without one nothing is drawn." file:"model"`
 	Tint    geom.Color `doc:"Multiplies the model's colours. Its alpha counts only where a material is see-through."`
 	Part    int        `doc:"Which of the file's primitives or mesh groups is drawn, counted from 1; 0 draws them all." min:"0"`
-	Texture asset.ID   `doc:"A picture that replaces the base colour map of every material."`
+	Texture asset.ID   `doc:"A picture that replaces the base colour map of every material." file:"picture"`
 
 	Blend       bool `doc:"Makes every material see-through, by the alpha of its texture and of the tint."`
 	DoubleSided bool `doc:"Draws the back of every face too."`

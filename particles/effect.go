@@ -19,7 +19,7 @@ const (
 
 // Effect runs the emitters of an effect on its entity. A zero Size means 1.
 type Effect struct {
-	Source  asset.ID   `doc:"An effect's file, or a name: one given to particles.define, that of a .toml file in \"particles:\", or the preset fire, smoke, sparks, explosion or rain."`
+	Source  asset.ID   `doc:"An effect's file, or a name: one given to particles.define, that of a .toml file in \"particles:\", or the preset fire, smoke, sparks, explosion or rain." file:".toml"`
 	Size    float32    `doc:"Multiplies all of the effect's lengths and speeds." min:"0.0001"`
 	Tint    geom.Color `doc:"Gives every particle this hue in place of its own, and multiplies its opacity; all zeros for none."`
 	Stopped bool       `doc:"Whether it is switched off. Switched on again, it starts from the beginning."`

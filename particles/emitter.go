@@ -109,7 +109,7 @@ type Emitter struct {
 	Extent      geom.Vec3 `doc:"The half sizes of a box." min:"0"`
 	Radius      float32   `doc:"The radius of a sphere, or of a cone's base." min:"0"`
 	Hollow      bool      `doc:"Whether births are only on a box's faces, a sphere's skin or a cone's rim."`
-	Surface     asset.ID  `doc:"The mesh that births are on: a model file, or a built-in shape's name. Without one it is the entity's own Shape or Model."`
+	Surface     asset.ID  `doc:"The mesh that births are on: a model file, or a built-in shape's name. Without one it is the entity's own Shape or Model." file:"model"`
 	SurfacePart int       `doc:"Which part of that model, from 1; 0 for all." min:"0"`
 	LocalSpace  bool      `doc:"Whether particles move and turn with the emitter after their birth."`
 
@@ -146,7 +146,7 @@ type Emitter struct {
 	SpinVariation float32 `doc:"The most that chance adds to or takes from that." min:"0"`
 	SpinOverLife  Curve   `doc:"Multiplies the spin."`
 
-	Texture     asset.ID `doc:"An image file, or the name of a built-in one: puff, flame, spark, ring or streak. Without one a particle is a soft disc."`
+	Texture     asset.ID `doc:"An image file, or the name of a built-in one: puff, flame, spark, ring or streak. Without one a particle is a soft disc." file:"picture"`
 	Columns     int      `doc:"How many frames lie side by side in the texture; 0 means 1." min:"0"`
 	Rows        int      `doc:"How many rows of frames it has; 0 means 1." min:"0"`
 	FrameRate   float32  `doc:"Frames a second, round and round. With 0 they play once over a particle's life." min:"0"`
@@ -154,7 +154,7 @@ type Emitter struct {
 
 	Facing   Facing   `doc:"How a billboard is turned, unless it is stretched."`
 	Stretch  float32  `doc:"Lengthens a billboard backwards along its path, by so many seconds of its motion." min:"0"`
-	Model    asset.ID `doc:"Draws particles as a model file, or as the built-in shape of this name, scaled by their size."`
+	Model    asset.ID `doc:"Draws particles as a model file, or as the built-in shape of this name, scaled by their size." file:"model"`
 	Additive bool     `doc:"Whether particles add light, like fire, rather than cover what is behind them, like smoke."`
 	Unsorted bool     `doc:"Saves the time that it takes to draw covering particles from far to near."`
 	Lit      bool     `doc:"Whether the scene's lights and shadows fall on the particles."`

@@ -24,6 +24,7 @@
 //	doc:"metres a second"   what the field means
 //	min:"0" max:"1"         the range of each of its numbers
 //	alias:"pos,at"          further names
+//	file:"picture .hdr"     what the editor offers: picture, model, sound, film, font, script or endings
 //	carina:"name"           another name; "-" hides the field
 //	carina:"name,always"    an entity in a result is never null, as typings then say
 //	carina:",readonly"      it cannot be set by name

@@ -19,6 +19,7 @@ type field struct {
 	typ       reflect.Type
 	offset    uintptr
 	aliases   []string
+	files     []string
 	readOnly  bool
 	limits    limits
 }
@@ -63,6 +64,7 @@ func fieldsOf(typ reflect.Type) (fields []field) {
 			f := field{
 				name: options[0], doc: sf.Tag.Get("doc"), typ: sf.Type, offset: sf.Offset,
 				aliases:  strings.Fields(strings.ReplaceAll(sf.Tag.Get("alias"), ",", " ")),
+				files:    strings.Fields(sf.Tag.Get("file")),
 				readOnly: slices.Contains(options[1:], "readonly"),
 				limits: limits{
 					min: tagNumber(sf, "min", unlimited.min), max: tagNumber(sf, "max", unlimited.max),
@@ -79,6 +81,10 @@ func fieldsOf(typ reflect.Type) (fields []field) {
 	}
 	return fields
 }
+
+// Files returns the words of a field's file tag, which say what kinds of file it
+// names. Do not change the slice.
+func (m *Member) Files() []string { return m.field.files }
 
 func isData(typ reflect.Type) bool {
 	switch kind := typ.Kind(); kind {

@@ -24,6 +24,9 @@ func (r *Registry) Redefine(name string, fields ...Prop) error {
 	if err != nil {
 		return err
 	}
+	if tell := r.editor.Redefining; tell != nil && !reflect.DeepEqual(initial.Interface(), t.initial.Interface()) {
+		tell()
+	}
 	if initial.Type() == t.typ {
 		t.initial = initial
 		return nil

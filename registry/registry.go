@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -42,6 +43,7 @@ type Registry struct {
 	localMail mail
 
 	declarations declarations
+	editor       *editing.Hooks
 }
 
 // Callable is a function of a script, as a registered function receives it.
@@ -67,6 +69,8 @@ func New(w *ecs.World, snapshots *snapshot.Store) *Registry {
 		classOf: map[string]*Class{}, classAka: map[string]*Class{}, functions: map[string]*Member{},
 		wirings: ecs.NewMap[wiring](w), listeners: map[ecs.Entity][]*listener{}, mail: ecs.Resource[mail](w),
 	}
+	snapshot.Local[editing.Hooks](snapshots)
+	r.editor = editing.Of(w)
 	r.AddClass(Class{Name: objectClass, Doc: "A name in the tree, with no components of its own."})
 	r.registerCommon()
 	r.registerBatch()

@@ -26,7 +26,7 @@ func (Align) Names() []string { return []string{"left", "center", "right"} }
 // TextStyle says how [Canvas.StyledText] draws. The zero value is plain text in
 // the Go font.
 type TextStyle struct {
-	Font         asset.ID   `doc:"A TTF, OTF, TTC or WOFF file. Letters that it lacks come from the Go font, and then from the system's."`
+	Font         asset.ID   `doc:"A TTF, OTF, TTC or WOFF file. Letters that it lacks come from the Go font, and then from the system's." file:"font"`
 	Width        float32    `doc:"The width at which lines wrap; 0 for never." min:"0"`
 	Align        Align      `doc:"Where lines lie within the width. With no width, which part of them is at x."`
 	Outline      float32    `doc:"The thickness of a rim around the letters, up to half their size." min:"0"`

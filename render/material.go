@@ -39,12 +39,12 @@ type Material struct {
 	Emission         geom.Color `doc:"The light that the surface gives off. It lights nothing else."`
 	EmissionStrength float32    `doc:"Multiplies the emission. Above 1 it blooms." min:"0"`
 
-	AlbedoMap     asset.ID  `doc:"An image of the base colour, or camera:NAME."`
-	NormalMap     asset.ID  `doc:"A normal map with green up, as in glTF and Blender."`
+	AlbedoMap     asset.ID  `doc:"An image of the base colour, or camera:NAME." file:"picture"`
+	NormalMap     asset.ID  `doc:"A normal map with green up, as in glTF and Blender." file:"picture"`
 	NormalScale   float32   `doc:"How strong the normal map is."`
-	MetalRoughMap asset.ID  `doc:"An image with roughness in green and metallic in blue, in place of those two fields."`
-	OcclusionMap  asset.ID  `doc:"An image whose red says how much ambient light arrives."`
-	EmissionMap   asset.ID  `doc:"An image of the emission, or camera:NAME. It is multiplied by the emission unless that is black."`
+	MetalRoughMap asset.ID  `doc:"An image with roughness in green and metallic in blue, in place of those two fields." file:"picture"`
+	OcclusionMap  asset.ID  `doc:"An image whose red says how much ambient light arrives." file:"picture"`
+	EmissionMap   asset.ID  `doc:"An image of the emission, or camera:NAME. It is multiplied by the emission unless that is black." file:"picture"`
 	UVScale       geom.Vec2 `doc:"How many times the maps repeat each way; one number sets both." carina:"uvScale,uniform"`
 	UVOffset      geom.Vec2 `doc:"Is added to the texture coordinates; tween it to scroll." carina:"uvOffset"`
 	Pixelated     bool      `doc:"Show the texels of this material's maps as squares."`
@@ -61,7 +61,7 @@ type Material struct {
 	Unshaded    bool      `doc:"Show the albedo as it is, whatever the lights."`
 	Replace     bool      `doc:"Keep none of a model's own colours and maps, nor a shape's texture."`
 
-	Shader asset.ID        `doc:"A GLSL file with a function vertex, a function fragment, or both."`
+	Shader asset.ID        `doc:"A GLSL file with a function vertex, a function fragment, or both." file:".glsl"`
 	Params registry.Values `doc:"The values of the shader's uniforms, by name: numbers, vectors, colours and images."`
 	Amount float32         `doc:"The shader's AMOUNT: a number that, unlike a param, can be tweened."`
 

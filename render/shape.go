@@ -37,7 +37,7 @@ type Shape struct {
 	Kind     ShapeKind  `doc:"Which mesh to draw." carina:"shape"`
 	Size     geom.Vec3  `doc:"The width, height and depth in metres; one number sets all three." carina:",uniform" min:"0"`
 	Color    geom.Color `doc:"The surface's colour. An alpha below 1 makes it see-through."`
-	Texture  asset.ID   `doc:"A PNG, JPEG, DDS, TGA or BMP file, multiplied by the colour. Texels with an alpha below a half are holes."`
+	Texture  asset.ID   `doc:"A PNG, JPEG, DDS, TGA or BMP file, multiplied by the colour. Texels with an alpha below a half are holes." file:"picture"`
 	Tiling   float32    `doc:"How many times the texture repeats each way." min:"0"`
 	Gloss    float32    `doc:"From 0, matte, to 1, polished." min:"0" max:"1"`
 	Metallic float32    `doc:"From 0, paint or plastic, to 1, bare metal." min:"0" max:"1"`

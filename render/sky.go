@@ -23,7 +23,7 @@ type Sky struct {
 	Hour        float32    `doc:"The time of day. The sun rises in +X at 6, is highest at 12 and sets in -X at 18; 24 is midnight, and it wraps. Only at its default does the sky follow a directional light."`
 	Clouds      float32    `doc:"From 0, clear, to 1, overcast." min:"0" max:"1"`
 	Ground      geom.Color `doc:"The colour of the land below the horizon."`
-	Panorama    asset.ID   `doc:"A Radiance .hdr file or an ordinary image of all directions, shown in place of the procedural sky."`
+	Panorama    asset.ID   `doc:"A Radiance .hdr file or an ordinary image of all directions, shown in place of the procedural sky." file:".hdr picture"`
 	Heading     float32    `doc:"Turns the sky about the vertical, in radians."`
 	Energy      float32    `doc:"Multiplies the sky's brightness, and the light that it gives." min:"0"`
 	IgnoreLight bool       `doc:"Neither follow a directional light nor dim with it, even at the default hour."`

@@ -21,10 +21,10 @@ type Terrain struct {
 	Size      geom.Vec3    `doc:"The width in metres, what the heights are multiplied by, and the length in metres." min:"0"`
 	Heights   []float32    `doc:"Rows of heights along X, from the row at -Z on. Without them or a heightmap the ground is flat."`
 	Columns   int          `doc:"How many heights are in a row; with 0 they make a square." min:"0"`
-	Heightmap asset.ID     `doc:"A picture in place of heights, from black at 0 to white at 1, with its top at -Z. A PNG may have 16 bits."`
+	Heightmap asset.ID     `doc:"A picture in place of heights, from black at 0 to white at 1, with its top at -Z. A PNG may have 16 bits." file:"picture"`
 	Color     geom.Color   `doc:"The ground's colour."`
 	Colors    []geom.Color `doc:"A colour for each height, multiplied by the ground's; or none."`
-	Texture   asset.ID     `doc:"A picture that lies over the ground, multiplied by the colour."`
+	Texture   asset.ID     `doc:"A picture that lies over the ground, multiplied by the colour." file:"picture"`
 	Tiling    float32      `doc:"How many times the texture repeats each way." min:"0"`
 	Hidden    bool         `doc:"Draw nothing. Children are still drawn."`
 }

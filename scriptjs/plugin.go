@@ -18,7 +18,7 @@ import (
 // Behaviour is the component that attaches a script's class to an entity.
 // Scripts know it as "Script". The class starts in the next tick.
 type Behaviour struct {
-	Source asset.ID        `doc:"The module whose default export is the behaviour's class."`
+	Source asset.ID        `doc:"The module whose default export is the behaviour's class." file:"script"`
 	Props  registry.Values `doc:"Values for the class's props, in place of its defaults."`
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/loader"
@@ -49,6 +50,7 @@ type moduleServer struct{}
 func (p *Plugin) openReloading() {
 	a := p.app
 	entries := journal.Of(a.World)
+	editing.Of(a.World).Scripts = workshop{p}
 	registry.ServiceAs(a.Registry, "modules", "ModuleServer", moduleServer{}).Doc("The game's JavaScript and TypeScript files.").
 		Method("reload()", "Swaps in the scripts whose files have changed, before the next tick.",
 			func(ecs.Entity) *registry.Future[struct{}] {
@@ -86,6 +88,7 @@ func (p *Plugin) Reload() error {
 		return fmt.Errorf(kept, err)
 	}
 	if len(swap.Edited) > 0 {
+		defer editing.Of(p.app.World).Reload(true)()
 		journal.Of(p.app.World).Break("a script was reloaded")
 		if p.rt != nil {
 			if err := p.rt.swapModules(swap); err != nil {
@@ -120,7 +123,7 @@ func (rt *runtime) swapModules(swap loader.Swap) error {
 	if err != nil {
 		swap.Undo()
 		for m, ev := range rt.modules {
-			ev.retired, ev.rejected = before[m] == nil, before[m] == nil
+			ev.retired, ev.rejected = before[m] != ev, before[m] != ev
 		}
 		for _, ev := range before {
 			ev.retired = false

@@ -25,6 +25,17 @@ func (s *Store) Unmarshal(data []byte) (*Snapshot, error) {
 	return l.into, nil
 }
 
+// Refit is [Store.Unmarshal] for what this very store has marshalled, as an undo
+// history does. Nothing is migrated or verified, no prerequisite is met again, and a
+// value that a redefined field cannot hold gives way to its default.
+func (s *Store) Refit(data []byte) (*Snapshot, error) {
+	l := &loader{Store: s, into: &Snapshot{}, own: true}
+	if err := catch(func() { l.load(data) }); err != nil {
+		return nil, err
+	}
+	return l.into, nil
+}
+
 // loader turns a document into a snapshot of this world.
 type loader struct {
 	*Store
@@ -32,6 +43,7 @@ type loader struct {
 	into  *Snapshot
 	ids   map[string][]ecs.ID
 	view  *View
+	own   bool  // see [Store.Refit]
 	unmet error // why a prerequisite could not be met
 
 	matches []*source // by the document's numbers; nil for what is dropped
@@ -54,8 +66,8 @@ type origin struct {
 }
 
 func (l *loader) load(data []byte) {
-	l.doc, l.ids = parse(data, l.version), l.directory()
-	l.into.prerequisites, l.into.foreign = l.doc.prerequisites, true
+	l.doc, l.ids = parse(data, l.newest()), l.directory()
+	l.into.prerequisites, l.into.foreign = l.doc.prerequisites, !l.own
 	if slices.ContainsFunc(l.doc.components, l.unknown) {
 		l.unmet, l.ids = l.meetAll(l.into), l.directory()
 	}
@@ -78,6 +90,13 @@ func (l *loader) load(data []byte) {
 	l.loadColumns(layout, origins)
 	l.loadResources()
 	l.loadHooks()
+}
+
+func (l *loader) newest() int {
+	if l.own {
+		return MaxVersion
+	}
+	return l.version
 }
 
 func (s *Store) meetAll(of *Snapshot) error {
@@ -137,10 +156,10 @@ func (l *loader) source(id ecs.ID, from stored) *source {
 		if s.migrate = l.typed[id]; s.migrate == nil {
 			s.migrate = l.migrations[name]
 		}
-		if l.doc.version == l.version {
+		if l.doc.version == l.version || l.own {
 			s.migrate = nil
 		}
-		s.lenient = s.migrate != nil
+		s.lenient = s.migrate != nil || l.own
 	}
 	return s
 }
@@ -218,6 +237,9 @@ func (l *loader) loadColumns(layout *ecs.Layout, origins map[string][]*origin) {
 // appends them as Take would.
 func (l *loader) appendValues(b []byte, s *source, data []byte, present bool, entities []ecs.Entity) []byte {
 	n, verifiers := len(entities), l.verifiers[s.id]
+	if l.own {
+		verifiers = nil
+	}
 	if present && s.old.same && s.migrate == nil && verifiers == nil {
 		return append(b, data...)
 	}
@@ -323,7 +345,7 @@ func (l *loader) loadHooks() {
 		}
 	}
 	for _, h := range l.hooks {
-		if h.Check != nil {
+		if h.Check != nil && !l.own {
 			if err := h.Check(found[h.Name]); err != nil {
 				refuse("%s: %w", h.Name, err)
 			}

@@ -18,7 +18,7 @@ const blankSide = 32
 // Sprite shows an image, or a part of one, at its entity. The zero value is a
 // white square of 32 units.
 type Sprite struct {
-	Texture   asset.ID   `doc:"The image file. Without one the sprite is a plain rectangle."`
+	Texture   asset.ID   `doc:"The image file. Without one the sprite is a plain rectangle." file:"picture"`
 	Region    [4]float32 `doc:"The part of the image to use, in texels: x, y, width and height. A zero width or height reaches to the edge." min:"0"`
 	FrameSize geom.Vec2  `doc:"Divides the region into frames of this many texels; 0 leaves a side undivided." min:"0" carina:",uniform"`
 	Frame     int32      `doc:"The frame to show, counted from 0 in reading order." min:"0"`

@@ -26,7 +26,7 @@ const (
 // TileMap shows a grid of tiles, with its top left corner at its entity. A cell
 // is as many units as a tile is texels. A zero TileSize stands for 16.
 type TileMap struct {
-	Texture  asset.ID   `doc:"The image of the tiles, which are numbered from 1 in reading order."`
+	Texture  asset.ID   `doc:"The image of the tiles, which are numbered from 1 in reading order." file:"picture"`
 	TileSize geom.Vec2  `doc:"The width and height of a tile, in whole texels." min:"1" carina:",uniform"`
 	Margin   int32      `doc:"The texels left of and above the first tile." min:"0"`
 	Spacing  int32      `doc:"The texels between tiles." min:"0"`

@@ -26,7 +26,7 @@ import (
 // It follows game time, and so stands still in a pause. On a local entity it
 // follows real time, which suits menus.
 type Video struct {
-	Source  asset.ID `doc:"The film: an MP4, WebM, Matroska, Ogg or AVI file, among others."`
+	Source  asset.ID `doc:"The film: an MP4, WebM, Matroska, Ogg or AVI file, among others." file:"film"`
 	Target  string   `doc:"It shows in the texture video:NAME."`
 	Bus     string   `doc:"The bus that its sound goes to; empty for effects."`
 	Volume  float32  `doc:"The factor on its sound's amplitude." min:"0" max:"1000"`

@@ -28,8 +28,8 @@ type Hooks struct {
 	Reloading func(scripts bool) (done func())
 	// Redefining is told before a component gets other fields or defaults.
 	Redefining func()
-	// Edited is the root of the scene that is being edited. It does not follow its file.
-	Edited ecs.Entity
+	// Pinned keeps the current scene from following its own file.
+	Pinned bool
 	// Guests are objects within a scene that are no part of it, as local ones are not.
 	Guests map[ecs.Entity]bool
 
@@ -60,25 +60,25 @@ type Scenes interface {
 	// Fit makes the current scene what a text describes, as an instance of a file
 	// unless that is empty. Objects that remain keep their handles.
 	Fit(file asset.ID, text []byte) error
-	// Link makes e an instance of a file that was written from it.
+	// Link makes e an instance of a file, as if that had just been written from it.
 	Link(e ecs.Entity, file asset.ID) error
 	// Refresh brings all instances up to date with their files.
 	Refresh()
 	// Untouched reports whether e is still just what a text made.
 	Untouched(e ecs.Entity, text []byte) bool
-	// Copy describes objects, with their references to one another.
-	Copy(objects []ecs.Entity) ([]byte, error)
-	// Paste makes what Copy described under a parent, with the names that rename returns.
-	Paste(text []byte, parent ecs.Entity, rename func(string) string) ([]ecs.Entity, error)
+	// Copy describes an object and all below it. Paste makes that under a parent, and
+	// PasteOver makes an object of the same class just that.
+	Copy(e ecs.Entity) ([]byte, error)
+	Paste(text []byte, parent ecs.Entity, name string) (ecs.Entity, error)
+	PasteOver(text []byte, e ecs.Entity) error
 }
 
 // Scripts is what only an editor does with scripts.
 type Scripts interface {
-	// Mark notes what top-level code has declared. After the world is restored to what
-	// it is now, call rewind. If that reports that modules have been reloaded since,
-	// Rerun makes the world what the new code asks for.
-	Mark() (rewind func() (reloaded bool))
-	// Rerun runs modules again as a reload would: those that pick accepts, and their
-	// importers. No script may be running.
-	Rerun(pick func(module asset.ID) bool) error
+	// Mark notes what top-level code has declared. If the world is restored to this time
+	// after a reload, rewind and then Rerun make it what the new code asks for.
+	Mark() (rewind func())
+	// Rerun runs all modules again, as a reload would. No script may be Running.
+	Rerun() error
+	Running() bool
 }

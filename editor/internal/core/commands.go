@@ -3,6 +3,8 @@ package core
 import (
 	"fmt"
 	"slices"
+
+	"github.com/carina-engine/carina/internal/suggest"
 )
 
 // Command is an entry of a menu.
@@ -48,7 +50,11 @@ func (c *Core) Commands() []Command { return c.commands }
 func (c *Core) Run(path string) error {
 	i := c.commandAt(path)
 	if i < 0 {
-		return c.shown(fmt.Errorf("there is no command %q", path))
+		var paths []string
+		for _, command := range c.commands {
+			paths = append(paths, command.Path)
+		}
+		return c.shown(fmt.Errorf("there is no command %q%s", path, suggest.Hint(path, paths)))
 	}
 	command := c.commands[i]
 	if command.Enabled != nil && !command.Enabled() {

@@ -15,13 +15,14 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
-	"github.com/carina-engine/carina/internal/journal"
+	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/replay"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/scriptjs"
+	"github.com/carina-engine/carina/systems"
 )
 
 // Core is one editor's state. Reach other plugins with [app.Find].
@@ -41,6 +42,15 @@ type Core struct {
 
 	// Prompter asks the user. Until the shell sets it, every question is cancelled.
 	Prompter Prompter
+	// Title is the game's.
+	Title string
+	// Entry is the file that the game starts with, if it has one. RunEntry runs it, at
+	// first as a script.
+	Entry    asset.ID
+	RunEntry func() error
+	// Boot is how [Core.Start] runs the entry, or a function that does nothing if there
+	// is none or it is a scene. That is after Go's hooks and before the plugins' scripts.
+	Boot func(entry func() error) error
 
 	SelectionChanged Event
 	// WorldChanged follows a change, also each within a gesture, and an undo, a
@@ -50,35 +60,54 @@ type Core struct {
 	// DocumentsChanged says that one was opened, closed, saved, brought to the
 	// front, or has gained or lost its unsaved mark.
 	DocumentsChanged Event
-	ModeChanged      Event
-	ProblemsChanged  Event
-	CommandsChanged  Event
+	// Stopping comes just before the world is put back after playing.
+	Stopping        Event
+	ModeChanged     Event
+	ProblemsChanged Event
+	CommandsChanged Event
 	// Said follows [Core.Say] and [Core.Fail]; see [Core.Status].
 	Said Event
 
-	mode      Mode
-	selection []ecs.Entity
-	selected  map[ecs.Entity]bool
-	commands  []Command
-	problems  map[string][]Problem
-	status    Status
+	hooks      *editing.Hooks
+	started    bool
+	generation uint64  // of the assets, when the files were last looked at
+	now        float64 // seconds since the first frame
+	mode       Mode
+	selection  []ecs.Entity
+	selected   map[ecs.Entity]bool
+	commands   []Command
+	importers  map[string]Importer
+	clipboard  []copied
+	status     Status
+	problems
 	documents
 	history
+	reloads
+	startUp
+	recovery
 }
 
-// New returns the model for an App with the engine's plugins, and pauses its
-// clock. The panes open next, and then comes [Core.Start].
+// New returns the model for an App with the engine's plugins. The panes open next, and
+// then comes [Core.Start].
 func New(a *app.App) (*Core, error) {
-	c := &Core{App: a, World: a.World, Registry: a.Registry, Prompter: silent{}, problems: map[string][]Problem{}}
+	c := &Core{App: a, World: a.World, Registry: a.Registry, Prompter: silent{}, hooks: editing.Of(a.World), importers: map[string]Importer{}}
 	err := errors.Join(find(a, &c.Scene), find(a, &c.GUI), find(a, &c.Levels), find(a, &c.Scripts), find(a, &c.Render),
 		find(a, &c.Cameras), find(a, &c.Input), find(a, &c.Console), find(a, &c.Replay))
 	if err != nil {
 		return nil, err
 	}
 	a.Systems.SetPaused(true)
-	c.scene = &sceneDocument{c: c}
-	c.open, c.front = []Document{c.scene}, c.scene
+	c.RunEntry = func() error { return c.Scripts.Run(c.Entry) }
+	c.Boot = func(entry func() error) error { return entry() }
+	c.locals = ecs.NewQuery(a.World, ecs.With[ecs.Local](), ecs.With[ecs.ChildOf](), ecs.IncludeLocal())
+	c.budget = historyBytes
+	c.openProblems()
+	c.openDocuments()
 	c.addCommands()
+	h := c.hooks
+	h.Closing, h.Switching, h.Switched, h.Reloading, h.Redefining, h.Pinned = c.Quit, c.switching, c.switched, c.reloading, c.redefining, true
+	a.OnFrame("editor.documents", c.frame)
+	a.OnClose(c.keepAtEnd)
 	return c, nil
 }
 
@@ -87,25 +116,28 @@ func find[P app.Plugin](a *app.App, into *P) (err error) {
 	return err
 }
 
-// Start opens a file of any kind, if one is given, and makes sure that there is a
-// scene. What goes wrong is shown, as ever. The App is open by then, or in its last
-// OnOpen hook.
-func (c *Core) Start(file asset.ID) {
-	if file != "" {
-		_ = c.Open(file, 0) // it is shown
+func (c *Core) frame(t systems.Tick) {
+	if !c.started {
+		return
 	}
-	if c.Root().IsZero() {
-		_, err := c.Registry.Create("Node", level.CurrentPath, nil)
-		c.Fail(err)
+	c.now += float64(t.RealDt)
+	if now := c.App.Assets.Generation(); now != c.generation {
+		c.generation = now
+		c.filesChanged()
 	}
-	c.scene.file = c.Levels.Source(c.Root())
-	c.WorldChanged.Emit()
-	c.DocumentsChanged.Emit()
+	c.takeLogged()
+	c.watchWorld()
+	c.watchMarks()
+	c.keepInTime()
 }
 
-// Finish waits for the scene that the entry has asked for.
-func (c *Core) Finish() error {
-	j := journal.Of(c.World)
-	j.Wait()
-	return j.Flush(false)
+func (c *Core) filesChanged() {
+	c.forgetLogged(false)
+	for _, o := range c.open {
+		c.compareWithDisk(o)
+	}
+	c.retryScenes()
+	if c.mode == Editing {
+		c.runScripts()
+	}
 }

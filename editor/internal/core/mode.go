@@ -1,5 +1,7 @@
 package core
 
+import "github.com/carina-engine/carina/ecs"
+
 // Mode says whether the game runs.
 type Mode uint8
 
@@ -13,21 +15,46 @@ const (
 // Mode returns the present mode.
 func (c *Core) Mode() Mode { return c.mode }
 
-// SetMode pauses the clock unless the mode is Playing, and emits ModeChanged.
-// Leaving Editing it keeps the world and the selection, and coming back it restores
-// them, even if a script has been reloaded meanwhile. All else that playing
-// involves is for the listeners, which hear after the keeping and the restoring.
+// SetMode changes the mode and emits ModeChanged. Leaving Editing it keeps the world and
+// the selection, and coming back it restores them, even if files have been reloaded
+// meanwhile. All else that playing involves is for the listeners, which hear after the
+// keeping and the restoring.
 func (c *Core) SetMode(mode Mode) {
 	was := c.mode
-	if was == mode {
+	if was == mode || !c.started {
 		return
+	}
+	if was == Editing {
+		c.settle()
+		c.steps[c.at].locals = c.localObjects()
+		c.scene.freeze()
+		c.forgetLogged(true)
+	} else if mode == Editing {
+		c.Stopping.Emit()
 	}
 	c.mode = mode
 	c.App.Systems.SetPaused(mode != Playing)
-	if was == Editing {
-		c.played = c.take()
-	} else if mode == Editing {
-		c.put(c.played)
+	if mode == Editing {
+		c.stop()
 	}
 	c.ModeChanged.Emit()
+}
+
+// played is the scene as it was when the game began to play.
+type played struct {
+	text      []byte
+	err       error
+	selection []ecs.Entity
+}
+
+func (c *Core) stop() {
+	was, redefined := c.scene.played, c.redefined
+	c.Fail(c.restore(c.at))
+	if redefined {
+		done := c.reloading(true)
+		c.unredefined = was.text
+		done()
+	}
+	c.generation-- // files may have changed that had to wait
+	c.worldChanged(was.selection)
 }

@@ -10,11 +10,14 @@ import (
 // another scene is opened. It is zero if the running game has destroyed it.
 func (c *Core) Root() ecs.Entity { return c.Levels.Current() }
 
-// InScene reports whether e is the root or below it, so that the scene's file holds it.
+// InScene reports whether the scene's file holds e: it is the root, or below it and not
+// put there by code or by a tool.
 func (c *Core) InScene(e ecs.Entity) bool {
 	for root := c.Root(); !e.IsZero(); e = c.World.Parent(e) {
 		if e == root {
 			return true
+		} else if c.hooks.Guests[e] || e.IsLocal() && !c.World.Parent(e).IsLocal() && !c.Registry.ClassOf(e).Local {
+			break
 		}
 	}
 	return false

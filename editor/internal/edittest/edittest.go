@@ -88,23 +88,20 @@ func Open(t testing.TB, game Game, panes ...func(*core.Core, *shell.Shell) error
 	})
 	e.Must(a.Assets.AssignDir("home", e.Dir))
 	e.Must(a.Assets.AssignPath("user", e.User))
-	scripts := &scriptjs.Plugin{}
 	e.Must(a.Use(
 		&scene.Plugin{}, &files.Plugin{}, &prefs.Plugin{}, &locale.Plugin{}, &variables.Plugin{}, &input.Plugin{}, &render.Plugin{},
 		&anim.Plugin{}, &particles.Plugin{}, &sprite.Plugin{}, &audio.Plugin{}, &model.Plugin{}, &camera.Plugin{}, &tween.Plugin{},
-		&keyframes.Plugin{}, &physics.Plugin{}, &ai.Plugin{}, &gui.Plugin{}, scripts, &console.Plugin{},
+		&keyframes.Plugin{}, &physics.Plugin{}, &ai.Plugin{}, &gui.Plugin{}, &scriptjs.Plugin{}, &console.Plugin{},
 		&save.Plugin{Game: "edited"}, &level.Plugin{}, &replay.Plugin{},
 	))
 	if game.Setup != nil {
 		game.Setup(a)
 	}
 	e.Must(a.Open())
-	if game.Entry != "" {
-		e.Must(scripts.Run(game.Entry))
-	}
 	var err error
 	e.Core, err = core.New(a)
 	e.Must(err)
+	e.Entry = game.Entry
 	e.Resize(1280, 720)
 	e.Shell, err = shell.Open(e.Core)
 	e.Must(err)

@@ -1,0 +1,156 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/journal"
+)
+
+// An era lasts until files are reloaded. A step of an earlier era holds a world that the
+// old files made, so it is brought up to date when it is next restored.
+type era struct {
+	scenes  int // grows when a prefab or the scene's name changes
+	scripts *declared
+}
+
+// declared is what the scripts of an era asked for.
+type declared struct {
+	rewind func()
+	types  int // how many components there were
+}
+
+type reloads struct {
+	era
+	reloadingNow bool
+	redefined    bool
+	// unredefined is the scene's text from before a component was redefined.
+	unredefined []byte
+}
+
+func (c *Core) scriptsMoved() {
+	c.era.scripts = &declared{c.hooks.Scripts.Mark(), len(c.Registry.Types())}
+}
+
+// reloading is called by the engine around a reload, which is no step.
+func (c *Core) reloading(scripts bool) (done func()) {
+	if !scripts {
+		c.era.scenes++
+	}
+	if c.reloadingNow || c.nesting > 0 || c.mode != Editing || !c.started {
+		return func() {}
+	}
+	c.settle()
+	after := c.beforeReload(scripts)
+	return func() {
+		types := c.era.scripts.types
+		c.Fail(after(types))
+		// A reload that has left the world alone gives the steps nothing to catch up with.
+		if differs, _ := c.differs(); scripts && (differs || c.redefined || types != len(c.Registry.Types())) {
+			c.scriptsMoved()
+		}
+		c.redefined = false
+		c.Fail(c.retake())
+		c.worldChanged(c.selection)
+	}
+}
+
+// beforeReload returns what fits the scene to the new code, given how many components
+// there were.
+func (c *Core) beforeReload(scripts bool) (after func(types int) error) {
+	var own map[ecs.Entity]bool
+	if c.reloadingNow = true; scripts {
+		own = c.sceneObjects()
+	}
+	return func(types int) error {
+		defer func() { c.reloadingNow = false }()
+		if !scripts {
+			return nil
+		}
+		c.noteGuests(own)
+		return c.refit(types != len(c.Registry.Types()))
+	}
+}
+
+func (c *Core) redefining() {
+	if c.redefined = true; c.reloadingNow && c.unredefined == nil {
+		c.unredefined, _ = c.scene.Text() // without it the values are carried over as in a game
+	}
+}
+
+// refit loads the scene's text again if the components have changed. The values of a
+// field that has gone are then kept as unknown ones, and those that were unknown are used.
+func (c *Core) refit(moreTypes bool) (err error) {
+	text := c.unredefined
+	if c.unredefined = nil; text == nil && moreTypes && !c.Root().IsZero() {
+		text, err = c.scene.Text()
+	}
+	if text != nil {
+		err = c.hooks.Scenes.Fit(c.scene.file, text)
+	}
+	if err != nil {
+		return fmt.Errorf("the scene does not fit the components as they are now, so some of its values are the defaults: %w", err)
+	}
+	return nil
+}
+
+// catchUp does to a world that has just been restored what the reloads since its era did.
+func (c *Core) catchUp(from era) (err error) {
+	scripts := from.scripts != c.era.scripts
+	after := c.beforeReload(scripts)
+	if scripts {
+		if from.scripts.rewind(); c.hooks.Scripts.Running() {
+			journal.Of(c.World).Later(func() {
+				defer c.reloading(true)()
+				c.Fail(c.hooks.Scripts.Rerun())
+			})
+		} else {
+			err = c.hooks.Scripts.Rerun()
+		}
+	}
+	err = errors.Join(err, after(from.scripts.types))
+	if root := c.Root(); c.scene.file != "" && !root.IsZero() && c.FileID(string(c.Levels.Source(root))) != c.scene.file {
+		err = errors.Join(err, c.hooks.Scenes.Link(root, c.scene.file))
+	}
+	c.reloadingNow = true
+	c.hooks.Scenes.Refresh()
+	if c.reloadingNow = false; scripts {
+		c.scriptsMoved() // the objects that were made again have other handles
+	}
+	return errors.Join(err, c.retake())
+}
+
+func (c *Core) sceneObjects() map[ecs.Entity]bool {
+	all := map[ecs.Entity]bool{}
+	c.walk(c.Root(), func(e ecs.Entity) bool {
+		all[e] = true
+		return true
+	})
+	return all
+}
+
+// walk visits e, and what is below it if visit returns true.
+func (c *Core) walk(e ecs.Entity, visit func(ecs.Entity) bool) {
+	if c.World.Alive(e) && visit(e) {
+		for child := range c.World.Children(e) {
+			c.walk(child, visit)
+		}
+	}
+}
+
+// noteGuests keeps what code has added to the scene out of its file. The code will add
+// it again.
+func (c *Core) noteGuests(own map[ecs.Entity]bool) {
+	guests, root := map[ecs.Entity]bool{}, c.Root()
+	c.walk(root, func(e ecs.Entity) bool {
+		if e != root && (!own[e] || c.hooks.Guests[e]) {
+			guests[e] = true
+		}
+		return !guests[e]
+	})
+	if !maps.Equal(guests, c.hooks.Guests) {
+		c.hooks.Guests = guests
+	}
+}
