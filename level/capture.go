@@ -239,12 +239,18 @@ func (c *capture) addKept(values map[key]any, rest *scenefile.Node) {
 			continue // it was removed, with its unknown members
 		}
 		for name, value := range members {
-			if now, has := values[key{e.Key, name}]; has {
+			if now, has := values[key{e.Key, name}]; has && (refers(value) || !c.isDefault(key{e.Key, name}, now)) {
 				value = withRefs(now, value)
 			}
 			values[key{e.Key, name}] = value
 		}
 	}
+}
+
+// isDefault tells a field that has come into being since its value was kept as unknown.
+func (c *capture) isDefault(k key, frozen any) bool {
+	m := c.settable(k)
+	return m != nil && reflect.DeepEqual(frozen, freeze(m.Default(), isNarrow(m.Type, 0), nil))
 }
 
 // entriesOf groups values by component.

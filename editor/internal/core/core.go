@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/editing"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
@@ -96,7 +97,7 @@ func New(a *app.App) (*Core, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.Systems.SetPaused(true)
+	stage.Of(a.World).Mode = stage.Editing
 	c.RunEntry = func() error { return c.Scripts.Run(c.Entry) }
 	c.Boot = func(entry func() error) error { return entry() }
 	c.locals = ecs.NewQuery(a.World, ecs.With[ecs.Local](), ecs.With[ecs.ChildOf](), ecs.IncludeLocal())

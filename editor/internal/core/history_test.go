@@ -36,7 +36,9 @@ func operations(e *editor, random *rand.Rand) map[string]func() error {
 	second := func(_ any, err error) error { return err }
 	classes := slices.DeleteFunc(e.Registry.Classes(), func(c registry.Class) bool { return c.Local })
 	// Frames move a camera that has Maya or Follow, so its text is no function of the history.
-	types := slices.DeleteFunc(slices.Clone(e.Registry.Types()), func(t *registry.Type) bool { return t.IsService() || t.Name == "Maya" || t.Name == "Follow" })
+	types := slices.DeleteFunc(slices.Clone(e.Registry.Types()), func(t *registry.Type) bool {
+		return t.IsService() || !e.App.Snapshots.Saved(t.ID) || t.Name == "Maya" || t.Name == "Follow"
+	})
 	return map[string]func() error{
 		"create": func() error { return second(e.Create(classes[random.IntN(len(classes))].Name, one())) },
 		"camera": func() error { return second(e.Create("FlyCamera", one())) },

@@ -1,6 +1,9 @@
 package core
 
-import "github.com/carina-engine/carina/ecs"
+import (
+	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/stage"
+)
 
 // Mode says whether the game runs.
 type Mode uint8
@@ -33,7 +36,7 @@ func (c *Core) SetMode(mode Mode) {
 		c.Stopping.Emit()
 	}
 	c.mode = mode
-	c.App.Systems.SetPaused(mode != Playing)
+	stage.Of(c.World).Mode = [...]stage.Mode{Editing: stage.Editing, Playing: stage.Running, Paused: stage.Paused}[mode]
 	if mode == Editing {
 		c.stop()
 	}
@@ -42,15 +45,16 @@ func (c *Core) SetMode(mode Mode) {
 
 // played is the scene as it was when the game began to play.
 type played struct {
-	text      []byte
-	err       error
-	selection []ecs.Entity
+	text          []byte
+	err           error
+	selection     []ecs.Entity
+	redefinitions int
 }
 
 func (c *Core) stop() {
-	was, redefined := c.scene.played, c.redefined
+	was := c.scene.played
 	c.Fail(c.restore(c.at))
-	if redefined {
+	if was.redefinitions != c.redefinitions {
 		done := c.reloading(true)
 		c.unredefined = was.text
 		done()

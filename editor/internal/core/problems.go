@@ -177,7 +177,7 @@ func (c *Core) forgetLogged(errorsToo bool) {
 	maps.DeleteFunc(c.logged, func(p Problem, was string) bool {
 		return errorsToo && !p.Warning || p.File == "" || c.digestOf(p.File) != was
 	})
-	if len(c.logged) < before {
+	if len(c.logged) < before || errorsToo {
 		c.mu.Lock()
 		clear(c.tolerated)
 		c.mu.Unlock()

@@ -19,19 +19,22 @@ type era struct {
 // declared is what the scripts of an era asked for.
 type declared struct {
 	rewind func()
-	types  int // how many components there were
+	shapes int // see [Core.shapes]
 }
 
 type reloads struct {
 	era
-	reloadingNow bool
-	redefined    bool
+	reloadingNow  bool
+	redefinitions int
 	// unredefined is the scene's text from before a component was redefined.
 	unredefined []byte
 }
 
+// shapes grows whenever a component is defined or redefined.
+func (c *Core) shapes() int { return len(c.Registry.Types()) + c.redefinitions }
+
 func (c *Core) scriptsMoved() {
-	c.era.scripts = &declared{c.hooks.Scripts.Mark(), len(c.Registry.Types())}
+	c.era.scripts = &declared{c.hooks.Scripts.Mark(), c.shapes()}
 }
 
 // reloading is called by the engine around a reload, which is no step.
@@ -45,46 +48,44 @@ func (c *Core) reloading(scripts bool) (done func()) {
 	c.settle()
 	after := c.beforeReload(scripts)
 	return func() {
-		types := c.era.scripts.types
-		c.Fail(after(types))
+		shapes := c.era.scripts.shapes
+		c.Fail(after(shapes))
 		// A reload that has left the world alone gives the steps nothing to catch up with.
-		if differs, _ := c.differs(); scripts && (differs || c.redefined || types != len(c.Registry.Types())) {
+		if differs, _ := c.differs(); scripts && (differs || shapes != c.shapes()) {
 			c.scriptsMoved()
 		}
-		c.redefined = false
 		c.Fail(c.retake())
 		c.worldChanged(c.selection)
 	}
 }
 
-// beforeReload returns what fits the scene to the new code, given how many components
-// there were.
-func (c *Core) beforeReload(scripts bool) (after func(types int) error) {
+// beforeReload returns what fits the scene to the new code, given the shapes that it has.
+func (c *Core) beforeReload(scripts bool) (after func(shapes int) error) {
 	var own map[ecs.Entity]bool
 	if c.reloadingNow = true; scripts {
 		own = c.sceneObjects()
 	}
-	return func(types int) error {
+	return func(shapes int) error {
 		defer func() { c.reloadingNow = false }()
 		if !scripts {
 			return nil
 		}
 		c.noteGuests(own)
-		return c.refit(types != len(c.Registry.Types()))
+		return c.refit(shapes != c.shapes())
 	}
 }
 
 func (c *Core) redefining() {
-	if c.redefined = true; c.reloadingNow && c.unredefined == nil {
+	if c.redefinitions++; c.reloadingNow && c.unredefined == nil {
 		c.unredefined, _ = c.scene.Text() // without it the values are carried over as in a game
 	}
 }
 
 // refit loads the scene's text again if the components have changed. The values of a
 // field that has gone are then kept as unknown ones, and those that were unknown are used.
-func (c *Core) refit(moreTypes bool) (err error) {
+func (c *Core) refit(changed bool) (err error) {
 	text := c.unredefined
-	if c.unredefined = nil; text == nil && moreTypes && !c.Root().IsZero() {
+	if c.unredefined = nil; text == nil && changed && !c.Root().IsZero() {
 		text, err = c.scene.Text()
 	}
 	if text != nil {
@@ -110,7 +111,7 @@ func (c *Core) catchUp(from era) (err error) {
 			err = c.hooks.Scripts.Rerun()
 		}
 	}
-	err = errors.Join(err, after(from.scripts.types))
+	err = errors.Join(err, after(from.scripts.shapes))
 	if root := c.Root(); c.scene.file != "" && !root.IsZero() && c.FileID(string(c.Levels.Source(root))) != c.scene.file {
 		err = errors.Join(err, c.hooks.Scenes.Link(root, c.scene.file))
 	}

@@ -50,7 +50,7 @@ func (d *sceneDocument) Text() ([]byte, error) {
 // freeze keeps what is needed of the scene while the game plays.
 func (d *sceneDocument) freeze() {
 	o := d.c.open[0]
-	if d.played = (played{text: o.base, selection: d.c.selection}); o.unsaved() || d.file == "" {
+	if d.played = (played{text: o.base, selection: d.c.selection, redefinitions: d.c.redefinitions}); o.unsaved() || d.file == "" {
 		d.played.text, d.played.err = d.Text()
 	}
 }
