@@ -19,6 +19,10 @@ func (c *Core) Change(label string, do func() error) error {
 	return c.change(label, false, do)
 }
 
+// Changing reports whether the function of a change is running. Nothing can be undone,
+// saved or opened then.
+func (c *Core) Changing() bool { return c.nesting > 0 }
+
 // change lets do replace the root if whole is set.
 func (c *Core) change(label string, whole bool, do func() error) error {
 	g := c.Begin(label)

@@ -41,6 +41,12 @@ func (c *Core) SetMode(mode Mode) {
 		c.stop()
 	}
 	c.ModeChanged.Emit()
+	// By now the listeners have brought back the scripts that editing uses.
+	if p := c.scene.played; mode == Editing && p.redefinitions != c.redefinitions {
+		done := c.reloading(true)
+		c.unredefined = p.text
+		done()
+	}
 }
 
 // played is the scene as it was when the game began to play.
@@ -54,11 +60,6 @@ type played struct {
 func (c *Core) stop() {
 	was := c.scene.played
 	c.Fail(c.restore(c.at))
-	if was.redefinitions != c.redefinitions {
-		done := c.reloading(true)
-		c.unredefined = was.text
-		done()
-	}
 	c.generation-- // files may have changed that had to wait
 	c.worldChanged(was.selection)
 }
