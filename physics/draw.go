@@ -15,13 +15,30 @@ import (
 // lift is how far lines are moved out of a solid, so that its surface does not hide them.
 const lift = 0.004
 
+// Of a shape with more than manyEdges, such as a terrain, only the runs of edges
+// near the camera are drawn.
+const (
+	manyEdges  = 1 << 14
+	edgesInRun = 64
+	nearCamera = 40
+)
+
+// outline is the lines of a shape, in runs that lie close together.
+type outline []edgeRun
+
+type edgeRun struct {
+	edges  [][2]geom.Vec3
+	bounds geom.Sphere
+}
+
 // drawing is the working memory of the debug view.
 type drawing struct {
 	drawn     ecs.Map[scene.Drawn]
 	colliders []sim.ColliderID
 	points    []sim.ContactPoint
 	// The lines of the shapes in the last frame and in this one.
-	before, edges map[*collide.Shape][][2]geom.Vec3
+	before, edges map[*collide.Shape]outline
+	eye           geom.Vec3
 }
 
 func (p *Plugin) openDrawing() {
@@ -30,9 +47,11 @@ func (p *Plugin) openDrawing() {
 		return // there is nothing to draw on
 	}
 	d := &p.drawing
-	d.drawn, d.before, d.edges = ecs.NewMap[scene.Drawn](p.app.World), map[*collide.Shape][][2]geom.Vec3{}, map[*collide.Shape][][2]geom.Vec3{}
-	p.app.Systems.Add(systems.FrameParticles, "physics.draw", func(systems.Tick) { p.draw(r.Lines()) },
-		systems.If(func() bool { return p.ShowShapes || p.ShowContacts || len(d.edges) > 0 }))
+	d.drawn, d.before, d.edges = ecs.NewMap[scene.Drawn](p.app.World), map[*collide.Shape]outline{}, map[*collide.Shape]outline{}
+	p.app.Systems.Add(systems.FrameParticles, "physics.draw", func(systems.Tick) {
+		d.eye = r.ScreenRay(geom.Vec2{}).Origin
+		p.draw(r.Lines())
+	}, systems.If(func() bool { return p.ShowShapes || p.ShowContacts || len(d.edges) > 0 }))
 }
 
 func (p *Plugin) draw(lines *debugdraw.Lines) {
@@ -74,12 +93,12 @@ func (p *Plugin) drawCollider(lines *debugdraw.Lines, id sim.ColliderID) {
 	case p.sim.State(body).Asleep:
 		color = geom.RGB(0.75, 0.35, 1)
 	}
-	edges := d.edges[c.Shape]
-	if edges == nil {
-		if edges = d.before[c.Shape]; edges == nil {
-			edges = outline(c.Shape)
+	o := d.edges[c.Shape]
+	if o == nil {
+		if o = d.before[c.Shape]; o == nil {
+			o = newOutline(c.Shape)
 		}
-		d.edges[c.Shape] = edges
+		d.edges[c.Shape] = o
 	}
 	// The lines keep up with what the frame shows, which is between two steps.
 	pose, e := p.sim.ColliderPose(id), p.entityOf(p.sim.BodyKey(body))
@@ -87,12 +106,17 @@ func (p *Plugin) drawCollider(lines *debugdraw.Lines, id sim.ColliderID) {
 	if drawn := d.drawn.Read(e); drawn != nil && kind != sim.Static {
 		matrix = drawn.Mul(p.scene.WorldOf(e).Inverse()).Mul(matrix)
 	}
-	for _, edge := range edges {
-		lines.Line(matrix.Point(edge[0]), matrix.Point(edge[1]), color)
+	near := geom.Sphere{Center: matrix.Inverse().Point(d.eye), Radius: nearCamera}
+	for _, run := range o {
+		if len(o) == 1 || run.bounds.Overlaps(near) {
+			for _, edge := range run.edges {
+				lines.Line(matrix.Point(edge[0]), matrix.Point(edge[1]), color)
+			}
+		}
 	}
 }
 
-func outline(shape *collide.Shape) [][2]geom.Vec3 {
+func newOutline(shape *collide.Shape) outline {
 	edges, center := shape.Edges(nil), shape.Mass().Center
 	for i := range edges {
 		for j, point := range edges[i] {
@@ -103,5 +127,16 @@ func outline(shape *collide.Shape) [][2]geom.Vec3 {
 			edges[i][j] = point.Add(out.Mul(lift))
 		}
 	}
-	return edges
+	if len(edges) <= manyEdges {
+		return outline{{edges: edges}}
+	}
+	var o outline
+	for len(edges) > 0 {
+		bounds, n := geom.EmptyBox().Extend(edges[0][0]).Extend(edges[0][1]), 1
+		for ; n < min(len(edges), edgesInRun) && edges[n][0].Distance(edges[0][0]) < nearCamera; n++ {
+			bounds = bounds.Extend(edges[n][0]).Extend(edges[n][1])
+		}
+		o, edges = append(o, edgeRun{edges[:n], bounds.Sphere()}), edges[n:]
+	}
+	return o
 }
