@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/internal/apilist"
 	"github.com/carina-engine/carina/internal/testenv"
 	"github.com/carina-engine/carina/internal/typings"
 	"github.com/carina-engine/carina/network"
@@ -55,6 +56,10 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 			t.Errorf("docs/%s has %d lines; divide it", name, lines)
 		}
 	}
+}
+
+func TestTheScriptAPIIsAsListed(t *testing.T) {
+	apilist.Check(t, "javascript", apilist.TypeScript(typings.Declarations(newGame(t).Registry, nil)))
 }
 
 func TestEverythingIsDocumented(t *testing.T) {
