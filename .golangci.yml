@@ -92,13 +92,14 @@ linters:
           files:
             - *not-programs
             - &not-root "!${config-path}/*.go"
-            - &not-assembly "!${config-path}/{bench,gametest,internal/scripttest,internal/repl,internal/cli,internal/profile,internal/suite}/**"
+            - &not-assembly "!${config-path}/{bench,gametest,internal/scripttest,internal/repl,internal/cli,internal/profile,internal/soak,internal/suite}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina$", desc: &assembly "it is in the assembly layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/bench", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/cli", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/profile", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/repl", desc: *assembly}
+            - {pkg: "github.com/carina-engine/carina/internal/soak", desc: *assembly}
             - {pkg: "github.com/carina-engine/carina/internal/suite", desc: *assembly}
         front-ends:
           list-mode: lax
@@ -240,6 +241,7 @@ linters:
             - github.com/carina-engine/carina/internal/profile
             - github.com/carina-engine/carina/internal/repl
             - github.com/carina-engine/carina/internal/scripttest
+            - github.com/carina-engine/carina/internal/soak
             - github.com/carina-engine/carina/internal/suggest
             - github.com/carina-engine/carina/internal/suite
           deny:

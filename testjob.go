@@ -44,7 +44,7 @@ func (g *Game) doJob(job cli.Job, stdout, stderr io.Writer) error {
 	var order scripttest.Order
 	kind, err := job.Request(&order)
 	if err == nil {
-		err = g.isolate(job.User(), order.Draw)
+		err = g.isolate(job.User(), order.Draw || kind == cli.SoakJob && g.flags.Offscreen)
 	}
 	switch {
 	case err != nil:
@@ -53,6 +53,8 @@ func (g *Game) doJob(job cli.Job, stdout, stderr io.Writer) error {
 		return g.writeTypings(job)
 	case kind == cli.LayoutJob:
 		return g.tellLayout(job)
+	case kind == cli.SoakJob:
+		return g.soak(job, stdout, stderr)
 	case kind == cli.TestJob:
 		return g.runTest(job, order, stdout, stderr)
 	}

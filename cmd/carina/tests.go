@@ -29,7 +29,7 @@ func testCommand() *cobra.Command {
 headless and as fast as it goes. GAME is by default the working directory. Other
 flags, such as --seed, go to each game. A FILE of tests runs alone, in the game
 of the nearest folder above it that has one.`,
-		Example: "  carina test examples/script\n  carina test games/swarm --match hero -v",
+		Example: "  carina test examples/script\n  carina test games/swarm --match hero -v\n  carina test games/keep --soak 30m",
 	}
 	var (
 		runner scripttest.Runner
@@ -40,6 +40,7 @@ of the nearest folder above it that has one.`,
 	own.BoolVarP(&run.verbose, "verbose", "v", false, "also list the tests that pass, with what they print")
 	own.BoolVar(&runner.Update, "update", false, "write the screenshots that are missing or differ")
 	own.DurationVar(&runner.Timeout, "timeout", time.Minute, "fail a test after `DURATION` of real time; 0 for never")
+	soakFor := own.Duration("soak", 0, "in place of the tests, play at random for `DURATION` of game time")
 	return passing(c, func(game string, flags []string) (err error) {
 		if runner.Flags, err = takeFlags(own, flags); err != nil {
 			return err
@@ -48,8 +49,8 @@ of the nearest folder above it that has one.`,
 		switch run.match, err = regexp.Compile(*match); {
 		case err != nil:
 			return cli.Usagef("--match: %v", err)
-		case runner.Timeout < 0:
-			return cli.Usagef("--timeout cannot be negative")
+		case runner.Timeout < 0 || *soakFor < 0:
+			return cli.Usagef("--timeout and --soak cannot be negative")
 		case scripttest.IsTestFile(game):
 			if game, run.only, err = gameAbove(game); err != nil {
 				return err
@@ -59,6 +60,9 @@ of the nearest folder above it that has one.`,
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second interrupt ends even a game that hangs
+			if *soakFor > 0 {
+				return soakGame(ctx, launch, *soakFor, runner.Flags, run.out)
+			}
 			runner.Dir, runner.Launch = dir, launch
 			return run.all(ctx)
 		})

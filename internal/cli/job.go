@@ -24,6 +24,7 @@ const (
 	TypesJob  = "types"
 	TestJob   = "test"
 	LayoutJob = "layout"
+	SoakJob   = "soak"
 )
 
 // Job is a temporary folder with a request to a game, the game's "user:" and,
