@@ -1,10 +1,10 @@
 # The text after each "##" is what `make help` prints.
 
-.PHONY: help run test bench lint lint-js cross unit race debug run-packages test-packages
+.PHONY: help run test bench lint lint-js cross unit race debug api check-install run-packages test-packages
 .NOTPARALLEL:
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 
 run: run-packages ## play the sample game, or draw it to a PNG if there is no display; ARGS adds flags
 	@sh scripts/run.sh $(ARGS)
@@ -48,6 +48,14 @@ race: test-packages ## run the short tests of concurrent code under the race det
 
 debug: test-packages ## run the core's tests with its extra checks on
 	sh scripts/with-gl41.sh go test -vet=off -tags carina_debug ./ecs/... ./systems/... .
+
+api: ## add what is new to the listings in api and to the reference
+	CARINA_LIST_API=1 go test -vet=off -run AsListed ./internal/apilist ./internal/typings ./cmd/carina ./remote
+	CARINA_PIN_NAMES=1 go test -vet=off -run SavedNames ./save
+	go test -vet=off -run Reference ./internal/typings -update
+
+check-install: run-packages ## install from git and from a module zip, and make and ship games with that
+	sh scripts/check-install.sh
 
 run-packages:
 	@sh scripts/packages.sh run

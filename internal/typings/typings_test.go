@@ -62,6 +62,18 @@ func TestTheScriptAPIIsAsListed(t *testing.T) {
 	apilist.Check(t, "javascript", apilist.TypeScript(typings.Declarations(newGame(t).Registry, nil)))
 }
 
+func TestTheConsolesCommandsAreAsListed(t *testing.T) {
+	var lines []string
+	for _, topic := range []string{"", "objects", "tcl"} {
+		for _, cells := range helpRow.FindAllStringSubmatch(help(t, newGame(t))(topic), -1) {
+			lines = append(lines, cells[1])
+		}
+	}
+	apilist.Check(t, "console", lines)
+}
+
+var helpRow = regexp.MustCompile(`(?m)^  (\S.*?)(?:(?:  +|\n {4,})(\S.*))?$`)
+
 func TestEverythingIsDocumented(t *testing.T) {
 	g := newGame(t)
 	r := g.Registry
@@ -88,9 +100,8 @@ func TestEverythingIsDocumented(t *testing.T) {
 	for _, m := range r.Functions() {
 		need("the function "+m.Name, m.Doc)
 	}
-	row := regexp.MustCompile(`(?m)^  (\S.*?)(?:(?:  +|\n {4,})(\S.*))?$`)
 	for _, topic := range []string{"", "objects", "tcl"} {
-		rows := row.FindAllStringSubmatch(help(t, g)(topic), -1)
+		rows := helpRow.FindAllStringSubmatch(help(t, g)(topic), -1)
 		if len(rows) < 10 {
 			t.Errorf("help %s has %d rows", topic, len(rows))
 		}
