@@ -205,6 +205,16 @@ func (v *view) Class(element int) string {
 	return baseClass
 }
 
+func (v *view) ClassOfType(typ string) string {
+	if v.current() != nil {
+		if w, err := v.ctx.Create(typ, "", v.ctx.Root()); err == nil {
+			defer w.Destroy()
+			return v.p.classOf(w).Name
+		}
+	}
+	return baseClass
+}
+
 func (v *view) Properties(element int) (all []preview.Property) {
 	w := v.element(element)
 	if w == nil {

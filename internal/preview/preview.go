@@ -28,6 +28,8 @@ type View interface {
 	Reveal(element int)
 	// Class returns the registry's class for an element's widget.
 	Class(element int) string
+	// ClassOfType returns it for a window type, while a layout shows.
+	ClassOfType(typ string) string
 	// Properties lists what a layout can set on an element, by name.
 	Properties(element int) []Property
 	// Signal returns the signal that an Event element's name stands for.
