@@ -6,6 +6,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/browser"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/inspector"
+	"github.com/carina-engine/carina/editor/internal/layouts"
 	"github.com/carina-engine/carina/editor/internal/outline"
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/editor/internal/viewport"
@@ -22,5 +23,6 @@ func openPanes(c *core.Core) (*shell.Shell, error) {
 		outline.Open(c, s),
 		inspector.Open(c, s),
 		browser.Open(c, s),
+		layouts.Open(c, s), // with the Script workspace
 	)
 }
