@@ -101,11 +101,9 @@ func (d *Document) ShowText(line int) {
 	w.tabs.SetVisible(true)
 	w.c.Fail(w.tabs.Select(d.page.Widget))
 	w.pane.Show()
-	w.c.SetFront(d)
-	if w.stale = true; line > 0 {
+	if w.turned(); line > 0 {
 		d.area.SetLine(line)
 	}
-	d.area.Focus()
 }
 
 // Close implements [core.Document].

@@ -119,7 +119,7 @@ func (s *search) refresh() {
 
 // find lists the matches, and reports whether there is anything to look for.
 func (s *search) find() bool {
-	source, d := s.what.Text(), s.w.current()
+	source, d := s.what.Text(), s.w.current
 	if s.count.SetText(""); source == "" || d == nil {
 		return false
 	}

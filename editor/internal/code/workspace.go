@@ -30,6 +30,7 @@ type Workspace struct {
 	search    search
 	problems  problems
 	documents []*Document
+	current   *Document // whose tab is chosen, or nil
 	made      int // counts the documents, to name their pages
 	line      int // that the status shows
 	stale     bool
@@ -67,26 +68,21 @@ func Open(c *core.Core, s *shell.Shell) (*Workspace, error) {
 	return w, w.problems.build(c, s)
 }
 
-// current returns the document whose tab is chosen, or nil.
-func (w *Workspace) current() *Document {
-	page := w.tabs.Page()
-	for _, d := range w.documents {
-		if d.page.Widget == page {
-			return d
-		}
-	}
-	return nil
-}
-
 // editing reports whether a text is in view.
 func (w *Workspace) editing() bool { return len(w.documents) > 0 && w.pane.Showing() }
 
 // turned follows a change of the document that is in view.
 func (w *Workspace) turned() {
-	w.stale = true
-	if d := w.current(); d != nil && w.pane.Showing() {
-		w.c.SetFront(d)
-		d.area.Focus()
+	w.stale, w.current = true, nil
+	page := w.tabs.Page()
+	for _, d := range w.documents {
+		if d.page.Widget == page {
+			w.current = d
+		}
+	}
+	if w.current != nil && w.pane.Showing() {
+		w.c.SetFront(w.current)
+		w.current.area.Focus()
 	}
 }
 
@@ -118,7 +114,7 @@ func (w *Workspace) addCommands() {
 			command.Enabled = w.editing
 		}
 		command.Run = func() error {
-			if d := w.current(); d != nil {
+			if d := w.current; d != nil {
 				run(d)
 			}
 			return nil
@@ -135,11 +131,11 @@ func (w *Workspace) addCommands() {
 	add(core.Command{Path: "Script/Replace", Shortcut: "Ctrl+H"}, func(d *Document) { w.search.open(d, true) })
 	add(core.Command{Path: "Script/Go to Line", Shortcut: "Ctrl+G"}, w.askLine)
 	add(core.Command{Path: "Script/Toggle Comment", Shortcut: "Ctrl+/", Separator: true, Enabled: func() bool {
-		d := w.current()
+		d := w.current
 		return d != nil && w.editing() && (d.language.markup || d.language.comment != "")
 	}}, (*Document).toggleComment)
 	add(core.Command{Path: "Script/Wrap Lines", Shortcut: "Alt+Z", Checked: func() bool {
-		d := w.current()
+		d := w.current
 		return d != nil && d.area.Wrap()
 	}}, func(d *Document) { d.area.SetWrap(!d.area.Wrap()) })
 	add(core.Command{Path: "Script/Next Tab", Shortcut: "Ctrl+Tab"}, func(*Document) {

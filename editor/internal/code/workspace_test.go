@@ -35,7 +35,7 @@ func editing(t testing.TB, file asset.ID, text string) *rig {
 
 func (r *rig) expect(text string) {
 	r.t.Helper()
-	if got := r.w.current().Source(); got != text {
+	if got := r.w.current.Source(); got != text {
 		r.t.Fatalf("the text is %q, want %q", got, text)
 	}
 }
@@ -52,7 +52,7 @@ func (r *rig) until(what string, done func() bool) {
 
 func TestTypingSavingAndUndoing(t *testing.T) {
 	r := editing(t, "a.js", "\ufeffif (a) {\r\n\tb();\r\n}\r\n")
-	d := r.w.current()
+	d := r.w.current
 	r.Press("End")
 	r.Type("\nc();")
 	r.Press("Ctrl+Slash")
@@ -111,7 +111,7 @@ func TestFindAndReplace(t *testing.T) {
 
 func TestASyntaxErrorIsListedAndLeadsToItsPlace(t *testing.T) {
 	r := openRig(t, edittest.Game{Files: map[string]string{"a.js": "let a;\nlet b;\n", "b.js": ""}, Start: "a.js"})
-	d, p := r.w.current(), &r.w.problems
+	d, p := r.w.current, &r.w.problems
 	r.Press("Down", "End", "Left")
 	r.Type(" = ")
 	r.until("the problem", func() bool { return len(d.notes) == 1 })
@@ -133,7 +133,7 @@ func TestSavingReloadsAndShowsWhatIsThrown(t *testing.T) {
 	}
 	r.Type("type A = 1;\nthrow new Error('no');")
 	r.Press("Ctrl+S")
-	d := r.w.current()
+	d := r.w.current
 	r.until("the exception", func() bool { return len(d.notes) > 0 })
 	if n := d.notes[0]; n.Line != 4 || !strings.Contains(n.Text, "Error: no") {
 		t.Errorf("the note is %+v", n)
@@ -170,7 +170,7 @@ func TestAnotherEditorGetsTheLineAndItsChangeShows(t *testing.T) {
 	t.Setenv("CARINA_MOCK_EDITOR", "1")
 	t.Setenv("VISUAL", `"`+mock+`"`)
 	r.Press("Down", "Ctrl+Shift+E")
-	d := r.w.current()
+	d := r.w.current
 	r.until("the change", func() bool { return d.Source() == "one\ntwo\n+2" })
 	if d.Dirty() || d.area.Line() != 2 {
 		t.Errorf("dirty: %v; line %d", d.Dirty(), d.area.Line())
@@ -183,7 +183,7 @@ func TestAnotherEditorGetsTheLineAndItsChangeShows(t *testing.T) {
 
 func BenchmarkTypingInALongScript(b *testing.B) {
 	r := editing(b, "a.js", strings.Repeat("export function step(dt) { return speed * dt + 1; } // moves\n", 20_000))
-	r.w.current().area.SetLine(10_000)
+	r.w.current.area.SetLine(10_000)
 	b.Run("idle", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {

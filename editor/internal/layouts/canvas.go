@@ -81,10 +81,10 @@ func (c *canvas) element(number int) *element {
 	return c.markup.windows[number]
 }
 
-// handles are the grips, of which the corners come first.
+// handles are the grips. The whole of an edge works as its handle does.
 var handles = [...]geom.Vec2{{X: 1, Y: 1}, {X: -1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: -1}, {X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
 
-// handle returns a grip's square, which lies just outside a rectangle so that a small one can still be moved.
+// handle returns a grip's square, on the edge of a rectangle.
 func handle(r rect, grip geom.Vec2) rect {
 	half := geom.V2(handleSize, handleSize).Mul(0.5)
 	middle := r.Min.Lerp(r.Max, 0.5).Add(r.Size().Mul(0.5).Add(geom.V2(1, 1)).Scale(grip))
@@ -95,18 +95,27 @@ func grown(r rect, by float32) rect {
 	return rect{Min: r.Min.Sub(geom.V2(by, by)), Max: r.Max.Add(geom.V2(by, by))}
 }
 
+// grip returns the edges that a drag from a point moves.
 func (c *canvas) grip(at geom.Vec2) geom.Vec2 {
 	if c.drag.held {
 		return c.drag.grip
 	}
-	if box, ok := c.box(); ok && c.selected.declared() {
-		for _, grip := range handles {
-			if contains(grown(handle(c.toWidget(box.Rect), grip), 1), at) {
-				return grip
-			}
-		}
+	box, ok := c.box()
+	r := c.toWidget(box.Rect)
+	if !ok || !c.selected.declared() || !contains(grown(r, handleSize), at) {
+		return geom.Vec2{}
 	}
-	return geom.Vec2{}
+	side := func(i int) float32 {
+		edges := lines(r, i)
+		inside := min(handleSize/2, (edges[1]-edges[0])/4) // so that a small one can still be moved
+		if axis(at, i) > edges[1]-inside {
+			return 1
+		} else if axis(at, i) < edges[0]+inside {
+			return -1
+		}
+		return 0
+	}
+	return geom.V2(side(0), side(1))
 }
 
 func (c *canvas) point(p preview.Pointer) {

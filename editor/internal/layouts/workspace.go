@@ -152,17 +152,7 @@ func problemSource(d *code.Document) string { return "layout " + string(d.File()
 
 // arrive brings up the panels that go with the workspace.
 func (w *workspace) arrive() {
-	for _, panel := range []*shell.Pane{w.outline.pane, w.properties.pane} {
-		if tabs, ok := gui.As[gui.Tabs](panel.Parent()); ok && tabs.Page() != panel.Widget {
-			was := tabs.Page()
-			w.covered = append(w.covered, func() {
-				if tabs.Page() == panel.Widget {
-					_ = tabs.Select(was) // it may have gone
-				}
-			})
-		}
-		panel.Show()
-	}
+	w.covered = append(w.covered, w.outline.pane.Cover(), w.properties.pane.Cover())
 	if w.document != nil {
 		w.c.SetFront(w.document)
 	}

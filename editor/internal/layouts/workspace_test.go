@@ -195,7 +195,7 @@ func TestTheSheetSetsProperties(t *testing.T) {
 	r.Fill(r.field("Text"), "<é>")
 	r.Click(r.field("Disabled"))
 	r.Fill(r.field("Width"), "50% - 8")
-	text := r.expect(sample, `value="A"/>`, `value="&lt;é>"/><Property name="Disabled" value="true"/><Property name="Width" value="50%-8"/>`)
+	text := r.expect(sample, `value="A"/>`, `value="&lt;é>"/><Property name="Disabled" value="true"/><Property name="Width" value="{0.5,-8}"/>`)
 	r.Fill(r.field("Margin"), "wide")
 	r.expect(text)
 	r.Press("Escape")
