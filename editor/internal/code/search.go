@@ -39,6 +39,7 @@ func (s *search) build(w *Workspace) {
 	option := func(name, text, tooltip string) gui.CheckBox {
 		box := gui.Add[gui.CheckBox](s.bar, name)
 		box.SetText(text)
+		box.SetMargin(look.Gap, 0, look.Gap, 0)
 		box.SetTooltip(tooltip)
 		box.OnChanged(func(bool) { s.step(0) })
 		return box

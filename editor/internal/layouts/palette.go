@@ -18,13 +18,17 @@ var (
 type palette struct {
 	*workspace
 	list    gui.ListBox
+	empty   gui.Label
 	types   []string
 	choices []shell.Choice
 }
 
 func (p *palette) build(w *workspace) {
 	p.workspace = w
-	p.list = gui.Add[gui.ListBox](w.s.Panel(shell.LeftLow, "Palette", "add"), "list")
+	pane := w.s.Panel(shell.LeftLow, "Palette", "add")
+	p.empty = hint(pane, "Open a layout to add widgets to it.")
+	p.list = gui.Add[gui.ListBox](pane, "list")
+	p.list.SetVisible(false)
 	p.list.SetStretch(1)
 	p.list.SetDragSource(true)
 	p.list.OnAccepted(p.addBySelection)
@@ -70,4 +74,6 @@ func (p *palette) refresh() {
 		items = append(items, gui.ListItem{Text: typ, Icon: icon, Tooltip: class.Doc + "\nDrag it onto the layout, or double-click it."})
 	}
 	p.c.Fail(p.list.SetItems(items))
+	p.list.SetVisible(len(items) > 0)
+	p.empty.SetVisible(len(items) == 0)
 }

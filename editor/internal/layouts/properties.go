@@ -38,10 +38,7 @@ type properties struct {
 
 func (p *properties) build(w *workspace) {
 	p.workspace, p.pane = w, w.s.Panel(shell.Right, "Widget", "widget")
-	p.empty = gui.Add[gui.Label](p.pane, "empty", "Hint")
-	p.empty.SetText("Select a widget of a layout.")
-	p.empty.SetTextAlign(gui.TextCenter)
-	p.empty.SetStretch(1)
+	p.empty = hint(p.pane, "Select a widget of a layout.")
 	p.scroll = gui.Add[gui.ScrollPane](p.pane, "scroll")
 	p.scroll.SetStretch(1)
 	p.sheet = inspector.NewSheet(p.scroll, w.c, w.s)

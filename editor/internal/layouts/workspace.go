@@ -58,10 +58,7 @@ func open(c *core.Core, s *shell.Shell) (*workspace, error) {
 	texts.Elsewhere, w.stale = w.take, true
 	w.addCommands()
 	w.addTools()
-	w.notice = gui.Add[gui.Label](w.pane, "notice", "Hint")
-	w.notice.SetWrap(true)
-	w.notice.SetTextAlign(gui.TextCenter)
-	w.notice.SetStretch(1)
+	w.notice = hint(w.pane, "")
 	cv := &w.canvas
 	*cv = canvas{workspace: w, widget: gui.Add[gui.Widget](w.pane, "canvas"), display: geom.V2(1280, 720), zoom: 1, fitted: true, snapping: true, hovered: -1}
 	cv.widget.SetStretch(1)
@@ -78,12 +75,22 @@ func open(c *core.Core, s *shell.Shell) (*workspace, error) {
 	return w, w.events.build(w)
 }
 
-// dialogStart matches a text whose first element is a dialog.
-var dialogStart = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*<(dialog|GUILayout)[\s/>]`)
+// hint adds the text that fills a pane while it has nothing to show.
+func hint(pane *shell.Pane, text string) gui.Label {
+	label := gui.Add[gui.Label](pane, "empty", "Hint")
+	label.SetText(text)
+	label.SetWrap(true)
+	label.SetTextAlign(gui.TextCenter)
+	label.SetStretch(1)
+	return label
+}
+
+// layoutStart matches a text whose first element is a layout's or a dialog's.
+var layoutStart = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*<(dialog|GUILayout)[\s/>]`)
 
 func isLayout(d *code.Document) bool {
 	extension := strings.ToLower(path.Ext(string(d.File())))
-	return extension == ".layout" || extension == ".xml" && dialogStart.MatchString(d.Source())
+	return extension == ".layout" || extension == ".xml" && layoutStart.MatchString(d.Source())
 }
 
 // take shows a document here, if it is a layout without an error.
