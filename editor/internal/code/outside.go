@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/editor/internal/core"
+	"github.com/carina-engine/carina/editor/internal/shell"
 )
 
 const (
@@ -29,18 +31,11 @@ func (w *Workspace) addOutsideCommands() {
 		Path: outsideCommand, Shortcut: "Ctrl+Shift+E", Separator: true,
 		Doc:     "Opens the file in front in another program. What is saved there shows here.",
 		Enabled: func() bool { return c.Front().File() != "" },
-		Run: func() error {
-			d := c.Front()
-			if !d.Dirty() {
-				return w.openOutside(d)
-			}
-			w.s.Ask("Unsaved changes", fmt.Sprintf("Save %s before it opens in your editor?", d.File()), []string{"Save", "Cancel"}, func(button int) {
-				if button == 0 && c.Save(d) == nil {
-					c.Fail(w.openOutside(d))
-				}
-			})
-			return nil
-		},
+		Run:     func() error { return w.saveAndOpenOutside(c.Front().File()) },
+	})
+	w.s.AddFileAction(shell.FileAction{
+		Title: path.Base(outsideCommand), Run: w.saveAndOpenOutside,
+		Takes: func(file asset.ID) bool { return slices.Contains(textExtensions, extensionOf(file)) },
 	})
 	c.AddCommand(core.Command{Path: "Script/Choose My Own Editor", Run: func() error {
 		const label = "A command, which may have {file} and {line}. Without one, VISUAL or EDITOR is used."
@@ -61,16 +56,29 @@ func (w *Workspace) preference() string {
 	return strings.TrimSpace(string(data))
 }
 
-func (w *Workspace) openOutside(d core.Document) error {
-	file, err := w.c.App.Assets.Path(d.File())
+func (w *Workspace) saveAndOpenOutside(id asset.ID) error {
+	d := w.c.Document(id)
+	if d == nil || !d.Dirty() {
+		return w.openOutside(id)
+	}
+	w.s.Ask("Unsaved changes", fmt.Sprintf("Save %s before it opens in your editor?", id), []string{"Save", "Cancel"}, func(button int) {
+		if button == 0 && w.c.Save(d) == nil {
+			w.c.Fail(w.openOutside(id))
+		}
+	})
+	return nil
+}
+
+func (w *Workspace) openOutside(id asset.ID) error {
+	file, err := w.c.App.Assets.Path(id)
 	if err != nil {
 		return err
 	} else if _, err := os.Stat(file); err != nil || !filepath.IsAbs(file) {
-		return fmt.Errorf("%s is not a file on disk", d.File())
+		return fmt.Errorf("%s is not a file on disk", id)
 	}
 	line := 1
-	if text, ok := d.(*Document); ok {
-		line = text.area.Line()
+	if d, ok := w.c.Document(id).(*Document); ok {
+		line = d.area.Line()
 	}
 	choices := []string{w.preference(), os.Getenv("VISUAL"), os.Getenv("EDITOR")}
 	words, inTerminal := commandFor(choices, term.IsTerminal(int(os.Stdin.Fd())), file, line)
@@ -87,7 +95,7 @@ func (w *Workspace) openOutside(d core.Document) error {
 			log.Warn(fmt.Sprintf("%s ended with %v; see Script > Choose My Own Editor", words[0], err))
 		}
 	}()
-	w.c.Say(fmt.Sprintf("Opened %s in %s", d.File(), filepath.Base(words[0])))
+	w.c.Say(fmt.Sprintf("Opened %s in %s", id, filepath.Base(words[0])))
 	return nil
 }
 

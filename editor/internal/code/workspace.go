@@ -31,8 +31,8 @@ type Workspace struct {
 	problems  problems
 	documents []*Document
 	current   *Document // whose tab is chosen, or nil
-	made      int // counts the documents, to name their pages
-	line      int // that the status shows
+	made      int       // counts the documents, to name their pages
+	line      int       // that the status shows
 	stale     bool
 }
 

@@ -171,7 +171,10 @@ func TestAnotherEditorGetsTheLineAndItsChangeShows(t *testing.T) {
 	t.Setenv("VISUAL", `"`+mock+`"`)
 	r.Press("Down", "Ctrl+Shift+E")
 	d := r.w.current
-	r.until("the change", func() bool { return d.Source() == "one\ntwo\n+2" })
+	r.until("the change", func() bool {
+		r.App.Assets.Refresh() // as the watcher of a real run does
+		return d.Source() == "one\ntwo\n+2"
+	})
 	if d.Dirty() || d.area.Line() != 2 {
 		t.Errorf("dirty: %v; line %d", d.Dirty(), d.area.Line())
 	}
@@ -195,4 +198,20 @@ func BenchmarkTypingInALongScript(b *testing.B) {
 			r.Type("a\b")
 		}
 	})
+}
+
+func TestClosingATabTurnsToAnother(t *testing.T) {
+	r := openRig(t, edittest.Game{Files: map[string]string{"a/x.js": "", "b/x.js": ""}, Start: "a/x.js"})
+	r.Must(r.Core.Open("b/x.js", 0))
+	r.Type("b")
+	if title := r.w.current.page.Text(); title != "b/x.js *" {
+		t.Errorf("the tab says %q", title)
+	}
+	r.Press("Ctrl+Tab")
+	r.Type("a")
+	r.Press("Ctrl+S", "Ctrl+W")
+	r.Type("c")
+	if r.expect("bc"); r.Read("a/x.js") != "a" || r.Front().File() != "b/x.js" || !r.w.pane.Showing() {
+		t.Errorf("%s is in front", r.Front().File())
+	}
 }

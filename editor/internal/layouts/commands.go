@@ -44,7 +44,7 @@ func (w *workspace) addCommands() {
 			Path: "Edit as Text", Shortcut: "Ctrl+E", Doc: "Shows the selected widget in the layout's text.", Run: do(w.showText),
 			Enabled: func() bool { return w.document != nil && w.pane.Showing() },
 		},
-		{Path: "Add Widget", Shortcut: "Ctrl+N", Separator: true, Enabled: editing, Run: do(w.palette.ask)},
+		{Path: "Add Widget", Shortcut: "Ctrl+A", Separator: true, Enabled: editing, Run: do(w.palette.ask)},
 		{Path: "Rename", Shortcut: "F2", Enabled: selected, Run: w.outline.editName},
 		{Path: "Duplicate", Shortcut: "Ctrl+D", Enabled: inner, Run: w.duplicate},
 		{Path: "Delete", Shortcut: "Delete", Enabled: inner, Run: w.remove},
@@ -85,10 +85,8 @@ func inShares(box preview.Box) area {
 }
 
 func (w *workspace) askNew() {
-	w.s.SaveAs("New layout", "gui/screen.layout", ".layout", func(file asset.ID) error {
-		if w.c.Document(file) != nil {
-			return fmt.Errorf("%s is open; close it first, or choose another name", file)
-		} else if err := w.c.WriteFile(file, []byte(newLayout)); err != nil {
+	w.s.NewFile("New Layout", "gui/screen.layout", ".layout", func(file asset.ID) error {
+		if err := w.c.WriteFile(file, []byte(newLayout)); err != nil {
 			return err
 		}
 		return w.c.Open(file, 0)
