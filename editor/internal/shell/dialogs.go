@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/carina-engine/carina/asset"
@@ -199,7 +200,7 @@ func (s *Shell) fileNamed(text, extension string) (asset.ID, error) {
 	switch _, name := folders.Split(asset.ID(text)); {
 	case len(name) <= len(extension):
 		return "", errors.New("type a name")
-	case !fs.ValidPath(within) || strings.Contains(within, ":"):
+	case !fs.ValidPath(path.Clean(within)) || path.Clean(within) == "." || strings.Contains(within, ":"):
 		return "", fmt.Errorf("%s is not within the game's folder", text)
 	case strings.ContainsAny(within, `*?"<>|`):
 		return "", errors.New(`a name cannot have any of * ? " < > |`)

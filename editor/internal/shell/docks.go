@@ -157,7 +157,7 @@ func (s *Shell) Workspace(title, icon string) *Pane {
 	p.button.SetPadding(10, 4)
 	p.command = "View/Workspaces/" + strings.ReplaceAll(title, "/", " ")
 	command := core.Command{
-		Path: p.command, Shortcut: shortcut, Doc: "Shows the workspace.",
+		Path: p.command, Shortcut: shortcut, Doc: "Shows the workspace.", Separator: len(d.panes) == 1,
 		Checked: p.Showing, Run: func() error { p.Show(); return nil },
 	}
 	p.button.SetTooltip(tooltipOf(command))

@@ -14,6 +14,9 @@ import (
 // menuOrder has the menus of the bar, and "" for the place of any others.
 var menuOrder = []string{"File", "Edit", "Scene", "Interface", "Script", "View", "Play", "Tools", "", "Help"}
 
+// lastEntries come after the others of their menus, whenever those were added.
+var lastEntries = []string{quickOpenCommand, "File/Show in Assets", "File/Quit", "View/Workspaces/", "View/Panels/", "View/Docks/"}
+
 // menus is the bar, and all the widgets that stand for commands.
 type menus struct {
 	bar       gui.MenuBar
@@ -59,10 +62,7 @@ func (s *Shell) sortedCommands() []core.Command {
 		if rank < 0 {
 			rank = slices.Index(menuOrder, "")
 		}
-		if rank *= 2; c.Path == "File/Quit" {
-			rank++
-		}
-		return rank
+		return rank*(len(lastEntries)+1) + 1 + slices.IndexFunc(lastEntries, func(last string) bool { return strings.HasPrefix(c.Path, last) })
 	}
 	commands := slices.Clone(s.core.Commands())
 	slices.SortStableFunc(commands, func(a, b core.Command) int { return cmp.Compare(rank(a), rank(b)) })
