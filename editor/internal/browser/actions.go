@@ -72,6 +72,7 @@ func (b *browser) fillMenu(menu gui.Menu) {
 		add(folders.IsText(file), "Open", "open", func() { b.openFile(file) })
 		add(level.IsScene(string(file)), "Open as Text", "text", func() { _ = c.OpenText(file, 0) }) // it shows its error
 		add(c.CanPlace(file), "Place in the Scene", "add", func() { b.place(file) })
+		add(c.CanImport(file), "Import", "import", func() { _, _ = c.Import(file) }) // it shows its error
 		for _, action := range b.shell.FileActions() {
 			add(action.Takes(file), action.Title, "external", func() { c.Fail(action.Run(file)) })
 		}

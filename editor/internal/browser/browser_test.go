@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
 	"github.com/carina-engine/carina/editor/internal/folders"
@@ -135,6 +136,10 @@ func TestADoubleClickOpensOrPlaces(t *testing.T) {
 	if file := k.SceneDocument().File(); file != "a.scene.json" {
 		t.Fatalf("the scene is %q", file)
 	}
+	k.DoubleClickAt(k.row("rock.obj"))
+	if _, ok := k.Registry.Lookup("/game/scene/rock"); !ok {
+		t.Errorf("the model was not placed: %s", k.Status().Text)
+	}
 	hash := k.Hash()
 	k.DoubleClickAt(k.row("data.bin"))
 	if k.Hash() != hash || !strings.Contains(k.Status().Text, "neither opened nor placed") {
@@ -170,6 +175,17 @@ func TestTheMenuMakesFilesInTheClickedFolder(t *testing.T) {
 	if named != "art/rooms/door.js" || taken != "z.txt" {
 		t.Errorf("the script is %q, and the action got %q", named, taken)
 	}
+}
+
+func TestTheMenuImportsWhatAPluginTakes(t *testing.T) {
+	k := open(t, map[string]string{"a.maze": "", "z.txt": ""})
+	k.SetImporter(".maze", func(asset.ID, ecs.Entity) error { return nil })
+	if k.RightClickAt(k.row("z.txt")); k.WithText("Import").Alive() || !k.WithText("Copy Name").Alive() {
+		t.Error("the menu of a text offers to import it, or does not show")
+	}
+	k.Press("Escape")
+	k.choose("a.maze", "Import")
+	k.want("home: a.maze a.maze.scene.json z.txt")
 }
 
 func TestAFileIsDraggedToWhatTakesIt(t *testing.T) {

@@ -139,6 +139,12 @@ func (c *Core) SetImporter(ending string, importer Importer) (old Importer) {
 // importedSuffix is added to a file's name for the prefab that its importer makes.
 const importedSuffix = level.Extension
 
+// CanImport reports whether a plugin imports a file, by its name.
+func (c *Core) CanImport(file asset.ID) bool {
+	importer, _ := byEnding(c.importers, file)
+	return importer != nil
+}
+
 // Import is [Core.Place] at the origin, except that a file which the scene has instances of
 // only brings those up to date.
 func (c *Core) Import(file asset.ID) (root ecs.Entity, err error) {

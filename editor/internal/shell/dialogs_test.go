@@ -93,7 +93,7 @@ func TestThePaletteAndQuickOpenWorkByKeys(t *testing.T) {
 		t.Errorf("ran %q", ran)
 	}
 	e.Press("Ctrl+P")
-	if e.Type("yard\n"); e.SceneDocument().File() != "s/yard.scene.json" {
+	if e.Type("yard\n"); e.SceneDocument().File() != "s/yard.scene.json" || e.Widget("status/file").Text() != "s/yard.scene.json" {
 		t.Errorf("the scene is %q: %s", e.SceneDocument().File(), e.Status().Text)
 	}
 	e.Press("F1")
