@@ -157,16 +157,17 @@ func (p *pane) build() {
 	}
 }
 
+// addable reports whether a component is for any object, and not a service's or that of a local class.
+func addable(r *registry.Registry, t *registry.Type) bool {
+	return !t.IsService() && !slices.ContainsFunc(r.Classes(), func(class registry.Class) bool {
+		return class.Local && slices.Index(class.Components, t.Name) == 0
+	})
+}
+
 func (p *pane) addComponent() error {
 	c, targets := p.core, p.core.Selection()
-	local := map[string]bool{} // the components that make the local classes
-	for _, class := range c.Registry.Classes() {
-		if class.Local && len(class.Components) > 0 {
-			local[class.Components[0]] = true
-		}
-	}
 	types := slices.DeleteFunc(c.Registry.Types(), func(t *registry.Type) bool {
-		return t.IsService() || local[t.Name] || !slices.ContainsFunc(targets, func(e ecs.Entity) bool { return !c.World.Has(e, t.ID) })
+		return !addable(c.Registry, t) || !slices.ContainsFunc(targets, func(e ecs.Entity) bool { return !c.World.Has(e, t.ID) })
 	})
 	slices.SortFunc(types, func(a, b *registry.Type) int { return cmp.Compare(a.Name, b.Name) })
 	choices := make([]shell.Choice, len(types))
