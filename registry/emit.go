@@ -107,13 +107,13 @@ func (r *Registry) once(e ecs.Entity, signal string) (next *Future[any], err err
 }
 
 // restoreListeners follows paths, since a save from another release may give
-// an id to another object.
+// an id to another object. A restore leaves local objects, and so their listeners.
 func (r *Registry) restoreListeners() {
 	before := r.listeners
 	r.listeners = make(map[ecs.Entity][]*listener, len(before))
 	for _, e := range slices.SortedFunc(maps.Keys(before), func(a, b ecs.Entity) int { return cmp.Compare(a.Bits(), b.Bits()) }) {
 		for _, l := range before[e] {
-			if l.path != "" {
+			if l.path != "" && !e.IsLocal() {
 				if there, ok := r.Lookup(l.path); ok {
 					l.of = there
 				}
