@@ -256,6 +256,27 @@ func TestComponentsAreAddedAndRemovedAndMethodsCalled(t *testing.T) {
 	}
 }
 
+func TestAComponentThatNeedsAFileAsksForIt(t *testing.T) {
+	k := newKit(t, "ann")
+	k.Must(k.Run("Scene/Add Component"))
+	k.Frames(1)
+	k.Type("script\n")
+	k.oneStep(func() { k.Type("mine.js\n") })
+	k.has("ann", "source", "mine.js")
+}
+
+func TestAVectorsNumbersCanChangeTogether(t *testing.T) {
+	k := newKit(t, "ann")
+	k.oneStep(func() { k.Fill(k.lane("Transform.scale", "y"), "[1, 4/2, 3]") })
+	k.Click(k.part("Transform.scale", "head/cell/link"))
+	k.Fill(k.lane("Transform.scale", "y"), "1")
+	k.has("ann", "scale", geom.V3(0.5, 1, 1.5))
+	k.Must(k.AddComponent(k.Selection(), "Collider"))
+	k.Frames(1)
+	k.Fill(k.lane("Collider.size", "x"), "2")
+	k.has("ann", "size", geom.V3(2, 2, 2))
+}
+
 func TestAFileIsChosen(t *testing.T) {
 	k := newKit(t, "ann")
 	k.Click(k.part("Guard.portrait", "head/cell/folder"))
@@ -289,6 +310,7 @@ func TestFoldsAreRememberedAndTheFilterLooksInThem(t *testing.T) {
 func TestLiveValuesLeaveTheFieldThatIsTypedIn(t *testing.T) {
 	k := newKit(t, "ann")
 	k.SetMode(core.Playing)
+	k.Frames(1)
 	k.Click(k.lane("Transform.position", "x"))
 	k.Type("4")
 	k.Scene.Transforms.Get(k.at("ann")).Position = geom.V3(10, 20, 30)

@@ -162,7 +162,9 @@ func (p *pane) addMember(section *Section, owner string, d member) {
 		return c.Change(label, func() error {
 			m, err := find()
 			for i := 0; i < len(targets) && err == nil; i++ {
-				err = do(m, targets[i])
+				if c.World.Alive(targets[i]) { // the game may have destroyed it while a value was typed
+					err = do(m, targets[i])
+				}
 			}
 			return err
 		})

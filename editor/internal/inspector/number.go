@@ -173,15 +173,46 @@ func addLanes(l *line, row gui.Row, letters string, sp spec, get func(any) [4]fl
 		_ = label.SetColor(axisColors[i]) // the skin's labels have a colour
 		dials[i] = newDial(l, row, name, sp, func(v any) float64 { return get(v)[i] }, func(old any, x float64) any {
 			lanes := get(old)
+			if sp.uniform && (lanes == [4]float64{} || l.sheet.isOpen(l.key, false)) {
+				lanes = scaled(lanes, i, x)
+			}
 			lanes[i] = x
 			return put(old, lanes)
 		})
+		// A text such as "1, 2, 3" sets them all at once.
+		one := dials[i].store
+		dials[i].store = func(text string) {
+			parts := strings.Split(strings.Trim(text, "[] "), ",")
+			if len(parts) != len(dials) {
+				one(text)
+				return
+			}
+			var lanes [4]float64
+			for j, part := range parts {
+				x, err := evaluate(part)
+				if lanes[j] = x / dials[j].unit; err != nil {
+					l.refuse(err)
+					return
+				}
+			}
+			l.edit(func(old any) any { return put(old, lanes) })
+		}
 	}
 	return func(values []any) {
 		for _, d := range dials {
 			d.show(values)
 		}
 	}
+}
+
+// scaled returns numbers in the same proportions, of which one is x. If that was 0, all are x.
+func scaled(lanes [4]float64, lane int, x float64) (result [4]float64) {
+	for i := range result {
+		if result[i] = x; lanes[lane] != 0 {
+			result[i] *= lanes[i] / lanes[lane]
+		}
+	}
+	return result
 }
 
 func lanesOf(value any) (lanes [4]float64) {
@@ -207,6 +238,12 @@ func vec3Of(lanes [4]float64) geom.Vec3 {
 func newVector(l *line, sp spec) control {
 	if is[geom.Vec2](sp.typ) {
 		return addLanes(l, l.cell, "xy", sp, lanesOf, func(_ any, v [4]float64) any { return geom.V2(float32(v[0]), float32(v[1])) })
+	}
+	if sp.uniform && !l.readOnly {
+		l.cell.SetJustify(gui.JustifyEnd)
+		link := l.sheet.shell.ToolToggle(l.cell, "link", "Keep the proportions", func(on bool) { l.sheet.open[l.key] = on })
+		link.SetChecked(l.sheet.isOpen(l.key, false))
+		set(link.Widget, "TabIndex", "-1")
 	}
 	return addLanes(l, gui.Add[gui.Row](l.body(), "lanes"), "xyz", sp, lanesOf, func(_ any, v [4]float64) any { return vec3Of(v) })
 }

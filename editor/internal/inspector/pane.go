@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/look"
@@ -174,6 +175,39 @@ func (p *pane) addComponent() error {
 	for i, t := range types {
 		choices[i] = shell.Choice{Text: t.Name, Doc: t.Doc, Icon: look.ClassIcon(c.Registry, t.Name)}
 	}
-	p.shell.Choose("Add Component", choices, func(i int) { c.Fail(c.AddComponent(targets, types[i].Name)) })
+	p.shell.Choose("Add Component", choices, func(i int) { p.give(targets, types[i]) })
+	return nil
+}
+
+// give adds a component. If that is nothing without a file, it asks for one first.
+func (p *pane) give(targets []ecs.Entity, t *registry.Type) {
+	c, file := p.core, neededFile(p.core.Registry, t)
+	if file == nil {
+		c.Fail(c.AddComponent(targets, t.Name))
+		return
+	}
+	p.shell.ChooseFile("Add "+t.Name, c.Extensions(file), func(chosen asset.ID) {
+		c.Fail(c.Change("Add "+t.Name, func() (err error) {
+			for i := 0; i < len(targets) && err == nil; i++ {
+				if !c.World.Has(targets[i], t.ID) {
+					err = c.Registry.Add(targets[i], t.Name, map[string]any{file.Name: chosen})
+				}
+			}
+			return err
+		}))
+	})
+}
+
+// neededFile returns the first member for a file of a component whose defaults do not pass its checks, or nil.
+func neededFile(r *registry.Registry, t *registry.Type) *registry.Member {
+	mould, _ := r.Mould("Object") // which is always there
+	mould.Add(t)
+	if _, err := mould.Check(); err != nil {
+		for _, m := range t.Members() {
+			if m.Stored() && specOf(m).kind() == fileKind {
+				return m
+			}
+		}
+	}
 	return nil
 }

@@ -45,7 +45,7 @@ type Sheet struct {
 	core     *core.Core
 	shell    *shell.Shell
 	sections []*Section
-	open     map[string]bool // what the user has folded or unfolded
+	open     map[string]bool // what the user has unfolded or folded, and the vectors whose proportions are kept
 	typed    func()          // stores the text that is being typed
 	dragged  gui.Widget
 	endDrag  func(keep bool)

@@ -21,6 +21,7 @@ type spec struct {
 	extensions []string
 	readOnly   bool
 	bits       bool
+	uniform    bool // one number may stand for all of a vector's
 	standard   func() any // returns the default; nil if there is none
 	// like is a free value's pattern: a list's first item is that of all, and a map that is not empty has just its keys.
 	like  any
@@ -30,7 +31,7 @@ type spec struct {
 type limits struct{ min, max float64 }
 
 func specOf(m *registry.Member) spec {
-	return spec{name: m.Name, doc: m.Doc, typ: m.Type, limits: &limits{m.Min, m.Max}, readOnly: m.ReadOnly, bits: m.Bits()}
+	return spec{name: m.Name, doc: m.Doc, typ: m.Type, limits: &limits{m.Min, m.Max}, readOnly: m.ReadOnly, bits: m.Bits(), uniform: m.Uniform()}
 }
 
 // bounds returns its limits, within those of its type.

@@ -91,7 +91,9 @@ func (t *tour) work(line string, m *registry.Member, typ reflect.Type, get func(
 			return get() == named.Names()[slices.Index(named.Names(), old)+by] && get() == box().Text()
 		} else if typ == reflect.TypeFor[asset.ID]() {
 			t.part(line, "head/cell/folder")
-			if doc := strings.ToLower(m.Doc); strings.Contains(doc, "model") || strings.Contains(doc, ".obj") {
+			if old == "mine.js" {
+				return typed("./mine.js", "./mine.js")
+			} else if doc := strings.ToLower(m.Doc); strings.Contains(doc, "model") || strings.Contains(doc, ".obj") {
 				return typed("fin.obj", "fin.obj")
 			}
 			return typed("face.png", "face.png")
@@ -100,7 +102,8 @@ func (t *tour) work(line string, m *registry.Member, typ reflect.Type, get func(
 	case geom.Vec2:
 		return t.number(t.part(line, "head/cell/y"), m, false, func() float64 { return float64(as[geom.Vec2](get()).Y) }) && as[geom.Vec2](get()).X == old.X
 	case geom.Vec3:
-		return t.number(t.part(line, "body/lanes/z"), m, false, func() float64 { return float64(as[geom.Vec3](get()).Z) }) && as[geom.Vec3](get()).X == old.X
+		return t.number(t.part(line, "body/lanes/z"), m, false, func() float64 { return float64(as[geom.Vec3](get()).Z) }) &&
+			(as[geom.Vec3](get()).X == old.X || m.Uniform() && old == geom.Vec3{})
 	case geom.Quat:
 		t.enter(t.part(line, "body/lanes/y"), "90")
 		return math.Abs(float64(as[geom.Quat](get()).Y)-math.Sqrt(0.5)) < 1e-6
@@ -136,7 +139,7 @@ func (t *tour) check(line string, m *registry.Member, typ reflect.Type, get func
 	old := get()
 	if t.work(line, m, typ, get) {
 		t.taken++
-	} else if why := t.find(line, "error"); why.Alive() && reflect.DeepEqual(get(), old) && !strings.Contains(why.Text(), ", got ") {
+	} else if why := t.find(line, "error"); why.Alive() && reflect.DeepEqual(get(), old) && !strings.HasPrefix(why.Text(), "expected") {
 		t.refused++
 		t.t.Logf("%s: %s", line, why.Text())
 	} else {
@@ -160,10 +163,10 @@ func TestEveryRegisteredTypeHasControlsThatRoundTrip(t *testing.T) {
 		seen = append(seen, typ.Name)
 		e, err := k.Create("Node", ecs.Entity{})
 		k.Must(err)
-		if err := k.AddComponent([]ecs.Entity{e}, typ.Name); err != nil {
-			t.Errorf("%s is offered, but: %v", typ.Name, err)
-			continue
+		if neededFile(k.Registry, typ) != nil {
+			k.Must(k.Attach(e, "mine.js"))
 		}
+		k.Must(k.AddComponent([]ecs.Entity{e}, typ.Name))
 		k.Frames(1)
 		if more := k.find(typ.Name+".More", "head/fold"); more.Alive() {
 			tour.click(more)

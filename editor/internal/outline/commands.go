@@ -246,7 +246,7 @@ func (p *pane) attach() {
 	p.shell.Ask("Attach Script", "A script's class is the object's behaviour.", []string{"New Script", "Choose a File", "Cancel"}, func(answer int) {
 		switch answer {
 		case 0:
-			p.shell.SaveAs("New Script", asset.ID(suggested), extension, func(file asset.ID) error {
+			p.shell.NewFile("New Script", asset.ID(suggested), extension, func(file asset.ID) error {
 				err := c.WriteFile(file, template(file))
 				if err == nil {
 					err = use(file)
