@@ -100,7 +100,8 @@ func (t *tour) work(line string, m *registry.Member, typ reflect.Type, get func(
 		}
 		return typed("word", "word")
 	case geom.Vec2:
-		return t.number(t.part(line, "head/cell/y"), m, false, func() float64 { return float64(as[geom.Vec2](get()).Y) }) && as[geom.Vec2](get()).X == old.X
+		return t.number(t.part(line, "head/cell/y"), m, false, func() float64 { return float64(as[geom.Vec2](get()).Y) }) &&
+			(as[geom.Vec2](get()).X == old.X || m.Uniform() && old == geom.Vec2{})
 	case geom.Vec3:
 		return t.number(t.part(line, "body/lanes/z"), m, false, func() float64 { return float64(as[geom.Vec3](get()).Z) }) &&
 			(as[geom.Vec3](get()).X == old.X || m.Uniform() && old == geom.Vec3{})
