@@ -154,6 +154,10 @@ func blend(fill gui.Image, corners ...geom.Color) {
 // pick keeps each colour's opacity, except that of one which is all zero and so stands for none.
 func (p *picker) pick() {
 	picked := geom.HSV(p.hue, p.saturation, p.value)
+	// Three decimals are finer than a screen, and keep the scene's file short.
+	for _, channel := range []*float32{&picked.R, &picked.G, &picked.B} {
+		*channel = float32(roundTo(float64(*channel), 0.001))
+	}
 	p.color = picked
 	p.line.edit(func(old any) any {
 		if c := as[geom.Color](old); c != (geom.Color{}) {

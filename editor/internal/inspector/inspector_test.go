@@ -226,6 +226,22 @@ func TestTheResetMarkShowsWhileAValueIsNotTheDefault(t *testing.T) {
 	}
 }
 
+func TestAnObjectOfAPrefabResetsToThePrefabsValues(t *testing.T) {
+	k := newKit(t, "post/cat")
+	for _, line := range []string{"Guard.cloak", "Guard.boss", "Script.source", "Script.props.flash"} {
+		if k.find(line, "head/title/revert").Alive() {
+			t.Errorf("%s is inherited, and has the mark", line)
+		}
+	}
+	k.Click(k.part("Guard.speed", "head/title/revert"))
+	k.Click(k.part("Script.props.fuse", "head/title/revert"))
+	k.has("post/cat", "speed", 7.0)
+	k.reads(k.box("Script.props.fuse"), "8")
+	if k.choose("."); k.find("Scene", "head").Alive() {
+		t.Error("the root's own file can be changed")
+	}
+}
+
 func TestSeveralObjectsKeepWhatTheyDifferIn(t *testing.T) {
 	k := newKit(t, "bob", "ann")
 	if k.find("Light", "head").Alive() {

@@ -66,7 +66,10 @@ var barracks = map[string]string{
 	"a.scene.json": `{"version": 1, "children": [
 		{"name": "ann", "Guard": {}, "position": [1, 2, 3]},
 		{"name": "bob", "class": "Light", "Guard": {"speed": 5}, "position": [1, 5, 6]},
-		{"name": "mine", "Script": {"source": "mine.js"}}]}`,
+		{"name": "mine", "Script": {"source": "mine.js"}},
+		{"name": "post", "prefab": "post.scene.json", "overrides": {"cat": {"Guard": {"speed": 9}, "Script": {"props": {"fuse": 1}}}}}]}`,
+	"post.scene.json": `{"version": 1, "children": [{"name": "cat", "prefab": "cat.scene.json", "Guard": {"speed": 7, "boss": {"$ref": ".."}}}]}`,
+	"cat.scene.json":  `{"version": 1, "Guard": {"speed": 3, "cloak": "#ff0000"}, "Script": {"source": "mine.js", "props": {"fuse": 8, "flash": [0, 1, 0]}}}`,
 	"main.js": `import { component } from "carina";
 		component("Drift", { speed: 1, on: false, label: "", way: [0, 1, 0], flat: [1, 2], keys: [1], to: null });`,
 	"mine.js": `import { Behaviour, color } from "carina";

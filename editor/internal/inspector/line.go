@@ -113,7 +113,7 @@ func (l *line) show(values []any) {
 	standard := l.standard()
 	changed := slices.ContainsFunc(values, func(v any) bool { return !reflect.DeepEqual(v, standard) })
 	if changed && !l.reset.Alive() {
-		l.reset = l.sheet.shell.ToolButton(l.title, "revert", "Reset to the default", func() { l.edit(to(l.standard())) })
+		l.reset = l.sheet.shell.ToolButton(l.title, "revert", "Reset", func() { l.edit(to(l.standard())) })
 		set(l.reset.Widget, "TabIndex", "-1")
 	} else if l.reset.Alive() {
 		l.reset.SetVisible(changed)

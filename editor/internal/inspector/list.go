@@ -123,7 +123,7 @@ func (s *list) build() {
 	label := gui.Add[gui.Label](row, "label", "Hint")
 	label.SetText("Length")
 	label.SetMargin(2*lineGap, 0, 0, 0)
-	stretch(label.Widget, 1)
+	stretch(label.Widget, labelShare/(1-labelShare))
 	s.length = newEntry(l, row, "value", func(text string) {
 		if n, err := evaluate(text); err != nil || n != math.Trunc(n) || n < 0 || n > mostItems {
 			l.refuse(fmt.Errorf("the length is a whole number from 0 to %d", mostItems))

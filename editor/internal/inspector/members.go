@@ -27,9 +27,9 @@ type component struct {
 type member struct {
 	spec   spec
 	method bool
-	// standard is its default, if it is stored.
+	// standard is its prefab's value or its default. It resets if all the objects have the same.
 	standard any
-	stored   bool
+	resets   bool
 }
 
 func (p *pane) sample() []ecs.Entity { return p.targets[:min(len(p.targets), mostRead)] }
@@ -39,9 +39,13 @@ func (p *pane) survey() (plan []component) {
 		return nil
 	}
 	w, r, first := p.core.World, p.core.Registry, p.targets[0]
-	mould, _ := r.Mould(r.ClassOf(first).Name) // the class of a living object is there
-	for _, t := range r.TypesOf(first) {
-		if slices.ContainsFunc(p.targets, func(e ecs.Entity) bool { return !w.Has(e, t.ID) }) {
+	var inherited []map[*registry.Member]any
+	for _, e := range p.sample() {
+		inherited = append(inherited, p.core.Levels.Inherited(p.core.Root(), e))
+	}
+	for _, t := range r.Types() {
+		// The root's link to the file that is being edited is the editor's own.
+		if slices.ContainsFunc(p.targets, func(e ecs.Entity) bool { return !w.Has(e, t.ID) }) || t.Name == "Scene" && p.core.Selected(p.core.Root()) {
 			continue
 		}
 		c := component{name: t.Name, doc: t.Doc, found: p.filter != ""}
@@ -51,7 +55,7 @@ func (p *pane) survey() (plan []component) {
 		all := t.Members()
 		stores := slices.ContainsFunc(all, (*registry.Member).Stored)
 		for _, m := range all {
-			switch described, ok := p.describeMember(m, mould); {
+			switch described, ok := p.describeMember(m, inherited); {
 			case !ok:
 			case m.Stored() || c.found || !stores && !m.ReadOnly && !described.method:
 				c.main = append(c.main, described)
@@ -66,7 +70,7 @@ func (p *pane) survey() (plan []component) {
 	return plan
 }
 
-func (p *pane) describeMember(m *registry.Member, mould *registry.Mould) (d member, shown bool) {
+func (p *pane) describeMember(m *registry.Member, inherited []map[*registry.Member]any) (d member, shown bool) {
 	if !strings.Contains(strings.ToLower(m.Name+"\n"+inWords(m.Name)+"\n"+m.Owner.Name), p.filter) {
 		return d, false
 	}
@@ -74,22 +78,25 @@ func (p *pane) describeMember(m *registry.Member, mould *registry.Mould) (d memb
 		needs := slices.ContainsFunc(m.Params, func(param registry.Param) bool { return !param.Optional })
 		return member{spec: spec{name: m.Name, doc: m.Doc}, method: true}, m.Effect && !needs
 	}
-	d = member{spec: specOf(m), stored: m.Stored()}
-	if d.spec.extensions = p.core.Extensions(m); d.stored {
-		d.standard = mould.Get(m)
-	}
+	d = member{spec: specOf(m), resets: m.Stored() && m.Owner.Name != "Scene"}
+	d.spec.extensions = p.core.Extensions(m)
 	for i, e := range p.sample() {
-		declared, ok := declaredOf(m, e)
-		switch {
-		case !ok && i == 0:
-			return d, d.spec.kind() != hiddenKind
-		case i == 0:
-			d.spec.like, d.spec.order, d.standard = declared.defaults, declared.order, declared.defaults
-		case !reflect.DeepEqual(declared.defaults, d.standard):
+		standard, ok := inherited[i][m]
+		if !ok && d.resets {
+			standard = p.blank.Get(m)
+		}
+		keys, isDeclared := declaredOf(m, e)
+		if isDeclared {
+			standard = keys.overlaid(fields(standard))
+		}
+		if i == 0 {
+			d.spec.like, d.spec.order, d.standard = keys.defaults, keys.order, standard
+		} else if !reflect.DeepEqual(keys.defaults, d.spec.like) {
 			return d, false
 		}
+		d.resets = d.resets && reflect.DeepEqual(standard, d.standard)
 	}
-	return d, true
+	return d, d.spec.kind() != hiddenKind
 }
 
 // declared is what a component says of the keys of a member of type [registry.Values].
@@ -115,6 +122,20 @@ func declaredOf(m *registry.Member, e ecs.Entity) (d declared, ok bool) {
 		d.order, d.defaults[name], d.values[name] = append(d.order, name), fields(item)["default"], fields(item)["value"]
 	}
 	return d, err == nil
+}
+
+// overlaid returns the defaults with some other values, in the defaults' types.
+func (d declared) overlaid(given map[string]any) map[string]any {
+	all := maps.Clone(d.defaults)
+	for key, value := range given {
+		if typ := reflect.TypeOf(all[key]); typ != nil {
+			if typed := reflect.New(typ); registry.ConvertInto(typed.Interface(), value) == nil {
+				value = typed.Elem().Interface()
+			}
+		}
+		all[key] = value
+	}
+	return all
 }
 
 // read returns a member's value, with those of its declared keys.
@@ -185,7 +206,7 @@ func (p *pane) addMember(section *Section, owner string, d member) {
 		return
 	}
 	sp := d.spec
-	if d.stored {
+	if d.resets {
 		sp.standard = func() any { return d.standard }
 	}
 	section.add(sp, func() []any {

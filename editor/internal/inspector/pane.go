@@ -32,6 +32,7 @@ type pane struct {
 	tools        gui.Row
 	sheet        *Sheet
 	filter       string
+	blank        *registry.Mould // has no component, and so the default of each
 
 	stale   bool
 	frames  int
@@ -42,6 +43,7 @@ type pane struct {
 // Open adds the Inspector panel.
 func Open(c *core.Core, s *shell.Shell) error {
 	p := &pane{Pane: s.Panel(shell.Right, "Inspector", "inspector"), core: c, shell: s, stale: true}
+	p.blank, _ = c.Registry.Mould("Object") // which is always there
 	head := s.ToolRow(p, "head")
 	p.icon = gui.Add[gui.Image](head, "icon")
 	p.icon.SetAlign(gui.Start, gui.Center)

@@ -21,7 +21,7 @@ type spec struct {
 	extensions []string
 	readOnly   bool
 	bits       bool
-	uniform    bool // one number may stand for all of a vector's
+	uniform    bool       // one number may stand for all of a vector's
 	standard   func() any // returns the default; nil if there is none
 	// like is a free value's pattern: a list's first item is that of all, and a map that is not empty has just its keys.
 	like  any

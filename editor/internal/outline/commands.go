@@ -252,7 +252,7 @@ func (p *pane) attach() {
 					err = use(file)
 				}
 				if err == nil {
-					err = c.Open(file, 0)
+					c.Fail(c.Open(file, 0))
 				}
 				return err
 			})
