@@ -29,6 +29,7 @@ type order struct {
 	stop      int32
 	backwards bool
 	missed    int32 // stops in a row that it could not reach
+	stood     int32 // stops that it has reached since it last walked
 	patrol    PatrolOptions
 	pause     float32
 	resting   float32 // seconds that are left of a pause
@@ -70,7 +71,7 @@ func (a *Agent) give(o order) {
 		a.route.forget()
 	case round:
 		o.resumed, o.center, o.goal = was.begun || was.resumed, was.center, was.goal
-		o.stop, o.backwards, o.missed, o.resting = was.stop, was.backwards, was.missed, was.resting
+		o.stop, o.backwards, o.missed, o.stood, o.resting = was.stop, was.backwards, was.missed, was.stood, was.resting
 	case o.task != TaskGoTo:
 		o.goal = was.goal
 	}

@@ -2,6 +2,7 @@ package ai
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -119,6 +120,60 @@ func TestACrowdEndsAlikeAtTheEndOfAPartialPath(t *testing.T) {
 		for _, log := range logs {
 			g.logged(log, want)
 		}
+	}
+}
+
+func TestChasersWaitTheirTurnBehindThoseWhoHaveCaughtUp(t *testing.T) {
+	for _, more := range [][]any{nil, {physics.Character{}}} {
+		g := newGame(t)
+		g.yard("mesh")
+		prey := g.spawn("", scene.At(0, 0, 0), physics.Character{})
+		var pack []ecs.Entity
+		var logs []*[]string
+		for i := range 20 {
+			e := g.spawn("", append([]any{scene.At(float32(i%5)-2, 0, 6+float32(i/5)), Agent{Patience: 2}}, more...)...)
+			g.Agents.Get(e).Chase(prey)
+			pack, logs = append(pack, e), append(logs, g.agentLog(e))
+		}
+		caught := make([]bool, len(pack))
+		watch := func(seconds int, leave bool) {
+			for range 60 * seconds {
+				g.ticks(1)
+				for i, e := range pack {
+					if !caught[i] && len(*logs[i]) > 0 {
+						caught[i] = true
+						g.logged(logs[i], "arrive")
+						g.near("the distance of a catch", planarDistance(g.at(e), g.at(prey)), 0.7, 0.25)
+					}
+					if caught[i] && leave && g.World.Alive(e) {
+						g.World.Destroy(e)
+					}
+				}
+			}
+		}
+		watch(25, false)
+		if watch(10, true); slices.Contains(caught, false) {
+			t.Errorf("with room to, these have caught it: %v", caught)
+		}
+	}
+}
+
+func TestAPatrolThatHasNowhereToGoReachesItsPointOnce(t *testing.T) {
+	post := geom.V3(2, 0, 0)
+	for want, points := range map[string][]geom.Vec3{"reach 0": {post}, "reach 0 reach 1": {post, post}} {
+		g := newGame(t)
+		e := g.spawn("", Agent{})
+		log := g.agentLog(e)
+		for range 120 {
+			g.Agents.Get(e).Patrol(points, PatrolOptions{})
+			g.ticks(1)
+		}
+		g.logged(log, want)
+
+		g.scene.Transforms.Get(e).Position.Z = 3
+		g.ticks(120)
+		g.nearVec("the place that it went back to", g.at(e), post, 0.11)
+		g.logged(log, want+" "+want)
 	}
 }
 

@@ -205,8 +205,12 @@ func (w *walker) rest(seconds float32) {
 func (w *walker) nextStop(why reason) {
 	o := &w.a.order
 	last := int32(len(o.stops) - 1)
+	if why == noReason && o.stood > last && o.pause == 0 && !o.patrol.Once {
+		w.rest(rethink) // a whole round has taken no step, so it keeps its post in silence
+		return
+	}
 	if o.missed++; why == noReason {
-		o.missed, w.news, w.detail = 0, newsReach, o.stop
+		o.missed, o.stood, w.news, w.detail = 0, min(o.stood, last)+1, newsReach, o.stop
 		w.rest(o.pause)
 	} else {
 		w.rest(0)

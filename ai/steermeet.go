@@ -42,6 +42,7 @@ type meeting struct {
 	blunt     bool // it neither queues nor veers
 	taken     bool // it is as near its goal as those who are there let it come
 	joined    bool // those have arrived, although its path is partial
+	ringed    bool // others are between it and what it chases, and it waits as they do
 	hemmed    bool // another has its home, or is passing there
 }
 
@@ -94,6 +95,9 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		}
 		// It neither dodges nor queues behind what it chases.
 		quarry := h.going && a.order.task == TaskChase && planarDistance(other.at, a.order.goal) < 1e-3
+		if h.going && a.order.task == TaskChase && !quarry && apart < 2*radii && !a.route.partial {
+			m.waitBehind(w, self, other)
+		}
 		heeded := !quarry && (other.fixed || other.priority >= self.priority)
 		if !quarry && !other.fixed && other.priority == self.priority {
 			heeded = m.hear(self, other, pair.Offset, apart)
@@ -107,6 +111,19 @@ func (c *crowd) meet(s *steering, i int, h heading) (m meeting) {
 		}
 	}
 	return m
+}
+
+// waitBehind notes a neighbour who is nearer to a chaser's target. Only so many can
+// touch that at once, and to wait for a place among them is not to be stuck.
+func (m *meeting) waitBehind(w *walker, self, other *disc) {
+	theirs := planar(other.at).Distance(self.goal)
+	switch {
+	case theirs >= planar(self.at).Distance(self.goal):
+	case !other.going && theirs < 2*other.radius+w.girth+w.reach():
+		m.ringed, m.waiting = true, 0
+	case other.going && other.goal == self.goal:
+		m.ringed, m.waiting = true, min(m.waiting, other.waiting)
+	}
 }
 
 // weigh settles which of two makes way, and notes how the other hinders self.

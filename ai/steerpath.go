@@ -262,7 +262,7 @@ func (w *walker) homeward() heading {
 func (w *walker) review(m *meeting, walled bool, dt float32, seed uint64) {
 	a := w.a
 	o, r := &a.order, &a.route
-	o.ended = ending{}
+	o.ended, o.stood = ending{}, 0
 	if r.held += dt; !r.timed || r.remaining < r.mark-a.Radius/2 || a.stride.claim.yielding {
 		r.mark, r.held = r.remaining, 0
 	}
@@ -273,6 +273,9 @@ func (w *walker) review(m *meeting, walled bool, dt float32, seed uint64) {
 		r.waiting = min(r.waiting, m.waiting) + dt/queuePatience
 	} else if a.Speed > 0 {
 		r.stalled, r.waiting = r.stalled+dt, r.waiting+dt
+	}
+	if m.ringed {
+		r.waiting = min(r.waiting, m.waiting)
 	}
 	if r.strayed += dt; !walled {
 		r.strayed = 0
