@@ -101,7 +101,13 @@ func (r *Registry) Command(e ecs.Entity, name string) (Command, error) {
 		}
 		names = append(names, c.Name)
 	}
-	return Command{}, fmt.Errorf("%s has no command %s%s", r.Describe(e), describe(name), suggest.Hint(name, names))
+	hint := suggest.Hint(name, names)
+	if component, member, dotted := strings.Cut(name, "."); dotted && !qualified { // as a script picks a component
+		if _, err := r.Command(e, component+":"+member); err == nil {
+			hint = fmt.Sprintf("; did you mean %q?", component+":"+member)
+		}
+	}
+	return Command{}, fmt.Errorf("%s has no command %s%s", r.Describe(e), describe(name), hint)
 }
 
 // FunctionCommand returns a registered function as a command, or a value's

@@ -52,6 +52,7 @@ func TestCommandErrorsTeach(t *testing.T) {
 		"setposition 1 2 x":   `/wolf.setposition: expected a number, got "x"; usage: setposition X Y Z`,
 		"setposition 1 2 3 4": "too many arguments: got 4",
 		"setposition 1 2 nan": "finite",
+		"Place.getposition":   `did you mean "Place:getposition"?`,
 		"setpostion 1 2 3":    `/wolf has no command "setpostion"; did you mean "setposition"?`,
 		"hurt":                "usage: hurt AMOUNT [TIMES]",
 		"post 1e400 died x":   "expected a number",
