@@ -19,7 +19,6 @@ import (
 	"flag"
 	"math"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/carina-engine/carina"
@@ -35,6 +34,7 @@ type Game struct {
 	*carina.Game
 	t      testing.TB
 	player scripttest.Player
+	user   string // the folder "user:"
 }
 
 // Open opens a new game with some flags, the engine's or its own, and closes it
@@ -42,15 +42,26 @@ type Game struct {
 // and is headless unless its Mode or a flag says offscreen.
 func Open(t testing.TB, game *carina.Game, flags ...string) *Game {
 	t.Helper()
-	g := &Game{Game: game, t: t, player: scripttest.Player{Input: game.Input}}
+	return open(t, game, flags, t.TempDir())
+}
+
+// Restart closes the game, as a player who quits, and opens a new one on the same
+// "user:" folder. It has the saves, preferences and controls that this one left.
+func (g *Game) Restart(game *carina.Game, flags ...string) *Game {
+	g.t.Helper()
+	g.must(g.Close())
+	return open(g.t, game, flags, g.user)
+}
+
+func open(t testing.TB, game *carina.Game, flags []string, user string) *Game {
+	t.Helper()
+	g := &Game{Game: game, t: t, player: scripttest.Player{Input: game.Input}, user: user}
 	game.Stdout, game.Log = t.Output(), app.NewLog(t.Output())
-	user := filepath.Join(t.TempDir(), "user")
 	t.Cleanup(func() {
 		if err := errors.Join(game.Close(), game.Err()); err != nil && !t.Failed() {
 			t.Error(err)
 		}
 	})
-	g.must(os.Mkdir(user, 0o700))
 	g.must(scripttest.Start(game, flags, user))
 	return g
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/gametest"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/prefs"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
@@ -65,6 +66,17 @@ func TestEachGameIsItsOwn(t *testing.T) {
 	}
 	if hashes[0] != hashes[1] || hashes[1] == hashes[2] {
 		t.Errorf("the seeds 1, 1 and 2 gave %x", hashes)
+	}
+}
+
+func TestARestartKeepsThePlayersFilesAndNothingElse(t *testing.T) {
+	g := gametest.Open(t, newGame())
+	g.Fail(g.Prefs.Set("volume", 0.25))
+	g.Tap("right")
+	g = g.Restart(newGame(), "--step=5")
+	g.Tap("right")
+	if volume, x := prefs.Get(g.Prefs, "volume", 1.0), g.Position("/game/hero").X; volume != 0.25 || x != 5 {
+		t.Errorf("the volume is %v, and the hero at %v", volume, x)
 	}
 }
 
