@@ -40,13 +40,14 @@ func (rt *runtime) promiseOf(future registry.Awaitable) goja.Value {
 		return nil
 	}), "", false)
 	s, arrived := rt.suspend(h, nil, 0), false
+	inPause := s == nil && rt.app.Systems.Paused()
 	arrive := func(result any, err error) {
 		if arrived {
 			return
 		}
 		q := rt.timers.side(h.scope.presenting)
 		arrived, value, cause, q.settled = true, result, err, append(q.settled, settled{h, s})
-		if s != nil {
+		if q.overdue = q.overdue || inPause; s != nil {
 			s.arrived = true
 		}
 	}
@@ -110,11 +111,23 @@ func standIn(typ reflect.Type) any {
 	return nil
 }
 
+// resumeCommand lets the simulation's scripts go on between two ticks.
+const resumeCommand = "scripts.resume"
+
+// continueInPause sees that what a menu's handler awaited in a pause does not wait
+// for a tick. That goes by a command, since a replay knows nothing of pauses.
+func (rt *runtime) continueInPause() {
+	if q := &rt.timers.ofTicks; q.overdue && rt.app.Systems.Paused() {
+		q.overdue = false
+		journal.Of(rt.world).Post(resumeCommand, nil)
+	}
+}
+
 // continueSettled leaves what is settled meanwhile for the next time, so that a
 // loop over results that are there at once cannot hold up the game.
 func (rt *runtime) continueSettled(q *timerQueue) {
 	all := q.settled
-	q.settled = nil
+	q.settled, q.overdue = nil, false
 	for _, s := range all {
 		if !s.over() {
 			rt.resume(s.suspension, s.hook)

@@ -62,7 +62,9 @@ func (p *Plugin) Open(a *app.App) error {
 	p.openPrerequisites()
 	ecs.Resource[stream](a.World) // a snapshot may bring it before any script runs
 	a.Snapshots.OnRestore(p.restored)
-	journal.Of(a.World).OnResume(func() {
+	j := journal.Of(a.World)
+	j.Handle(resumeCommand, func([]byte) { j.Resume() })
+	j.OnResume(func() {
 		if p.rt != nil && !p.closed {
 			p.rt.continueSettled(&p.rt.timers.ofTicks)
 		}
@@ -92,6 +94,7 @@ func (p *Plugin) Open(a *app.App) error {
 		if p.rt != nil {
 			p.behaviours.catchUp(updateHook, nil, t)
 			p.rt.runOnFrame(t)
+			p.rt.continueInPause()
 		}
 		if rt := p.parking.parked; rt != nil {
 			rt.runOnFrame(t)

@@ -56,6 +56,7 @@ func (t *timer) after(ticks float64, now uint64) {
 type timerQueue struct {
 	waiting []*timer  // a heap
 	settled []settled // promises whose results have come
+	overdue bool      // one of those was asked for in a pause
 	sweepAt int
 }
 

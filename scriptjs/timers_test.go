@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs"
 	"github.com/carina-engine/carina/snapshot"
@@ -44,6 +45,28 @@ func TestFuturesContinueOnTheSideThatAsked(t *testing.T) {
 	g.Systems.SetPaused(false)
 	g.frames(1).logged(1, "code1.js:2:", "unhandled rejection", "the disk is full")
 	g.printed("tick 1 1")
+}
+
+func TestWhatAHandlerAwaitsInAPauseGoesOnInIt(t *testing.T) {
+	g := newGame(t, nil)
+	var future *registry.Future[int]
+	g.Registry.Function("later()", "Waits.", func() *registry.Future[int] {
+		future = &registry.Future[int]{}
+		return future
+	})
+	g.run(`create("Node", "/menu").addSignal("clicked()").on("clicked", async () => {
+		log(await later(), time.tick);
+		log(await later(), create("Node", "/made").path);
+	})`).frames(1).Systems.SetPaused(true)
+	j := journal.Of(g.World)
+	menu, _ := g.Registry.Lookup("/menu")
+	j.Handle("click", func([]byte) { g.must(g.Registry.Emit(menu, "clicked")) })
+	j.Post("click", nil)
+	g.frames(3).printed()
+	future.Settle(7, nil)
+	g.frames(2).printed("7 1")
+	future.Settle(8, nil)
+	g.frames(2).printed("8 /made")
 }
 
 func TestAwaitingTicksAndSignals(t *testing.T) {
