@@ -1,4 +1,4 @@
-// Swarm is the sample game: run from fountain to fountain through a whirl of
+// Swarm is a game of crowds: run from fountain to fountain through a whirl of
 // shards and a herd of shy creatures. Go systems move the crowds, and
 // assets/hero.ts steers the hero.
 package main

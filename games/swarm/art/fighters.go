@@ -68,13 +68,10 @@ func (k *squire) fighter() ([]byte, error) {
 		v.position = v.position.Add(offset.Mul(0.7))
 	}
 	k.morphs = nil
-	going := func(name string, g gait) clip {
-		return clip{name: name, seconds: g.seconds, pose: func(t float32, j []motion) { k.stride(g, t, j) }}
-	}
 	k.clips = []clip{
 		{name: "Idle", seconds: 3, pose: k.idle},
-		going("Walk", gait{0.8, geom.V3(0, 0, 1.4), 0.55, 0}),
-		going("Run", gait{0.52, geom.V3(0, 0, 5.5), 0.24, 1}),
+		k.going("Walk", gait{0.8, geom.V3(0, 0, 1.4), 0.55, 0}),
+		k.going("Run", gait{0.52, geom.V3(0, 0, 5.5), 0.24, 1}),
 		{name: "Air", seconds: 0.8, pose: k.air},
 		{name: "Cheer", seconds: 0.8, pose: k.cheer},
 		{name: "Wave", seconds: 1.6, pose: k.wave},

@@ -1,5 +1,5 @@
-// Art makes the sample game's models, ground texture and sound, and the
-// figures of the examples and the online game, so that the repository needs
+// Art makes the swarm's models, ground texture and sound, and the
+// figures of the examples and the other games, so that the repository needs
 // nobody else's. Run it with go generate, which gives it the game's folder of
 // assets.
 package main
@@ -28,6 +28,8 @@ func pieces() []piece {
 		{"../../../examples/crowd/meshes/knight.glb", knight},
 		{"../../online/arena/view/assets/champion.glb", champion},
 		{"../../online/arena/view/assets/huntress.glb", huntress},
+		{"../../keep/meshes/hero.glb", wanderer},
+		{"../../keep/meshes/guard.glb", sentry},
 	}
 }
 

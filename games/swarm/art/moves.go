@@ -15,23 +15,24 @@ type gait struct {
 	effort   float32 // 0 for a walk, 1 for a run
 }
 
+func (k *squire) going(name string, g gait) clip {
+	return clip{name: name, seconds: g.seconds, pose: func(t float32, j []motion) { k.stride(g, t, j) }}
+}
+
 func (k *squire) moves() []clip {
-	going := func(name string, g gait) clip {
-		return clip{name: name, seconds: g.seconds, pose: func(t float32, j []motion) { k.stride(g, t, j) }}
-	}
 	walk := gait{0.8, geom.V3(0, 0, 1.4), 0.55, 0}
 	return []clip{
 		{name: "Idle", seconds: 3, pose: k.idle},
-		going("Walk", walk),
-		going("Run", gait{0.6, geom.V3(0, 0, 4), 0.28, 1}),
-		going("WalkBack", gait{0.7, geom.V3(0, 0, -1.4), 0.55, 0}),
-		going("StrafeLeft", gait{0.5, geom.V3(1.4, 0, 0), 0.45, 0.3}),
-		going("StrafeRight", gait{0.5, geom.V3(-1.4, 0, 0), 0.45, 0.3}),
+		k.going("Walk", walk),
+		k.going("Run", gait{0.6, geom.V3(0, 0, 4), 0.28, 1}),
+		k.going("WalkBack", gait{0.7, geom.V3(0, 0, -1.4), 0.55, 0}),
+		k.going("StrafeLeft", gait{0.5, geom.V3(1.4, 0, 0), 0.45, 0.3}),
+		k.going("StrafeRight", gait{0.5, geom.V3(-1.4, 0, 0), 0.45, 0.3}),
 		{name: "Jump", seconds: 1, pose: k.jump},
 		{name: "Wave", seconds: 1.6, pose: k.wave},
 		{name: "Attack", seconds: 0.8, pose: k.attack},
 		{name: "Cheer", seconds: 0.8, pose: k.cheer},
-		{name: "March", seconds: walk.seconds, pose: going("", walk).pose, travel: walk.velocity.Mul(walk.seconds)},
+		{name: "March", seconds: walk.seconds, pose: k.going("", walk).pose, travel: walk.velocity.Mul(walk.seconds)},
 	}
 }
 
