@@ -83,6 +83,29 @@ func TestADragCanBeCancelled(t *testing.T) {
 	}
 }
 
+func TestAnUndoInTheFrameOfTheReleaseTakesTheDragBack(t *testing.T) {
+	b := openYard(t)
+	b.choose("crate")
+	hash, from := b.Hash(), b.grip(gizmo.AxisX)
+	b.MoveTo(from)
+	b.Down("mouse:left")
+	b.MoveTo(from.Add(geom.V2(30, 0)))
+	b.Input.Push(input.PointerEvent(from.X+60, from.Y), input.ButtonEvent(input.ButtonLeft, false))
+	if b.Press("Ctrl+Z"); b.Hash() != hash || !b.SceneDocument().Redo() {
+		t.Error("the drag was not undone")
+	}
+}
+
+func TestAClickThatClosesAMenuKeepsTheSelection(t *testing.T) {
+	b := openYard(t)
+	b.choose("crate")
+	b.Click(b.WithText("File"))
+	b.ClickAt(b.pixel(b.place("lamp/post")))
+	b.wantSelected("crate")
+	b.ClickAt(b.pixel(b.place("lamp/post")))
+	b.wantSelected("lamp")
+}
+
 func TestAClickOnAHandleIsNoStep(t *testing.T) {
 	b := openYard(t)
 	b.choose("crate")

@@ -26,9 +26,9 @@ func (v *viewport) drawGrid(canvas *render.Canvas) {
 	if side := c.side(); side >= 0 && c.parallel() {
 		normal = side / 2
 	}
-	size, middle := c.Distance, c.Target
+	size, middle := c.Distance/2, c.Target
 	if !c.parallel() {
-		size, middle = max(size/2, v.view.Eye.Abs().Y), middle.Lerp(v.view.Eye, 0.3)
+		size, middle = max(size, v.view.Eye.Abs().Y), middle.Lerp(v.view.Eye, 0.3)
 	}
 	level := math.Log10(float64(size) / 2.5)
 	for rank := range 3 {

@@ -63,8 +63,9 @@ func (v *viewport) intercept(e input.Raw) (taken bool) {
 			h.claimed = e.Control
 		}
 	case input.RawUp, input.RawFocusLost:
-		if e.Control == h.claimed || e.Kind == input.RawFocusLost {
+		if busy && (e.Control == h.claimed || e.Kind == input.RawFocusLost) {
 			h.claimed = ""
+			v.Input.Postpone() // a shortcut that follows must find the click or the drag done
 		}
 	case input.RawWheel:
 		if busy = busy || onView(); !busy {
