@@ -3,6 +3,7 @@ package viewport
 import (
 	"github.com/carina-engine/carina/editor/internal/viewport/gizmo"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
 )
 
@@ -48,8 +49,8 @@ func isButton(control string) bool {
 	return control == "mouse:left" || control == "mouse:middle" || control == "mouse:right"
 }
 
-// intercept leaves a press to the interface too, so that menus close. While it is held
-// it keeps the keys, so that no shortcut changes the scene under a drag.
+// intercept leaves a press to the interface too, so that a field gives up the focus.
+// While it is held it keeps the keys, so that no shortcut changes the scene under a drag.
 func (v *viewport) intercept(e input.Raw) (taken bool) {
 	h := &v.hand
 	busy := h.claimed != ""
@@ -57,7 +58,7 @@ func (v *viewport) intercept(e input.Raw) (taken bool) {
 	switch e.Kind {
 	case input.RawDown:
 		if !busy && isButton(e.Control) {
-			if !onView() {
+			if !onView() || v.menuIsOpen() {
 				return false
 			}
 			h.claimed = e.Control
@@ -77,6 +78,16 @@ func (v *viewport) intercept(e input.Raw) (taken bool) {
 	}
 	h.events = append(h.events, e)
 	return busy
+}
+
+// menuIsOpen reports that a press is only to close one.
+func (v *viewport) menuIsOpen() bool {
+	for w := v.GUI.Focus(); w.Alive(); w = w.Parent() {
+		if _, ok := gui.As[gui.MenuList](w); ok {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *viewport) act(seconds float32) {
