@@ -36,7 +36,11 @@ func (c *Core) SaveAll() (err error) {
 
 // HasUnsaved reports whether a document has work that its file lacks.
 func (c *Core) HasUnsaved(d Document) bool {
-	return len(c.unsaved(slices.DeleteFunc(slices.Clone(c.open), func(o *opened) bool { return o.Document != d }))) > 0
+	if c.gesture == nil {
+		c.settle()
+	}
+	o := c.entry(d)
+	return o != nil && o.unsaved()
 }
 
 func (c *Core) unsaved(among []*opened) []*opened {
