@@ -26,7 +26,7 @@ const (
 const (
 	// SectionType is a Button that heads a group of fields, with its icon and text at the left.
 	SectionType = "Section"
-	// BarType is a Row with a raised background, for a strip of tools or a notice.
+	// BarType is a Row with a raised background, for a strip of tools or a notice. See [SetBackground].
 	BarType = "Bar"
 	// SheetType is a Column with a dock's background. See [SetBackground].
 	SheetType = "Sheet"

@@ -66,7 +66,7 @@ func (s *Shell) choose(title, verb string, choices []Choice, chosen func(index i
 			ok.SetEnabled(row >= 0)
 		}
 		narrow := func(query string) {
-			shown = Search(query, choices)
+			shown = search(query, choices)
 			s.core.Fail(list.SetSource(len(shown), func(row int) gui.ListItem {
 				c := choices[shown[row]]
 				return gui.ListItem{Text: c.Text, Cells: []string{c.Detail}, Icon: c.Icon}

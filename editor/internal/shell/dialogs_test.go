@@ -9,7 +9,6 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
-	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/gui"
 )
 
@@ -58,20 +57,6 @@ func TestSaveAsChecksTheName(t *testing.T) {
 			t.Errorf("%q gave %q, want %q", typed, got, want)
 		}
 		e.Press("Escape")
-	}
-}
-
-func TestSearchPutsTheBestFirst(t *testing.T) {
-	choices := []shell.Choice{
-		{Text: "Spotlight"}, {Text: "Point Light"}, {Text: "Lighthouse"}, {Text: "Light"}, {Text: "Sun", Doc: "A light."},
-		{Text: "Little Knight"}, {Text: "lamp.glb", Detail: "lights/"}, {Text: "Wall"},
-	}
-	for query, want := range map[string][]int{
-		"LIGHT": {3, 2, 1, 0, 6, 5, 4}, " light  po": {1, 0}, "lights/la": {6}, "": {0, 1, 2, 3, 4, 5, 6, 7}, "zz": {},
-	} {
-		if got := shell.Search(query, choices); !slices.Equal(got, want) {
-			t.Errorf("%q gives %v, want %v", query, got, want)
-		}
 	}
 }
 

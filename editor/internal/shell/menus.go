@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/editor/internal/core"
+	"github.com/carina-engine/carina/editor/internal/look"
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
 )
 
@@ -88,6 +90,10 @@ func (s *Shell) buildMenus() {
 	for _, c := range s.sortedCommands() {
 		at, _ := path.Split(c.Path)
 		s.addItem(listAt(cmp.Or(at, "Tools/"), c.Separator), c.Path)
+	}
+	if menus := bar.Children(); len(menus) > 0 { // in a narrow window the workspaces' buttons leave the middle
+		last := menus[len(menus)-1].Rect()
+		bar.SetMinSize(geom.V2(last.X+last.Width+look.Pad, 0))
 	}
 }
 

@@ -20,9 +20,9 @@ const (
 	matchesNot
 )
 
-// Search returns the indexes of the choices that have every word of a query, in any
+// search returns the indexes of the choices that have every word of a query, in any
 // letter case, the best first. Without a word it returns all, in their order.
-func Search(query string, choices []Choice) []int {
+func search(query string, choices []Choice) []int {
 	type match struct{ index, score, length int }
 	words := strings.Fields(strings.ToLower(query))
 	var matches []match

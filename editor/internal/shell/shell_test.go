@@ -100,10 +100,13 @@ func TestTheFrameFitsAnyWindow(t *testing.T) {
 		}
 		e, panes := furnished(t, edittest.Game{User: user})
 		e.Say(strings.Repeat("long ", 500))
+		for _, menu := range []string{"Interface", "Script", "Play", "Terrain"} {
+			e.AddCommand(core.Command{Path: menu + "/Do"})
+		}
 		for width, height, n := 1024, 600, 0; n < 8; width, height, n = 1024+random.IntN(2000), 600+random.IntN(1000), n+1 {
 			e.Resize(width, height)
 			e.Frames(1)
-			rects := []gui.Rect{e.Widget("top").Rect(), e.Widget("status").Rect()}
+			rects := []gui.Rect{e.Widget("menus/Help").Rect(), e.Widget("workspaces").Rect(), e.Widget("status").Rect()}
 			for title, p := range panes {
 				if r := p.Rect(); p.Showing() {
 					if rects = append(rects, r); r.Width < 180 || r.Height < 60 {
