@@ -55,6 +55,8 @@ try() {
 	step carina new "$@" >/dev/null
 	want=$(step carina run "$1" --headless --frames 60 --hash)
 	step carina test "$1"
+	# For another system, a script game's program is compiled as with --engine.
+	if [ $# = 1 ]; then step carina build "$1" --out "$1-built" --engine "$version"; fi
 	step carina build "$1" --out "$1-built"
 	if grep -q 'tab=licenses' "$1-built/LICENSES.txt"; then fail "a licence is missing from $1's"; fi
 	rm -r "$1"

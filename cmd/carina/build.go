@@ -51,7 +51,11 @@ fails, the output stays as it was. A script game for this system needs no Go.`,
 			for i := 0; verbose && i < len(made.Files); i++ {
 				fmt.Fprintln(c.OutOrStdout(), made.Files[i])
 			}
-			_, err = fmt.Fprintf(c.OutOrStdout(), "Built %s (%.1f MB; files packed: %d).\n", made.Program, float64(made.Size)/1e6, len(made.Files))
+			packed := ""
+			if len(made.Files) > 0 { // a Go game may embed them all
+				packed = fmt.Sprintf("; files packed: %d", len(made.Files))
+			}
+			_, err = fmt.Fprintf(c.OutOrStdout(), "Built %s (%.1f MB%s).\n", made.Program, float64(made.Size)/1e6, packed)
 			return err
 		},
 	}
