@@ -157,7 +157,9 @@ func (g *Game) checkScripts(folder asset.ID, seen map[asset.ID]bool) {
 	for _, name := range names {
 		id, err := g.Assets.Resolve(folder + asset.ID(name))
 		switch {
-		case err != nil || seen[id] || cli.ForDevelopment(name) || id == "home:"+cli.PluginFolder:
+		case err != nil || seen[id]:
+		case cli.ForDevelopment(name) || id == "home:"+cli.PluginFolder:
+			g.Log.Warn(fmt.Sprintf("%s is for development, and players get it because the game embeds it", id))
 		case strings.HasSuffix(name, "/"):
 			g.checkScripts(id+"/", seen)
 		case slices.Contains([]string{".js", ".mjs", ".ts", ".mts"}, strings.ToLower(path.Ext(name))):

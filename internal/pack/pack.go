@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -133,7 +134,7 @@ func (c *checked) Read(p []byte) (int, error) {
 	if c.left -= int64(n); c.left == 0 && err == nil {
 		_, err = io.Copy(io.Discard, c.File)
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return 0, fmt.Errorf("the game's program is damaged; copy or download it again (%w)", err)
 	}
 	return n, err

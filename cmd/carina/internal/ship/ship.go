@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -114,7 +115,7 @@ func (b Build) layout(ctx context.Context) (layout cli.Layout, err error) {
 		return layout, err
 	}
 	defer job.Remove()
-	args := append(b.Args[:len(b.Args):len(b.Args)], job.Flag())
+	args := slices.Concat(b.Args, []string{job.Flag()})
 	for _, assign := range b.Assigns {
 		args = append(args, "--assign="+assign.Name+"="+assign.Value)
 	}
