@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
@@ -293,11 +294,19 @@ func TestAVectorsNumbersCanChangeTogether(t *testing.T) {
 	k.has("ann", "size", geom.V3(2, 2, 2))
 }
 
-func TestAFileIsChosen(t *testing.T) {
+func TestAFileIsChosenOrDropped(t *testing.T) {
 	k := newKit(t, "ann")
 	k.Click(k.part("Guard.portrait", "head/cell/folder"))
 	k.Type("face\n")
 	k.has("ann", "portrait", "face.png")
+
+	var file asset.ID
+	source := gui.Add[gui.Button](k.Shell.Panel(0, "Files", ""), "file")
+	k.Shell.OfferFiles(source.Widget, func() asset.ID { return file })
+	for _, file = range []asset.ID{"other.PNG", "mine.js"} {
+		k.Drag(k.Middle(source), k.Middle(k.box("Guard.portrait")))
+		k.has("ann", "portrait", "other.PNG")
+	}
 }
 
 func TestATextKeepsItsLines(t *testing.T) {

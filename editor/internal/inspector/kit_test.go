@@ -38,7 +38,7 @@ type Guard struct {
 	Awake    bool
 	Mood     mood
 	Motto    string
-	Portrait asset.ID `doc:"A .png file."`
+	Portrait asset.ID `file:"picture"`
 	Post     registry.Ref
 	Boss     ecs.Entity
 	Heading  heading

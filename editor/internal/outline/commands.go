@@ -3,11 +3,9 @@ package outline
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
@@ -17,8 +15,6 @@ import (
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/registry"
 )
-
-var scriptExtensions = []string{".ts", ".js"}
 
 // current returns the object that was selected last, or zero.
 func (p *pane) current() ecs.Entity {
@@ -43,6 +39,7 @@ func (p *pane) addCommands() {
 		{Path: "Scene/Copy Path", Enabled: func() bool { return selected() && c.Registry.Name(p.current()) != "" }, Run: p.copyPath},
 		{Path: "Scene/Find Object", Shortcut: "Ctrl+Shift+F", Run: do(p.find)},
 		{Path: "Scene/Attach Script", Separator: true, Doc: "Gives the selected objects a behaviour, from a new script or one that is there.", Enabled: selected, Run: do(p.attach)},
+		{Path: "Scene/New Script", Doc: "Writes a behaviour to start from, without attaching it.", Run: do(func() { p.newScript("behaviour", nil) })},
 		{
 			Path: "Scene/Open Script", Enabled: func() bool { return scriptOf(c, p.current()) != "" },
 			Run: func() error { return c.Open(scriptOf(c, p.current()), 0) },
@@ -225,69 +222,4 @@ func (p *pane) addChild() {
 		_, err := p.core.Create(classes[i].Name, parent)
 		p.core.Fail(err)
 	})
-}
-
-// attach offers a new script, or the choice of one.
-func (p *pane) attach() {
-	c, targets := p.core, p.core.Selection()
-	use := func(file asset.ID) error {
-		return c.Change("Attach "+path.Base(string(file)), func() (err error) {
-			for i := 0; i < len(targets) && err == nil; i++ {
-				err = c.Attach(targets[i], file)
-			}
-			return err
-		})
-	}
-	extension := ".ts"
-	if c.App.Assets.Exists("main.js") == nil {
-		extension = ".js"
-	}
-	suggested := "scripts/" + cmp.Or(c.Registry.Name(p.current()), "behaviour") + extension
-	p.shell.Ask("Attach Script", "A script's class is the object's behaviour.", []string{"New Script", "Choose a File", "Cancel"}, func(answer int) {
-		switch answer {
-		case 0:
-			p.shell.NewFile("New Script", asset.ID(suggested), extension, func(file asset.ID) error {
-				err := c.WriteFile(file, template(file))
-				if err == nil {
-					err = use(file)
-				}
-				if err == nil {
-					c.Fail(c.Open(file, 0))
-				}
-				return err
-			})
-		case 1:
-			p.shell.ChooseFile("Attach Script", scriptExtensions, func(file asset.ID) { c.Fail(use(file)) })
-		}
-	})
-}
-
-// template returns a behaviour whose class is named after its file.
-func template(file asset.ID) []byte {
-	name := path.Base(strings.ReplaceAll(string(file), ":", "/"))
-	var class string
-	for word := range strings.FieldsFuncSeq(strings.TrimSuffix(name, path.Ext(name)), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-		letters := []rune(word)
-		class += string(unicode.ToUpper(letters[0])) + string(letters[1:])
-	}
-	if class == "" || class == "Behaviour" || unicode.IsDigit([]rune(class)[0]) {
-		class = "My" + class
-	}
-	tick := "tick(dt: number) {"
-	if path.Ext(name) == ".js" {
-		tick = "/** @param {number} dt */\n  tick(dt) {"
-	}
-	return fmt.Appendf(nil, `import { Behaviour } from "carina";
-
-export default class %s extends Behaviour {
-  // The inspector sets these for each object.
-  props = { spin: 0 };
-
-  start() {}
-
-  %s
-    this.node.rotate([0, 1, 0], this.props.spin * dt);
-  }
-}
-`, class, tick)
 }

@@ -28,12 +28,12 @@ func grow(e *edittest.Editor, count, depth int) []ecs.Entity {
 }
 
 // BenchmarkTree times an action with the frame that shows it, in a tree that is all expanded.
-// The depth of 100 is near what a scene's file can nest.
+// A depth of 100 is near what a scene's file can nest, and 4,000 near what a world can.
 func BenchmarkTree(b *testing.B) {
 	for _, shape := range []struct {
 		name  string
 		depth int
-	}{{"flat", 1}, {"deep", 100}} {
+	}{{"flat", 1}, {"deep", 100}, {"deepest", 4000}} {
 		for _, count := range []int{1000, 100_000} {
 			b.Run(fmt.Sprint(shape.name, "/", count), func(b *testing.B) { benchmarkTree(b, count, shape.depth) })
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
+	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
 )
@@ -213,6 +214,37 @@ func TestANewScriptIsWrittenAndAttached(t *testing.T) {
 		if props, err := k.Scripts.Props(file); err != nil || len(props) != 1 {
 			t.Errorf("the template for %s has the props %v: %v", file, props, err)
 		}
+	}
+}
+
+func TestDroppedFilesArePlacedOrAttached(t *testing.T) {
+	k := newKit(t)
+	var file asset.ID
+	source := gui.Add[gui.Button](k.Shell.Panel(shell.Right, "Files", ""), "file")
+	k.Shell.OfferFiles(source.Widget, func() asset.ID { return file })
+	for _, file = range []asset.ID{"notes.txt", "door.js", "lamp.scene.json"} {
+		k.Drag(k.Middle(source), k.row("sun"))
+	}
+	k.shows("scene[sun[lamp+] house+ lamp+ (Shape)]")
+	if got := scriptOf(k.Core, k.at("sun")); got != "door.js" {
+		t.Errorf("its script is %q", got)
+	}
+}
+
+func TestTheClipboardAndSavingAsAPrefab(t *testing.T) {
+	k := newKit(t)
+	k.ClickAt(k.row("sun"))
+	k.Press("Ctrl+D", "Ctrl+X")
+	k.Select(k.at("house/Door"))
+	k.Press("Ctrl+V")
+	k.RightClickAt(k.row("house"))
+	k.Click(k.WithText("Copy Path"))
+	k.Must(k.Editor.Run("Scene/Save as Prefab"))
+	k.Frames(1)
+	k.Type("home\n")
+	k.shows("scene[sun house[Door attic+ sun2] lamp+ (Shape)]")
+	if item := k.p.all.Item(k.p.all.Selected()); len(item.Marks) != 1 || k.Input.Clipboard() != "/game/scene/house" {
+		t.Errorf("the item is %+v, and the clipboard has %q", item, k.Input.Clipboard())
 	}
 }
 

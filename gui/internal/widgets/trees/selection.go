@@ -17,11 +17,7 @@ func (t *Tree) Selected() *Item { return t.nthSelected(0) }
 
 // Selection returns the selected items in their order, also those that do not show.
 func (t *Tree) Selection() []*Item {
-	items := make([]*Item, t.selectedCount())
-	for i := range items {
-		items[i] = t.nthSelected(i)
-	}
-	return items
+	return t.appendSelected(make([]*Item, 0, t.selectedCount()), t.root.children)
 }
 
 // Select selects exactly these items, or the last of them unless several can be. The root stands for none.
@@ -40,10 +36,12 @@ func (t *Tree) Select(items ...*Item) {
 
 // setSelected selects some items, and unless it is to add them no others.
 func (t *Tree) setSelected(chosen map[*Item]bool, add bool) {
-	changed := false
+	// Once counting upwards from each has cost as much as counting all would, all are counted at the end.
+	changed, budget := false, t.steps+t.Count()
 	flip := func(it *Item) {
-		it.selected, changed = !it.selected, true
-		t.recount(it)
+		if it.selected, changed = !it.selected, true; t.steps <= budget {
+			t.recount(it)
+		}
 	}
 	if !add {
 		for _, it := range t.Selection() {
@@ -56,6 +54,9 @@ func (t *Tree) setSelected(chosen map[*Item]bool, add bool) {
 		if !it.selected {
 			flip(it)
 		}
+	}
+	if t.steps > budget {
+		t.recountAll(t.root.children)
 	}
 	if t.w.Repaint(); changed {
 		t.announce(-1)

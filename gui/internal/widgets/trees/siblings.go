@@ -121,6 +121,29 @@ func (m *model) recount(it *Item) {
 	}
 }
 
+// recountAll counts a treap afresh, with all that is in its items.
+func (m *model) recountAll(top *Item) {
+	if top != nil {
+		m.steps++
+		m.recountAll(top.left)
+		m.recountAll(top.children)
+		m.recountAll(top.right)
+		top.sum = top.left.total().plus(top.own()).plus(top.right.total())
+	}
+}
+
+// appendSelected appends the selected items of a treap, and those in its items, in their order.
+func (m *model) appendSelected(to []*Item, top *Item) []*Item {
+	if top.total().selected == 0 {
+		return to
+	}
+	m.steps++
+	if to = m.appendSelected(to, top.left); top.selected {
+		to = append(to, top)
+	}
+	return m.appendSelected(m.appendSelected(to, top.children), top.right)
+}
+
 // before counts an item's earlier siblings.
 func (m *model) before(it *Item) tally {
 	sum := it.left.total()
