@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/carina-engine/carina/ecs"
@@ -74,4 +75,5 @@ func benchmarkTree(b *testing.B, count, depth int) {
 	run("follow", nil, func(int) { e.WorldChanged.Emit() })
 	run("edit", nil, rename)
 	run("undo", remove, undo)
+	e.Must(e.Delete(slices.Collect(e.World.Children(e.Root())))) // or closing would keep them as unsaved work
 }
