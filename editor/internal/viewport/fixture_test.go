@@ -49,7 +49,6 @@ func openGame(t testing.TB, game edittest.Game) *bench {
 	b := &bench{t: t}
 	b.Editor = edittest.Open(t, game, func(c *core.Core, s *shell.Shell) error {
 		b.v = open(c, s)
-		b.v.stage.Deaf = true // as the play controls make it
 		return nil
 	})
 	return b

@@ -53,7 +53,7 @@ func open(c *core.Core, s *shell.Shell) *viewport {
 	v := &viewport{Core: c, shell: s, stage: stage.Of(c.World), tool: gizmo.Move, camera: defaultCamera()}
 	v.recall()
 	v.eye = c.World.Spawn(ecs.Local{}, scene.At(0, 0, 0), render.Camera{Disabled: true})
-	v.stage.Camera = v.eye
+	v.stage.Camera, v.stage.Deaf = v.eye, true
 	v.openObjects()
 	v.openChanges()
 	v.addCommands()
