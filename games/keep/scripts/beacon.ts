@@ -19,6 +19,6 @@ export default class Beacon extends Behaviour {
     fire.Sound.play();
     fire.tween({ Flicker: { mean: 90 } }, 1);
     particles.play("glitter", fire.worldPosition, { size: 4 });
-    hero().call("triumph");
+    hero().Script.call("triumph");
   }
 }

@@ -39,7 +39,7 @@ export default abstract class Fighter extends Behaviour<Model> {
       case "wounded":
         particles.play("clash", this.chest());
         this.sound(this.cry);
-        node.tint = "#ff5040";
+        node.tint = "#ff9a80";
         node.tween({ tint: "#ffffff" }, 0.3);
         break;
       case "died":

@@ -1,10 +1,10 @@
 // A coin, a potion or an ember, which the hero takes by touching it.
-import { audio, Behaviour, particles } from "carina";
+import { audio, Behaviour, type ColorLike, particles } from "carina";
 import { at, EMBERS, hero, quest, ROOT } from "./level";
 import { checkpoint } from "./menus";
 
 const HEALING = 40;
-const GLITTER: Record<string, string> = { coin: "#ffd040", potion: "#ff4070", ember: "#ff8020" };
+const GLITTER: Record<string, ColorLike> = { coin: "#ffd040", potion: "#ff4070", ember: "#ff8020" };
 
 export default class Pickup extends Behaviour {
   props = { kind: "coin" };
@@ -29,7 +29,7 @@ export default class Pickup extends Behaviour {
         break;
       case "ember":
         progress.embers++;
-        if (progress.embers === EMBERS) at(`${ROOT}/portcullis`).call("open");
+        if (progress.embers === EMBERS) at(`${ROOT}/portcullis`).Script.call("open");
         checkpoint();
         break;
       default:
