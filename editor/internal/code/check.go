@@ -26,10 +26,7 @@ const (
 	maxNesting = 2000
 )
 
-const mostFindings = 20
-
-// A finding is a problem that may lack its file.
-type finding = core.Problem
+const mostProblems = 20
 
 // findMistakes lists a text's syntax errors. Any goroutine may call it.
 func (l *language) findMistakes(file asset.ID, text string) []core.Problem {
@@ -40,7 +37,7 @@ func (l *language) findMistakes(file asset.ID, text string) []core.Problem {
 	for i := range found {
 		found[i].File = file
 	}
-	return found[:min(len(found), mostFindings)]
+	return found[:min(len(found), mostProblems)]
 }
 
 func nesting(text string) (deepest int) {
@@ -57,14 +54,14 @@ func nesting(text string) (deepest int) {
 	return deepest
 }
 
-// findingAt places a message at a byte of a text.
-func findingAt(text string, offset int, message string) finding {
+// problemAt places a message at a byte of a text.
+func problemAt(text string, offset int, message string) core.Problem {
 	before := text[:min(max(offset, 0), len(text))]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return finding{Line: 1 + strings.Count(before, "\n"), Column: 1 + utf8.RuneCountInString(line), Text: message}
+	return core.Problem{Line: 1 + strings.Count(before, "\n"), Column: 1 + utf8.RuneCountInString(line), Text: message}
 }
 
-func checkScript(file asset.ID, text string) (found []finding) {
+func checkScript(file asset.ID, text string) (found []core.Problem) {
 	options := api.TransformOptions{Loader: api.LoaderJS, Format: api.FormatESModule, LogLevel: api.LogLevelSilent, Sourcefile: path.Base(string(file))}
 	if extensionOf(file) == ".ts" {
 		options.Loader = api.LoaderTS
@@ -74,7 +71,7 @@ func checkScript(file asset.ID, text string) (found []finding) {
 	}
 	result := api.Transform(text, options)
 	for i, message := range append(result.Errors, result.Warnings...) {
-		f := finding{Text: message.Text, Warning: i >= len(result.Errors)}
+		f := core.Problem{Text: message.Text, Warning: i >= len(result.Errors)}
 		if !f.Warning {
 			f.Text = "SyntaxError: " + f.Text
 		}
@@ -86,39 +83,39 @@ func checkScript(file asset.ID, text string) (found []finding) {
 	return found
 }
 
-func checkJSON(file asset.ID, text string) []finding {
+func checkJSON(file asset.ID, text string) []core.Problem {
 	if name := path.Base(string(file)); name == "tsconfig.json" || name == "jsconfig.json" {
 		return nil // they may have comments
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		return []finding{findingAt(text, int(syntax.Offset)-1, syntax.Error())}
+		return []core.Problem{problemAt(text, int(syntax.Offset)-1, syntax.Error())}
 	}
 	return nil
 }
 
-func checkTOML(_ asset.ID, text string) []finding {
+func checkTOML(_ asset.ID, text string) []core.Problem {
 	err := toml.Unmarshal([]byte(text), new(map[string]any))
 	if err == nil {
 		return nil
 	}
-	f := finding{Text: strings.TrimPrefix(err.Error(), "toml: ")}
+	f := core.Problem{Text: strings.TrimPrefix(err.Error(), "toml: ")}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		f.Line, f.Column = syntax.Position()
 	}
-	return []finding{f}
+	return []core.Problem{f}
 }
 
-func checkGo(_ asset.ID, text string) (found []finding) {
+func checkGo(_ asset.ID, text string) (found []core.Problem) {
 	_, err := parser.ParseFile(gotoken.NewFileSet(), "", text, parser.SkipObjectResolution)
 	list, _ := errors.AsType[scanner.ErrorList](err)
 	for _, e := range list {
-		found = append(found, findingAt(text, e.Pos.Offset, e.Msg))
+		found = append(found, problemAt(text, e.Pos.Offset, e.Msg))
 	}
 	return found
 }
 
 // checkXML reads the interface's files as the game does. A layout's warnings are for its workspace to find.
-func checkXML(file asset.ID, text string) []finding {
+func checkXML(file asset.ID, text string) []core.Problem {
 	data := []byte(byteOrderMark + text) // whatever it declares, it is in UTF-8 here
 	var err error
 	switch extensionOf(file) {
@@ -143,5 +140,5 @@ func checkXML(file asset.ID, text string) []finding {
 	}
 	place, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), ":"), ": ")
 	line, _ := strconv.Atoi(place) // their errors start with one
-	return []finding{{Line: line, Text: message}}
+	return []core.Problem{{Line: line, Text: message}}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/editor/internal/core"
 )
 
 // A language says how a kind of file is coloured, commented and checked.
@@ -14,7 +15,7 @@ type language struct {
 	blocks  []block
 	words   map[string]token
 	indent  int // spaces in a new file, or 0 for tabs
-	check   func(file asset.ID, text string) []finding
+	check   func(file asset.ID, text string) []core.Problem
 
 	markup     bool // it is XML
 	patterns   bool // a slash may start a regular expression

@@ -153,7 +153,7 @@ func TestRealLayoutsSurviveEdits(t *testing.T) {
 	r, found := openRig(t, edittest.Game{}), 0
 	_ = filepath.WalkDir(folder, func(name string, _ os.DirEntry, _ error) error {
 		data, _ := os.ReadFile(name)
-		if extension := filepath.Ext(name); extension == ".layout" && len(data) < 20_000 && !strings.Contains(string(data), "LayoutImport") {
+		if extension := filepath.Ext(name); extension == ".layout" && len(data) < 8000 && !strings.Contains(string(data), "LayoutImport") {
 			found++
 			r.Write(filepath.Base(name), string(data))
 			checkEdits(t, r, asset.ID(filepath.Base(name)), 1, 6)

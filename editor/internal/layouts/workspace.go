@@ -40,6 +40,7 @@ type workspace struct {
 	layouts []*code.Document // those that are open
 	percent int              // that the zoom button shows
 	wait    float32
+	assets  uint64   // their generation when the layout was last built for them
 	covered []func() // each shows again a panel that one of ours has covered
 }
 
@@ -120,6 +121,7 @@ func (w *workspace) turnTo(d *code.Document) {
 		w.offerSizes()
 	}
 	if w.model = (model{view: w.view, document: d, stale: true}); d != nil {
+		w.assets = w.c.App.Assets.Generation()
 		w.show(d.Source())
 	}
 }
@@ -182,6 +184,10 @@ func (w *workspace) update(t systems.Tick) {
 	}
 	w.wait = 0
 	w.sync()
+	if now := w.c.App.Assets.Generation(); now != w.assets && w.document != nil && !w.canvas.drag.held {
+		w.assets = now // a skin, a text or an import may have changed
+		w.show(w.text)
+	}
 	if w.stale {
 		w.refresh()
 	}

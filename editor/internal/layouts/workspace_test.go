@@ -254,6 +254,20 @@ func TestSavingUpdatesTheGamesCopy(t *testing.T) {
 	}
 }
 
+func TestAnImportFollowsItsFile(t *testing.T) {
+	files := map[string]string{"a.layout": strings.Replace(sample, "<!-- the way out -->", `<LayoutImport filename="b.xml"/>`, 1), "b.xml": dialog}
+	r := openRig(t, edittest.Game{Files: files, Start: "a.layout"})
+	r.Drag(r.onDisplay(150, 140), r.onDisplay(400, 400))
+	if r.expect(files["a.layout"]); !strings.Contains(r.Status().Text, "b.xml has no place of its own") {
+		t.Errorf("the status is %q", r.Status().Text)
+	}
+	r.Write("b.xml", strings.Replace(dialog, `width="300"`, `width="320"`, 1))
+	r.App.Assets.Refresh()
+	if r.Frames(3); r.rectOf("b.xml").Max.X != 320 {
+		t.Errorf("the import is at %v", r.rectOf("b.xml"))
+	}
+}
+
 func TestABrokenLayoutOpensAsTextAndComesBack(t *testing.T) {
 	r := editing(t, "a.layout", strings.Replace(sample, `"Text" value="A"/>`, `"Txt" value="A">`, 1))
 	area := edittest.Find[gui.TextArea](r.Editor, "text")
