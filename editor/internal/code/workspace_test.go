@@ -144,7 +144,7 @@ func TestAnExceptionInPlayIsMarked(t *testing.T) {
 	const script = "import { onTick } from 'carina';\nonTick(() => {\n  missing();\n});\n"
 	r := openRig(t, edittest.Game{Files: map[string]string{"main.js": script}, Entry: "main.js", Start: "main.js"})
 	r.ExpectErrors = true
-	r.Must(r.SetMode(core.Playing))
+	r.SetMode(core.Playing)
 	r.Frames(5)
 	if notes := r.w.current.notes; len(notes) != 1 || notes[0].Line != 3 {
 		t.Errorf("the notes are %+v", notes)

@@ -147,9 +147,6 @@ func TestRandomEditsLoadAsShownAndAreUndoneExactly(t *testing.T) {
 
 func TestRealLayoutsSurviveEdits(t *testing.T) {
 	folder := filepath.Join("..", "..", "..", "..", "shared", "data", "cegui")
-	if other := os.Getenv("CARINA_LAYOUTS"); other != "" {
-		folder = other
-	}
 	r, found := openRig(t, edittest.Game{}), 0
 	_ = filepath.WalkDir(folder, func(name string, _ os.DirEntry, _ error) error {
 		data, _ := os.ReadFile(name)

@@ -268,6 +268,15 @@ func TestAnImportFollowsItsFile(t *testing.T) {
 	}
 }
 
+func TestAnEmptyLayoutShowsItsError(t *testing.T) {
+	r := editing(t, "a.layout", "")
+	r.Shell.Show("Interface")
+	r.Press("Delete", "Ctrl+V", "Ctrl+A")
+	if notice := r.w.notice; !notice.Showing() || !strings.Contains(notice.Text(), "a.layout, line 1: the file holds no XML element") {
+		t.Errorf("the notice is %q", notice.Text())
+	}
+}
+
 func TestABrokenLayoutOpensAsTextAndComesBack(t *testing.T) {
 	r := editing(t, "a.layout", strings.Replace(sample, `"Text" value="A"/>`, `"Txt" value="A">`, 1))
 	area := edittest.Find[gui.TextArea](r.Editor, "text")
