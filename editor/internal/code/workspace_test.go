@@ -198,6 +198,7 @@ func TestAnotherEditorGetsTheLineAndItsChangeShows(t *testing.T) {
 func BenchmarkTypingInALongScript(b *testing.B) {
 	r := editing(b, "a.js", strings.Repeat("export function step(dt) { return speed * dt + 1; } // moves\n", 20_000))
 	r.w.current.area.SetLine(10_000)
+	r.Frames(2)
 	b.Run("idle", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
