@@ -57,7 +57,9 @@ func (p *Plugin) route(e input.Raw) (taken bool) {
 }
 
 // hasPointer reports whether there is a pointer to click with.
-func (p *Plugin) hasPointer() bool { return p.lent || p.input.PointerMode() != input.PointerCaptured }
+func (p *Plugin) hasPointer() bool {
+	return p.lent || p.stage.Deaf || p.input.PointerMode() != input.PointerCaptured
+}
 
 // point tells the toolkit where the pointer is, and reports whether there is one.
 func (p *Plugin) point(mods ui.Mods) bool {

@@ -97,7 +97,7 @@ func TestItCostsNothingUntilItIsShown(t *testing.T) {
 	k.app.Log.Warn("early")
 	fmt.Fprintln(k.app.Stdout, "[colour='FFFF0000']printed")
 	k.keys("a", "leftshift+grave")
-	if n := k.gui.Stats().Widgets; n != 0 || k.line.Session != nil {
+	if n := k.gui.Stats().Widgets; n != 0 || k.line != nil {
 		t.Errorf("there are %d widgets, and the session is %v", n, k.line.Session)
 	}
 	k.keys("grave")
