@@ -7,7 +7,9 @@ import (
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/inspector"
 	"github.com/carina-engine/carina/editor/internal/layouts"
+	"github.com/carina-engine/carina/editor/internal/monitor"
 	"github.com/carina-engine/carina/editor/internal/outline"
+	"github.com/carina-engine/carina/editor/internal/play"
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/editor/internal/viewport"
 )
@@ -24,5 +26,8 @@ func openPanes(c *core.Core) (*shell.Shell, error) {
 		inspector.Open(c, s),
 		browser.Open(c, s),
 		layouts.Open(c, s), // with the Script workspace
+		monitor.OpenConsole(c, s),
+		monitor.OpenProfiler(c, s),
+		play.Open(c, s),
 	)
 }

@@ -13,6 +13,7 @@ import (
 // parking gives each play in an editor an interpreter of its own. It implements [stage.Scripts].
 type parking struct {
 	plugin  *Plugin
+	entry asset.ID
 	booted  bool
 	prelude []asset.ID
 	tools   map[asset.ID]bool
@@ -20,7 +21,8 @@ type parking struct {
 	defined map[string]*definition // the components of all interpreters
 }
 
-func (k *parking) Booting() func() {
+func (k *parking) Booting(entry string) func() {
+	k.entry = asset.ID(entry)
 	if rt := k.plugin.rt; rt != nil {
 		k.prelude = slices.Clone(rt.reloads.entries)
 	}
@@ -91,8 +93,8 @@ func (rt *runtime) end() {
 }
 
 // noteEntry is told of a module that is about to run for its own sake.
-func (k *parking) noteEntry(m *loader.Module) {
-	if p := k.plugin; k.booted && p.stage.Mode == stage.Editing && k.parked == nil && p.rt.modules[m] == nil {
+func (k *parking) noteEntry(id asset.ID, m *loader.Module) {
+	if p := k.plugin; k.booted && id != k.entry && p.stage.Mode == stage.Editing && k.parked == nil && p.rt.modules[m] == nil {
 		k.tools[m.ID] = true
 	}
 }

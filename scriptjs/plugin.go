@@ -132,7 +132,7 @@ func (p *Plugin) Run(id asset.ID) error {
 		return err
 	}
 	rt := p.runtime()
-	p.parking.noteEntry(m)
+	p.parking.noteEntry(id, m)
 	var failures []error
 	outer := rt.collected
 	rt.collected, rt.origin = &failures, m.Name

@@ -31,9 +31,9 @@ type Play struct {
 
 // Scripts runs a game's scripts afresh for each play.
 type Scripts interface {
-	// Booting is called before the entry first runs, and booted afterwards. Modules that
-	// are run for their own sake after that, while editing, are tools.
-	Booting() (booted func())
+	// Booting is called before the entry first runs, and booted afterwards. Other modules
+	// that are run for their own sake after that, while editing, are tools.
+	Booting(entry string) (booted func())
 	// Park sets the interpreter aside, with all but its tools silent, so that scripts start
 	// anew in another. unpark ends that one, and takes up the files that have changed. The
 	// world must then be as it was.
