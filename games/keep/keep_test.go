@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/carina-engine/carina/geom"
@@ -131,7 +132,7 @@ func TestOptionsAndControlsAreRemembered(t *testing.T) {
 	p.click("options/pages/controls/Jump_pad")
 	p.tap("pad:y")
 	p.tap("escape", "escape")
-	p.expect("the help", p.Get("/gui/hud/help", "text").(string) != "" && !p.showing("pause"), true)
+	p.expect("the help names the key", strings.Contains(p.Get("/gui/hud/help", "text").(string), "K: jump"), true)
 
 	for run := range 2 {
 		if run > 0 {

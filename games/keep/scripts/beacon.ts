@@ -17,7 +17,7 @@ export default class Beacon extends Behaviour {
     const fire = at<Effect & Sound>(`${node.path}/fire`);
     fire.Effect.stopped = false;
     fire.Sound.play();
-    fire.tween({ Flicker: { mean: 90 } }, 1);
+    fire.tween({ Flicker: { mean: 50 } }, 1);
     particles.play("glitter", fire.worldPosition, { size: 4 });
     hero().Script.call("triumph");
   }
