@@ -238,6 +238,7 @@ linters:
             - "${config-path}/cmd/**"
           allow:
             - github.com/carina-engine/carina/internal/cli
+            - github.com/carina-engine/carina/internal/pack
             - github.com/carina-engine/carina/internal/profile
             - github.com/carina-engine/carina/internal/repl
             - github.com/carina-engine/carina/internal/scripttest

@@ -29,6 +29,7 @@ const watchersHistory = 256
 type recording struct {
 	own     *pflag.FlagSet // the game's flags, parsed
 	guarded bool           // the process is the game's, so its crashes are too
+	off     bool           // no input is kept unless --record asks
 	crash   *crashReport
 }
 
@@ -52,7 +53,7 @@ func (g *Game) openReplay() error {
 	switch {
 	case f.Replay != "":
 		err = g.beginReplay()
-	case f.Record != "" || !f.Bench:
+	case f.Record != "" || !f.Bench && !g.recording.off:
 		err = g.beginRecording()
 	}
 	if f.History > 0 {

@@ -27,6 +27,7 @@ func (g *Game) soak(job cli.Job, stdout, stderr io.Writer) error {
 	}
 	run := soak.Soak{App: g.App, Input: g.Input, GUI: g.GUI, Saves: g.Saves, Scripts: g.Scripts, Home: home, Out: stdout}
 	g.Stdout, g.Log = io.Discard, slog.New(soak.Warnings{Handler: g.Log.Handler()})
+	g.recording.off = true // it grows with the input, up to its own limit
 	if g.flags.AudioOut != "" {
 		g.flags.AudioOut = os.DevNull // half an hour would be 345 MB
 	}
