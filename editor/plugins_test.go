@@ -112,9 +112,11 @@ editor.addPanel("Mine", (panel) => create("Label", panel.path + "/@"));`, "@", v
 		t.Error("an empty plugin has left something")
 	}
 
-	e.Write("editor/late.ts", plugin("four"))
-	e.App.Assets.Refresh()
-	e.Frames(2)
+	e.Write("editor/late.ts", plugin("four")+`editor.create("Light");`)
+	e.Frames(130)
+	if !e.InScene(find(e, "light")) {
+		t.Error("a step of a plugin's top level would not be saved")
+	}
 	expect("four", "two")
 }
 

@@ -99,7 +99,9 @@ func (g *Gesture) end() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", g.label, err)
 	}
-	g.over, c.gesture = true, nil
+	if g.over, c.gesture = true, nil; c.own != nil { // a plugin's top level has made the step
+		c.own = c.sceneObjects()
+	}
 	c.worldChanged(c.selection)
 	return nil
 }

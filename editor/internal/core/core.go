@@ -126,6 +126,7 @@ func (c *Core) frame(t systems.Tick) {
 		c.generation = now
 		c.filesChanged()
 	}
+	c.watchPlugins()
 	c.takeLogged()
 	c.watchWorld()
 	c.watchMarks()

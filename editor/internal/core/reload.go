@@ -24,6 +24,8 @@ type declared struct {
 
 type reloads struct {
 	era
+	// own has the scene's objects from before code that is running, and those of its steps.
+	own           map[ecs.Entity]bool
 	reloadingNow  bool
 	redefinitions int
 	// unredefined is the scene's text from before a component was redefined.
@@ -61,16 +63,16 @@ func (c *Core) reloading(scripts bool) (done func()) {
 
 // beforeReload returns what fits the scene to the new code, given the shapes that it has.
 func (c *Core) beforeReload(scripts bool) (after func(shapes int) error) {
-	var own map[ecs.Entity]bool
 	if c.reloadingNow = true; scripts {
-		own = c.sceneObjects()
+		c.own = c.sceneObjects()
 	}
 	return func(shapes int) error {
 		defer func() { c.reloadingNow = false }()
 		if !scripts {
 			return nil
 		}
-		c.noteGuests(own)
+		c.noteGuests(c.own)
+		c.own = nil
 		return c.refit(shapes != c.shapes())
 	}
 }

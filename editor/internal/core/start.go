@@ -17,11 +17,12 @@ const (
 )
 
 type startUp struct {
-	asked   asset.ID                  // the scene that the game's code last switched to
-	waiting []func(ecs.Entity, error) // those of Go's hooks that wait for it
-	own     map[ecs.Entity]bool       // the objects of a scene that code has loaded
-	booted  bool
-	ran     map[asset.ID]bool // the entry and the plugins that have run without an error
+	asked       asset.ID                  // the scene that the game's code last switched to
+	waiting     []func(ecs.Entity, error) // those of Go's hooks that wait for it
+	booted      bool
+	pluginNames []string
+	listAt      float64
+	ran         map[asset.ID]bool // the entry and the plugins that have run without an error
 }
 
 // switching keeps the game's code from replacing the edited scene. A script's promise is
@@ -67,7 +68,7 @@ func (c *Core) Start(file asset.ID) {
 	}
 	c.noteRun(c.Entry, c.Boot(entry))
 	unloadable := c.firstScene(named)
-	c.started = true
+	c.started, c.own = true, nil
 	c.sceneReplaced()
 	c.runScripts()
 	if unloadable != "" {
@@ -99,7 +100,6 @@ func (c *Core) firstScene(named asset.ID) (unloadable asset.ID) {
 		if c.noteLoad(wanted, err); err == nil {
 			c.scene.adopt(wanted, text)
 			c.noteGuests(c.own)
-			c.own = nil
 			return ""
 		} else if c.App.Assets.Exists(wanted) == nil {
 			unloadable = wanted
@@ -125,13 +125,23 @@ func isScript(file asset.ID) bool {
 	return slices.Contains(fileKinds["script"], strings.ToLower(path.Ext(string(file))))
 }
 
+// watchPlugins looks for new files, of which the assets' watcher tells nothing.
+func (c *Core) watchPlugins() {
+	const seconds = 2
+	if c.now >= c.listAt && c.mode == Editing && c.gesture == nil {
+		c.listAt = c.now + seconds
+		if names, _ := c.App.Assets.List(pluginFolder); !slices.Equal(names, c.pluginNames) {
+			c.runScripts()
+		}
+	}
+}
+
 // runScripts runs the entry and the plugins that are new, or have failed so far. The
 // others follow hot reloads.
 func (c *Core) runScripts() {
-	_, _ = c.App.Assets.Follow(pluginFolder)    // only for the news of a change
-	names, _ := c.App.Assets.List(pluginFolder) // most games have none
+	c.pluginNames, _ = c.App.Assets.List(pluginFolder) // most games have none
 	scripts := []asset.ID{c.Entry}
-	for _, name := range names {
+	for _, name := range c.pluginNames {
 		if id := asset.ID(pluginFolder + "/" + name); isScript(id) && !strings.HasPrefix(name, ".") && !strings.Contains(name, ".d.") && !strings.Contains(name, ".test.") {
 			scripts = append(scripts, id)
 		}
