@@ -34,7 +34,10 @@ type Raw struct {
 	Shift, Ctrl, Alt, Super bool
 }
 
-type interceptor struct{ take func(Raw) bool }
+type interceptor struct {
+	take  func(Raw) bool
+	guest bool // it is the game's, and so kept to the stage
+}
 
 // Intercept shows take each event in order, before the game and its views get
 // it, until cancel is called. The newest interceptor comes first. An event for
@@ -43,7 +46,7 @@ type interceptor struct{ take func(Raw) bool }
 //
 // take is no part of the simulation, although it may run at the start of a tick.
 func (p *Plugin) Intercept(take func(Raw) bool) (cancel func()) {
-	r, added := &p.router, &interceptor{take}
+	r, added := &p.router, &interceptor{take, p.stage != nil && p.stage.Guest}
 	r.interceptors = append([]*interceptor{added}, r.interceptors...)
 	return func() {
 		added.take = nil
@@ -82,7 +85,11 @@ func (r *router) offer(kind RawKind, e Event, stroke Stroke) (taken bool) {
 	}
 	forAll := kind == RawUp || kind == RawPointer || kind >= RawUnplugged
 	for _, i := range r.interceptors {
-		if i.take != nil && i.take(raw) && !forAll {
+		seen := raw
+		if i.guest {
+			seen.Pointer = raw.Pointer.Sub(r.stage.Corner())
+		}
+		if i.take != nil && !(i.guest && r.stage.Deaf) && i.take(seen) && !forAll {
 			return true
 		}
 	}

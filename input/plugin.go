@@ -73,6 +73,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.tick = ecs.Resource[actions](a.World)
 	p.current, p.journal = p.tick, journal.Of(a.World)
 	p.stage = stage.Of(a.World)
+	p.router.stage = p.stage
 	p.stage.Keep(p.keep)
 	p.openRecording()
 	p.openContexts()

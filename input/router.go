@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/stage"
 )
 
 // The router knows what the devices really do, and decides who hears of it: the
 // listener, then joining, then the interceptors, and last the game.
 type router struct {
+	stage        *stage.Stage
 	pushed       []Event
 	moved        []moved
 	serial       uint64 // of the last event that reached the game

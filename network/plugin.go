@@ -28,6 +28,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/messages"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -142,6 +143,14 @@ func (p *Plugin) Open(a *app.App) error {
 	p.register(a.Registry)
 	a.Systems.Add(systems.FrameInput, "network.receive", func(systems.Tick) { p.pump() })
 	a.Snapshots.OnRestore(p.restored)
+	stage.Of(a.World).Keep(func() func() {
+		epoch := p.epoch
+		return func() {
+			if p.epoch != epoch {
+				p.Disconnect()
+			}
+		}
+	})
 	if err := p.openReplication(); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/soundtrack"
+	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/internal/textures"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
@@ -213,7 +214,11 @@ func (p *Plugin) applyScreenEnd(data []byte) {
 func (p *Plugin) presentScreen(dt float64) {
 	s := &p.screen
 	pl := s.player
-	if pl == nil {
+	mode := stage.Of(p.app.World).Mode
+	if pl == nil || mode == stage.Paused {
+		return
+	} else if mode == stage.Editing {
+		p.Stop()
 		return
 	}
 	skipped := false

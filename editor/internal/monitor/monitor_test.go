@@ -119,12 +119,12 @@ func TestTheProfilerListsAndSortsSystems(t *testing.T) {
 		}
 		return names
 	}
-	e.Click(e.Widget("header/system"))
+	e.Click(e.Widget("header/column0/system"))
 	if got := names(); !slices.IsSorted(got) || !slices.Contains(got, "gui.update") {
 		t.Errorf("by name it lists %q", got)
 	}
 	e.Fill(e.Widget("Profiler/body/summary/tools/search"), "gui.")
-	e.Click(e.Widget("header/system"))
+	e.Click(e.Widget("header/column0/system"))
 	if got := names(); !slices.Equal(got, []string{"gui.update", "gui.draw"}) {
 		t.Errorf("filtered and reversed, it lists %q", got)
 	}

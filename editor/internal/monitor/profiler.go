@@ -93,9 +93,12 @@ func OpenProfiler(c *core.Core, s *shell.Shell) error {
 	header := gui.Add[gui.Row](right, "header")
 	header.SetSpacing(0)
 	for i, column := range columns {
-		p.headings[i] = gui.Add[gui.Button](header, strings.ToLower(strings.Fields(column.title)[0]), "FlatButton")
-		p.headings[i].SetSize(geom.V2(column.width, 0))
-		p.headings[i].SetPadding(look.Pad, 0)
+		cell := gui.Add[gui.Row](header, fmt.Sprint("column", i))
+		if cell.SetSize(geom.V2(column.width, 0)); column.align == gui.TextRight {
+			cell.SetJustify(gui.JustifyEnd)
+		}
+		p.headings[i] = gui.Add[gui.Button](cell, strings.ToLower(column.title), "FlatButton")
+		p.headings[i].SetPadding(look.Pad, 2)
 		p.headings[i].OnClicked(func() {
 			p.column, p.reversed = i, i == p.column && !p.reversed
 			p.list()
@@ -151,7 +154,7 @@ func (p *profiler) refresh() {
 // list fills the table.
 func (p *profiler) list() {
 	staged := p.pane.Size().X >= roomy
-	p.headings[stageColumn].SetVisible(staged)
+	p.headings[stageColumn].Parent().SetVisible(staged)
 	for i, b := range p.headings {
 		mark := ""
 		if i == p.column && (columns[i].align == gui.TextLeft) != p.reversed {

@@ -1,6 +1,7 @@
 package play_test
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,14 +13,16 @@ import (
 	"github.com/carina-engine/carina/asset"
 	_ "github.com/carina-engine/carina/editor"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/stage"
+	"github.com/carina-engine/carina/scene"
+	"github.com/carina-engine/carina/systems"
 )
 
 const ticks = 40
 
 // hashes runs a game with the same keys in each play, and returns the hash after each one's last tick.
-func hashes(t *testing.T, dir, entry string, plays int, flags ...string) (all []uint64) {
+func hashes(t *testing.T, g *carina.Game, plays int, flags ...string) (all []uint64) {
 	t.Helper()
-	g := carina.New(carina.Config{Dir: dir, Script: asset.ID(entry)})
 	tap := func(k input.Key) { g.Input.Push(input.KeyEvent(k, true), input.KeyEvent(k, false)) }
 	idle := 0
 	g.Systems.BetweenTicks(func(afterTick bool) {
@@ -60,21 +63,42 @@ func TestEachPlayReachesTheHashOfAPlainRun(t *testing.T) {
 	}
 	for _, game := range games {
 		t.Run(game, func(t *testing.T) {
-			dir := t.TempDir()
-			if err := os.CopyFS(dir, os.DirFS(filepath.Join("../../..", filepath.Dir(game)))); err != nil {
-				t.Fatal(err)
-			}
-			if strings.Contains(game, "templates") {
+			dir := filepath.Join("../../..", filepath.Dir(game))
+			if source := os.DirFS(dir); strings.Contains(game, "templates") {
+				dir = t.TempDir()
 				const manifest = "[input]\nleft = 'a'\nright = 'd'\nforward = 'w'\nback = 's'\nrestart = 'r'\n"
-				if err := os.WriteFile(filepath.Join(dir, "game.toml"), []byte(manifest), 0o600); err != nil {
+				if err := errors.Join(os.CopyFS(dir, source), os.WriteFile(filepath.Join(dir, "game.toml"), []byte(manifest), 0o600)); err != nil {
 					t.Fatal(err)
 				}
 			}
-			entry := filepath.Base(game)
-			plain, played := hashes(t, dir, entry, 1), hashes(t, dir, entry, 2, "--edit")
-			if played[0] != plain[0] || played[1] != plain[0] {
-				t.Errorf("the plays reach %x, and a plain run %x", played, plain)
-			}
+			compare(t, func() *carina.Game { return carina.New(carina.Config{Dir: dir, Script: asset.ID(filepath.Base(game))}) })
 		})
 	}
+}
+
+func compare(t *testing.T, game func() *carina.Game) {
+	t.Helper()
+	if plain, played := hashes(t, game(), 1), hashes(t, game(), 2, "--edit"); played[0] != plain[0] || played[1] != plain[0] {
+		t.Errorf("the plays reach %x, and a plain run %x", played, plain)
+	}
+}
+
+func TestAGoGameIsHeldAndPlaysAsAPlainRun(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	compare(t, func() *carina.Game {
+		g := carina.New(carina.Config{Dir: "../../../examples/level"})
+		held := func(what string) {
+			if stage.Of(g.World).Mode == stage.Editing {
+				t.Errorf("its %s ran while editing", what)
+			}
+		}
+		g.Input.Intercept(func(input.Raw) bool { held("interceptor"); return false })
+		g.OnOpen(func() error {
+			g.OnFrame("frame", func(systems.Tick) { held("frame hook") })
+			_, err := g.Levels.SwitchNow("scenes/yard.scene.json")
+			return err
+		})
+		g.OnTick("litter", func(t systems.Tick) { g.Spawn("", scene.At(t.Rand.Float32(), 0, 0)) })
+		return g
+	})
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/stage"
+	"github.com/carina-engine/carina/network"
+	"github.com/carina-engine/carina/network/nettest"
 	"github.com/carina-engine/carina/particles"
 	"github.com/carina-engine/carina/systems"
 )
@@ -312,6 +314,22 @@ func TestTheGameHasTheInputOnlyWithTheFocus(t *testing.T) {
 	}
 	k.Click(k.Widget("stop"))
 	k.is(core.Editing, 0)
+}
+
+func TestEachPlayHasAServerOfItsOwn(t *testing.T) {
+	end := &network.Plugin{Sockets: new(nettest.Network).Listen}
+	k := open(t, `import { network } from "carina"; network.listen("127.0.0.1:7777")`, func(g *edittest.Game) {
+		g.Setup = func(a *app.App) { a.Fail(a.Use(end)) }
+	})
+	edited := k.Hash()
+	for range 2 {
+		if k.do(playCommand); !end.IsServer() || k.Mode() != core.Playing {
+			t.Fatal("the game does not listen")
+		}
+		if k.do(stopCommand); end.IsServer() || k.Hash() != edited {
+			t.Fatal("the server has outlasted its game")
+		}
+	}
 }
 
 func TestTheGamesQuitStopsPlay(t *testing.T) {

@@ -108,6 +108,7 @@ func (p *player) start() error {
 	s, o := p.session, p.origin
 	defer p.journal.SetSimulating(p.journal.SetSimulating(true))
 	defer func() { s.locals = p.locals() }()
+	o.restore() // ending a connection changes the world
 	if err := p.App.Snapshots.Restore(&o.world); err != nil {
 		return fmt.Errorf("the game cannot start again: %w", err)
 	}
@@ -188,6 +189,7 @@ func (p *player) enterScene() (ecs.Entity, error) {
 func (p *player) drain() {
 	if s := p.session; s != nil {
 		p.stage.Mode = stage.Editing
+		s.restore() // ending a connection changes the world
 		p.sweep(func(e ecs.Entity) bool { return !s.locals[e] && !p.origin.locals[e] })
 		p.finishLoads()
 		editing.Of(p.World).Guests = s.guests
