@@ -195,7 +195,7 @@ linters:
             - *not-composites
             - *not-features
             - *not-frame
-            - &not-core "!${config-path}/{registry,systems,snapshot,asset,debugdraw,internal/journal,internal/meshes,internal/messages,internal/heights,internal/solids,internal/shown,internal/soundtrack,internal/materials,internal/pick,internal/hurry,internal/textures,internal/drawlist,internal/sky,internal/shapes,internal/overlay}/**"
+            - &not-core "!${config-path}/{registry,systems,snapshot,asset,debugdraw,internal/journal,internal/meshes,internal/messages,internal/heights,internal/solids,internal/shown,internal/soundtrack,internal/materials,internal/pick,internal/preview,internal/editing,internal/stage,internal/hurry,internal/textures,internal/drawlist,internal/sky,internal/shapes,internal/overlay}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/registry", desc: &core "it is in the core layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/systems", desc: *core}

@@ -28,9 +28,12 @@ lint: test-packages ## check Go code: gofmt and golangci-lint, with vet and the 
 lint-js: test-packages ## check scripts: Biome and TypeScript
 	@sh scripts/lint-js.sh
 
-cross: ## build without cgo, and the vector kernels for arm64 too
-	CGO_ENABLED=0 go build ./...
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build ./internal/simd
+# Nothing runs these builds, so they skip the optimiser, which is half of the compiler's time.
+CROSS = CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false'
+
+cross: ## build without cgo for Linux and macOS on arm64
+	GOOS=linux GOARCH=arm64 $(CROSS) ./...
+	GOOS=darwin GOARCH=arm64 $(CROSS) . ./editor ./network/... ./gametest ./bench ./cmd/...
 
 # The tests leave vet to the linter, since each run would analyse every dependency again.
 unit: test-packages ## run the tests; those with a window start a virtual display
