@@ -65,3 +65,23 @@ func TestWhatScriptsGiveToServicesFollowsReloads(t *testing.T) {
 		t.Errorf("the deleted tree gives %v, and the list has %d items", err, list.Count())
 	}
 }
+
+func TestATopLevelCallFollowsAnObjectThatTheGameReplaced(t *testing.T) {
+	const script = `import { create, lookup, scenes } from "carina";
+		const level = scenes.instantiate("level.scene.json", "/game/scene");
+		const copy = create("Node", "/game/a").clone("/game/b");
+		console.log(level === lookup("/game/scene"), copy === lookup("/game/b"), copy.position.x);`
+	d := newDecider(t)
+	d.files["level.scene.json"] = &fstest.MapFile{Data: []byte(`{"version": 1}`)}
+	d.start(script)
+	if _, err := d.Levels.SwitchNow("level.scene.json"); err != nil {
+		t.Fatal(err)
+	} else if _, err := d.Console.Eval("delete /game/b; new Node /game/b; /game/b.setposition 7 0 0"); err != nil {
+		t.Fatal(err)
+	}
+	d.out.Reset()
+	d.write(script + "\n")
+	if err := d.Scripts.Reload(); err != nil || d.out.String() != "true true 7\n" {
+		t.Errorf("the reload gave %v and %q", err, d.out)
+	}
+}

@@ -48,6 +48,7 @@ func (rt *runtime) declareCall(m *registry.Member, call goja.FunctionCall, plain
 		args = append(args, this.e)
 	}
 	stamps, makes := []stamp{{sum: sumOf(args)}}, m.Type == reflect.TypeFor[ecs.Entity]()
+	rt.followPlace(s)
 	if d := s.earlier(); d != nil && slices.Equal(d.own, stamps) && !(makes && rt.reloads.edited[this]) && !unkept(d.result) {
 		s.next++
 		rt.claim(d)
@@ -62,12 +63,30 @@ func (rt *runtime) declareCall(m *registry.Member, call goja.FunctionCall, plain
 		root, _ := rt.registry.Lookup("/") // which outlives everything
 		d.node = rt.nodeOf(root)
 	} else if all.Count() > before {
-		d.node, _ = handlerOf(d.result).(*node)
+		if d.node, _ = handlerOf(d.result).(*node); d.node != nil {
+			if at := rt.registry.Path(d.node.e); at != "" && slices.Contains(args, any(at)) {
+				d.place = at
+			}
+		}
 	}
 	if d.node != nil {
 		rt.record(s, d)
 	}
 	return d.result
+}
+
+// followPlace gives a site's next call the object that the game, or a load, has
+// put at the path of the one that it made. It could not make another there.
+func (rt *runtime) followPlace(s *site) {
+	if s.next >= len(s.list) {
+		return
+	}
+	if d := s.list[s.next]; d.place != "" && !d.node.alive() {
+		if e, there := rt.registry.Lookup(d.place); there {
+			d.node = rt.nodeOf(e)
+			d.result = d.node.object
+		}
+	}
 }
 
 // unkept reports a promise that was rejected, or that waits for retired code.

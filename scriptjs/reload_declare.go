@@ -20,6 +20,7 @@ type declaration struct {
 	made        bool // it was not there before
 	shared, own []stamp
 	result      goja.Value // of a registered function
+	place       string     // the path that such a function was given for its object
 }
 
 // addition is a component of an entity.
