@@ -69,7 +69,12 @@ func (p *Plugin) instantiate(source asset.ID, at string, change func(*object) (*
 	} else if at == "" {
 		return p.build(o, ecs.Entity{}, "")
 	}
-	return p.buildAt(o, at)
+	e, err := p.buildAt(o, at)
+	if err == nil && p.editor.Switched != nil && e == p.Current() {
+		p.editor.Switched()
+		e = p.Current()
+	}
+	return e, err
 }
 
 func (p *Plugin) buildAt(o *object, at string) (ecs.Entity, error) {

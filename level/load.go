@@ -258,10 +258,11 @@ func (p *Plugin) accept(a arrival) (root ecs.Entity, err error) {
 // SwitchNow is [Plugin.Switch] without the wait: it reads what is not yet loaded
 // before it returns.
 func (p *Plugin) SwitchNow(source asset.ID) (ecs.Entity, error) {
-	if _, err := p.ready(source, nil); err != nil {
+	o, err := p.ready(source, nil)
+	if err != nil {
 		return ecs.Entity{}, err
 	}
-	root, err := p.replaceCurrent(func() (ecs.Entity, error) { return p.Instantiate(source, CurrentPath) })
+	root, err := p.replaceCurrent(func() (ecs.Entity, error) { return p.buildAt(o, CurrentPath) })
 	if err == nil && p.editor.Switched != nil {
 		p.editor.Switched()
 	}

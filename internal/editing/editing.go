@@ -21,7 +21,7 @@ type Hooks struct {
 	// Switching is asked before a scene is loaded to replace the current one. If it
 	// reports true, nothing is, and it calls settle when it sees fit.
 	Switching func(source asset.ID, settle func(ecs.Entity, error)) bool
-	// Switched is told when a scene has replaced the current one.
+	// Switched is told when a scene has become the current one.
 	Switched func()
 	// Reloading is told before scripts or scenes that have changed are taken up, and
 	// the function that it returns is called afterwards.
