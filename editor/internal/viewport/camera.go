@@ -2,6 +2,7 @@ package viewport
 
 import (
 	"math"
+	"slices"
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/look"
@@ -202,11 +203,42 @@ func (v *viewport) frameAll() {
 	v.camera.frame(v.cornersRound(all, all), v.view.Size)
 }
 
-// setFlat goes over to the 2D or the 3D world, and frames what is there.
+// setFlat goes over to the 2D or the 3D world, and frames the most of what is there.
 func (v *viewport) setFlat(flat bool) {
 	if v.camera = defaultCamera(); flat {
 		v.camera.Flat, v.camera.Distance = true, max(v.view.Size.Y, 1)/(2*tanHalfField)
 	}
 	v.outline.stale, v.icons.stale = true, true
-	v.frameAll()
+	all := func(ecs.Entity) bool { return true }
+	v.camera.frame(bulkOf(v.cornersRound(all, all)), v.view.Size)
+}
+
+// bulkOf takes boxes of eight corners each, and leaves out those that reach much further
+// from the middle than most do, such as a sea or far hills.
+func bulkOf(corners []geom.Vec3) (kept []geom.Vec3) {
+	const further = 2
+	var xs, ys, zs, reaches []float32
+	for box := range slices.Chunk(corners, 8) {
+		center := box[0].Lerp(box[7], 0.5)
+		xs, ys, zs = append(xs, center.X), append(ys, center.Y), append(zs, center.Z)
+	}
+	if len(xs) == 0 {
+		return nil
+	}
+	median := func(values []float32) float32 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+	middle := geom.V3(median(xs), median(ys), median(zs))
+	for box := range slices.Chunk(corners, 8) {
+		var reach float32
+		for _, corner := range box {
+			reach = max(reach, corner.Distance(middle))
+		}
+		reaches = append(reaches, reach)
+	}
+	limit := further * median(reaches)
+	for i, reach := range reaches {
+		if reach <= limit {
+			kept = append(kept, corners[8*i:8*i+8]...)
+		}
+	}
+	return kept
 }

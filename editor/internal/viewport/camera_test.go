@@ -68,6 +68,19 @@ func TestFramingFillsTheView(t *testing.T) {
 	b.wantNear(b.v.camera.Target, b.place("sun"), 0)
 }
 
+func TestTheFirstViewLeavesOutTheScenery(t *testing.T) {
+	const village = `{"class": "Shape", "position": [50, 0, 0]}, {"class": "Shape", "position": [54, 0, 0]}, {"class": "Shape", "position": [50, 0, 4]},
+		{"class": "Shape", "position": [54, 0, 4]}, {"class": "Shape", "position": [52, 0, 2]}, {"class": "Shape", "position": [51, 0, 3]},
+		{"class": "Shape", "position": [53, 0, 1]}`
+	b := openScene(t, `{"version": 1, "children": [`+village+`, {"class": "Shape", "size": [900, 1, 900]}, {"class": "Shape", "position": [0, 0, -300]}]}`)
+	if b.wantNear(b.v.camera.Target, geom.V3(52, 0, 2), 1e-4); b.v.camera.Distance > 15 {
+		t.Errorf("a village of 5 m is seen from %v m", b.v.camera.Distance)
+	}
+	if b.Press("Shift+F"); b.v.camera.Distance < 450 {
+		t.Errorf("everything is seen from %v m", b.v.camera.Distance)
+	}
+}
+
 func TestTheCompassLooksAlongAnAxis(t *testing.T) {
 	b := openYard(t)
 	for _, k := range b.v.knobs() {

@@ -28,6 +28,8 @@ type icons struct {
 	wait    int  // frames until the next survey
 	view    gizmo.View
 	drawn   map[ecs.Entity]bool
+	holders map[ecs.Entity]bool // what has something drawn below it
+	parts   map[ecs.Entity]bool // the bearers in an instance that can be clicked without them
 	bearers []ecs.Entity
 	shown   []icon // from near to far
 	images  []iconImage
@@ -49,10 +51,17 @@ type iconImage struct {
 func (v *viewport) survey() {
 	s := &v.icons
 	if s.drawn == nil {
-		s.drawn = map[ecs.Entity]bool{}
+		s.drawn, s.holders, s.parts = map[ecs.Entity]bool{}, map[ecs.Entity]bool{}, map[ecs.Entity]bool{}
 	}
 	clear(s.drawn)
-	note := func(e ecs.Entity) { s.drawn[e] = true }
+	clear(s.holders)
+	clear(s.parts)
+	note := func(e ecs.Entity) {
+		s.drawn[e] = true
+		for e = v.World.Parent(e); !e.IsZero() && !s.holders[e]; e = v.World.Parent(e) {
+			s.holders[e] = true
+		}
+	}
 	v.drawers(v.objects.sources.List, note)
 	v.drawers(v.objects.sources.Flat, note)
 	s.bearers, s.stale, s.moved = s.bearers[:0], false, true
@@ -67,6 +76,11 @@ func (v *viewport) survey() {
 			}
 			if empty := v.World.NextChild(e, ecs.Entity{}).IsZero(); !nodes.Has(e) && empty || !bare && (empty || v.Levels.Source(e) == "") {
 				s.bearers = append(s.bearers, e)
+				for above := v.World.Parent(e); above != root && !above.IsZero(); above = v.World.Parent(above) {
+					if (s.drawn[above] || s.holders[above]) && v.Levels.Source(above) != "" {
+						s.parts[e] = true
+					}
+				}
 			}
 		}
 	}
@@ -76,7 +90,7 @@ func (v *viewport) survey() {
 	s.wait = 10 * min(v.objects.placed.Count()/crowd, 1)
 }
 
-// placeIcons finds the nearest that are in view.
+// placeIcons finds the nearest that are in view, and do not lie behind another.
 func (v *viewport) placeIcons() {
 	s, reach := &v.icons, float32(1e30)
 	s.shown, s.moved, s.view = s.shown[:0], false, v.view
@@ -88,7 +102,7 @@ func (v *viewport) placeIcons() {
 	}
 	for _, e := range s.bearers {
 		world := v.objects.worlds.Read(e)
-		if world == nil {
+		if world == nil || s.parts[e] && !v.inSelection(e) {
 			continue
 		}
 		seen := v.view.Seen(v.flattened(world.Translation()))
@@ -100,6 +114,13 @@ func (v *viewport) placeIcons() {
 		}
 	}
 	trim()
+	apart := s.shown[:0]
+	for _, next := range s.shown {
+		if v.Selected(next.e) || !slices.ContainsFunc(apart, func(nearer icon) bool { return nearer.at.Distance(next.at) < 2*iconRadius }) {
+			apart = append(apart, next)
+		}
+	}
+	s.shown = apart
 	for i, shown := range s.shown {
 		if i == len(s.images) {
 			s.images = append(s.images, iconImage{Image: gui.Add[gui.Image](v.area, fmt.Sprint("icon", i))})

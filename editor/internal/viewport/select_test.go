@@ -1,8 +1,11 @@
 package viewport
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/carina-engine/carina/editor/internal/edittest"
 	"github.com/carina-engine/carina/geom"
 )
 
@@ -97,6 +100,27 @@ func TestOnlyWhatDrawsNothingHasAnIcon(t *testing.T) {
 	b.Must(err)
 	if b.Frames(1); len(b.v.icons.shown) != 2 {
 		t.Errorf("%d icons with an empty node", len(b.v.icons.shown))
+	}
+}
+
+func TestIconsDoNotCrowdTheView(t *testing.T) {
+	b := openGame(t, edittest.Game{Start: "a.scene.json", Files: map[string]string{
+		"torch.scene.json": `{"version": 1, "class": "Shape", "children": [{"name": "flame", "class": "Light", "position": [0, 1, 0]}]}`,
+		"glow.scene.json":  `{"version": 1, "children": [{"name": "light", "class": "Light"}]}`,
+		"a.scene.json": `{"version": 1, "children": [
+			{"name": "torch", "prefab": "torch.scene.json"}, {"name": "glow", "prefab": "glow.scene.json", "position": [-2, 0, 0]},
+			{"name": "far", "class": "Light", "position": [2, 0, 0]}, {"name": "near", "class": "Light", "position": [2, 0, 0.1]}]}`,
+	}})
+	b.v.camera = camera{Distance: 10}
+	for _, c := range [][2]string{{"glow", "light near"}, {"torch", "flame light near"}, {"far", "far light near"}} {
+		b.choose(c[0])
+		var names []string
+		for _, shown := range b.v.icons.shown {
+			names = append(names, b.Registry.Name(shown.e))
+		}
+		if slices.Sort(names); strings.Join(names, " ") != c[1] {
+			t.Errorf("with %s selected, the icons are %q", c[0], names)
+		}
 	}
 }
 
