@@ -33,7 +33,9 @@ func open(a *app.App, g launch.Game) (start func(), err error) {
 	editing.Of(a.World).Failed = c.Tolerate
 	return func() {
 		c.Start(fileNamed(c, g.File))
-		e.runPlugins()
+		if e.runPlugins(); len(c.Problems()) > 0 {
+			e.shell.Show("Problems")
+		}
 	}, nil
 }
 

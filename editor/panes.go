@@ -20,13 +20,17 @@ func openPanes(c *core.Core) (*shell.Shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, errors.Join(
+	return s, addPanes(c, s)
+}
+
+func addPanes(c *core.Core, s *shell.Shell) error {
+	return errors.Join(
 		viewport.Open(c, s),
 		outline.Open(c, s),
 		inspector.Open(c, s),
 		browser.Open(c, s),
-		layouts.Open(c, s), // with the Script workspace
 		monitor.OpenConsole(c, s),
+		layouts.Open(c, s), // with the Script workspace
 		monitor.OpenProfiler(c, s),
 		play.Open(c, s),
 	)

@@ -24,7 +24,7 @@ type problems struct {
 }
 
 func (p *problems) build(c *core.Core, s *shell.Shell) error {
-	p.c, p.pane = c, s.Panel(shell.Bottom, "Problems", "warning")
+	p.c, p.pane = c, s.Panel(shell.Bottom, "Problems", "problems")
 	p.list = gui.Add[gui.ListBox](p.pane, "list")
 	p.list.SetStretch(1)
 	p.list.SetSortable(false)

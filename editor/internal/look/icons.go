@@ -91,6 +91,7 @@ var icons = map[string]drawing{
 	"keyboard":  {plain, "box~ 1.5 3.5 14.5 12.5; line 4.5 10.5 11.5 10.5; line 3.5 6.5 4.5 6.5; line 7.5 6.5 8.5 6.5; line 11.5 6.5 12.5 6.5"},
 
 	"error":     {Error, "ring* 8 8 6; pen 1.6; -line 5.5 5.5 10.5 10.5; -line 10.5 5.5 5.5 10.5"},
+	"problems":  {plain, "shape 8 2 14.5 13.5 1.5 13.5; line 8 6.4 8 9.2; line 8 11.3 8 11.4"},
 	"warning":   {Warning, "shape* 8 2 14.5 13.5 1.5 13.5; pen 1.7; -line 8 6.2 8 9.2; -line 8 11.7 8 11.8"},
 	"info":      {Accent, "ring* 8 8 6; pen 1.8; -line 8 7.7 8 11.3; -line 8 4.8 8 4.9"},
 	"console":   {plain, window + "; pen 1.3; line 4.3 5.7 6.7 8 4.3 10.3; pen 1; line 8.5 10.5 11.5 10.5"},

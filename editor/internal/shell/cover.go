@@ -4,8 +4,12 @@ package shell
 // the one that showed before, unless another has been chosen since.
 func (p *Pane) Cover() (uncover func()) {
 	d, was := p.dock, p.dock.current
+	if was != p {
+		p.covers = was
+	}
 	d.show(p)
 	return func() {
+		p.covers = nil
 		if d.current == p && was != nil && was.Alive() {
 			d.show(was)
 		}

@@ -55,6 +55,7 @@ type Pane struct {
 	dock    *dock
 	button  gui.CheckBox
 	shown   core.Event
+	covers  *Pane // see Cover
 }
 
 func (s *Shell) buildDocks(parent gui.Column, workspaces gui.Row) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/carina-engine/carina/geom"
@@ -19,7 +20,7 @@ type layout struct {
 	Folded bool               `json:"folded"`
 }
 
-var firstLayout = layout{Left: 260, Right: 330, Bottom: 160, High: 200, Low: 200}
+var firstLayout = layout{Left: 260, Right: 330, Bottom: 160, High: 200, Low: 200, Folded: true}
 
 func (s *Shell) readLayout() layout {
 	l := firstLayout
@@ -61,7 +62,7 @@ func (s *Shell) rememberTabs() {
 	was := s.saved
 	for i, d := range s.docks[:centre] {
 		if s.saved.Tabs[i] = ""; d.current != nil {
-			s.saved.Tabs[i] = d.current.title
+			s.saved.Tabs[i] = cmp.Or(d.current.covers, d.current).title // the next run starts in the first workspace
 		}
 	}
 	if s.saved.Folded = s.docks[Bottom].current == nil; s.saved != was {
@@ -73,11 +74,12 @@ func (s *Shell) resetLayout() {
 	s.saved = firstLayout
 	s.applySizes()
 	s.setBare(false)
-	for _, d := range s.docks[:centre] {
+	for _, d := range s.docks[:Bottom] {
 		if len(d.panes) > 0 {
 			d.show(d.panes[0])
 		}
 	}
+	s.docks[Bottom].show(nil)
 	s.writeLayout()
 }
 

@@ -48,7 +48,8 @@ func TestTabsAndKeysChooseWhatShows(t *testing.T) {
 		do   func()
 		want string
 	}{
-		{func() {}, "Assets Console Inspector Scene Tree"},
+		{func() {}, "Assets Inspector Scene Tree"},
+		{func() { e.Press("Ctrl+J") }, "Assets Console Inspector Scene Tree"},
 		{func() { e.Click(e.WithText("Profiler")) }, "Assets Inspector Profiler Scene Tree"},
 		{func() { e.Click(e.WithText("Profiler")) }, "Assets Inspector Scene Tree"},
 		{func() { e.Click(e.WithText("Inspector")) }, "Assets Inspector Scene Tree"},
@@ -68,6 +69,7 @@ func TestTabsAndKeysChooseWhatShows(t *testing.T) {
 
 func TestTheDocksAreRemembered(t *testing.T) {
 	e, panes := furnished(t, edittest.Game{})
+	e.Press("Ctrl+J")
 	for name, by := range map[string]geom.Vec2{"leftBar": {X: 40}, "rightBar": {X: 30}, "lowBar": {Y: -70}, "downBar": {Y: -50}} {
 		from := e.Middle(e.Widget(name))
 		if e.Drag(from, from.Add(by)); e.Middle(e.Widget(name)) != from.Add(by) {
@@ -99,6 +101,7 @@ func TestTheFrameFitsAnyWindow(t *testing.T) {
 			t.Fatal("cannot write")
 		}
 		e, panes := furnished(t, edittest.Game{User: user})
+		e.Shell.Show("Console")
 		e.Say(strings.Repeat("long ", 500))
 		for _, menu := range []string{"Interface", "Script", "Play", "Terrain"} {
 			e.AddCommand(core.Command{Path: menu + "/Do"})
