@@ -203,14 +203,18 @@ func (v *viewport) frameAll() {
 	v.camera.frame(v.cornersRound(all, all), v.view.Size)
 }
 
-// setFlat goes over to the 2D or the 3D world, and frames the most of what is there.
+// setFlat goes over to the 2D or the 3D world, and frames what is there: in 3D, the bulk of it.
 func (v *viewport) setFlat(flat bool) {
 	if v.camera = defaultCamera(); flat {
 		v.camera.Flat, v.camera.Distance = true, max(v.view.Size.Y, 1)/(2*tanHalfField)
 	}
 	v.outline.stale, v.icons.stale = true, true
 	all := func(ecs.Entity) bool { return true }
-	v.camera.frame(bulkOf(v.cornersRound(all, all)), v.view.Size)
+	points := v.cornersRound(all, all)
+	if !flat {
+		points = bulkOf(points)
+	}
+	v.camera.frame(points, v.view.Size)
 }
 
 // bulkOf takes boxes of eight corners each, and leaves out those that reach much further
