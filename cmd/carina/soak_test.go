@@ -22,6 +22,7 @@ func TestASoakFindsErrorsAndLeaks(t *testing.T) {
 		{"sticks", "2s", `onTick(() => { time.paused = true; });`, `stayed paused`, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Setenv("TMPDIR", t.TempDir())
 			folder(t, "main.js", start+c.script, "game.toml", "[input]\nfire = \"f\"\n")
 			status, stdout, stderr := command("test", "--soak", c.length)
 			if status != c.status || !regexp.MustCompile(c.want).MatchString(stdout+stderr) {

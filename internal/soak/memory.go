@@ -1,8 +1,12 @@
 package soak
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"runtime"
+	"runtime/pprof"
 )
 
 const (
@@ -23,6 +27,16 @@ func measure() sample {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return sample{float64(stats.HeapAlloc), float64(runtime.NumGoroutine())}
+}
+
+// keepProfile writes what holds the heap to a temporary file.
+func keepProfile(out io.Writer) error {
+	file, err := os.CreateTemp("", "carina-heap-*.prof")
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "to see what holds the memory: go tool pprof -top", file.Name())
+	return errors.Join(pprof.WriteHeapProfile(file), file.Close())
 }
 
 type usage []sample

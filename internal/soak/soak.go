@@ -85,7 +85,10 @@ func (s *Soak) Run(ctx context.Context, length time.Duration) error {
 		}
 	}
 	fmt.Fprintf(s.Out, "%d ticks in %d frames, %d saves, %d loads, %d reloads\n", s.ticks, s.frames, s.saved, s.loaded, s.reloaded)
-	return used.check()
+	if err := used.check(); err != nil {
+		return errors.Join(err, keepProfile(s.Out))
+	}
+	return nil
 }
 
 func (s *Soak) played(rate int) time.Duration { return time.Duration(s.ticks/rate) * time.Second }
