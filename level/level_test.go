@@ -321,3 +321,13 @@ func BenchmarkScene(b *testing.B) {
 		})
 	}
 }
+
+func TestOldVersionsOfAnEditedFileAreForgotten(t *testing.T) {
+	w := start(t, "a", v1(`"Health": {"hp": 0}`), "b", v1(`"children": [{"name": "a", "prefab": "a.scene.json"}]`))
+	w.make("b", "/b")
+	for hp := 1; hp <= 20; hp++ {
+		w.edit("a", v1(fmt.Sprintf(`"Health": {"hp": %d}`, hp)))
+		w.same(w.get(w.at("/b/a"), "hp"), hp)
+	}
+	w.same(w.Versions(), 2*4)
+}

@@ -43,6 +43,8 @@ type document struct {
 // template is a file with its prefabs and overrides worked in.
 type template struct {
 	*document
+	source   asset.ID
+	number   int // counts the templates as they are made
 	version  uint64
 	size     int
 	depth    int     // of prefabs within prefabs
@@ -152,6 +154,8 @@ func (l *library) template(source asset.ID) (*template, error) {
 		t.inherits = l.templates[root.link.Source].instance
 	}
 	root.name, root.link = "", link{source, t.version}
+	l.p.made++
+	t.source, t.number = source, l.p.made
 	l.templates[source], l.p.versions[t.version] = t, t
 	l.p.watch(source)
 	return t, nil

@@ -68,6 +68,7 @@ type Plugin struct {
 
 	library  *library
 	versions map[uint64]*template // every one that an instance may be of
+	made     int
 	known    *catalog
 	warned   map[string]bool
 

@@ -115,8 +115,31 @@ func (p *Plugin) adopt(files []file, use func() error) error {
 	if changed {
 		defer p.editor.Reload(false)()
 		p.refresh()
+		p.forgetVersions()
 	}
 	return nil
+}
+
+// keptVersions is how many of a file's latest versions are remembered, so that
+// instances which a restore brings back can tell their overrides from the edits.
+const keptVersions = 4
+
+// forgetVersions drops the older ones that no instance is of. An editor keeps
+// them all, since its history may go back to any.
+func (p *Plugin) forgetVersions() {
+	if p.editor.Reloading != nil {
+		return
+	}
+	used := map[uint64]bool{}
+	for e := range p.instances.Entities() {
+		used[p.links.Read(e).Version] = true
+	}
+	newer := map[asset.ID]int{}
+	for _, t := range slices.SortedFunc(maps.Values(p.versions), func(a, b *template) int { return b.number - a.number }) {
+		if newer[t.source]++; newer[t.source] > keptVersions && !used[t.version] {
+			delete(p.versions, t.version)
+		}
+	}
 }
 
 func (p *Plugin) refresh() {
