@@ -34,9 +34,9 @@ type Config struct {
 	// Dir is the game's folder. By default it is the one given to the carina
 	// command, or else, without Assets, the working directory.
 	Dir string
-	// Script is a module that runs when the game opens, in place of the entry
+	// Entry is the script that runs when the game opens, in place of the entry
 	// of game.toml.
-	Script   asset.ID
+	Entry    asset.ID
 	TickRate int // ticks in a second, up to 1,000; 60 if zero
 	Seed     uint64
 	// NoConsole turns the drop-down console off. In what carina build makes, it always is.
@@ -68,7 +68,7 @@ func (c *Config) complete() (m cli.Manifest, err error) {
 }
 
 func (c *Config) follow(m *cli.Manifest, name string) {
-	c.ID, c.Script = cmp.Or(m.ID, c.ID, name), cmp.Or(c.Script, asset.ID(m.Entry))
+	c.ID, c.Entry = cmp.Or(m.ID, c.ID, name), cmp.Or(c.Entry, asset.ID(m.Entry))
 	c.NoConsole = c.NoConsole || m.NoConsole
 	c.Title = cmp.Or(m.Title, c.Title, c.ID)
 	c.Width, c.Height = cmp.Or(m.Window.Width, c.Width, 1280), cmp.Or(m.Window.Height, c.Height, 720)

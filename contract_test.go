@@ -118,7 +118,7 @@ func TestTweensAndBatchesAnswerTheConsole(t *testing.T) {
 	g := openWithServices(t, fstest.MapFS{})
 	session := g.Console.NewSession()
 	for _, line := range []string{
-		`new Node /door`, `/door.tween {{"position": [0, 8, 0]}} 0.5 ease inQuad yoyo on`, `spawnMany Node 3 {{"scale": 2}}`,
+		`new Node /door`, `/door.tween {{"position": [0, 8, 0]}} 0.5 ease inQuad pingPong on`, `spawnMany Node 3 {{"scale": 2}}`,
 	} {
 		if _, err := session.Eval(line); err != nil {
 			t.Fatalf("%s: %v", line, err)

@@ -84,7 +84,7 @@ func (g *Game) checkScript(module asset.ID, function string) error {
 }
 
 func (g *Game) moduleOf(named asset.ID, function string) (asset.ID, error) {
-	module := cmp.Or(named, g.config.Script)
+	module := cmp.Or(named, g.config.Entry)
 	if module == "" || strings.HasSuffix(string(module), ".n2") {
 		return "", fmt.Errorf("nothing is called %q; give that name a function with gui.handle", function)
 	}

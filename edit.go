@@ -69,7 +69,7 @@ func (g *Game) openEditor() error {
 	} else if err := g.openRemote(); err != nil {
 		return err
 	}
-	game := launch.Game{Title: g.config.Title, Entry: g.config.Script, RunEntry: func() error { return g.runEntry(g.config.Script) }}
+	game := launch.Game{Title: g.config.Title, Entry: g.config.Entry, RunEntry: func() error { return g.runEntry(g.config.Entry) }}
 	if g.flags.Edit != cli.EditGame {
 		game.File = g.flags.Edit
 	}

@@ -126,11 +126,11 @@ func New(config Config) *Game {
 	if icon := asset.ID(manifest.Window.Icon); icon != "" {
 		g.OnOpen(func() error { return g.Render.SetIcon(icon) })
 	}
-	if config.Script != "" {
+	if config.Entry != "" {
 		g.OnOpen(func() error {
 			// This puts it after the game's own hooks, which may register what it uses.
 			if g.flags.Edit == "" { // the editor runs it itself
-				g.OnOpen(func() error { return g.runEntry(config.Script) })
+				g.OnOpen(func() error { return g.runEntry(config.Entry) })
 			}
 			return nil
 		})

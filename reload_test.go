@@ -37,7 +37,7 @@ func TestAScriptIsEditedWhileTheGameRunsInAWindow(t *testing.T) {
 	save("main.ts", fmt.Sprintf(wall, "paint.color"))
 
 	var log strings.Builder
-	g := carina.New(carina.Config{Dir: dir, Script: "main.ts", Width: 160, Height: 120})
+	g := carina.New(carina.Config{Dir: dir, Entry: "main.ts", Width: 160, Height: 120})
 	g.Log = app.NewLog(&log)
 	shows := func(want color.RGBA) bool {
 		picture, err := g.Render.Picture()

@@ -43,7 +43,7 @@ func (c *Config) completeShipped() (m cli.Manifest, err error) {
 	for _, assign := range p.Assigns {
 		delete(m.Assigns, assign.Name)
 	}
-	c.Script = cmp.Or(c.Script, asset.ID(p.Script))
+	c.Entry = cmp.Or(c.Entry, asset.ID(p.Script))
 	c.follow(&m, p.ID)
 	return m, err
 }

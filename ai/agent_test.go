@@ -184,13 +184,13 @@ func TestPatrolling(t *testing.T) {
 		want    string
 	}{
 		{[]geom.Vec3{a, b, c}, PatrolOptions{}, "0 1 2 0 1"},
-		{[]geom.Vec3{a, b, c}, PatrolOptions{Yoyo: true}, "0 1 2 1 0 1"},
+		{[]geom.Vec3{a, b, c}, PatrolOptions{PingPong: true}, "0 1 2 1 0 1"},
 		{[]geom.Vec3{a, b, c}, PatrolOptions{Once: true}, "0 1 2 arrive"},
-		{[]geom.Vec3{a, b, c}, PatrolOptions{Once: true, Yoyo: true}, "0 1 2 1 0 arrive"},
+		{[]geom.Vec3{a, b, c}, PatrolOptions{Once: true, PingPong: true}, "0 1 2 1 0 arrive"},
 		{[]geom.Vec3{c, b, a}, PatrolOptions{Nearest: true}, "2 0 1 2"},
 		{[]geom.Vec3{a, b, c}, PatrolOptions{Pause: 3}, "0 1 ."},
 		{[]geom.Vec3{a, shut, b}, PatrolOptions{}, "0 2 0"},
-		{[]geom.Vec3{shut, shut}, PatrolOptions{Yoyo: true}, "giveUp unreachable"},
+		{[]geom.Vec3{shut, shut}, PatrolOptions{PingPong: true}, "giveUp unreachable"},
 	} {
 		g := newGame(t)
 		g.yard("grid", agentPen...)

@@ -51,10 +51,10 @@ const lately = 0.5
 
 // PatrolOptions changes how an agent goes its round.
 type PatrolOptions struct {
-	Pause   float32 `doc:"The seconds that it waits at each point." min:"0"`
-	Once    bool    `doc:"Arrive at the last point, and not go round again."`
-	Yoyo    bool    `doc:"Turn back at each end, and not go from the last point to the first."`
-	Nearest bool    `doc:"Begin at the nearest point, and not at the first."`
+	Pause    float32 `doc:"The seconds that it waits at each point." min:"0"`
+	Once     bool    `doc:"Arrive at the last point, and not go round again."`
+	PingPong bool    `doc:"Turn back at each end, and not go from the last point to the first."`
+	Nearest  bool    `doc:"Begin at the nearest point, and not at the first."`
 }
 
 // give replaces the order. So that one may be given in each tick, the same again
@@ -88,7 +88,7 @@ func (o *order) repeats(was *order, reach float32) bool {
 	case o.task == TaskGoTo:
 		return o.goal.Distance(was.goal) <= reach
 	case o.task == TaskPatrol:
-		return o.patrol.Once == was.patrol.Once && o.patrol.Yoyo == was.patrol.Yoyo &&
+		return o.patrol.Once == was.patrol.Once && o.patrol.PingPong == was.patrol.PingPong &&
 			slices.EqualFunc(o.stops, was.stops, func(a, b geom.Vec3) bool { return a.Distance(b) <= drift })
 	}
 	return o.distance == was.distance

@@ -21,7 +21,9 @@ func TestAnOrderGivenInEachTickIsAsOneGivenOnce(t *testing.T) {
 		"flow":        func(a *Agent, field ecs.Entity) { a.Flow(field) },
 		"chase":       func(a *Agent, field ecs.Entity) { a.Chase(field) },
 		"flee":        func(a *Agent, field ecs.Entity) { a.Flee(field, 6) },
-		"patrol":      func(a *Agent, _ ecs.Entity) { a.Patrol(round, PatrolOptions{Pause: 0.5, Yoyo: true, Nearest: true}) },
+		"patrol": func(a *Agent, _ ecs.Entity) {
+			a.Patrol(round, PatrolOptions{Pause: 0.5, PingPong: true, Nearest: true})
+		},
 		"patrol once": func(a *Agent, _ ecs.Entity) { a.Patrol(round, PatrolOptions{Once: true}) },
 		"wander":      func(a *Agent, _ ecs.Entity) { a.Wander(3, 0.5) },
 	} {
@@ -271,7 +273,7 @@ func TestMistakenArgumentsAreExplained(t *testing.T) {
 		{call("goTo"), `"goal" of goTo(goal): it is missing`},
 		{call("goTo", nil), "expected [x, y, z], an object or its path, got nothing"},
 		{call("patrol", plain), "/plain has no children"},
-		{call("patrol", []any{plain}, map[string]any{"loop": true}), "nearest, once, pause, yoyo"},
+		{call("patrol", []any{plain}, map[string]any{"loop": true}), "nearest, once, pause, pingPong"},
 		{set(Agent{}, "surface", plain), "neither a NavMesh nor a NavGrid"},
 		{set(FlowField{}, "grid", plain), "/plain: NavGrid"},
 		{set(NavMesh{}, "maxSlope", 45.), "45 degrees are 0.785"},

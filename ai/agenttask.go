@@ -216,11 +216,11 @@ func (w *walker) nextStop(why reason) {
 		w.rest(0)
 	}
 	rounds := int32(1)
-	if o.patrol.Yoyo {
+	if o.patrol.PingPong {
 		rounds = 2 // it may try a point twice before it has tried them all
 	}
 	done := o.patrol.Once && o.stop == last
-	if o.patrol.Once && o.patrol.Yoyo {
+	if o.patrol.Once && o.patrol.PingPong {
 		done = o.stop == 0 && (o.backwards || last == 0)
 	}
 	switch {
@@ -230,7 +230,7 @@ func (w *walker) nextStop(why reason) {
 	case done || o.missed > rounds*last:
 		w.giveUp(why)
 		return
-	case !o.patrol.Yoyo || last == 0:
+	case !o.patrol.PingPong || last == 0:
 		o.stop = (o.stop + 1) % (last + 1)
 	default:
 		if o.backwards = o.stop == last || o.backwards && o.stop > 0; o.backwards {

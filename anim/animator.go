@@ -5,7 +5,7 @@
 //	To                                  use
 //	play or cross-fade to a clip        Playing, Plugin.Play, Plugin.Stop
 //	play a gesture over what is there   Plugin.OneShot
-//	wait for a clip                     Plugin.Ended, Plugin.Finished
+//	wait for a clip                     Plugin.UntilFinished, Plugin.Finished
 //	add layers, blend spaces, events,
 //	a state machine, or foreign clips   Graph, Plugin.Define, Plugin.SetGraph
 //	drive a graph                       Plugin.SetNumber, Plugin.SetBoolean, Plugin.Trigger
@@ -73,15 +73,15 @@ type Clip struct {
 
 // The names of an animator's signals. Each has one argument, a name.
 const (
-	EventSignal   = "event"   // a clip passed one of the graph's markers
-	EndedSignal   = "ended"   // a clip that plays once reached its end
-	EnteredSignal = "entered" // a state machine entered a state
+	EventSignal        = "event"        // a clip passed one of the graph's markers
+	ClipFinishedSignal = "clipFinished" // a clip that plays once reached its end
+	EnteredSignal      = "entered"      // a state machine entered a state
 )
 
 // Event is one of an animator's signals, for systems that serve a crowd.
 type Event struct {
 	Entity ecs.Entity
-	Signal string // EventSignal, EndedSignal or EnteredSignal
+	Signal string // EventSignal, ClipFinishedSignal or EnteredSignal
 	Name   string // of the marker, the clip or the state
 	Layer  string
 }

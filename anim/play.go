@@ -132,7 +132,7 @@ func (c *character) finished(t *track) bool {
 
 // OneShot plays a clip once over what a layer is playing, which goes on beneath it.
 // It fades in and out, over 0.1 s unless there is a [Fade], and takes the place of an
-// earlier one-shot. The result is as that of [Plugin.Ended].
+// earlier one-shot. The result is as that of [Plugin.UntilFinished].
 func (p *Plugin) OneShot(e ecs.Entity, clip string, options ...Option) (*registry.Future[bool], error) {
 	c, i, how, err := p.request(e, oneShotFade, options)
 	if err != nil {

@@ -157,7 +157,7 @@ func TestAOneShotFadesBackByItself(t *testing.T) {
 		}
 	}
 	s.want("the clock beneath", s.time(e), 40.0/60)
-	s.wantSaid(EndedSignal, "Jump")
+	s.wantSaid(ClipFinishedSignal, "Jump")
 }
 
 func TestWaits(t *testing.T) {
@@ -181,13 +181,13 @@ func TestWaits(t *testing.T) {
 			s.ok(s.Snapshots.Restore(&saved))
 		}, 30, true},
 		"followed by a listener": {Once, func(s *studio, e ecs.Entity) {
-			_, err := s.Registry.Listen(e, EndedSignal, func([]any) error { return s.Play(e, "Run") })
+			_, err := s.Registry.Listen(e, ClipFinishedSignal, func([]any) error { return s.Play(e, "Run") })
 			s.ok(err)
 		}, 30, true},
 	} {
 		s := newStudio(t)
 		e := s.World.Spawn(Animator{Clip: "Jump", Mode: c.mode})
-		done, err := s.Ended(e, "")
+		done, err := s.UntilFinished(e, "")
 		s.ok(err)
 		s.ticks(10)
 		c.then(s, e)
@@ -208,7 +208,7 @@ func TestAFinishedClipThatIsTurnedRoundEndsAgain(t *testing.T) {
 	e := s.World.Spawn(Animator{Clip: "Jump", Mode: Once})
 	s.ticks(35)
 	s.Animators.Get(e).Speed = -1
-	done, err := s.Ended(e, "")
+	done, err := s.UntilFinished(e, "")
 	s.ok(err)
 	s.ticks(29)
 	early := done.Done()
@@ -218,7 +218,7 @@ func TestAFinishedClipThatIsTurnedRoundEndsAgain(t *testing.T) {
 	}
 	s.Animators.Get(e).Speed = 100
 	s.ticks(5)
-	s.wantSaid(EndedSignal, "Jump Jump Jump")
+	s.wantSaid(ClipFinishedSignal, "Jump Jump Jump")
 }
 
 func TestAClipOfAnotherFile(t *testing.T) {
@@ -299,7 +299,7 @@ func TestBadCallsChangeNothing(t *testing.T) {
 		"there is no mode 9":             s.Play(e, "Run", Mode(9)),
 		`states are "Move", "Jump"`:      s.Play(e, "Ded"),
 		"would never end":                second(s.OneShot(e, "Run", Speed(0))),
-		`no layer "legs"`:                second(s.Ended(e, "legs")),
+		`no layer "legs"`:                second(s.UntilFinished(e, "legs")),
 		`"alive", "hit", "jump", "speed`: s.SetNumber(e, "sped", 1),
 		"is a trigger, not a boolean":    s.SetBoolean(e, "jump", true),
 		"must be a finite number":        s.SetNumber(e, "speed", nan),

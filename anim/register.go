@@ -52,7 +52,7 @@ func (p *Plugin) register(r *registry.Registry) {
 			}).
 		Method("oneShot(clip, options?)", "Plays a clip once over what a layer is playing, and fades back to that. "+result, p.oneShotForScript).
 		Method("stop(options?)", "Ends what a layer plays. The base layer returns to the rest pose.", p.stopForScript).
-		Method("ended(layer?)", "Waits for a layer's one-shot, its clip, or the cycle of its loop. "+result, p.Ended).
+		Method("untilFinished(layer?)", "Waits for a layer's one-shot, its clip, or the cycle of its loop. "+result, p.UntilFinished).
 		Method("stateOf(layer)", `Returns the state of a layer's state machine, or "".`, p.State).
 		Method("setLayerWeight(layer, weight, seconds?)", "Brings a layer's weight to a value from 0 to 1.", p.SetLayerWeight).
 		Method("setParameter(name, value)", "Sets a number or a boolean of the graph.", p.setAny).
@@ -63,9 +63,9 @@ func (p *Plugin) register(r *registry.Registry) {
 			withTarget(r, p.Reach)).
 		Method("aim(joint, target, options?)", "Turns a joint to face a point in the world, or an object or path that it then follows.", withTarget(r, p.Aim)).
 		Method("release(joint, seconds?)", "Gives a joint that reaches or aims back to the clips.", p.Release).
-		Effects("oneShot", "ended").Lasting("oneShot").
+		Effects("oneShot", "untilFinished").Lasting("oneShot").
 		Signal(EventSignal+"(name)", "A clip has passed one of the graph's events.").
-		Signal(EndedSignal+"(clip)", "A clip that plays once, or a one-shot, has reached its end.").
+		Signal(ClipFinishedSignal+"(clip)", "A clip that plays once, or a one-shot, has reached its end.").
 		Signal(EnteredSignal+"(state)", "The state machine of a layer has entered a state.")
 }
 

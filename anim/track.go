@@ -130,7 +130,7 @@ func (c *character) advance(s *stride, seconds float64) {
 		t.Played = t.passes(m, c.Speed)
 	}
 	if done && (!t.Done || t.Step != 0) && s.leads && m != nil {
-		c.send(EndedSignal, t.Clip, s.layer)
+		c.send(ClipFinishedSignal, t.Clip, s.layer)
 	}
 	t.Begun, t.Done = true, done
 }

@@ -17,11 +17,11 @@ type wait struct {
 	over, whole  bool
 }
 
-// Ended waits for what a layer is playing: its one-shot if it has one, and else its
+// UntilFinished waits for what a layer is playing: its one-shot if it has one, and else its
 // clip, or the present cycle of a loop. The result is true in the tick in which that
 // reaches its end. It is false if something takes its place first, if e is destroyed,
 // or if nothing plays. It never comes before the next run of [SignalSystem].
-func (p *Plugin) Ended(e ecs.Entity, layer string) (*registry.Future[bool], error) {
+func (p *Plugin) UntilFinished(e ecs.Entity, layer string) (*registry.Future[bool], error) {
 	c, i, err := p.layer(e, layer)
 	if err != nil {
 		return nil, err

@@ -9,8 +9,8 @@ import (
 	"github.com/carina-engine/carina/internal/format/sound"
 )
 
-// Facts describe a sound file. Levels have full scale at 1.
-type Facts struct {
+// Info describes a sound file. Levels have full scale at 1.
+type Info struct {
 	Format     string    `json:"format"` // "WAV", "Ogg Vorbis", "MP3" or "FLAC"
 	Rate       int       `json:"rate"`   // frames a second
 	Channels   int       `json:"channels"`
@@ -27,19 +27,19 @@ type Facts struct {
 
 // Inspect decodes all of a sound file, in constant memory, and measures it.
 // It needs no App. The result is cached, as an asset is.
-func Inspect(assets *asset.Server, source asset.ID) (Facts, error) {
-	return asset.LoadReader(assets, source, func(r *asset.Reader) (Facts, error) {
+func Inspect(assets *asset.Server, source asset.ID) (Info, error) {
+	return asset.LoadReader(assets, source, func(r *asset.Reader) (Info, error) {
 		s, err := sound.Open(r, r.Size())
 		if err != nil {
-			return Facts{}, err
+			return Info{}, err
 		}
 		return measureFile(s)
 	})
 }
 
-func measureFile(s sound.Stream) (Facts, error) {
+func measureFile(s sound.Stream) (Info, error) {
 	info := s.Info()
-	f := Facts{
+	f := Info{
 		Format: info.Format, Rate: info.Rate, Channels: info.Channels, Frames: info.Frames,
 		Duration: float64(info.Frames) / float64(info.Rate), ChannelRMS: make([]float64, info.Channels),
 		LoopStart: info.LoopStart, LoopEnd: info.LoopEnd,
@@ -49,7 +49,7 @@ func measureFile(s sound.Stream) (Facts, error) {
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return Facts{}, err
+			return Info{}, err
 		}
 		for i, v := range samples[:n*info.Channels] {
 			f.Peak = max(f.Peak, math.Abs(float64(v)))

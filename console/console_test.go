@@ -444,7 +444,7 @@ func TestWhatLastsInGameTimeIsNotWaitedFor(t *testing.T) {
 		members = append(members[:len(members):len(members)], typ.Members()...)
 	}
 	for _, m := range members {
-		ends := m.Type == reflect.TypeFor[*registry.Future[bool]]() && m.Name != "ended"
+		ends := m.Type == reflect.TypeFor[*registry.Future[bool]]() && m.Name != "untilFinished"
 		asks := m.Name == "message" || m.Name == "gui.message" // the player answers in a later frame
 		if m.Lasting != (ends || asks) {
 			t.Errorf("%s: Lasting is %v", m.Name, m.Lasting)

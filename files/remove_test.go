@@ -77,7 +77,7 @@ func TestAReplayRepeatsARemovalWithoutThePlayersFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		var out, log strings.Builder
-		g := carina.New(carina.Config{Mode: carina.Headless, Dir: filepath.Join(top, "game"), Script: "main.js"})
+		g := carina.New(carina.Config{Mode: carina.Headless, Dir: filepath.Join(top, "game"), Entry: "main.js"})
 		if status := g.Execute(args, &out, &log); status != 0 || out.String() != "gone\nkept\ngone\n" {
 			t.Errorf("%s ended in %d, and printed %q and %q", args[0], status, &out, &log)
 		}

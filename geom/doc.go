@@ -10,7 +10,7 @@
 //   - turn something: [AxisAngle], [Euler], [LookRotation], [Quat.Slerp]
 //   - change space: [TRS.Affine], [Affine.Mul], [Affine.Point], [Affine.Inverse]
 //   - bound and cull: [Box], [Sphere], [Frustum]
-//   - talk to GL or mathgl: [Affine.Mat4], [AffineOf], and the Mgl methods
+//   - talk to GL or mathgl: the Mgl methods, and [AffineOf] and its like
 //
 // # Determinism
 //

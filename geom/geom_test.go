@@ -57,7 +57,7 @@ func nearVec(t rapid.TB, what string, got geom.Vec3, want mgl32.Vec3) {
 
 func nearMatrix(t rapid.TB, what string, got geom.Affine, want mgl32.Mat4) {
 	t.Helper()
-	g := got.Mat4()
+	g := got.Mgl()
 	near(t, what, g[:], want[:], 2e-4)
 }
 

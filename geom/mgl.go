@@ -38,8 +38,8 @@ func AffineOf(m mgl32.Mat4) Affine {
 	}
 }
 
-// Mat4 returns m as a 4x4 matrix, column-major as mathgl and GL have it.
-func (m Affine) Mat4() mgl32.Mat4 {
+// Mgl returns m as a 4x4 matrix, column-major as mathgl and GL have it.
+func (m Affine) Mgl() mgl32.Mat4 {
 	return mgl32.Mat4{
 		m[0][0], m[1][0], m[2][0], 0,
 		m[0][1], m[1][1], m[2][1], 0,

@@ -68,23 +68,23 @@ const (
 	KeyF22
 	KeyF23
 	KeyF24
-	KeyPad0
-	KeyPad1
-	KeyPad2
-	KeyPad3
-	KeyPad4
-	KeyPad5
-	KeyPad6
-	KeyPad7
-	KeyPad8
-	KeyPad9
-	KeyPadAdd
-	KeyPadSubtract
-	KeyPadMultiply
-	KeyPadDivide
-	KeyPadDecimal
-	KeyPadEnter
-	KeyPadEqual
+	KeyNum0
+	KeyNum1
+	KeyNum2
+	KeyNum3
+	KeyNum4
+	KeyNum5
+	KeyNum6
+	KeyNum7
+	KeyNum8
+	KeyNum9
+	KeyNumAdd
+	KeyNumSubtract
+	KeyNumMultiply
+	KeyNumDivide
+	KeyNumDecimal
+	KeyNumEnter
+	KeyNumEqual
 	KeySpace
 	KeyEnter
 	KeyEscape

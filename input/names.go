@@ -145,7 +145,7 @@ func friendlyKeys() map[string]channel {
 		"ctrl":  twoKeys(KeyLeftControl, KeyRightControl),
 		"alt":   twoKeys(KeyLeftAlt, KeyRightAlt),
 		"super": twoKeys(KeyLeftSuper, KeyRightSuper),
-		"enter": twoKeys(KeyEnter, KeyPadEnter),
+		"enter": twoKeys(KeyEnter, KeyNumEnter),
 	}
 	for name, k := range map[string]Key{
 		"space": KeySpace, "escape": KeyEscape, "tab": KeyTab, "backspace": KeyBackspace,
@@ -161,8 +161,8 @@ func friendlyKeys() map[string]channel {
 		"minus": KeyMinus, "equal": KeyEqual, "leftbracket": KeyLeftBracket, "rightbracket": KeyRightBracket,
 		"backslash": KeyBackslash, "semicolon": KeySemicolon, "apostrophe": KeyApostrophe, "grave": KeyGrave,
 		"comma": KeyComma, "period": KeyPeriod, "slash": KeySlash, "nonusbackslash": KeyNonUSBackslash,
-		"numadd": KeyPadAdd, "numsubtract": KeyPadSubtract, "nummultiply": KeyPadMultiply,
-		"numdivide": KeyPadDivide, "numdecimal": KeyPadDecimal, "numenter": KeyPadEnter, "numequal": KeyPadEqual,
+		"numadd": KeyNumAdd, "numsubtract": KeyNumSubtract, "nummultiply": KeyNumMultiply,
+		"numdivide": KeyNumDivide, "numdecimal": KeyNumDecimal, "numenter": KeyNumEnter, "numequal": KeyNumEqual,
 	} {
 		names[name] = oneKey(k)
 	}
@@ -171,7 +171,7 @@ func friendlyKeys() map[string]channel {
 	}
 	for i := range Key(10) {
 		digit := strconv.Itoa(int(i))
-		names[digit], names["num"+digit] = oneKey(Key0+i), oneKey(KeyPad0+i)
+		names[digit], names["num"+digit] = oneKey(Key0+i), oneKey(KeyNum0+i)
 	}
 	for i := range Key(24) {
 		names["f"+strconv.Itoa(int(i)+1)] = oneKey(KeyF1 + i)
@@ -182,14 +182,14 @@ func friendlyKeys() map[string]channel {
 // nebulaKeys returns the keys that Nebula names in its own way.
 func nebulaKeys() map[string]channel {
 	names := map[string]channel{
-		"return": twoKeys(KeyEnter, KeyPadEnter),
+		"return": twoKeys(KeyEnter, KeyNumEnter),
 		"menu":   twoKeys(KeyLeftAlt, KeyRightAlt),
 	}
 	for name, k := range map[string]Key{
 		"bs": KeyBackspace, "capital": KeyCapsLock, "esc": KeyEscape, "prior": KeyPageUp, "next": KeyPageDown,
 		"print": KeyPrintScreen, "snap": KeyPrintScreen, "scroll": KeyScrollLock,
 		"lwin": KeyLeftSuper, "rwin": KeyRightSuper, "apps": KeyMenu,
-		"mult": KeyPadMultiply, "plus": KeyPadAdd, "minus": KeyPadSubtract, "decimal": KeyPadDecimal, "divide": KeyPadDivide,
+		"mult": KeyNumMultiply, "plus": KeyNumAdd, "minus": KeyNumSubtract, "decimal": KeyNumDecimal, "divide": KeyNumDivide,
 		"tilde": KeyGrave, "quote": KeyApostrophe, "underbar": KeyMinus, "equality": KeyEqual,
 		// No window reports these, but a map that names them must still load.
 		"select": KeyUnknown, "exec": KeyUnknown, "help": KeyUnknown, "sep": KeyUnknown,

@@ -64,7 +64,7 @@ func (p *Plugin) strokeOf(c control) Stroke {
 	case k == KeyInsert && shift:
 		name = "paste"
 	case k == KeyInsert:
-	case k == KeyPadEnter:
+	case k == KeyNumEnter:
 		return Stroke{Key: "enter", Shift: shift, Word: word}
 	case k >= KeyEnter && k <= KeyDown:
 		return Stroke{Key: words().names[k], Shift: shift, Word: word}

@@ -10,8 +10,8 @@ import (
 	"github.com/carina-engine/carina/internal/simd"
 )
 
-// Facts describes the default scene of a model file, in one pose.
-type Facts struct {
+// Info describes the default scene of a model file, in one pose.
+type Info struct {
 	Triangles  int         `json:"triangles"` // of every instance of every mesh
 	Animations []Animation `json:"animations"`
 	// Min and Max are the corners of the box around the morphed and skinned
@@ -32,18 +32,18 @@ type Animation struct {
 // Inspect loads and poses a model as a game would, and measures it. The pose is
 // that of clip number clip after so many seconds, without looping, or the rest
 // pose if clip is -1. Inspect needs neither an App nor a device.
-func Inspect(assets *asset.Server, id asset.ID, clip int, seconds float64) (Facts, error) {
+func Inspect(assets *asset.Server, id asset.ID, clip int, seconds float64) (Info, error) {
 	f, err := load(assets, id)
 	if err != nil {
-		return Facts{}, err
+		return Info{}, err
 	}
 	if math.IsNaN(seconds) {
-		return Facts{}, fmt.Errorf("%s: the time to pose it at is not a number", f.Rig.Source)
+		return Info{}, fmt.Errorf("%s: the time to pose it at is not a number", f.Rig.Source)
 	}
 	var playing *rig.Clip
 	if clip != -1 {
 		if playing, err = f.Rig.At(clip); err != nil {
-			return Facts{}, err
+			return Info{}, err
 		}
 	}
 	var pose rig.Pose
@@ -55,9 +55,9 @@ func Inspect(assets *asset.Server, id asset.ID, clip int, seconds float64) (Fact
 		box = geom.Box{}
 	}
 	if !box.Min.IsFinite() || !box.Max.IsFinite() {
-		return Facts{}, fmt.Errorf("%s: this pose puts vertices too far away for a number to hold", f.Rig.Source)
+		return Info{}, fmt.Errorf("%s: this pose puts vertices too far away for a number to hold", f.Rig.Source)
 	}
-	facts := Facts{
+	facts := Info{
 		Triangles: f.Triangles, Animations: []Animation{},
 		Min: [3]float32{box.Min.X, box.Min.Y, box.Min.Z}, Max: [3]float32{box.Max.X, box.Max.Y, box.Max.Z},
 	}

@@ -99,7 +99,7 @@ func TestOBJSamples(t *testing.T) {
 	data, err := os.ReadFile(testenv.Shared(t, "obj/expected.json"))
 	g := newGame(t)
 	g.ok(err)
-	var samples map[string]model.Facts
+	var samples map[string]model.Info
 	if err := json.Unmarshal(data, &samples); err != nil || len(samples) == 0 {
 		t.Fatalf("%d samples: %v", len(samples), err)
 	}

@@ -30,7 +30,7 @@ func (p *Plugin) Objects(root ecs.Entity) (objects []Object) {
 		}
 		o := Object{Path: strings.TrimPrefix(path, above), Class: p.className(e)}
 		if t := p.transforms.Read(e); t != nil {
-			o.LocalMatrix = new([16]float32(geom.TRS(*t).Affine().Mat4()))
+			o.LocalMatrix = new([16]float32(geom.TRS(*t).Affine().Mgl()))
 		}
 		objects = append(objects, o)
 	}

@@ -39,7 +39,7 @@ func (g *scripted) with(t *testing.T, script string, more playtest.SetUp) playte
 	return func(e *playtest.End) error {
 		g.files = fstest.MapFS{}
 		g.write(script)
-		g.Game, g.end = carina.New(carina.Config{ID: "test", Mode: carina.Headless, Assets: g.files, Script: "main.js"}), e
+		g.Game, g.end = carina.New(carina.Config{ID: "test", Mode: carina.Headless, Assets: g.files, Entry: "main.js"}), e
 		e.App, g.Stdout, g.Log = g.App, &g.out, app.NewLog(&g.out)
 		if err := errors.Join(g.Assets.AssignDir("user", t.TempDir()), g.Use(e.Net)); err != nil || more == nil {
 			return err

@@ -74,7 +74,7 @@ type Collider struct {
 	Size   geom.Vec3 `doc:"The width, height and depth in metres; one number sets all three. Left out, it reads as 0 and is that of the object's Shape or Model, or of the points, or else 1." carina:",uniform"`
 	Center geom.Vec3 `doc:"Moves the shape from the object's origin, in the object's own space."`
 
-	File    asset.ID    `doc:"A model to take the shape from, in place of the object's own." file:"model"`
+	Source  asset.ID    `doc:"A model to take the shape from, in place of the object's own." file:"model"`
 	Points  []geom.Vec3 `doc:"The points of a hull, or the corners of a mesh."`
 	Indices []uint32    `doc:"Three indices into points for each triangle of a mesh, anticlockwise from outside. Without them the points are taken in order."`
 

@@ -162,7 +162,7 @@ func TestScriptsAreRefusedBadValuesAtTheCall(t *testing.T) {
 		{"Collider", "size", math.NaN(), "size"},
 		{"Collider", "density", 0., "density"},
 		{"Collider", "points", flat, "hull"},
-		{"Collider", "file", "a.obj", "a.obj"},
+		{"Collider", "source", "a.obj", "a.obj"},
 		{"RigidBody", "mass", 0., "mass"},
 		{"RigidBody", "mass", -1., "mass"},
 		{"RigidBody", "velocity", []any{1e30, 0., 0.}, "velocity"},

@@ -62,8 +62,8 @@ func (s surface) digest() digest {
 
 // recipeOf works out the recipe of a collider on an entity, which may be zero.
 func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bool) (recipe, error) {
-	r := recipe{kind: c.Shape, size: c.Size, scale: scale, file: c.File}
-	if t := p.forms.terrains.Read(e); t != nil && (r.kind == HeightField || (r.kind == Auto || r.kind == Mesh) && c.File == "" && len(c.Points) == 0) {
+	r := recipe{kind: c.Shape, size: c.Size, scale: scale, file: c.Source}
+	if t := p.forms.terrains.Read(e); t != nil && (r.kind == HeightField || (r.kind == Auto || r.kind == Mesh) && c.Source == "" && len(c.Points) == 0) {
 		return terrainRecipe(r, t, dynamic)
 	}
 	shown := p.forms.shapes.Read(e)
@@ -73,9 +73,9 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 		}
 	}
 	switch {
-	case c.File != "" && len(c.Points) > 0:
-		return r, errors.New("it has both a file and points; give only one")
-	case r.kind >= Box && r.kind <= Cylinder && r.size != geom.Vec3{} && c.File == "" && len(c.Points) == 0:
+	case c.Source != "" && len(c.Points) > 0:
+		return r, errors.New("it has both a source and points; give only one")
+	case r.kind >= Box && r.kind <= Cylinder && r.size != geom.Vec3{} && c.Source == "" && len(c.Points) == 0:
 		r.file, r.part, r.node = "", 0, 0
 	case len(c.Points) > 0:
 		r.origin, r.content = fromPoints, surface{c.Points, c.Indices}.digest()
@@ -84,7 +84,7 @@ func (p *Plugin) recipeOf(e ecs.Entity, c *Collider, scale geom.Vec3, dynamic bo
 				r.kind = Mesh
 			}
 		}
-	case r.file != "" && r.kind == Auto && r.size != geom.Vec3{} && c.File == "":
+	case r.file != "" && r.kind == Auto && r.size != geom.Vec3{} && c.Source == "":
 		r.kind, r.file, r.part, r.node = Box, "", 0, 0
 	case r.file != "":
 		r.origin, r.kind = fromFile, cmp.Or(r.kind, Mesh)

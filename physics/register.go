@@ -49,7 +49,7 @@ func (p *Plugin) register(r *registry.Registry) {
 
 // checkCollider also builds a shape that the collider alone decides.
 func (p *Plugin) checkCollider(c *Collider) error {
-	if c.File == "" && len(c.Points) == 0 {
+	if c.Source == "" && len(c.Points) == 0 {
 		return c.check()
 	}
 	_, err := p.formOf(ecs.Entity{}, c, splat(1), false)

@@ -22,7 +22,7 @@ func (c *Camera) lens(place geom.Affine, aspect float32) drawlist.Lens {
 		slope = geom.V2(aspect, 1).Mul(float32(math.Tan(float64(c.FOV) / 2)))
 		l.Projection = mgl32.Perspective(c.FOV, aspect, c.Near, c.Far)
 	}
-	l.ViewProjection = l.Projection.Mul4(place.Inverse().Mat4())
+	l.ViewProjection = l.Projection.Mul4(place.Inverse().Mgl())
 	l.Frustum = geom.Frustum{
 		{Normal: geom.V3(1, 0, -slope.X), D: half.X}, {Normal: geom.V3(-1, 0, -slope.X), D: half.X},
 		{Normal: geom.V3(0, 1, -slope.Y), D: half.Y}, {Normal: geom.V3(0, -1, -slope.Y), D: half.Y},

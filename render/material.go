@@ -47,7 +47,7 @@ type Material struct {
 	EmissionMap   asset.ID  `doc:"An image of the emission, or camera:NAME. It is multiplied by the emission unless that is black." file:"picture"`
 	UVScale       geom.Vec2 `doc:"How many times the maps repeat each way; one number sets both." carina:"uvScale,uniform"`
 	UVOffset      geom.Vec2 `doc:"Is added to the texture coordinates; tween it to scroll." carina:"uvOffset"`
-	Pixelated     bool      `doc:"Show the texels of this material's maps as squares."`
+	Nearest       bool      `doc:"Show the texels of this material's maps as squares."`
 
 	Transmission        float32    `doc:"The share of light that passes through: 1 is glass." min:"0" max:"1"`
 	IOR                 float32    `doc:"The index of refraction: 1.33 for water, 1.5 for glass, 2.4 for diamond." carina:"ior" min:"1"`
@@ -58,7 +58,7 @@ type Material struct {
 	AlphaMode   AlphaMode `doc:"What alpha does: nothing, cut holes, or blend."`
 	AlphaCutoff float32   `doc:"In a mask, there are holes where alpha is below this." min:"0" max:"1"`
 	DoubleSided bool      `doc:"Draw back faces too."`
-	Unshaded    bool      `doc:"Show the albedo as it is, whatever the lights."`
+	Unlit       bool      `doc:"Show the albedo as it is, whatever the lights."`
 	Replace     bool      `doc:"Keep none of a model's own colours and maps, nor a shape's texture."`
 
 	Shader asset.ID        `doc:"A GLSL file with a function vertex, a function fragment, or both." file:".glsl"`

@@ -163,7 +163,7 @@ func (r *resolver) convert(m *Material) (out drawlist.Material, inputs drawlist.
 	load := func(id asset.ID, data bool) *drawlist.Texture {
 		img, err := r.images.get(r.app.Assets, id, textures.Load)
 		first, holes = cmp.Or(first, err), img != nil && img.Holes
-		return img.As(textures.Sampling{Data: data, Nearest: m.Pixelated})
+		return img.As(textures.Sampling{Data: data, Nearest: m.Nearest})
 	}
 	albedo := radiance(m.Albedo, 1)
 	out = drawlist.Material{
@@ -173,7 +173,7 @@ func (r *resolver) convert(m *Material) (out drawlist.Material, inputs drawlist.
 		NormalScale: m.NormalScale, OcclusionStrength: 1,
 		Transmission: m.Transmission, IOR: m.IOR, Thickness: m.Thickness,
 		AttenuationColor: radiance(m.AttenuationColor, 1), AttenuationDistance: m.AttenuationDistance,
-		Cutoff: m.AlphaCutoff, DoubleSided: m.DoubleSided, Unlit: m.Unshaded, Replaces: m.Replace, Sequence: m.Sequence,
+		Cutoff: m.AlphaCutoff, DoubleSided: m.DoubleSided, Unlit: m.Unlit, Replaces: m.Replace, Sequence: m.Sequence,
 	}
 	out.NormalTexture, out.OcclusionTexture = load(m.NormalMap, true), load(m.OcclusionMap, true)
 	if out.MetalRoughTexture = load(m.MetalRoughMap, true); out.MetalRoughTexture != nil {

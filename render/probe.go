@@ -206,7 +206,7 @@ func (ps *probes) addFace(b *drawlist.Builder, slot, face int) {
 	camera := fromAxes(x, y, z, subject.center)
 	projection := mgl32.Perspective(math.Pi/2, 1, near, far)
 	v := b.AddView(drawlist.Reflection)
-	v.Lens = drawlist.Lens{Camera: camera, Projection: projection, ViewProjection: projection.Mul4(camera.Inverse().Mat4()), Near: near, Far: far}
+	v.Lens = drawlist.Lens{Camera: camera, Projection: projection, ViewProjection: projection.Mul4(camera.Inverse().Mgl()), Near: near, Far: far}
 	v.Frustum = geom.FrustumOf(v.ViewProjection)
 	v.Viewport, v.Layers, v.Viewer = image.Rect(0, 0, drawlist.ProbeSide, drawlist.ProbeSide), subject.layers, b.View()
 	v.Surroundings = drawlist.Surroundings{OfProbe: true, Slot: slot, Face: face}

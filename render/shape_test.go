@@ -130,7 +130,7 @@ func TestCullingKeepsWhatShowsAndDropsWhatIsFarOff(t *testing.T) {
 			place := scene.Transform{Position: vec(-25, 25), Rotation: geom.Euler(turn.X, turn.Y, turn.Z), Scale: vec(-2, 2)}
 			g.World.Set(e, place)
 			l := g.frame(t)
-			toClip := l.ViewProjection.Mul4(geom.TRS(place).Affine().Mul(seen.Instance(0).Matrix).Mat4())
+			toClip := l.ViewProjection.Mul4(geom.TRS(place).Affine().Mul(seen.Instance(0).Matrix).Mgl())
 			shows := slices.ContainsFunc(seen.Mesh.Positions, func(p geom.Vec3) bool {
 				c := toClip.Mul4x1(p.Mgl().Vec4(1))
 				return max(c[0], -c[0], c[1], -c[1], c[2], -c[2]) < 0.9999*c[3]

@@ -60,7 +60,7 @@ func newGame(t testing.TB, script string) *game {
 		"main.js": {Data: []byte(script)}, "data/a.txt": {Data: []byte("a")},
 		"locale/en.toml": {Data: []byte(`hi = "Hello"`)}, "locale/de.toml": {Data: []byte(`hi = "Hallo"`)},
 	}
-	g := &game{Game: carina.New(carina.Config{ID: "walk", Mode: carina.Headless, Assets: files, Script: "main.js", Width: 64, Height: 48}), t: t, user: t.TempDir()}
+	g := &game{Game: carina.New(carina.Config{ID: "walk", Mode: carina.Headless, Assets: files, Entry: "main.js", Width: 64, Height: 48}), t: t, user: t.TempDir()}
 	g.Log, g.Stdout, g.walker = app.NewLog(&g.log), &g.log, ecs.Resource[walker](g.World)
 	g.must(g.Assets.AssignDir("user", g.user))
 	g.must(g.Input.Bind("right", "d", "mouse:+x"))

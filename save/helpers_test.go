@@ -21,7 +21,7 @@ const roleVariable = "CARINA_SAVE_TEST_ROLE"
 // roles are what the test binary does when a test starts it again.
 var roles = map[string]func(args []string){
 	"game": func(args []string) {
-		os.Exit(carina.New(carina.Config{Dir: args[0], Script: "main.js"}).Execute(args[1:], os.Stdout, os.Stderr))
+		os.Exit(carina.New(carina.Config{Dir: args[0], Entry: "main.js"}).Execute(args[1:], os.Stdout, os.Stderr))
 	},
 }
 
@@ -67,7 +67,7 @@ func newGame(t testing.TB, user string, config carina.Config) *game {
 
 func sample(t testing.TB) *game {
 	t.Helper()
-	g := newGame(t, t.TempDir(), carina.Config{Dir: "testdata/game", Script: "main.js"})
+	g := newGame(t, t.TempDir(), carina.Config{Dir: "testdata/game", Entry: "main.js"})
 	g.must(g.Open())
 	return g
 }
@@ -75,7 +75,7 @@ func sample(t testing.TB) *game {
 func scripted(t *testing.T, user, source string) *game {
 	t.Helper()
 	const imports = `import { component, create, load, lookup, onFrame, onTick, quit, save, saves, time, wait } from "carina";`
-	return newGame(t, user, carina.Config{Script: "main.js", Assets: fstest.MapFS{"main.js": {Data: []byte(imports + source)}}})
+	return newGame(t, user, carina.Config{Entry: "main.js", Assets: fstest.MapFS{"main.js": {Data: []byte(imports + source)}}})
 }
 
 // execute runs a game to its end, and returns what it printed.

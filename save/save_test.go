@@ -337,7 +337,7 @@ func TestAMigrationFollowsReloads(t *testing.T) {
 	const base = `import { component, lookup, saves } from "carina"; component("Health", { hp: 0 }); saves.version = 2;
 		saves.onLoad(() => console.log(lookup("/game/hero").hp));`
 	file := &fstest.MapFile{Data: []byte(base + `saves.migrate("Health", () => ({ hp: 7 }));`)}
-	g := newGame(t, user, carina.Config{Script: "main.js", Assets: fstest.MapFS{"main.js": file}})
+	g := newGame(t, user, carina.Config{Entry: "main.js", Assets: fstest.MapFS{"main.js": file}})
 	g.Stdout = &g.out
 	g.must(g.Open())
 	file.Data = []byte(base + `saves.migrate("Health", () => ({ hp: 8 })); oops();`)

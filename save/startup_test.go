@@ -14,7 +14,7 @@ import (
 func release(t *testing.T, user, source string, args ...string) (out, log string) {
 	t.Helper()
 	const imports = `import { component, create, load, lookup, onTick, preload, query, save, saves, scenes, spawn, time, wait, waitTicks } from "carina";` + "\n"
-	g := newGame(t, user, carina.Config{Script: "main.js", Assets: fstest.MapFS{
+	g := newGame(t, user, carina.Config{Entry: "main.js", Assets: fstest.MapFS{
 		"main.js":      {Data: []byte(imports + source)},
 		"s.scene.json": {Data: []byte(`{"version": 1, "children": [{"name": "h", "class": "Shape"}]}`)},
 	}})

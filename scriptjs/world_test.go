@@ -67,7 +67,7 @@ func TestTweensFromScripts(t *testing.T) {
 	g.run(`const n = create("Node", "/n");
 		(async () => {
 			log(await n.tween({ position: [0, 3, 0] }, 0.5, { ease: "outCubic" }), n.position, n.isTweening());
-			const spin = n.tween({ scale: 2 }, 1, { loop: true, yoyo: true });
+			const spin = n.tween({ scale: 2 }, 1, { loop: true, pingPong: true });
 			n.stopTweens("scale");
 			log(await spin);
 		})()`)

@@ -56,7 +56,7 @@ func (p *player) start(e ecs.Entity, goals []goal, seconds float64, options Opti
 	for _, g := range goals {
 		t := track{
 			Tween: o.number, Entity: e, Component: g.Member.Owner.Name, Member: g.Member.Name, Lane: g.lane, To: g.to, Ease: easeNames[options.Ease],
-			Time: -options.Delay, Seconds: seconds, Plays: float64(options.Repeat) + 1, Loop: options.Loop, Yoyo: options.Yoyo,
+			Time: -options.Delay, Seconds: seconds, Plays: float64(options.Repeat) + 1, Loop: options.Loop, PingPong: options.PingPong,
 		}
 		o.running++
 		for _, i := range p.overlapping(e, g.Member, g.lane) {

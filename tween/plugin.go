@@ -28,11 +28,11 @@ type To = map[string]any
 
 // Options say how a tween plays. The zero value plays once, at a steady pace.
 type Options struct {
-	Ease   Ease    `doc:"How the pace changes. The default is linear."`
-	Delay  float64 `doc:"Seconds before it starts, from the values that the members have then." min:"0"`
-	Repeat int     `doc:"How many more times it plays." min:"0"`
-	Loop   bool    `doc:"Whether it plays until it is stopped."`
-	Yoyo   bool    `doc:"Whether each play goes there and back, taking the duration each way."`
+	Ease     Ease    `doc:"How the pace changes. The default is linear."`
+	Delay    float64 `doc:"Seconds before it starts, from the values that the members have then." min:"0"`
+	Repeat   int     `doc:"How many more times it plays." min:"0"`
+	Loop     bool    `doc:"Whether it plays until it is stopped."`
+	PingPong bool    `doc:"Whether each play goes there and back, taking the duration each way."`
 }
 
 // Plugin runs an App's tweens. Use it between ticks, or from a system that runs

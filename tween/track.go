@@ -12,15 +12,15 @@ const slack = 1e-9
 
 // track moves one member. It is saved, so it names what it refers to.
 type track struct {
-	Tween             uint64 // the number of the call that started it; 0 once it has ended
-	Entity            ecs.Entity
-	Time              float64 // negative during the delay
-	Seconds, Plays    float64
-	Begun, Loop, Yoyo bool
-	From, To          [4]float64
-	Component, Member string
-	Ease              string
-	Lane              string // "" for the whole member
+	Tween                 uint64 // the number of the call that started it; 0 once it has ended
+	Entity                ecs.Entity
+	Time                  float64 // negative during the delay
+	Seconds, Plays        float64
+	Begun, Loop, PingPong bool
+	From, To              [4]float64
+	Component, Member     string
+	Ease                  string
+	Lane                  string // "" for the whole member
 }
 
 func (t *track) slot() slot { return slot{t.Entity, t.Component, t.Member, t.Lane} }
@@ -28,7 +28,7 @@ func (t *track) slot() slot { return slot{t.Entity, t.Component, t.Member, t.Lan
 // progress returns where the track is between From (0) and To (1), before easing.
 func (t *track) progress() (x float64, over bool) {
 	legs := 1.0
-	if t.Yoyo {
+	if t.PingPong {
 		legs = 2
 	}
 	if !t.Loop && !(t.Time+slack < t.Seconds*t.Plays*legs) {
@@ -39,7 +39,7 @@ func (t *track) progress() (x float64, over bool) {
 	}
 	// A play that ends on a tick shows its end there, not the next one's start.
 	x -= float64(legs * math.Floor((t.Time-slack)/t.Seconds/legs))
-	if t.Yoyo && x > 1 {
+	if t.PingPong && x > 1 {
 		x = 2 - x
 	}
 	return x, false

@@ -110,13 +110,13 @@ func TestTimingFollowsAModelInWholeTicks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := newGame(t)
 		length, delay := rapid.IntRange(1, 7).Draw(t, "length"), rapid.IntRange(0, 4).Draw(t, "delay")
-		o := tween.Options{Delay: float64(delay) / 60, Repeat: rapid.IntRange(0, 3).Draw(t, "repeat"), Yoyo: rapid.Bool().Draw(t, "yoyo"), Ease: tween.InQuad}
+		o := tween.Options{Delay: float64(delay) / 60, Repeat: rapid.IntRange(0, 3).Draw(t, "repeat"), PingPong: rapid.Bool().Draw(t, "pingPong"), Ease: tween.InQuad}
 		steps := make([]int, delay)
 		for range o.Repeat + 1 {
 			for i := range length {
 				steps = append(steps, i+1)
 			}
-			for i := length - 1; o.Yoyo && i >= 0; i-- {
+			for i := length - 1; o.PingPong && i >= 0; i-- {
 				steps = append(steps, i)
 			}
 		}
@@ -216,7 +216,7 @@ func TestARestoredGameGoesOnAlike(t *testing.T) {
 			if n := rapid.IntRange(0, 9).Draw(t, "n"); n == 0 {
 				g.must(g.Stop(e, member))
 			} else {
-				g.start(e, tween.To{member: n}, float64(n)/30, tween.Options{Ease: tween.Ease(3 * n), Delay: float64(n%3) / 50, Loop: n == 4, Yoyo: n > 6})
+				g.start(e, tween.To{member: n}, float64(n)/30, tween.Options{Ease: tween.Ease(3 * n), Delay: float64(n%3) / 50, Loop: n == 4, PingPong: n > 6})
 			}
 			g.ticks(rapid.IntRange(0, 3).Draw(t, "ticks"))
 		}

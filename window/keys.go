@@ -11,13 +11,13 @@ import (
 // keyTable maps GLFW's keys, which also name places on a US keyboard, to the engine's.
 func keyTable() map[glfw.Key]input.Key {
 	keys := map[glfw.Key]input.Key{
-		glfw.KeyKPAdd:        input.KeyPadAdd,
-		glfw.KeyKPSubtract:   input.KeyPadSubtract,
-		glfw.KeyKPMultiply:   input.KeyPadMultiply,
-		glfw.KeyKPDivide:     input.KeyPadDivide,
-		glfw.KeyKPDecimal:    input.KeyPadDecimal,
-		glfw.KeyKPEnter:      input.KeyPadEnter,
-		glfw.KeyKPEqual:      input.KeyPadEqual,
+		glfw.KeyKPAdd:        input.KeyNumAdd,
+		glfw.KeyKPSubtract:   input.KeyNumSubtract,
+		glfw.KeyKPMultiply:   input.KeyNumMultiply,
+		glfw.KeyKPDivide:     input.KeyNumDivide,
+		glfw.KeyKPDecimal:    input.KeyNumDecimal,
+		glfw.KeyKPEnter:      input.KeyNumEnter,
+		glfw.KeyKPEqual:      input.KeyNumEqual,
 		glfw.KeySpace:        input.KeySpace,
 		glfw.KeyEnter:        input.KeyEnter,
 		glfw.KeyEscape:       input.KeyEscape,
@@ -69,6 +69,6 @@ func keyTable() map[glfw.Key]input.Key {
 	run(glfw.KeyA, input.KeyA, input.KeyZ)
 	run(glfw.Key0, input.Key0, input.Key9)
 	run(glfw.KeyF1, input.KeyF1, input.KeyF24)
-	run(glfw.KeyKP0, input.KeyPad0, input.KeyPad9)
+	run(glfw.KeyKP0, input.KeyNum0, input.KeyNum9)
 	return keys
 }

@@ -143,7 +143,7 @@ func prepareScriptGame(ctx context.Context, b *ship.Build, engine string) error 
 	if err != nil {
 		return err
 	}
-	b.Script, b.Args = string(config.Script), []string{"run", dir}
+	b.Script, b.Args = string(config.Entry), []string{"run", dir}
 	if b.Host, err = os.Executable(); err != nil {
 		return err
 	}

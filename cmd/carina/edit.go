@@ -60,7 +60,7 @@ func editGame(c *cobra.Command, game string, flags []string) error {
 			return err
 		}
 	}
-	return play(c, withNetwork(carina.Config{Dir: dir, Script: config.Script}), flags)
+	return play(c, withNetwork(carina.Config{Dir: dir, Entry: config.Entry}), flags)
 }
 
 // editGoGame builds a game with one more file, which imports the editor.

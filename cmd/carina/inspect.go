@@ -94,7 +94,7 @@ This needs no display and no OpenGL.`,
 	return c
 }
 
-func clipIndex(facts model.Facts, clip string) (int, error) {
+func clipIndex(facts model.Info, clip string) (int, error) {
 	if i, err := strconv.Atoi(clip); err == nil && i >= 0 {
 		return i, nil
 	}
@@ -107,7 +107,7 @@ func clipIndex(facts model.Facts, clip string) (int, error) {
 	return 0, cli.Usagef("--clip: no animation has the index or name %q%s", clip, suggest.Hint(clip, names))
 }
 
-func printFacts(w io.Writer, facts model.Facts) error {
+func printFacts(w io.Writer, facts model.Info) error {
 	text := fmt.Sprintf("triangles   %d\nmin         %s\nmax         %s\nanimations  %d\n",
 		facts.Triangles, formatPoint(facts.Min), formatPoint(facts.Max), len(facts.Animations))
 	for i, clip := range facts.Animations {

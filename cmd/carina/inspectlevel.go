@@ -42,7 +42,7 @@ func sceneGame(file string) (carina.Config, error) {
 		}
 		within = filepath.Base(above) + "/" + within
 	}
-	return carina.Config{Dir: home, Script: asset.ID("home:" + name)}, err
+	return carina.Config{Dir: home, Entry: asset.ID("home:" + name)}, err
 }
 
 // sceneObject is what inspect prints of an object.
@@ -65,7 +65,7 @@ func inspectLevel(c *cobra.Command, file string, assigns cli.Pairs, asJSON bool)
 	if _, err := locate(g.Assets, file, assigns); err != nil {
 		return err
 	}
-	root, err := g.Levels.Instantiate(config.Script, level.CurrentPath)
+	root, err := g.Levels.Instantiate(config.Entry, level.CurrentPath)
 	if err != nil {
 		return err
 	}

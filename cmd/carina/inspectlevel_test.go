@@ -10,7 +10,7 @@ import (
 
 func TestASceneRunsInItsGameAndAnswersTheConsole(t *testing.T) {
 	config, err := scriptGame("../../examples/level/scenes/night.scene.json")
-	if err != nil || config.Script != "home:scenes/night.scene.json" {
+	if err != nil || config.Entry != "home:scenes/night.scene.json" {
 		t.Fatal(config, err)
 	}
 	config.Mode = carina.Headless

@@ -29,7 +29,7 @@ func TestInspectSounds(t *testing.T) {
 	if _, err := inspect(fixtures + "opus.ogg"); err == nil || !strings.Contains(err.Error(), "opus.ogg: the Ogg file holds Opus") {
 		t.Errorf("got %v, want the file and the cause", err)
 	}
-	var expected map[string]audio.Facts
+	var expected map[string]audio.Info
 	text, err := os.ReadFile(testenv.Shared(t, "audio/expected.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &expected)
@@ -41,7 +41,7 @@ func TestInspectSounds(t *testing.T) {
 		if testing.Short() && hasExtension(name, ".mp3") {
 			continue
 		}
-		var got audio.Facts
+		var got audio.Info
 		out, err := inspect(testenv.Shared(t, "audio/"+name), "--json")
 		if err != nil || json.Unmarshal(out, &got) != nil || got.Rate != want.Rate || got.Channels != want.Channels ||
 			got.Frames != want.Frames || math.Abs(got.RMS/want.RMS-1) > 0.001 {

@@ -96,7 +96,7 @@ func scriptGame(game string) (carina.Config, error) {
 		case slices.Contains([]string{".glb", ".gltf", ".obj", ".n3d2", ".nvx2"}, ext):
 			return config, cli.Usagef("%s is a model, not a game; try carina view", game)
 		case slices.Contains([]string{".js", ".mjs", ".ts", ".mts", ".n2"}, ext):
-			config.Script = asset.ID("home:" + filepath.Base(game))
+			config.Entry = asset.ID("home:" + filepath.Base(game))
 			return config, nil
 		default:
 			return config, cli.Usagef("%s is not a game: want a folder, or a .js, .ts or .n2 file", game)
@@ -107,7 +107,7 @@ func scriptGame(game string) (carina.Config, error) {
 	}
 	for _, name := range []string{"main.js", "main.ts"} {
 		if _, err := os.Stat(filepath.Join(config.Dir, name)); err == nil {
-			config.Script = asset.ID(name)
+			config.Entry = asset.ID(name)
 			return config, nil
 		}
 	}

@@ -104,7 +104,7 @@ func adoptHome(g *carina.Game, file string) (asset.ID, error) {
 	if err = cmp.Or(err, g.Assets.AssignDir("home", config.Dir)); err != nil {
 		return "", err
 	}
-	return config.Script, manifest.Apply(g.Assets, g.Input.Define)
+	return config.Entry, manifest.Apply(g.Assets, g.Input.Define)
 }
 
 func (v *viewer) open() error {

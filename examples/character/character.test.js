@@ -22,7 +22,7 @@ test("three hits win, and a hand can touch the orb", async () => {
   press("touch");
   for (let i = 0; i < 3; i++) {
     await tap("attack");
-    expect(await knight.ended("upper")).toBe(true);
+    expect(await knight.untilFinished("upper")).toBe(true);
   }
   expect(knight.state).toBe("Cheer");
   await until(() => knight.state === "Move", 2);

@@ -29,4 +29,4 @@ create("Shape", "/game/ember", {
   shape: "sphere",
   position: [2, 0.6, 1.6],
   Material: { albedo: "#505058", doubleSided: true, amount: 0.3, shader: "shaders/burn.glsl" },
-}).tween({ Material: { amount: 0.8 } }, 2, { yoyo: true, loop: true });
+}).tween({ Material: { amount: 0.8 } }, 2, { pingPong: true, loop: true });

@@ -20,7 +20,7 @@ onTick((dt) => {
   sky.hour = (sky.hour + 24 + 3 * dt * input.axis("earlier", "later")) % 24;
   setLamps(isNight());
   const poked = input.pressed("poke") ? pointedAt() : null;
-  if (poked && !poked.isTweening("scale")) poked.tween({ scale: 1.2 }, 0.15, { yoyo: true, repeat: 1 });
+  if (poked && !poked.isTweening("scale")) poked.tween({ scale: 1.2 }, 0.15, { pingPong: true, repeat: 1 });
 });
 
 const gfx = lookup("/sys/servers/gfx");

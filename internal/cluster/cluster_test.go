@@ -117,7 +117,7 @@ type street struct {
 
 func newStreet(lamps int) *street {
 	s := &street{camera: geom.Affine{{1}, {0, 1, 0, 5}, {0, 0, 1}}, projection: mgl32.Perspective(math.Pi/3, 16.0/9, 0.1, 1000)}
-	s.frustum = geom.FrustumOf(s.projection.Mul4(s.camera.Inverse().Mat4()))
+	s.frustum = geom.FrustumOf(s.projection.Mul4(s.camera.Inverse().Mgl()))
 	for r := rand.New(rand.NewPCG(1, 2)); len(s.lamps) < lamps; {
 		if lamp := (geom.Sphere{Center: geom.V3(between(r, -100, 100), 1, between(r, -200, 0)), Radius: 4}); s.frustum.Touches(lamp) {
 			s.lamps = append(s.lamps, lamp)

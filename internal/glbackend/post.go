@@ -271,7 +271,7 @@ func (r *Renderer) setUniforms(l *drawlist.List, v *drawlist.View, pass *renderp
 	d := depthToDistance(v)
 	gl.Uniform4f(e.at("postDepth"), d[0], d[1], d[2], d[3])
 	if at := e.at("postToWorld"); at >= 0 {
-		r.post.toWorld = v.Camera.Mat4().Mul4(v.Projection.Inv())
+		r.post.toWorld = v.Camera.Mgl().Mul4(v.Projection.Inv())
 		gl.UniformMatrix4fv(at, 1, false, &r.post.toWorld[0])
 	}
 }

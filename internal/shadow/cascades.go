@@ -191,7 +191,7 @@ func Cascade(v *drawlist.View, toLight geom.Vec3, s geom.Sphere, filterRadius fl
 	toView := geom.Affine{{x.X, x.Y, x.Z, -center[0]}, {y.X, y.Y, y.Z, -center[1]}, {z.X, z.Y, z.Z, -center[2] - half}}
 	projection := mgl32.Ortho(-half, half, -half, half, 0, 2*half)
 	v.Lens = drawlist.Lens{
-		Camera: camera, Projection: projection, ViewProjection: projection.Mul4(toView.Mat4()), Far: 2 * half, Orthographic: true,
+		Camera: camera, Projection: projection, ViewProjection: projection.Mul4(toView.Mgl()), Far: 2 * half, Orthographic: true,
 		Frustum: geom.Frustum{
 			{Normal: x, D: half - center[0]}, {Normal: x.Neg(), D: half + center[0]},
 			{Normal: y, D: half - center[1]}, {Normal: y.Neg(), D: half + center[1]},

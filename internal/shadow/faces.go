@@ -98,7 +98,7 @@ func Aim(v *drawlist.View, f *drawlist.Face, position geom.Vec3) {
 		frustum[i].D -= frustum[i].Normal.Dot(position)
 	}
 	v.Lens = drawlist.Lens{
-		Camera: camera, Projection: projection, ViewProjection: projection.Mul4(camera.Inverse().Mat4()),
+		Camera: camera, Projection: projection, ViewProjection: projection.Mul4(camera.Inverse().Mgl()),
 		Frustum: frustum, Near: f.Near, Far: f.Far,
 	}
 	f.View, v.Viewport = v, image.Rect(f.X, f.Y, f.X+f.Side, f.Y+f.Side)

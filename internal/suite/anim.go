@@ -115,7 +115,7 @@ func (p *puppet) file() *gltf.File {
 			Parent: p.parents[j], InScene: true, Mesh: gltf.None, Skin: gltf.None,
 			Translation: t.Position.Mgl(), Rotation: [4]float32{q.X, q.Y, q.Z, q.W}, Scale: t.Scale.Mgl(),
 		})
-		skin.Joints, skin.InverseBind = append(skin.Joints, j), append(skin.InverseBind, p.unbind[j].Mat4())
+		skin.Joints, skin.InverseBind = append(skin.Joints, j), append(skin.InverseBind, p.unbind[j].Mgl())
 		mesh.Positions = append(mesh.Positions, at.X, at.Y, at.Z, at.X+0.1, at.Y, at.Z, at.X, at.Y+0.1, at.Z)
 		for v := range 3 {
 			mesh.Indices = append(mesh.Indices, uint32(3*j+v))

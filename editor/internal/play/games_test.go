@@ -71,7 +71,7 @@ func TestEachPlayReachesTheHashOfAPlainRun(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			compare(t, func() *carina.Game { return carina.New(carina.Config{Dir: dir, Script: asset.ID(filepath.Base(game))}) })
+			compare(t, func() *carina.Game { return carina.New(carina.Config{Dir: dir, Entry: asset.ID(filepath.Base(game))}) })
 		})
 	}
 }

@@ -30,7 +30,7 @@ func (f *figure) glb() ([]byte, error) {
 		file.Nodes = append(file.Nodes, node)
 		skin.Joints = append(skin.Joints, i)
 		unbind := geom.TRS{Position: j.at.Neg(), Scale: geom.V3(1, 1, 1)}
-		skin.InverseBind = append(skin.InverseBind, unbind.Affine().Mat4())
+		skin.InverseBind = append(skin.InverseBind, unbind.Affine().Mgl())
 	}
 	node.Name, node.Parent, node.Translation, node.Mesh, node.Skin = f.name, gltf.None, [3]float32{}, 0, 0
 	for _, m := range f.morphs {

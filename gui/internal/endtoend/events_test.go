@@ -22,7 +22,7 @@ func TestAMisspeltEventFunctionIsReportedBeforeAnyClick(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	var out bytes.Buffer
-	g := carina.New(carina.Config{Dir: dir, Script: "main.js", Mode: carina.Headless})
+	g := carina.New(carina.Config{Dir: dir, Entry: "main.js", Mode: carina.Headless})
 	status := g.Execute([]string{"--frames", "2"}, &out, &out)
 	if got := out.String(); status != 0 || strings.Count(got, "\n") != 1 || !strings.Contains(got, "m.layout:3") || !strings.Contains(got, `did you mean "logIn"`) {
 		t.Errorf("it ended with %d, and printed %q", status, got)

@@ -16,7 +16,7 @@ export interface TweenOptions {
   /** Whether it plays until it is stopped. */
   loop?: boolean;
   /** Whether each play goes there and back, taking the duration each way. */
-  yoyo?: boolean;
+  pingPong?: boolean;
 }
 
 /** Where a tween goes: whole members, or single numbers of them, such as "position.y" or `position: { y }`. */

@@ -84,7 +84,7 @@ func Reflect(v, viewer *drawlist.View, mirror *geom.Affine, window Window, resol
 	}
 	v.Lens, v.Viewer, v.Flipped = viewer.Lens, viewer, !viewer.Flipped
 	v.Camera = reflection.Mul(viewer.Camera)
-	toCamera := v.Camera.Inverse().Mat4()
+	toCamera := v.Camera.Inverse().Mgl()
 
 	part, whole := image.Rectangle(window), viewer.Viewport.Size()
 	scaled := func(pixels int) int { return int(math.Ceil(float64(float32(pixels) * resolution))) }

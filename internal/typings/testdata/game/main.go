@@ -31,7 +31,7 @@ type hover struct {
 }
 
 func main() {
-	g := carina.New(carina.Config{Script: "main.ts"})
+	g := carina.New(carina.Config{Entry: "main.ts"})
 	r := g.Registry
 	registry.ComponentAs[health](r, "Health").Doc("What can be hurt.").Class("Node").
 		Method("hurt(amount?, by)", "Takes hit points.", func(ecs.Entity, float64, ecs.Entity) {}).
