@@ -11,6 +11,9 @@ import (
 	"github.com/carina-engine/carina/audio/device"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
+	"github.com/carina-engine/carina/internal/inside/inputx"
+	"github.com/carina-engine/carina/internal/inside/scriptjsx"
 	"github.com/carina-engine/carina/internal/pack"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/render/opengl"
@@ -80,7 +83,7 @@ func (g *Game) checkScript(module asset.ID, function string) error {
 	if err != nil {
 		return err
 	}
-	return g.Scripts.CheckExport(module, function)
+	return scriptjsx.CheckExport(g.Scripts, module, function)
 }
 
 func (g *Game) moduleOf(named asset.ID, function string) (asset.ID, error) {
@@ -95,17 +98,17 @@ func (g *Game) moduleOf(named asset.ID, function string) (asset.ID, error) {
 // mapped it, whose procedures it may call, and else in the game's own.
 func (g *Game) connectScriptActions() {
 	mappedBy := map[string]*console.Session{}
-	g.Console.Intercept(func(s *console.Session, e ecs.Entity, command string, args []string) (string, bool, error) {
+	consolex.Intercept(g.Console, func(s *console.Session, e ecs.Entity, command string, args []string) (string, bool, error) {
 		if command == "map" && len(args) == 2 && g.Registry.Path(e) == "/sys/servers/input" {
 			// A bad mapping is left to the service, which warns of it.
-			if code, ok := strings.CutPrefix(args[1], "script:"); ok && g.Input.Map(args[0], args[1]) == nil {
+			if code, ok := strings.CutPrefix(args[1], "script:"); ok && inputx.Map(g.Input, args[0], args[1]) == nil {
 				mappedBy[code] = s
 				return "true", true, nil
 			}
 		}
 		return "", false, nil
 	})
-	g.Input.SetScriptRunner(func(code string) (err error) {
+	inputx.SetScriptRunner(g.Input, func(code string) (err error) {
 		s := mappedBy[code]
 		if s == nil {
 			_, err = g.Console.Eval(code)

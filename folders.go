@@ -7,6 +7,8 @@ import (
 
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
+	"github.com/carina-engine/carina/internal/inside/filesx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -22,7 +24,7 @@ func (g *Game) assignFolders() {
 	if dir := userFolder(g.config.ID); dir != "" {
 		_ = g.Assets.AssignPath("user", dir)
 	}
-	g.Console.Intercept(g.assignForUser)
+	consolex.Intercept(g.Console, g.assignForUser)
 }
 
 // folderName makes a game's id the name of one folder, on any system.
@@ -59,7 +61,7 @@ func (g *Game) Run(ctx context.Context, maxRate int) error {
 	if err := g.Open(); err != nil {
 		return err
 	}
-	g.Files.SetInteractive(true)
-	defer g.Files.SetInteractive(false)
+	filesx.SetInteractive(g.Files, true)
+	defer filesx.SetInteractive(g.Files, false)
 	return g.App.Run(ctx, maxRate)
 }

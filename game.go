@@ -19,6 +19,7 @@ import (
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/inside/guix"
 	"github.com/carina-engine/carina/internal/repl"
 	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/keyframes"
@@ -117,7 +118,7 @@ func New(config Config) *Game {
 	g.connectScriptActions()
 	g.DropDown.SetEnabled(!config.NoConsole)
 	g.stopDevelopment()
-	g.GUI.SetScriptCaller(g.callScript, g.checkScript)
+	guix.SetScriptCaller(g.GUI, g.callScript, g.checkScript)
 	if err == nil {
 		err = manifest.Apply(g.Assets, g.Input.Define)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/desktop"
+	"github.com/carina-engine/carina/internal/inside/scriptjsx"
 	"github.com/carina-engine/carina/internal/pack"
 )
 
@@ -163,7 +164,7 @@ func (g *Game) checkScripts(folder asset.ID, seen map[asset.ID]bool) {
 		case strings.HasSuffix(name, "/"):
 			g.checkScripts(id+"/", seen)
 		case slices.Contains([]string{".js", ".mjs", ".ts", ".mts"}, strings.ToLower(path.Ext(name))):
-			g.Fail(g.Scripts.Check(id))
+			g.Fail(scriptjsx.Check(g.Scripts, id))
 		}
 		seen[id] = true
 	}

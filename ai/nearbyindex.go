@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/ai/internal/near"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/scene"
 )
 
@@ -51,7 +52,7 @@ func (p *Plugin) watchPresences() {
 	// A write through a pointer that was taken before a search goes unseen. With
 	// a new start at each tick, it cannot make a loaded game differ.
 	stale := func() { x.fresh = false }
-	p.app.Systems.BeforeTick(stale)
+	systemsx.BeforeTick(p.app.Systems, stale)
 	p.app.Systems.BetweenTicks(func(bool) { stale() })
 	p.app.Snapshots.OnRestore(stale)
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Presence, _ *ecs.Commands) {

@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/editing"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
@@ -64,7 +65,7 @@ func New() *App {
 	snapshot.Local[journal.Journal](a.Snapshots)
 	a.editor = editing.Of(w)
 	entries := journal.Of(w)
-	a.Systems.BeforeTick(entries.BeginTick)
+	systemsx.BeforeTick(a.Systems, entries.BeginTick)
 	a.Systems.BetweenTicks(func(afterTick bool) { a.Fail(entries.Flush(afterTick)) })
 	return a
 }

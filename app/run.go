@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/systems"
@@ -20,7 +21,7 @@ func (a *App) Quit() {
 	}
 	a.quitting.Store(true)
 	a.Systems.SetPaused(true)
-	a.Systems.Force(0)
+	systemsx.Force(a.Systems, 0)
 }
 
 // Quitting reports whether Quit was called.

@@ -2,6 +2,8 @@ package app
 
 import (
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
@@ -33,9 +35,9 @@ func (a *App) registerTime() {
 		return func() {
 			_ = s.SetTimeScale(scale) // it was accepted before
 			s.SetPaused(paused || a.Quitting())
-			s.Force(0)
+			systemsx.Force(s, 0)
 		}
 	})
 	r.AliasClass("TimeServer", "nTimeServer")
-	s.Add(systems.TickGame, "registry.post", func(systems.Tick) { a.Fail(r.Advance(1 / float64(s.TickRate()))) })
+	s.Add(systems.TickGame, "registry.post", func(systems.Tick) { a.Fail(registryx.Advance(r, 1/float64(s.TickRate()))) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/audio/internal/mixer"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -48,7 +49,7 @@ func (p *Plugin) registerService(r *registry.Registry) {
 		Method("stopAll()", "Stops every sound and the music. This changes the simulation, so it is not for a frame's scripts.", func(ecs.Entity) { p.StopAll() }).
 		Module("audio")
 	r.AliasClass("AudioServer", "nAudioServer", "nAudioServer3", "nDSoundServer3", "nOpenALServer")
-	r.SetRestart("audio", func() error {
+	registryx.SetRestart(r, "audio", func() error {
 		p.closed, p.failed = false, false
 		return nil
 	}, func() error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 )
 
 // The keys and the wheel act as drags of so many points.
@@ -19,11 +20,11 @@ const (
 // work with it, as in Maya, and without, where the window manager takes it.
 func bindControls(v *input.View) error {
 	for _, action := range [...]string{"look", "pan", "zoom", "reset"} {
-		v.Adopt(action)
+		inputx.Adopt(v, action)
 	}
 	// A map that has only these is steering something else.
 	for _, action := range [...]string{"left", "right", "up", "down"} {
-		v.Adopt(action, "look", "pan", "zoom")
+		inputx.Adopt(v, action, "look", "pan", "zoom")
 	}
 	return errors.Join(
 		v.Bind("look", "mouse:left"),

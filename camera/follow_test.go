@@ -9,6 +9,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/internal/pick"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/scene"
@@ -163,11 +164,11 @@ func TestFlying(t *testing.T) {
 func TestANebulaMapDrivesTheMayaCamera(t *testing.T) {
 	g := newGame(t, front)
 	load := func(pairs ...string) {
-		g.in.BeginMap()
+		inputx.BeginMap(&g.in)
 		for i := 0; i < len(pairs); i += 2 {
-			g.must(g.in.Map(pairs[i], pairs[i+1]))
+			g.must(inputx.Map(&g.in, pairs[i], pairs[i+1]))
 		}
-		g.must(g.in.EndMap())
+		g.must(inputx.EndMap(&g.in))
 	}
 	load("mouse0:btn1.pressed", "look", "keyb0:p.pressed", "pan", "mouse0:btn2.pressed", "zoom", "keyb0:r.down", "reset", "keyb0:f1.down", "debug",
 		"relmouse0:-x", "left", "relmouse0:+x", "right", "relmouse0:+y", "up", "relmouse0:-y", "down")

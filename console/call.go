@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/registry"
 )
@@ -28,7 +29,7 @@ func (s *Session) dispatch(words []string) (string, error) {
 		if m.Kind != registry.Method && m.ReadOnly && len(args) > 0 {
 			return "", fmt.Errorf("%s is read-only, and takes no arguments", m.Name)
 		}
-		return s.runMember(registry.FunctionCommand(m, len(args) > 0), ecs.Entity{}, args)
+		return s.runMember(registryx.FunctionCommand(m, len(args) > 0), ecs.Entity{}, args)
 	}
 	e, name, err := s.target(word)
 	if err == nil {

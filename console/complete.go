@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/registry"
 )
@@ -94,7 +95,7 @@ func (s *Session) candidates(before []string, word string) []string {
 			return names
 		})...)
 	case len(before) == 1 && (strings.HasSuffix(name, "addcomponent") || strings.HasSuffix(name, "removecomponent")):
-		return slices.DeleteFunc(p.componentNames(), func(name string) bool { return p.registry.TypeNamed(name).IsService() })
+		return slices.DeleteFunc(p.componentNames(), func(name string) bool { return registryx.TypeNamed(p.registry, name).IsService() })
 	}
 	if e, name, err := s.target(before[0]); err == nil && len(name) <= longestName && p.componentHas(e, strings.ToLower(name)) {
 		if c, err := p.registry.Command(e, name); err == nil && c.Member.Kind != registry.Method && len(c.Params) > 0 {

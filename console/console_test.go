@@ -14,6 +14,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/internal/testenv"
 	"github.com/carina-engine/carina/registry"
@@ -221,7 +222,7 @@ func TestJavaScriptLines(t *testing.T) {
 		t.Errorf("another session printed %q, %v", out.String(), err)
 	}
 	for text, want := range map[string]bool{"js f(": true, "function f() {\n": true, "js `a\n": true, "js '('": false, "f(1) // (": false, "js {": true} {
-		if console.Incomplete(text) != want {
+		if consolex.Incomplete(text) != want {
 			t.Errorf("Incomplete(%q) is not %v", text, want)
 		}
 	}
@@ -276,13 +277,13 @@ func TestExtensions(t *testing.T) {
 	c := start(t, "a.up", "!loud")
 	p := c.game.Console
 	p.AddObjectCommand("boom", "[X]", "", func(*console.Session, ecs.Entity, []string) (string, error) { panic("oh") })
-	p.AddLoader(func(_ *console.Session, _ asset.ID, data []byte) (string, bool, error) {
+	consolex.AddLoader(p, func(_ *console.Session, _ asset.ID, data []byte) (string, bool, error) {
 		return strings.ToUpper(string(data[1:])), data[0] == '!', nil
 	})
-	p.Intercept(func(_ *console.Session, _ ecs.Entity, command string, args []string) (string, bool, error) {
+	consolex.Intercept(p, func(_ *console.Session, _ ecs.Entity, command string, args []string) (string, bool, error) {
 		return strings.Join(args, "+"), command == "getname", nil
 	})
-	p.UnknownClass(func(name string) bool {
+	consolex.UnknownClass(p, func(name string) bool {
 		if name == "Late" {
 			c.game.Registry.AddClass(registry.Class{Name: name})
 		}
@@ -403,7 +404,7 @@ func FuzzConsole(f *testing.F) {
 			}
 		}
 		check(0, c.Source("fuzz", []byte(script), check))
-		console.Incomplete(script)
+		consolex.Incomplete(script)
 		c.Complete(script)
 		if err := c.game.Step(time.Second / 30); err != nil {
 			t.Error(err)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/registry"
 )
@@ -134,7 +135,7 @@ func (h *page) command(name string) bool {
 }
 
 func (h *page) function(m *registry.Member) {
-	c := registry.FunctionCommand(m, !m.ReadOnly)
+	c := registryx.FunctionCommand(m, !m.ReadOnly)
 	c.Name, c.Params = strings.ToLower(c.Name), slices.Clone(c.Params)
 	if m.Kind != registry.Method && !m.ReadOnly {
 		c.Params[0].Name, c.Params[0].Optional = "value", true
@@ -254,7 +255,7 @@ func (h *page) memberOf(e ecs.Entity, name string) bool {
 	p := h.plugin
 	if c, ok := p.objectCommands[name]; ok && !p.componentHas(e, name) {
 		h.row(name+" "+c.usage, c.doc)
-	} else if p.Accepts(e, name) {
+	} else if p.accepts(e, name) {
 		c, _ := p.registry.Command(e, name)
 		h.commandRow(c)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/internal/inside/scriptjsx"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/scriptjs"
 )
@@ -67,9 +68,9 @@ func (s *Session) inJavaScript(work func(*scriptjs.Plugin) error) error {
 func (s *Session) js(args []string) (result string, err error) {
 	err = s.inJavaScript(func(scripts *scriptjs.Plugin) (err error) {
 		if s.shell == nil {
-			s.shell = scripts.NewShell()
+			s.shell = scriptjsx.NewShell(scripts)
 		}
-		result, err = s.shell.Eval(args[0])
+		result, err = s.shell(args[0])
 		return err
 	})
 	return result, err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/registry"
 )
@@ -66,7 +67,7 @@ func (p *Plugin) addObjectCommands() {
 		})
 	p.AddObjectCommand("isinstanceof", "CLASS", "Tells whether it is of just that class.", func(_ *Session, e ecs.Entity, args []string) (string, error) {
 		class, err := r.Class(args[0])
-		return strconv.FormatBool(class.Name == r.ClassOf(e).Name || class.Name == objectClass && r.IsImplicit(e)), p.warn(err)
+		return strconv.FormatBool(class.Name == r.ClassOf(e).Name || class.Name == objectClass && registryx.IsImplicit(r, e)), p.warn(err)
 	})
 	p.AddObjectCommand("addcomponent", "COMPONENT [MEMBER VALUE...]", "Adds a component and sets members. A vector is one word, such as {1 2 3}.", (*Session).addComponent)
 	p.AddObjectCommand("removecomponent", "COMPONENT", "Removes a component, and tells whether it was there.",
@@ -104,7 +105,7 @@ func (p *Plugin) nextNamed(step func(parent, from ecs.Entity) ecs.Entity, parent
 }
 
 func (p *Plugin) lineage(e ecs.Entity) (names []string) {
-	if !p.registry.IsImplicit(e) {
+	if !registryx.IsImplicit(p.registry, e) {
 		for c := p.registry.ClassOf(e); c.Name != objectClass; c, _ = p.registry.Class(cmp.Or(c.Base, objectClass)) {
 			names = append(names, c.Name)
 		}

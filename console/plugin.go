@@ -91,27 +91,27 @@ func add(to *map[string]command, name, usage, doc string, run func(*Session, ecs
 	(*to)[name] = command{strings.TrimSpace(strings.TrimPrefix(usage+" ", name+" ")), doc, run}
 }
 
-// Accepts reports whether e has a command, interceptors aside.
-func (p *Plugin) Accepts(e ecs.Entity, command string) bool {
+// accepts reports whether e has a command, interceptors aside.
+func (p *Plugin) accepts(e ecs.Entity, command string) bool {
 	command = strings.ToLower(command)
 	_, common := p.objectCommands[command]
 	return common || p.componentHas(e, command) || typeHas(p.registry.Common(), command)
 }
 
-// Intercept adds a function that is asked first about every call of an object.
+// intercept adds a function that is asked first about every call of an object.
 // The command is in lower case.
-func (p *Plugin) Intercept(try func(s *Session, e ecs.Entity, command string, args []string) (result string, handled bool, err error)) {
+func (p *Plugin) intercept(try func(s *Session, e ecs.Entity, command string, args []string) (result string, handled bool, err error)) {
 	p.interceptors = append(p.interceptors, try)
 }
 
-// UnknownClass adds a function that new asks about a class that is not
+// unknownClass adds a function that new asks about a class that is not
 // registered. It reports whether it has registered one.
-func (p *Plugin) UnknownClass(register func(name string) bool) {
+func (p *Plugin) unknownClass(register func(name string) bool) {
 	p.classMakers = append(p.classMakers, register)
 }
 
-// AddLoader adds a function that get asks before it runs a file as a plain script.
-func (p *Plugin) AddLoader(try func(s *Session, id asset.ID, data []byte) (result string, handled bool, err error)) {
+// addLoader adds a function that get asks before it runs a file as a plain script.
+func (p *Plugin) addLoader(try func(s *Session, id asset.ID, data []byte) (result string, handled bool, err error)) {
 	p.loaders = append(p.loaders, try)
 }
 

@@ -39,12 +39,12 @@ func (p *Plugin) number(s *Session) int64 {
 	return all.late
 }
 
-// Record calls run, which may change the simulation on the session's behalf. If
+// record calls run, which may change the simulation on the session's behalf. If
 // that is outside input, as it is unless a tick or the game's start asks for
-// it, a recording gets the data for [Plugin.OnReplay]. While a replay plays,
+// it, a recording gets the data for onReplay. While a replay plays,
 // only a User's or a Viewer's session may act, and nothing is recorded. Eval and
 // Source do this themselves.
-func (s *Session) Record(kind string, data []byte, run func()) {
+func (s *Session) record(kind string, data []byte, run func()) {
 	p := s.plugin
 	switch j := p.journal; {
 	case j.Tape == nil || j.Simulating() || p.sessions.viewing:
@@ -63,10 +63,10 @@ func (s *Session) Record(kind string, data []byte, run func()) {
 	}
 }
 
-// OnReplay says how a replay repeats what [Session.Record] was given. The
+// onReplay says how a replay repeats what record was given. The
 // session has the recorded one's state, but is never a User's, since the file
 // may be a stranger's. So may the data.
-func (p *Plugin) OnReplay(kind string, repeat func(s *Session, data []byte)) {
+func (p *Plugin) onReplay(kind string, repeat func(s *Session, data []byte)) {
 	p.journal.Handle(kind, func(data []byte) {
 		number, n := binary.Varint(data)
 		at, rest, ok := strings.Cut(string(data[max(n, 0):]), "\x00")
@@ -96,7 +96,7 @@ func (p *Plugin) standIn(number int64) *Session {
 
 func (p *Plugin) openJournal() {
 	p.journal, p.sessions.standIns = journal.Of(p.app.World), map[int64]*Session{}
-	p.OnReplay(lineKind, func(s *Session, data []byte) {
+	p.onReplay(lineKind, func(s *Session, data []byte) {
 		name, text, ok := strings.Cut(string(data[min(1, len(data)):]), "\x00")
 		if !ok {
 			return
@@ -127,7 +127,7 @@ func (s *Session) recordLine(name, text string, continues bool, run func() (stri
 	if continues {
 		mode = goesOn
 	}
-	s.Record(lineKind, []byte(string(rune(mode))+name+"\x00"+text), func() { result, err = run() })
+	s.record(lineKind, []byte(string(rune(mode))+name+"\x00"+text), func() { result, err = run() })
 	if err == nil && s.OwnsFrames && s.awaited != nil {
 		return s.runUntil(s.takeAwaited())
 	}

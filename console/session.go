@@ -12,7 +12,6 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/tcl"
 	"github.com/carina-engine/carina/registry"
-	"github.com/carina-engine/carina/scriptjs"
 )
 
 // MaxLine is the most bytes that a command may have.
@@ -34,14 +33,14 @@ type Session struct {
 	plugin  *Plugin
 	cursor  registry.Cursor
 	interp  *tcl.Interp
-	shell   *scriptjs.Shell
-	depth   int                // of Eval and Source
-	getting int                // files that get is running
-	fetched map[string]bool    // the names of all that it has run
-	number  int64              // in recordings
-	awaited registry.Awaitable // the last command's result, if that comes later
-	word    string             // the first of the last command
-	alone   string             // that of a recorded line that is one plain command
+	shell   func(code string) (string, error) // runs a line of JavaScript
+	depth   int                               // of Eval and Source
+	getting int                               // files that get is running
+	fetched map[string]bool                   // the names of all that it has run
+	number  int64                             // in recordings
+	awaited registry.Awaitable                // the last command's result, if that comes later
+	word    string                            // the first of the last command
+	alone   string                            // that of a recorded line that is one plain command
 	exiting bool
 	scene   ecs.Entity // the root of the scene that is being loaded, if one is
 }
@@ -68,10 +67,10 @@ func (s *Session) Cursor() *registry.Cursor { return &s.cursor }
 // Interrupt makes the running command fail soon. Any goroutine may call it.
 func (s *Session) Interrupt() { s.interp.Interrupt() }
 
-// SourceScene is Source for a file that builds a subtree. It starts at the root
+// sourceScene is Source for a file that builds a subtree. It starts at the root
 // and restores the current object. The file cannot end the game, nor climb out
 // of the subtree by a relative path.
-func (s *Session) SourceScene(root ecs.Entity, name string, text []byte, failed func(line int, err error)) error {
+func (s *Session) sourceScene(root ecs.Entity, name string, text []byte, failed func(line int, err error)) error {
 	outerScene, outerCursor := s.scene, s.cursor
 	defer func() { s.scene, s.cursor = outerScene, outerCursor }()
 	s.scene = root
@@ -146,15 +145,15 @@ func (s *Session) out() io.Writer {
 	return s.plugin.app.Stdout
 }
 
-// Incomplete reports whether text ends within braces, brackets or quotes, or
+// incomplete reports whether text ends within braces, brackets or quotes, or
 // with a backslash, so that a console should read another line.
-func Incomplete(text string) bool {
+func incomplete(text string) bool {
 	_, open := tcl.Scan(text, javaScriptLine)
 	return open
 }
 
-// Blank reports whether text has only white space and comments.
-func Blank(text string) bool {
+// blank reports whether text has only white space and comments.
+func blank(text string) bool {
 	commands, _ := tcl.Scan(text, javaScriptLine)
 	return commands == 0
 }

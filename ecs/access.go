@@ -16,9 +16,6 @@ func Reads[T any](w *World) Access { return accessTo(componentOf[T](w), false) }
 // Writes declares writing the component or resource T.
 func Writes[T any](w *World) Access { return accessTo(componentOf[T](w), true) }
 
-// AccessTo is [Reads] or [Writes] for a type known by id.
-func (w *World) AccessTo(id ID, write bool) Access { return accessTo(w.component(id), write) }
-
 func accessTo(c *component, write bool) (a Access) {
 	a.reads.add(c.ID)
 	if write {

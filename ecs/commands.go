@@ -27,7 +27,7 @@ type Commands struct {
 	scratch  []given
 	applying bool
 	stray    Entity       // a pending handle of another buffer, met in the present command
-	forks    atomic.Int32 // see World.Fork
+	forks    atomic.Int32 // see World.fork
 }
 
 type operation uint8

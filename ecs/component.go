@@ -63,7 +63,7 @@ type component struct {
 	relation        *relation
 	resource        unsafe.Pointer // atomic, since parallel systems may be the first to ask
 	events          eventQueue
-	forks           atomic.Int32 // of a queue or reader; see World.Fork
+	forks           atomic.Int32 // of a queue or reader; see World.fork
 	inbox           bool         // the resource belongs to an event reader, and senders write it
 }
 

@@ -8,11 +8,11 @@ func TestASlotRetiresBeforeItsGenerationWraps(t *testing.T) {
 		w.Destroy(w.Spawn())
 		w.pools[0].records[1].gen = lastGeneration - 2
 		last := w.Spawn()
-		alive := w.AppendLayout(nil)
+		alive := w.appendLayout(nil)
 		destroy(w, last)
-		retired := w.AppendLayout(nil)
+		retired := w.appendLayout(nil)
 		for _, layout := range [][]byte{alive, retired} {
-			if err := w.RestoreLayout(layout); err != nil {
+			if err := w.restoreLayout(layout); err != nil {
 				t.Fatal(err)
 			}
 		}

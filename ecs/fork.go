@@ -2,15 +2,15 @@ package ecs
 
 import "fmt"
 
-// Fork says that one system's work is about to be shared between goroutines.
-// Until [World.Join] with the same arguments, what they would race for panics:
+// fork says that one system's work is about to be shared between goroutines.
+// Until join with the same arguments, what they would race for panics:
 // queueing in cmd, and sending or reading the events that access covers. A nil
 // access covers all events, and cmd may be nil. The world must be frozen.
 // Forks may nest, and overlap if their accesses do not conflict.
-func (w *World) Fork(access *Access, cmd *Commands) { w.countForks(access, cmd, 1) }
+func (w *World) fork(access *Access, cmd *Commands) { w.countForks(access, cmd, 1) }
 
-// Join ends a [World.Fork].
-func (w *World) Join(access *Access, cmd *Commands) { w.countForks(access, cmd, -1) }
+// join ends a fork.
+func (w *World) join(access *Access, cmd *Commands) { w.countForks(access, cmd, -1) }
 
 // The counts are not the world's, since a neighbouring system may go on
 // sending its own events.

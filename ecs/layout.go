@@ -15,12 +15,12 @@ import (
 // A name is its length and its bytes, padded to a word. A slot that is neither
 // free nor in a table has run out of generations.
 
-// AppendLayout appends the structure of the simulation to b: which entities
+// appendLayout appends the structure of the simulation to b: which entities
 // exist, their components' types, their rows, their links in order, and the
 // order in which free ids will be used. It leaves out values and local
 // entities. Worlds that would behave alike give the same bytes. The format is
 // for use within one program; package snapshot builds on it.
-func (w *World) AppendLayout(b []byte) []byte {
+func (w *World) appendLayout(b []byte) []byte {
 	p := &w.pools[0]
 	b = appendWord(appendWord(b, len(p.records)), len(p.free))
 	for _, index := range p.free {

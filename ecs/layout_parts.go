@@ -5,38 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/carina-engine/carina/internal/inside"
 )
 
-// Layout is what [World.AppendLayout] writes, taken apart, so that it can be
-// stored in a lasting format and checked on its way back.
-type Layout struct {
-	// Vacant lists every slot without an entity. The last is the next to be used.
-	Vacant []VacantSlot
-	Tables []LayoutTable
-	Links  []LayoutLinks
-}
+// layoutParts is what appendLayout writes, taken apart.
+type layoutParts = inside.Layout[ID, Entity]
 
-// VacantSlot is an unused entity index. Its generation is even.
-type VacantSlot struct{ Index, Generation uint32 }
-
-// LayoutTable lists, in row order, the entities that have the same components.
-type LayoutTable struct {
-	Components []ID // as [World.Complete] returns them
-	Entities   []Entity
-}
-
-// LayoutLinks lists a relation's links. Those to one target are in order.
-type LayoutLinks struct {
-	Relation ID
-	Links    []LayoutLink
-}
-
-// LayoutLink holds the [Entity.Index] of a link's two ends.
-type LayoutLink struct{ Source, Target uint32 }
-
-// Complete returns some components and all that they require, in the order of
+// complete returns some components and all that they require, in the order of
 // [World.ComponentsOf].
-func (w *World) Complete(ids []ID) (all []ID) {
+func (w *World) complete(ids []ID) (all []ID) {
 	var set idSet
 	for _, id := range ids {
 		set.add(w.component(id).ID)
@@ -55,36 +33,36 @@ func (w *World) compareIDs(a, b ID) int {
 	return cmp.Compare(w.components[a].Name, w.components[b].Name)
 }
 
-// SplitLayout takes apart what [World.AppendLayout] wrote. It trusts the bytes.
-func (w *World) SplitLayout(b []byte) (*Layout, error) {
+// splitLayout takes apart what appendLayout wrote. It trusts the bytes.
+func (w *World) splitLayout(b []byte) (*layoutParts, error) {
 	var l layout
 	if err := l.parse(w, b); err != nil {
 		return nil, err
 	}
-	parts := &Layout{}
+	parts := &layoutParts{}
 	for r := l.free; len(r) > 0; {
-		parts.Vacant = append(parts.Vacant, VacantSlot{uint32(r.word()), uint32(r.word())})
+		parts.Vacant = append(parts.Vacant, inside.VacantSlot{Index: uint32(r.word()), Generation: uint32(r.word())})
 	}
 	for _, t := range l.tables {
 		entities := make([]Entity, len(t.entities)/8)
 		copy(asBytes(entities), t.entities)
-		parts.Tables = append(parts.Tables, LayoutTable{t.t.ids, entities})
+		parts.Tables = append(parts.Tables, inside.LayoutTable[ID, Entity]{Components: t.t.ids, Entities: entities})
 	}
 	if 1+l.live+len(parts.Vacant) < l.slots {
-		parts.Vacant = append(parts.retired(l.slots), parts.Vacant...)
+		parts.Vacant = append(retiredSlots(parts, l.slots), parts.Vacant...)
 	}
 	for _, saved := range l.links {
-		links := LayoutLinks{Relation: saved.rel.comp.ID}
+		links := inside.LayoutLinks[ID]{Relation: saved.rel.comp.ID}
 		for source := saved.pairs.word(); source != 0; source = saved.pairs.word() {
-			links.Links = append(links.Links, LayoutLink{uint32(source), uint32(saved.pairs.word())})
+			links.Links = append(links.Links, inside.LayoutLink{Source: uint32(source), Target: uint32(saved.pairs.word())})
 		}
 		parts.Links = append(parts.Links, links)
 	}
 	return parts, nil
 }
 
-// retired lists the slots that have run out of generations.
-func (l *Layout) retired(slots int) (list []VacantSlot) {
+// retiredSlots lists the slots that have run out of generations.
+func retiredSlots(l *layoutParts, slots int) (list []inside.VacantSlot) {
 	listed := make([]bool, slots)
 	for _, v := range l.Vacant {
 		listed[v.Index] = true
@@ -96,23 +74,25 @@ func (l *Layout) retired(slots int) (list []VacantSlot) {
 	}
 	for index := 1; index < slots; index++ {
 		if !listed[index] {
-			list = append(list, VacantSlot{uint32(index), lastGeneration})
+			list = append(list, inside.VacantSlot{Index: uint32(index), Generation: lastGeneration})
 		}
 	}
 	return list
 }
 
-// JoinLayout returns bytes for [World.RestoreLayout], or an error if this world
+// joinLayout returns bytes for restoreLayout, or an error if this world
 // could never have had the layout. It sorts l's tables and links into this
 // world's order, and changes nothing in the world.
-func (w *World) JoinLayout(l *Layout) ([]byte, error) {
-	slices.SortFunc(l.Tables, func(a, b LayoutTable) int { return slices.CompareFunc(a.Components, b.Components, w.compareIDs) })
-	slices.SortFunc(l.Links, func(a, b LayoutLinks) int { return w.compareIDs(a.Relation, b.Relation) })
+func (w *World) joinLayout(l *layoutParts) ([]byte, error) {
+	slices.SortFunc(l.Tables, func(a, b inside.LayoutTable[ID, Entity]) int {
+		return slices.CompareFunc(a.Components, b.Components, w.compareIDs)
+	})
+	slices.SortFunc(l.Links, func(a, b inside.LayoutLinks[ID]) int { return w.compareIDs(a.Relation, b.Relation) })
 	tableOf, err := w.checkSlots(l)
 	if err != nil {
 		return nil, err
 	}
-	free := slices.DeleteFunc(slices.Clone(l.Vacant), func(v VacantSlot) bool { return v.Generation == lastGeneration })
+	free := slices.DeleteFunc(slices.Clone(l.Vacant), func(v inside.VacantSlot) bool { return v.Generation == lastGeneration })
 	b := appendWord(appendWord(make([]byte, 0, 8*len(tableOf)+1024), len(tableOf)), len(free))
 	for _, v := range free {
 		b = appendWord(appendWord(b, int(v.Index)), int(v.Generation))
@@ -129,7 +109,7 @@ func (w *World) JoinLayout(l *Layout) ([]byte, error) {
 		if err := c.relation.checkLinks(l, links.Links, tableOf); err != nil {
 			return nil, fmt.Errorf("%v: %w", c, err)
 		}
-		slices.SortStableFunc(links.Links, func(a, b LayoutLink) int { return cmp.Compare(a.Target, b.Target) })
+		slices.SortStableFunc(links.Links, func(a, b inside.LayoutLink) int { return cmp.Compare(a.Target, b.Target) })
 		b = appendName(b, c.Name)
 		for _, link := range links.Links {
 			b = appendWord(appendWord(b, int(link.Source)), int(link.Target))
@@ -141,7 +121,7 @@ func (w *World) JoinLayout(l *Layout) ([]byte, error) {
 
 // checkSlots returns, by entity index, one more than the number of its table, or
 // -1 for a vacant slot.
-func (w *World) checkSlots(l *Layout) (tableOf []int32, err error) {
+func (w *World) checkSlots(l *layoutParts) (tableOf []int32, err error) {
 	slots := 1 + len(l.Vacant)
 	for i, t := range l.Tables {
 		for _, id := range t.Components {
@@ -149,7 +129,7 @@ func (w *World) checkSlots(l *Layout) (tableOf []int32, err error) {
 				return nil, fmt.Errorf("a simulated entity cannot have %v", c)
 			}
 		}
-		if len(t.Entities) == 0 || !slices.Equal(t.Components, w.Complete(t.Components)) ||
+		if len(t.Entities) == 0 || !slices.Equal(t.Components, w.complete(t.Components)) ||
 			i > 0 && slices.Equal(t.Components, l.Tables[i-1].Components) {
 			return nil, errors.New("a table is empty, incomplete or there twice")
 		}
@@ -182,7 +162,7 @@ func (w *World) checkSlots(l *Layout) (tableOf []int32, err error) {
 	return tableOf, nil
 }
 
-func (r *relation) checkLinks(l *Layout, links []LayoutLink, tableOf []int32) error {
+func (r *relation) checkLinks(l *layoutParts, links []inside.LayoutLink, tableOf []int32) error {
 	alive := func(index uint32) bool { return uint(index) < uint(len(tableOf)) && tableOf[index] > 0 }
 	targets := make([]uint32, len(tableOf))
 	for _, link := range links {

@@ -133,7 +133,7 @@ func (w *World) removeOne(e Entity, c *component) bool {
 
 // tryRemove is removeOne for callers that cannot know what e has by now.
 func (w *World) tryRemove(e Entity, c *component) error {
-	if by, ok := w.Requirer(e, c.ID); ok {
+	if by, ok := w.requirer(e, c.ID); ok {
 		return requiredError(c, w.components[by])
 	}
 	w.removeOne(e, c)

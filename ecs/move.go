@@ -140,8 +140,8 @@ func requiredError(needed, by *component) error {
 	return fmt.Errorf("ecs: %v is required by %v; remove that first", needed, by)
 }
 
-// Requirer returns a component of e that keeps id from being removed.
-func (w *World) Requirer(e Entity, id ID) (ID, bool) {
+// requirer returns a component of e that keeps id from being removed.
+func (w *World) requirer(e Entity, id ID) (ID, bool) {
 	for _, other := range w.ComponentsOf(e) {
 		for _, needed := range w.components[other].requires {
 			if needed.ID == id && other != id {

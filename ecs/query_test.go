@@ -155,7 +155,7 @@ func TestAccessConflicts(t *testing.T) {
 	equal(t, "a filter", mover.Conflicts(ecs.Writes[Tag](w)), false)
 	equal(t, "it writes", mover.Conflicts(ecs.Reads[Position](w)), true)
 	equal(t, "the other writes", mover.Conflicts(ecs.NewMap[Velocity](w).Access()), true)
-	equal(t, "a union", ecs.Reads[Name](w).Union(mover).Conflicts(w.AccessTo(ecs.IDOf[Position](w), false)), true)
+	equal(t, "a union", ecs.Reads[Name](w).Union(mover).Conflicts(ecs.Reads[Position](w)), true)
 }
 
 // The race detector does half of the checking here.

@@ -226,7 +226,7 @@ func (r *relation) release(source Entity) Chunk {
 // orphan takes the relation from a live source whose target is going.
 func (r *relation) orphan(source Entity) {
 	w, rec := r.w, r.w.mustFind(source)
-	if _, required := w.Requirer(source, r.comp.ID); required {
+	if _, required := w.requirer(source, r.comp.ID); required {
 		row := r.release(source)
 		w.notify(row, r.comp.columns[rec.table], r.comp.onAdd)
 	} else if r.comp.columnIn(rec.table) != nil {

@@ -103,14 +103,14 @@ func (l *layout) emptied() layout {
 	return layout{tables: l.tables[:0], links: l.links[:0], generations: l.generations[:0]}
 }
 
-// RestoreLayout replaces the simulated entities by those that
-// [World.AppendLayout] wrote, all marked as changed, and without calling
+// restoreLayout replaces the simulated entities by those that
+// appendLayout wrote, all marked as changed, and without calling
 // observers. The caller must write every value: those that hold pointers are
 // zero, and the others are leftovers. Local entities remain; those linked to an
 // entity that no longer exists are cleaned up as if it had been destroyed. If
 // the layout names a type that this world lacks, nothing changes. The bytes are
 // trusted like memory: never pass any that came from outside the program.
-func (w *World) RestoreLayout(b []byte) error {
+func (w *World) restoreLayout(b []byte) error {
 	w.change()
 	// Borrowed, not shared: a local entity's observer may queue any call.
 	l := w.spareLayout

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 )
 
 func TestRequiredComponents(t *testing.T) {
@@ -33,7 +34,7 @@ func TestRequiredComponents(t *testing.T) {
 
 	free, e := w.Spawn(Position{}), w.Spawn(Name{}, Health(3))
 	equal(t, "a given value", *health.Read(e), 3)
-	by, _ := w.Requirer(e, health.ID())
+	by, _ := ecsx.Requirer(w, e, health.ID())
 	equal(t, "requirer", by, positions.ID())
 	mustPanic(t, "required by ecs_test.Name", func() { positions.Remove(e) })
 	mustPanic(t, "required by ecs_test.Name", func() { w.Exchange(free, []ecs.ID{positions.ID()}, Name{}) })

@@ -18,6 +18,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/files"
 	"github.com/carina-engine/carina/internal/drawlist"
+	"github.com/carina-engine/carina/internal/inside/filesx"
 	"github.com/carina-engine/carina/particles"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
@@ -226,7 +227,7 @@ func TestAFixedRunSeesTheSameHoweverSlowTheLoads(t *testing.T) {
 func TestInteractiveFramesGoOnWhileFilesLoad(t *testing.T) {
 	g, gate := newGame(t), make(chan error, 4)
 	defer close(gate)
-	g.files.SetInteractive(true)
+	filesx.SetInteractive(&g.files, true)
 	g.Assets.AddKind(func(asset.ID) error { return <-gate }, ".slow")
 	for _, name := range strings.Fields("a b c d") {
 		g.write("maps/"+name+".slow", nil)

@@ -62,11 +62,11 @@ func (p *Plugin) Open(a *app.App) error {
 // Close ends the server's goroutines, and removes what was written to "temp:".
 func (p *Plugin) Close() error { return errors.Join(p.app.Assets.Close(), os.RemoveAll(p.temp)) }
 
-// SetInteractive says whether frames run in real time, for a person. Then
+// setInteractive says whether frames run in real time, for a person. Then
 // changed files are reloaded, and preloading goes on beside the frames.
 // Otherwise, as at first, a frame waits for it, so that nothing depends on how
 // fast files load. The Run of package carina sets this.
-func (p *Plugin) SetInteractive(on bool) {
+func (p *Plugin) setInteractive(on bool) {
 	p.interactive = on
 	p.SetHotReload(p.hotReload)
 }

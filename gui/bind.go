@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/ui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/locale"
 	"github.com/carina-engine/carina/registry"
 )
@@ -121,7 +122,9 @@ func isText(property string) bool {
 }
 
 // member returns the property as the registry has it, or nil if it is a layout's.
-func (b *binding) member() *registry.Member { return b.n.p.app.Registry.MemberNamed(b.n.e, b.property) }
+func (b *binding) member() *registry.Member {
+	return registryx.MemberNamed(b.n.p.app.Registry, b.n.e, b.property)
+}
 
 func (b *binding) checkProperty() error {
 	_, inLayouts := b.n.w.Property(b.property)

@@ -32,10 +32,10 @@ func (p *Plugin) Handle(name string, call func(w Widget, args []any)) {
 	}
 }
 
-// SetScriptCaller says how an Event element reaches a function that a script exports.
+// setScriptCaller says how an Event element reaches a function that a script exports.
 // The module is "" unless the element names one. check, which may be nil, says
 // beforehand why a call would find nothing. Package carina calls it.
-func (p *Plugin) SetScriptCaller(call func(module asset.ID, function string, args []any) error, check func(module asset.ID, function string) error) {
+func (p *Plugin) setScriptCaller(call func(module asset.ID, function string, args []any) error, check func(module asset.ID, function string) error) {
 	p.script, p.checkScript = call, check
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 )
 
 var mouseButtons = map[string]ui.Button{"mouse:left": ui.ButtonLeft, "mouse:right": ui.ButtonRight, "mouse:middle": ui.ButtonMiddle}
@@ -29,7 +30,7 @@ func (p *Plugin) intercept(e input.Raw) bool {
 	taken := p.route(e)
 	// A handler of a key or a click may move the focus, and what is typed next must follow it.
 	if p.dispatch() && (e.Kind == input.RawDown || e.Kind == input.RawUp) {
-		p.input.Postpone()
+		inputx.Postpone(p.input)
 	}
 	return taken
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/gui/internal/ui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -141,9 +142,9 @@ func (p *Plugin) Widget(e ecs.Entity) (Widget, error) {
 	r := p.app.Registry
 	n := p.tree.nodes[e]
 	switch {
-	case n != nil && (!n.makeshift || r.IsImplicit(e)):
+	case n != nil && (!n.makeshift || registryx.IsImplicit(r, e)):
 		return Widget{n}, nil
-	case n == nil && !p.tree.components.Has(e) && !(r.IsImplicit(e) && strings.HasPrefix(r.Path(e), rootPath+"/")):
+	case n == nil && !p.tree.components.Has(e) && !(registryx.IsImplicit(r, e) && strings.HasPrefix(r.Path(e), rootPath+"/")):
 		return Widget{}, fmt.Errorf("%s is not a widget", r.Describe(e))
 	}
 	return p.realise(e, n)
@@ -182,7 +183,7 @@ func (p *Plugin) realise(e ecs.Entity, old *node) (Widget, error) {
 	if original := p.tree.nodes[c.of]; original != nil && c.of != e {
 		defer n.copyFrom(original)
 	}
-	n.w, n.class, n.makeshift = w, p.classOf(w), r.IsImplicit(e)
+	n.w, n.class, n.makeshift = w, p.classOf(w), registryx.IsImplicit(r, e)
 	p.tree.nodes[e], w.Data = n, n
 	p.app.World.Set(e, n.components()...)
 	return Widget{n}, nil

@@ -26,6 +26,7 @@ import (
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/format/cegui"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/overlay"
 	"github.com/carina-engine/carina/internal/stage"
@@ -196,7 +197,7 @@ func (p *Plugin) update(t systems.Tick) {
 	p.dispatch()
 	p.shapePointer()
 	p.lent = p.ctx.WantsKeys()
-	p.input.LendPointer(p.lent)
+	inputx.LendPointer(p.input, p.lent)
 }
 
 func (p *Plugin) draw(systems.Tick) {

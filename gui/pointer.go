@@ -5,6 +5,7 @@ import (
 
 	"github.com/carina-engine/carina/gui/internal/ui"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 )
 
 var pointerShapes = [...]input.PointerShape{
@@ -14,7 +15,7 @@ var pointerShapes = [...]input.PointerShape{
 
 // shapePointer shows what the mouse would do, while it is the interface's.
 func (p *Plugin) shapePointer() {
-	p.input.CoverPointerShape(pointerShapes[p.ctx.Cursor()], p.ctx.WantsPointer())
+	inputx.CoverPointerShape(p.input, pointerShapes[p.ctx.Cursor()], p.ctx.WantsPointer())
 }
 
 // TooltipDelay returns the seconds that the pointer rests on a widget before its tooltip shows.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -46,7 +47,7 @@ func (ref *reference) poll(b *binding) (changed bool) {
 
 func (ref *reference) read(b *binding) (changed, found bool) {
 	r := b.n.p.app.Registry
-	if now := r.TreeVersion(); now != ref.tree || ref.readings[0].path == followed {
+	if now := registryx.TreeVersion(r); now != ref.tree || ref.readings[0].path == followed {
 		ref.tree = now
 		ref.find(b)
 	}
@@ -85,10 +86,10 @@ func become[T comparable](value *any, now T) (changed bool) {
 
 func (ref *reference) readMembers(b *binding, e ecs.Entity, names []string) (changed, found bool) {
 	r := b.n.p.app.Registry
-	m, rest := r.MemberNamed(e, names[0]), names[1:]
+	m, rest := registryx.MemberNamed(r, e, names[0]), names[1:]
 	var component *registry.Type
 	if m == nil {
-		component = r.TypeNamed(names[0])
+		component = registryx.TypeNamed(r, names[0])
 	}
 	switch {
 	case m == nil && len(names) == 1 && names[0] == "name":
@@ -106,23 +107,23 @@ func (ref *reference) readMembers(b *binding, e ecs.Entity, names []string) (cha
 		return become(&ref.whole, r.World().Has(e, component.ID)), true
 	}
 	if ref.lane = 0; m != nil && len(rest) == 1 {
-		ref.lane = slices.Index(m.Lanes(), rest[0]) + 1
+		ref.lane = slices.Index(registryx.Lanes(m), rest[0]) + 1
 	}
 	if m == nil || m.Kind == registry.Method || len(rest) > 0 && ref.lane == 0 {
-		if b.complains() && !r.IsImplicit(e) {
+		if b.complains() && !registryx.IsImplicit(r, e) {
 			b.warn(noMember(r, e, names))
 		}
 		return false, false
 	}
 	var err error
-	if ref.whole, changed, err = m.Poll(e, ref.whole); err != nil && b.complains() {
+	if ref.whole, changed, err = registryx.Poll(m, e, ref.whole); err != nil && b.complains() {
 		b.warn(err)
 	}
 	return changed, err == nil
 }
 
 func noMember(r *registry.Registry, e ecs.Entity, names []string) (err error) {
-	if component := r.TypeNamed(names[0]); component == nil {
+	if component := registryx.TypeNamed(r, names[0]); component == nil {
 		_, err = r.Member(e, names[0])
 	} else if len(names) > 1 {
 		_, err = component.Member(names[1])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -14,10 +15,11 @@ func (p *Plugin) registerWidget() {
 	r := p.app.Registry
 	snapshot.Local[widget](p.app.Snapshots)
 	b := registry.ComponentAs[widget](r, baseClass).Doc(doc).Check((*widget).check)
-	r.AddClass(registry.Class{Name: baseClass, Doc: doc, Components: []string{baseClass}, Local: true, Hint: p.typeHint, Init: func(e ecs.Entity) error {
+	r.AddClass(registry.Class{Name: baseClass, Doc: doc, Components: []string{baseClass}, Local: true, Init: func(e ecs.Entity) error {
 		_, err := p.Widget(e)
 		return err
 	}})
+	registryx.AddClassHint(r, p.typeHint)
 	k := newDefinition[Widget](p, &class{Name: baseClass, Type: plainType}, b)
 
 	k.property("text", "Its text, which is shown as it is. Markup reads without its tags.", Widget.Text, Widget.SetText)

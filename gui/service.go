@@ -4,6 +4,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -23,7 +24,7 @@ func (p *Plugin) registerService() (err error) {
 		func(_ self, id asset.ID) error { return p.LoadSkin(id) })
 	b.Method("handle(name, handler)", "Gives a name, which layouts' Event elements use, a function. It gets the widget and the signal's arguments.",
 		func(_ self, name string, handler registry.Callable) {
-			registry.DeclareIn(r, "gui.handle", p.handlers, name, func(w Widget, args []any) error {
+			registryx.DeclareIn(r, "gui.handle", p.handlers, name, func(w Widget, args []any) error {
 				return registry.Notify(handler, append([]any{w.e}, args...)...)
 			})
 		})

@@ -7,6 +7,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui/internal/ui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -47,7 +48,7 @@ func (p *Plugin) signalled(w *ui.Widget, s ui.Signal, args []any) {
 	if s == ui.Closed {
 		p.noteClosed(n)
 	}
-	if n == nil || p.silent || len(p.outbox) >= maxWaiting || !p.app.Registry.Hears(n.e, string(s)) {
+	if n == nil || p.silent || len(p.outbox) >= maxWaiting || !registryx.Hears(p.app.Registry, n.e, string(s)) {
 		return
 	}
 	p.outbox = append(p.outbox, raised{n, string(s), slices.Clone(args)})

@@ -3,7 +3,6 @@
 //
 //	To                                     use
 //	name an action and give it controls    Plugin.Bind, Plugin.Load, Plugin.Define
-//	load a map in Nebula's way             Plugin.BeginMap, Plugin.Map, Plugin.EndMap
 //	act for as long as it is down          Plugin.Held
 //	act once for each press or release     Plugin.Pressed, Plugin.Released
 //	steer                                  Plugin.Vector, Plugin.Axis, Plugin.Value, Plugin.Travel
@@ -14,7 +13,7 @@
 //	take text                              Plugin.Edit, Plugin.Typed, Plugin.Clipboard
 //	capture or hide the pointer            Plugin.SetPointerMode
 //	get events before the game does        Plugin.Intercept
-//	feed in a device                       Plugin.Push, Plugin.SetHost
+//	feed in a device                       Plugin.Push
 //	drive a game from a test or a replay   Plugin.SetSource
 //	control a tool or a view camera        Plugin.NewView
 //

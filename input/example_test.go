@@ -6,6 +6,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -31,9 +32,9 @@ func ExamplePlugin_Map() {
 	a, in := app.New(), &input.Plugin{}
 	defer a.Close()
 	a.Fail(a.Use(in))
-	in.BeginMap()
-	a.Fail(in.Map("keyb0:shift&keyb0:space.down", "leap"))
-	a.Fail(in.EndMap())
+	inputx.BeginMap(in)
+	a.Fail(inputx.Map(in, "keyb0:shift&keyb0:space.down", "leap"))
+	a.Fail(inputx.EndMap(in))
 
 	in.Push(input.KeyEvent(input.KeyLeftShift, true), input.KeyEvent(input.KeySpace, true))
 	a.Fail(a.RunFrames(1))

@@ -5,39 +5,32 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/carina-engine/carina/internal/inside"
 )
 
-// A Host is the window system, as far as input needs more of it than events.
-type Host interface {
-	// KeyLabel returns the character that a key types on the user's layout, or "".
-	KeyLabel(Key) string
-	Clipboard() string
-	SetClipboard(text string)
-	SetPointerMode(PointerMode)
-	SetPointerShape(PointerShape)
-	// AddGamepads takes lines of mappings in SDL's format, which are well formed.
-	AddGamepads(mappings string)
-}
+// host is the window system.
+type host = inside.Host[Key, PointerMode, PointerShape]
 
-// hostLink stands in while there is no Host, and brings a new one up to date.
+// hostLink stands in while there is no host, and brings a new one up to date.
 type hostLink struct {
-	Host
+	host
 	copied   string
 	shown    PointerMode
 	gamepads []string
-	given    int // how many of those the Host has
+	given    int // how many of those the host has
 
 	shape, cover, shownShape PointerShape
 	covered                  bool
 }
 
-// SetHost says what window there is, or with nil that there is none. Package window calls it.
-func (p *Plugin) SetHost(h Host) {
-	p.host.Host, p.host.shown, p.host.shownShape, p.host.given = h, PointerFree, ShapeArrow, 0
+// setHost says what window there is, or with nil that there is none. Package window calls it.
+func (p *Plugin) setHost(h host) {
+	p.host.host, p.host.shown, p.host.shownShape, p.host.given = h, PointerFree, ShapeArrow, 0
 }
 
 func (h *hostLink) show(mode PointerMode) {
-	if h.Host == nil {
+	if h.host == nil {
 		return
 	}
 	if mode != h.shown {
@@ -58,7 +51,7 @@ func (h *hostLink) show(mode PointerMode) {
 }
 
 func (h *hostLink) keyLabel(k Key) string {
-	if h.Host == nil {
+	if h.host == nil {
 		return ""
 	}
 	return h.KeyLabel(k)
@@ -66,7 +59,7 @@ func (h *hostLink) keyLabel(k Key) string {
 
 func (h *hostLink) clipboard() string {
 	text := h.copied
-	if h.Host != nil {
+	if h.host != nil {
 		text = h.Clipboard()
 	}
 	return strings.ToValidUTF8(text[:min(len(text), maxPaste)], "")

@@ -54,10 +54,10 @@ func (p *Plugin) Intercept(take func(Raw) bool) (cancel func()) {
 	}
 }
 
-// Postpone makes the events after the one that an interceptor is being shown wait, in
+// postpone makes the events after the one that an interceptor is being shown wait, in
 // order, until the next gap between ticks has passed. It is for an interceptor whose
 // answer runs in that gap, and may change where they go.
-func (p *Plugin) Postpone() {
+func (p *Plugin) postpone() {
 	if r := &p.router; !r.postponed {
 		r.postponed = true
 		p.journal.Later(func() { r.postponed = false })

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 )
 
 const (
@@ -37,7 +38,7 @@ func (g *game) loadText(text, pads string) error {
 func TestAMapFromAFile(t *testing.T) {
 	for _, text := range []string{wholeMap, "\uFEFF" + strings.ReplaceAll(wholeMap, "\n", " \r\n")} {
 		g, h := newGame(t), &host{}
-		g.in.SetHost(h)
+		inputx.SetHost(g.in, h)
 		g.must(errors.Join(g.loadText(text, "# Pads\r\nxinput,Pad,a:b0,\r\n"+padLine), g.in.PushContext("menu")))
 		expect(t, "actions", fmt.Sprint(g.in.Actions()), "[accept aim.left jump move move.down move.left move.right move.up]")
 		expect(t, "jump", g.play(1, down(input.KeySpace), down(input.KeyI), set("pad:+leftx", 0.5)), "P")

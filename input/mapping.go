@@ -22,19 +22,19 @@ var errNoRunner = errors.New("nothing runs scripts; call SetScriptRunner")
 type mappings struct {
 	all      map[string][]binding // by action
 	order    map[string]int       // in which the actions first came
-	repeated map[string][]binding // since BeginMap; nil outside a map
+	repeated map[string][]binding // since beginMap; nil outside a map
 }
 
-// BeginMap starts a new input map, which [Plugin.EndMap] completes. The old one
+// beginMap starts a new input map, which endMap completes. The old one
 // works until then. Called again, it starts over.
-func (p *Plugin) BeginMap() { p.mappings.repeated = map[string][]binding{} }
+func (p *Plugin) beginMap() { p.mappings.repeated = map[string][]binding{} }
 
-// Map adds a control to an action at once, beside those that [Plugin.Bind] gave
+// mapControl adds a control to an action at once, beside those that [Plugin.Bind] gave
 // it. The control is spelt as for Bind, such as "keyb0:space.down". The action
 // gets an object under /sys/share/input/states, unless it belongs to a [View] or
-// is "script:" and code for [Plugin.SetScriptRunner]. After an error nothing has
+// is "script:" and code for setScriptRunner. After an error nothing has
 // changed.
-func (p *Plugin) Map(control, action string) error {
+func (p *Plugin) mapControl(control, action string) error {
 	p.mustBeOpen("Map")
 	b, err := parseBinding(control)
 	if err == nil {
@@ -79,9 +79,9 @@ func (p *Plugin) prepareAction(action string) error {
 	return err
 }
 
-// EndMap drops the mappings that were not repeated since [Plugin.BeginMap]. An
+// endMap drops the mappings that were not repeated since beginMap. An
 // action that loses its last one loses its object, but can still be asked about.
-func (p *Plugin) EndMap() (err error) {
+func (p *Plugin) endMap() (err error) {
 	m := &p.mappings
 	if m.repeated == nil {
 		return errors.New("input: no map was begun; call beginMap first")
@@ -114,10 +114,10 @@ func (p *Plugin) setMapped(action string, bindings []binding) {
 	p.dirty = true
 }
 
-// SetScriptRunner names the function that runs the code of a "script:" action,
+// setScriptRunner names the function that runs the code of a "script:" action,
 // at the end of each frame in which that is active. Its errors go to
 // [app.App.Fail]. A game of package carina gives it the console as it opens.
-func (p *Plugin) SetScriptRunner(run func(code string) error) { p.scripts.run = run }
+func (p *Plugin) setScriptRunner(run func(code string) error) { p.scripts.run = run }
 
 // scripts are actions that are named by their code. They follow frames, so that
 // one can end a pause, and are no part of the simulation.

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
@@ -115,10 +116,10 @@ func TestEveryNebulaChannelMaps(t *testing.T) {
 	for key := range strings.FieldsSeq(`a z 0 9 f1 f24 num0 num9 bs tab return shift ctrl menu pause capital esc space prior
 		next end home left up right down select print exec snap insert delete help lwin rwin apps mult plus sep minus decimal divide
 		numlock scroll semicolon slash tilde leftbracket backslash rightbracket quote comma underbar period equality`) {
-		g.must(g.in.Map("keyb0:"+key+".down", "any"))
+		g.must(inputx.Map(g.in, "keyb0:"+key+".down", "any"))
 	}
 	for control := range strings.FieldsSeq("mouse0:btn2.double relmouse0:btn0.up relmouse0:-x relmouse0:+y relmouse0:+zbtn.down") {
-		g.must(g.in.Map(control, "any"))
+		g.must(inputx.Map(g.in, control, "any"))
 	}
 }
 
@@ -153,7 +154,7 @@ func TestAnUnknownActionIsIdleWithOneWarning(t *testing.T) {
 	if log := g.log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, `"jump"`) {
 		t.Errorf("the log has %q", log)
 	}
-	if g.in.EndMap() == nil {
+	if inputx.EndMap(g.in) == nil {
 		t.Error("a map ended that never began")
 	}
 }
@@ -202,7 +203,7 @@ func TestAMappingReachesAView(t *testing.T) {
 	view := g.in.NewView("tool")
 	g.must(view.Bind("grab", "g"))
 	g.load("keyb0:space.pressed", "tool.grab")
-	if g.keys("D"); !view.Next() || !view.Held("grab") || g.in.Map("a", "tool.garb") == nil {
+	if g.keys("D"); !view.Next() || !view.Held("grab") || inputx.Map(g.in, "a", "tool.garb") == nil {
 		t.Error("grab is not held, or garb was mapped")
 	}
 }
@@ -210,7 +211,7 @@ func TestAMappingReachesAView(t *testing.T) {
 func TestScriptsRunInEachActiveFrameAndLeaveTheHashAlone(t *testing.T) {
 	g, plain := newGame(t), newGame(t)
 	var ran []string
-	g.in.SetScriptRunner(func(code string) error {
+	inputx.SetScriptRunner(g.in, func(code string) error {
 		if ran = append(ran, code); code == "remap" {
 			g.load()
 			return errors.New("it went wrong")
@@ -261,7 +262,7 @@ func TestDeletingTheServiceReleasesAndIgnores(t *testing.T) {
 
 func TestASteadyFrameWithAMapAllocatesNothing(t *testing.T) {
 	g := newGame(t)
-	g.in.SetScriptRunner(func(string) error { return nil })
+	inputx.SetScriptRunner(g.in, func(string) error { return nil })
 	g.load("keyb0:space.long", "jump", "keyb0:space.double", "jump", "keyb0:space.pressed", "script:each")
 	g.keys("DUD.")
 	if n := testing.AllocsPerRun(100, func() { g.keys("U"); g.keys("D") }); n != 0 {

@@ -114,8 +114,8 @@ func (p *Plugin) Push(events ...Event) {
 // nil. Frames and views still follow the devices.
 func (p *Plugin) SetSource(s Source) { p.source = s }
 
-// SetFrameSource is SetSource for what frames see. Views still follow the devices.
-func (p *Plugin) SetFrameSource(s Source) { p.frameSource = s }
+// setFrameSource is SetSource for what frames see. Views still follow the devices.
+func (p *Plugin) setFrameSource(s Source) { p.frameSource = s }
 
 // DeviceSource returns the Source that reads the devices, for another to record
 // or add to. It serves ticks and frames alike.

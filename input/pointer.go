@@ -66,9 +66,9 @@ func (p *Plugin) SetPointerMode(mode PointerMode) {
 	}
 }
 
-// LendPointer frees the pointer while on, whatever its mode, which stays as it is.
+// lendPointer frees the pointer while on, whatever its mode, which stays as it is.
 // An interface does that while it shows a dialog.
-func (p *Plugin) LendPointer(on bool) { p.pointerLent = on }
+func (p *Plugin) lendPointer(on bool) { p.pointerLent = on }
 
 func (p *Plugin) shownPointerMode() PointerMode {
 	if p.pointerLent || p.stage.Deaf {

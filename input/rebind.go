@@ -106,7 +106,7 @@ func (pl Player) question(kind, about string) string {
 }
 
 // Rebind gives an action the player's own controls in place of the game's, and
-// keeps them in the preferences for later runs. Those of [Plugin.Map] stay.
+// keeps them in the preferences for later runs. Those that the input server's map added stay.
 func (pl Player) Rebind(action string, controls ...string) error {
 	if _, err := pl.plugin.partsNamed(action); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -21,23 +22,23 @@ func (p *Plugin) registerService(r *registry.Registry) {
 		Signal("plugged(device, name)", `A gamepad or joystick, such as "pad0", was plugged in, or was there at the start.`).
 		Signal("unplugged(device)", "A gamepad or joystick is gone.").
 		Signal("joined(player, device)", "A device was given to a player by a control of input.joinWith.").
-		Method("beginMap()", "Starts a new input map.", func(ecs.Entity) { p.BeginMap() }).
+		Method("beginMap()", "Starts a new input map.", func(ecs.Entity) { p.beginMap() }).
 		Method("map(control, action)",
 			`Adds a control, such as "keyb0:space.down", to an action, or to "script:" and console code. A bad one gives false and a warning.`,
 			func(_ ecs.Entity, control, action string) bool {
-				err := p.Map(control, action)
+				err := p.mapControl(control, action)
 				if err != nil {
 					p.app.Log.Warn(err.Error())
 				}
 				return err == nil
 			}).
-		Method("endMap()", "Drops the mappings that were not repeated since beginMap.", func(ecs.Entity) error { return p.EndMap() }).
+		Method("endMap()", "Drops the mappings that were not repeated since beginMap.", func(ecs.Entity) error { return p.endMap() }).
 		Method("getButton(action)", "Whether the action is active. An unknown one gives false and a warning.",
 			func(_ ecs.Entity, action string) bool { return p.button(action) }).
 		Method("getSlider(action)", "The action's travel, plus 1 for each mapping that holds it. An unknown one gives 0 and a warning.",
 			func(_ ecs.Entity, action string) float32 { return p.slider(action) })
 	r.AliasClass("InputServer", "nInputServer", "nDI8Server")
-	r.SetRestart("input", func() error { return p.setClosed(false) }, func() error { return p.setClosed(true) })
+	registryx.SetRestart(r, "input", func() error { return p.setClosed(false) }, func() error { return p.setClosed(true) })
 
 	const doc = "Shows the input action that has this object's name."
 	snapshot.Local[stateObject](p.app.Snapshots)

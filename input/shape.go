@@ -32,8 +32,8 @@ func (p *Plugin) PointerShape() PointerShape {
 	return PointerShape(max(slices.Index(pointerShapes[:], p.recordedWord("input.pointerShape", pointerShapes[p.host.shape])), 0))
 }
 
-// CoverPointerShape shows a shape in place of the game's, until it is called with
+// coverPointerShape shows a shape in place of the game's, until it is called with
 // on false. An interface calls it while the pointer is over a widget.
-func (p *Plugin) CoverPointerShape(shape PointerShape, on bool) {
+func (p *Plugin) coverPointerShape(shape PointerShape, on bool) {
 	p.host.cover, p.host.covered = shape, on && shape <= ShapeCross
 }

@@ -29,7 +29,7 @@ type action struct {
 // ("wasd", "pad:leftstick") make an action for [Plugin.Vector]. With none, the
 // action exists but only a [Source] can work it. After an error nothing has changed.
 //
-// Controls from [Plugin.Map] stay, and those from [Player.Rebind] win. An action
+// Controls from the input server's map stay, and those from [Player.Rebind] win. An action
 // of a [View] is named with the view's prefix, as in "camera.look".
 func (p *Plugin) Bind(action string, controls ...string) error {
 	all, err := p.propose(action, controls)

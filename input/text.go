@@ -147,7 +147,7 @@ func (p *Plugin) Clipboard() string { return recorded(p, "input.clipboard", p.ho
 // SetClipboard puts text on the clipboard. A game that is being replayed does not.
 func (p *Plugin) SetClipboard(text string) {
 	if h := &p.host; !p.replaying() {
-		if h.copied = text; h.Host != nil {
+		if h.copied = text; h.host != nil {
 			h.SetClipboard(text)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -41,7 +42,7 @@ func chord(modifier, key string) []input.Event {
 
 func TestTypingKeepsItsOrderAndRepeats(t *testing.T) {
 	g := newGame(t, "backspace")
-	g.in.SetHost(&host{})
+	inputx.SetHost(g.in, &host{})
 	g.in.SetClipboard("two\nlines")
 	back := down(input.KeyBackspace)
 	events := slices.Concat(text("ab日\x00"), []input.Event{back, back, up(input.KeyBackspace)}, text("c "), chord("ctrl", "v"), chord("shift", "left"), chord("ctrl", "w"))
@@ -109,7 +110,7 @@ func TestWhatAnInterceptorTakesNeverReachesTheGame(t *testing.T) {
 func TestLabelsFollowTheLayoutAndPromptsTheDevice(t *testing.T) {
 	g := newGame(t, "space", "pad:a")
 	g.must(g.in.Bind("move", "wasd", "pad:leftstick"))
-	g.in.SetHost(&host{})
+	inputx.SetHost(g.in, &host{})
 	for control, want := range map[string]string{
 		"w": "Z", "semicolon": "É", "1": "1", "q": "Q", "comma": ",", "ctrl&rightshift&f5.long": "Hold Ctrl+Right Shift+F5", "keyb0:prior": "Page Up",
 		"mouse:back": "Mouse Back", "wheel:up": "Wheel Up", "num5": "Num 5", "pad2:leftbumper": "Left Bumper", "joy:btn3": "Joystick 3", "keyb0:help": "",
@@ -130,11 +131,11 @@ func TestLabelsFollowTheLayoutAndPromptsTheDevice(t *testing.T) {
 
 func TestTheGamesPointerShapeReturnsAfterAnInterfaces(t *testing.T) {
 	g, h := newGame(t), &host{}
-	g.in.SetHost(h)
+	inputx.SetHost(g.in, h)
 	g.in.SetPointerShape(input.ShapeCross)
 	g.play(2)
 	for _, on := range []bool{true, false} {
-		g.in.CoverPointerShape(input.ShapeText, on)
+		inputx.CoverPointerShape(g.in, input.ShapeText, on)
 		g.play(2)
 	}
 	expect(t, "shapes", fmt.Sprintf("%d", h.shapes), "[5 1 5]")
@@ -145,7 +146,7 @@ func TestANewWindowGetsThePointerMode(t *testing.T) {
 	g.in.SetPointerMode(input.PointerCaptured)
 	for range 2 {
 		h := &host{}
-		g.in.SetHost(h)
+		inputx.SetHost(g.in, h)
 		g.play(2)
 		expect(t, "modes", fmt.Sprintf("%d", h.modes), "[2]")
 	}

@@ -77,11 +77,11 @@ type adoption struct {
 	when []string
 }
 
-// Adopt makes an action of the view follow what [Plugin.Map] gives the same name
+// adopt makes an action of the view follow what mapControl gives the same name
 // without the prefix, as Nebula's tools expect. Those mappings replace its
 // controls, and the view's other actions give way to them. If further names are
 // given, that holds only while one of those is mapped too.
-func (v *View) Adopt(action string, when ...string) {
+func (v *View) adopt(action string, when ...string) {
 	v.plugin.declare(v.prefix + action).adoption = &adoption{action, when}
 	v.plugin.dirty = true
 }

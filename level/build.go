@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 	"github.com/carina-engine/carina/registry"
 )
@@ -290,7 +291,7 @@ func (b *builder) keep(t built, dangling map[key]any, rest *scenefile.Node) {
 	}
 	rest.Entries = entriesOf(dangling)
 	for _, e := range rest.Entries {
-		if b.r.TypeNamed(e.Key) == nil {
+		if registryx.TypeNamed(b.r, e.Key) == nil {
 			rest.Order = append(rest.Order, e.Key)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 )
 
@@ -209,8 +211,8 @@ func (c *capture) members(item captured, pl *plan, rest *scenefile.Node) {
 		was, had := pl.baseline[k]
 		if m := c.settable(k); !had && m != nil {
 			was, had = freeze(pl.mould.Get(m), isNarrow(m.Type, 0), nil), true
-		} else if t := c.r.TypeNamed(k.component); !had && t != nil && k.member == "" {
-			_, implied := c.w.Requirer(item.e, t.ID)
+		} else if t := registryx.TypeNamed(c.r, k.component); !had && t != nil && k.member == "" {
+			_, implied := ecsx.Requirer(c.w, item.e, t.ID)
 			was, had = present{}, implied || t.Name == linkName
 		}
 		if change, differs := difference(was, value); differs || !had {

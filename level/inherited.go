@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 	"github.com/carina-engine/carina/registry"
 )
 
-// Inherited returns the values that e's members would have if the scene at root did not
+// inherited returns the values that e's members would have if the scene at root did not
 // override them, as [registry.Member.Get] would. It is empty unless e comes from a prefab below root.
-func (p *Plugin) Inherited(root, e ecs.Entity) map[*registry.Member]any {
+func (p *Plugin) inherited(root, e ecs.Entity) map[*registry.Member]any {
 	p.sync()
 	var chain []ecs.Entity
 	for above := e; above != root && p.w.Alive(above); above = p.w.Parent(above) {
@@ -42,7 +43,7 @@ func (p *Plugin) Inherited(root, e ecs.Entity) map[*registry.Member]any {
 	for k, value := range pl.baseline {
 		if m := p.settable(k); m != nil {
 			typed := reflect.New(m.Type)
-			if registry.ConvertInto(typed.Interface(), thaw(value, func(ref scenefile.Ref) any { return registry.Export(finder.find(e, string(ref))) })) == nil {
+			if registryx.ConvertInto(typed.Interface(), thaw(value, func(ref scenefile.Ref) any { return registry.Export(finder.find(e, string(ref))) })) == nil {
 				values[m] = registry.Export(typed.Elem().Interface())
 			}
 		}

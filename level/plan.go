@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 	"github.com/carina-engine/carina/registry"
@@ -16,7 +17,7 @@ import (
 // plan is an object in the form in which it is made.
 type plan struct {
 	of      *catalog
-	mould   *registry.Mould
+	mould   registryx.Mould
 	checked bool
 	more    []any       // this package's components
 	late    []lateValue // what is set once the whole tree is there
@@ -35,12 +36,12 @@ type lateValue struct {
 }
 
 // mould returns one for a class, or else for a stand-in with the error.
-func (p *Plugin) mould(class string) (*registry.Mould, error) {
-	m, err := p.r.Mould(class)
+func (p *Plugin) mould(class string) (registryx.Mould, error) {
+	m, err := registryx.NewMould(p.r, class)
 	if err != nil {
 		p.known.doubts = true
-		if m, _ = p.r.Mould(defaultClass); m == nil {
-			m, _ = p.r.Mould("Object") // every registry has it
+		if m, _ = registryx.NewMould(p.r, defaultClass); m == nil {
+			m, _ = registryx.NewMould(p.r, "Object") // every registry has it
 		}
 	}
 	return m, err
@@ -48,7 +49,7 @@ func (p *Plugin) mould(class string) (*registry.Mould, error) {
 
 // settable returns the member that a key means, if there is one that can be set.
 func (p *Plugin) settable(k key) *registry.Member {
-	if t := p.r.TypeNamed(k.component); t != nil && t.Has(k.member) {
+	if t := registryx.TypeNamed(p.r, k.component); t != nil && t.Has(k.member) {
 		if m, err := t.Member(k.member); err == nil && m.Kind != registry.Method && !m.ReadOnly {
 			return m
 		}
@@ -67,7 +68,7 @@ func (p *Plugin) planOf(o *object) (*plan, error) {
 		derived = 0
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(o.settings), key.compare) {
-		s, t, m := o.settings[k], p.r.TypeNamed(k.component), p.settable(k)
+		s, t, m := o.settings[k], registryx.TypeNamed(p.r, k.component), p.settable(k)
 		switch {
 		case t != nil && s.value == (removed{}):
 			mould.Remove(t)
@@ -83,7 +84,7 @@ func (p *Plugin) planOf(o *object) (*plan, error) {
 				s.value = scenefile.Ref(path)
 			}
 			mould.Add(t)
-			if pl.late = append(pl.late, lateValue{s, m}); !m.Stored() {
+			if pl.late = append(pl.late, lateValue{s, m}); !registryx.Stored(m) {
 				pl.derives, derived = true, min(derived, s.layer)
 			} else if m.Kind == registry.Field {
 				if err := mould.Set(m, thaw(s.value, nil)); err != nil {
@@ -147,19 +148,19 @@ func (p *Plugin) check(o *object) error {
 func (p *Plugin) tell(o *object, pl *plan) {
 	if pl.warned = true; pl.alien && !p.warned[o.class] {
 		p.warned[o.class] = true
-		_, err := p.r.Mould(o.class)
+		_, err := registryx.NewMould(p.r, o.class)
 		p.warn(o.at, o.class, err.Error())
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(pl.unknown), key.compare) {
 		at, subject := o.settings[k].at, k.component+"."+k.member
-		if !p.warned[at.file+"\n"+subject] && (k.member == "" || p.r.TypeNamed(k.component) != nil) {
+		if !p.warned[at.file+"\n"+subject] && (k.member == "" || registryx.TypeNamed(p.r, k.component) != nil) {
 			p.warn(at, subject, p.whyUnknown(o, k))
 		}
 	}
 }
 
 func (p *Plugin) whyUnknown(o *object, k key) string {
-	t := p.r.TypeNamed(k.component)
+	t := registryx.TypeNamed(p.r, k.component)
 	if t == nil {
 		names := slices.Concat(scenefile.Keywords, slices.Collect(maps.Keys(p.known.shorthands[o.class])))
 		for _, t := range p.r.Types() {
@@ -189,7 +190,7 @@ func (p *Plugin) baselineOf(o *object) (*plan, error) {
 	for _, v := range pl.late {
 		if k := (key{v.member.Owner.Name, v.member.Name}); v.member.Kind == registry.Field {
 			values[k] = withRefs(values[k], v.value)
-		} else if v.member.Stored() {
+		} else if registryx.Stored(v.member) {
 			values[k] = v.value
 		}
 	}
@@ -209,7 +210,7 @@ func (p *Plugin) rehearse(pl *plan) map[key]any {
 	e := p.w.Spawn(ecs.Local{})
 	defer p.w.Destroy(e)
 	for _, t := range pl.mould.Types() {
-		if slices.ContainsFunc(pl.late, func(v lateValue) bool { return v.member.Owner == t && !v.member.Stored() }) {
+		if slices.ContainsFunc(pl.late, func(v lateValue) bool { return v.member.Owner == t && !registryx.Stored(v.member) }) {
 			fields := map[string]any{}
 			for _, m := range p.stored(t) {
 				if m.Kind == registry.Field {
@@ -240,7 +241,7 @@ func (p *Plugin) stored(t *registry.Type) []storedMember {
 	members, ok := p.known.stored[t]
 	if !ok {
 		for _, m := range t.Members() {
-			if m.Stored() && t.Name != linkName {
+			if registryx.Stored(m) && t.Name != linkName {
 				members = append(members, storedMember{m, isNarrow(m.Type, 0)})
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/editing"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 )
@@ -92,7 +93,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.register()
 	p.openLoader()
 	p.openReloads()
-	p.r.OnParts(func(e, fresh ecs.Entity) {
+	registryx.OnParts(p.r, func(e, fresh ecs.Entity) {
 		class, was := p.r.ClassOf(e).Name, p.parts.Read(e)
 		if was != nil {
 			class = was.Class

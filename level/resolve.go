@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 )
 
@@ -154,7 +155,7 @@ func (r *resolver) enter(o *object, e scenefile.Entry) error {
 	set := func(k key, value any, at place) {
 		o.settings[k] = setting{merge(o.settings[k].value, value), at, o.layer}
 	}
-	t := r.p.r.TypeNamed(e.Key)
+	t := registryx.TypeNamed(r.p.r, e.Key)
 	if k, ok := r.p.shorthand(o.class, e.Key); ok && t == nil {
 		set(k, e.Value, at)
 		return nil

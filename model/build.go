@@ -7,6 +7,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/model/internal/prefab"
 	"github.com/carina-engine/carina/registry"
@@ -130,7 +131,7 @@ func (u *unpacker) make(model ecs.Entity, f *prefab.Prefab, joint int, parent ec
 // cast makes an object of the class Node, with one more component.
 func (u *unpacker) cast(parent ecs.Entity, name string, component any) (_ ecs.Entity, err error) {
 	if u.mould == nil {
-		if u.mould, err = u.app.Registry.Mould("Node"); err != nil {
+		if u.mould, err = registryx.NewMould(u.app.Registry, "Node"); err != nil {
 			return ecs.Entity{}, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/model/internal/prefab"
 	"github.com/carina-engine/carina/registry"
@@ -30,7 +31,7 @@ func (u *unpacker) applyExtras(e ecs.Entity, before, now *prefab.Node, report fu
 	}
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		members := wanted[name]
-		if u.app.World.Has(e, r.TypeNamed(name).ID) {
+		if u.app.World.Has(e, registryx.TypeNamed(r, name).ID) {
 			maps.DeleteFunc(members, func(key string, value any) bool { return reflect.DeepEqual(old[name][key], value) })
 		}
 		if err := r.Add(e, name, members); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/model/internal/prefab"
@@ -77,7 +78,7 @@ func isSocketName(f *prefab.Prefab, name string) bool {
 // if it has the name of a node.
 func (a *arranger) welcomeSocket(e, model ecs.Entity) {
 	r := a.app.Registry
-	if !r.IsImplicit(e) || a.nodes.Has(e) || a.sockets.Has(e) {
+	if !registryx.IsImplicit(r, e) || a.nodes.Has(e) || a.sockets.Has(e) {
 		return
 	}
 	f, _ := a.loader.fileOf(model)
@@ -99,7 +100,7 @@ func (a *arranger) welcomeSocket(e, model ecs.Entity) {
 func (a *arranger) welcomeSockets(model ecs.Entity) {
 	var children []ecs.Entity
 	for child := range a.app.World.Children(model) {
-		if a.app.Registry.IsImplicit(child) {
+		if registryx.IsImplicit(a.app.Registry, child) {
 			children = append(children, child)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/rig"
 	"github.com/carina-engine/carina/model/internal/prefab"
-	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
@@ -78,7 +78,7 @@ type unpacker struct {
 	transforms ecs.Map[scene.Transform]
 	nodes      ecs.Map[Node]
 	all        ecs.Map[unpacked]
-	mould      *registry.Mould
+	mould      registryx.Mould
 
 	changed    *ecs.Query
 	seen       ecs.Version
@@ -237,7 +237,7 @@ func (u *unpacker) tellScenes(e ecs.Entity, f *prefab.Prefab, wish options, pris
 			return err
 		}
 	}
-	u.app.Registry.SetParts(e, fresh)
+	registryx.SetParts(u.app.Registry, e, fresh)
 	return nil
 }
 
@@ -252,7 +252,7 @@ func (u *unpacker) welcome(e, parent ecs.Entity) {
 		}
 	}
 	n, r := u.nodes.Read(e), u.app.Registry
-	if vacant := n == nil && r.IsImplicit(e) || n != nil && n.model.IsZero(); !vacant || u.isBusy(model) {
+	if vacant := n == nil && registryx.IsImplicit(r, e) || n != nil && n.model.IsZero(); !vacant || u.isBusy(model) {
 		return
 	}
 	f, _ := u.loader.fileOf(model)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
@@ -55,7 +56,7 @@ func (p *Plugin) counterpart(e ecs.Entity) (*class, string) {
 		c = p.light
 	case p.veil.emitters.Has(e):
 		c = p.emitter
-	case t == nil || p.app.Registry.IsImplicit(e) && *t == scene.At(0, 0, 0):
+	case t == nil || registryx.IsImplicit(p.app.Registry, e) && *t == scene.At(0, 0, 0):
 		return nil, "nroot"
 	default:
 		c = p.transform

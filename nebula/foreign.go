@@ -8,6 +8,8 @@ import (
 
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/registry"
 )
@@ -38,8 +40,8 @@ var (
 )
 
 func (p *Plugin) registerForeign() {
-	p.console.UnknownClass(p.adopt)
-	p.console.Intercept(p.keep)
+	consolex.UnknownClass(p.console, p.adopt)
+	consolex.Intercept(p.console, p.keep)
 	// A snapshot may come from a process that had met other classes.
 	all := ecs.NewQuery1[foreign](p.app.World, ecs.ReadOnly[foreign]())
 	p.app.Snapshots.OnRestore(func() {
@@ -111,7 +113,7 @@ func (p *Plugin) keep(_ *console.Session, e ecs.Entity, command string, args []s
 	if !p.foreigns.Has(e) {
 		return "", false, nil
 	}
-	if !identifier.MatchString(command) || question.MatchString(command) || p.console.Accepts(e, command) {
+	if !identifier.MatchString(command) || question.MatchString(command) || consolex.Accepts(p.console, e, command) {
 		return "", false, nil
 	}
 	f := p.foreigns.Get(e)
@@ -128,7 +130,7 @@ func (p *Plugin) className(e ecs.Entity) string {
 	switch name := p.app.Registry.ClassOf(e).Name; {
 	case p.foreigns.Has(e):
 		return p.foreigns.Read(e).Class
-	case name == "Object" || p.app.Registry.IsImplicit(e):
+	case name == "Object" || registryx.IsImplicit(p.app.Registry, e):
 		return "nroot"
 	case name == envClass:
 		return "nenv"

@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -83,7 +84,7 @@ func (p *Plugin) build(s *console.Session, file asset.ID, data []byte, parent st
 	}
 	bad := 0
 	lines := sync.OnceValue(func() []string { return strings.Split(string(data), "\n") })
-	err = s.SourceScene(root, name, data, func(line int, err error) {
+	err = consolex.SourceScene(s, root, name, data, func(line int, err error) {
 		if line >= 1 && line <= len(lines()) {
 			if path := p.standIn(s.Cursor(), lines()[line-1]); path != "" {
 				err = fmt.Errorf("%w (an ntransformnode at %s stands in for it)", err, path)

@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina/anim"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/render"
 )
 
@@ -17,7 +18,7 @@ import (
 func (p *Plugin) unheld(e ecs.Entity, c *class, st state) (lost []string) {
 	r := p.app.Registry
 	var held []string
-	if r.IsImplicit(e) {
+	if registryx.IsImplicit(r, e) {
 		held = []string{"Transform"}
 	} else if c == nil && r.ClassOf(e).Name == envClass {
 		held = []string{envClass}

@@ -17,6 +17,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 	"github.com/carina-engine/carina/model"
 	"github.com/carina-engine/carina/particles"
 	"github.com/carina-engine/carina/render"
@@ -65,7 +66,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.player = newPlayer(p)
 	p.registerForeign()
 	p.registerSaving()
-	c.AddLoader(p.loader)
+	consolex.AddLoader(c, p.loader)
 	a.Registry.Function("nebula.load(file, parent?)", "Loads a text .n2 scene under the path parent, by default /game, and returns its root.",
 		func(file asset.ID, parent string) (ecs.Entity, error) {
 			return p.Load(file, cmp.Or(parent, defaultParent))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/network/internal/wire"
 	"github.com/carina-engine/carina/registry"
 )
@@ -34,7 +35,7 @@ func (p *Plugin) AllowCall(name string, options CallOptions) error {
 	} else if name == "" {
 		return errors.New(`name a member as "Component.member", or a signal`)
 	}
-	registry.DeclareIn(p.app.Registry, "network.allowCall", p.calls, name, options)
+	registryx.DeclareIn(p.app.Registry, "network.allowCall", p.calls, name, options)
 	p.offered[name] = true
 	return nil
 }

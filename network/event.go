@@ -280,7 +280,7 @@ func (p *Plugin) remove(q *peer, why Reason) {
 	if p.server != nil {
 		p.server.release(q.id, why)
 	}
-	if p.traffic.count(why.Cause); why.Cause == Violation {
+	if why.Cause == Violation {
 		p.traffic.dropped++
 		p.app.Log.Warn("dropped a player", "player", q.id, "address", q.address, "reason", why.Text)
 	}

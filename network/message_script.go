@@ -12,6 +12,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/registry"
 )
@@ -120,9 +121,9 @@ func (p *Plugin) sendForScript(name string, message any, send func(*messageType,
 	}
 	v := reflect.New(t.typ)
 	if words := typedWords(message); words != nil {
-		err = p.app.Registry.ConvertWords(v.Interface(), words...)
+		err = registryx.ConvertWords(p.app.Registry, v.Interface(), words...)
 	} else if message != nil && message != "" {
-		err = registry.ConvertInto(v.Interface(), message)
+		err = registryx.ConvertInto(v.Interface(), message)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot send %s: %w", name, err)

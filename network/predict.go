@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/camera"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/physicsx"
 	"github.com/carina-engine/carina/network/internal/inputs"
 	"github.com/carina-engine/carina/network/internal/wire"
 	"github.com/carina-engine/carina/physics"
@@ -208,7 +209,7 @@ func (p *Plugin) stepAll(owned []steered, dt float32) {
 			continue
 		}
 		if pr.physics.Characters.Get(s.entity).Manual = true; pr.replaying {
-			pr.physics.ReplayCharacter(s.entity, dt)
+			physicsx.ReplayCharacter(pr.physics, s.entity, dt)
 		} else {
 			pr.physics.StepCharacter(s.entity, dt)
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -42,7 +44,7 @@ func (p *Plugin) predictForScript(_ ecs.Entity, fields any, read, step registry.
 		read: func() {
 			value, err := read.Call()
 			if input.SetZero(); err == nil && value != nil {
-				if err = registry.ConvertInto(input.Addr().Interface(), value); err != nil {
+				if err = registryx.ConvertInto(input.Addr().Interface(), value); err != nil {
 					err = fmt.Errorf("cannot send the input: %w", err)
 					input.SetZero()
 				}
@@ -68,5 +70,5 @@ func (p *Plugin) rollBackForScript(id ecs.ID) error {
 	if i := slices.IndexFunc(pr.rolledBack, func(c *rolledBack) bool { return c.id == id }); i >= 0 {
 		old = pr.rolledBack[i]
 	}
-	return p.declare(rollbackTerm+p.app.Snapshots.NameOf(id), func() error { return p.rollBack(id) }, func() { pr.setRolledBack(id, old) })
+	return p.declare(rollbackTerm+snapshotx.NameOf(p.app.Snapshots, id), func() error { return p.rollBack(id) }, func() { pr.setRolledBack(id, old) })
 }

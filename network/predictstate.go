@@ -10,6 +10,9 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
+	"github.com/carina-engine/carina/internal/inside/physicsx"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/network/internal/wire"
 	"github.com/carina-engine/carina/physics"
 	"github.com/carina-engine/carina/scene"
@@ -36,7 +39,7 @@ func Rollback[T any](p *Plugin) {
 
 func (p *Plugin) rollBack(id ecs.ID) (err error) {
 	pr := &p.prediction
-	c := &rolledBack{name: p.app.Snapshots.NameOf(id), id: id, typ: p.app.World.Info(id).Type}
+	c := &rolledBack{name: snapshotx.NameOf(p.app.Snapshots, id), id: id, typ: p.app.World.Info(id).Type}
 	if isAlwaysRolledBack(c.typ) {
 		return nil
 	} else if c.codec, err = wire.For(c.typ); err != nil {
@@ -114,7 +117,7 @@ func (p *Plugin) appendState(dst []byte, e ecs.Entity) (_ []byte, err error) {
 	}
 	if dst = append(dst, 0); pr.physics != nil {
 		start := len(dst)
-		dst = pr.physics.AppendCharacter(dst, e)
+		dst = physicsx.AppendCharacter(pr.physics, dst, e)
 		dst[start-1] = byte(len(dst) - start) // under 200
 	}
 	for _, c := range pr.rolledBack {
@@ -159,14 +162,14 @@ func (p *Plugin) restore(e ecs.Entity, state []byte) error {
 	case len(character) > 0 && pr.physics == nil:
 		return errors.New("it has a Character, but the physics plugin is not open")
 	case len(character) > 0:
-		r.Fail(pr.physics.SetCharacter(e, character))
+		r.Fail(physicsx.SetCharacter(pr.physics, e, character))
 	case pr.physics != nil:
 		pr.physics.Characters.Remove(e)
 	}
 	for _, c := range pr.rolledBack {
 		if r.Fail(c.current(w)); r.Bool() {
 			p.restoreComponent(e, c, &r)
-		} else if _, needed := w.Requirer(e, c.id); r.Err == nil && !needed {
+		} else if _, needed := ecsx.Requirer(w, e, c.id); r.Err == nil && !needed {
 			w.Remove(e, c.id)
 		}
 	}

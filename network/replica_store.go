@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -122,7 +124,7 @@ func (r *receiver) makeFolder(parent ecs.Entity, name string) (e ecs.Entity, err
 			return e, err
 		}
 	}
-	all.tags.Set(e, replicaTag{Implicit: a.Registry.IsImplicit(e)})
+	all.tags.Set(e, replicaTag{Implicit: registryx.IsImplicit(a.Registry, e)})
 	r.folders++
 	return e, nil
 }
@@ -130,7 +132,7 @@ func (r *receiver) makeFolder(parent ecs.Entity, name string) (e ecs.Entity, err
 // isSpareFolder reports whether e was made on the way to replicas, and is of no more use.
 func (p *Plugin) isSpareFolder(e ecs.Entity) bool {
 	a, tag := p.app, p.replication.tags.Read(e)
-	return tag != nil && tag.ID == 0 && a.World.NextChild(e, ecs.Entity{}).IsZero() && a.Registry.IsImplicit(e) == tag.Implicit
+	return tag != nil && tag.ID == 0 && a.World.NextChild(e, ecs.Entity{}).IsZero() && registryx.IsImplicit(a.Registry, e) == tag.Implicit
 }
 
 // prune destroys the spare folders from e up, and returns how many.
@@ -260,7 +262,7 @@ func (r *receiver) store(c *copyOf, again func(*marked) bool) {
 		default:
 			m := all.marked[part-firstMarked]
 			if (!same || again != nil && again(m)) && m.fits(w) && (!w.Has(e, m.registered.ID) || !r.p.predicts(e, m.registered.ID)) {
-				r.fault(m.registered.Edit(e, func(p unsafe.Pointer) error { return m.Write(p, words, blobs, r.p.hooks.entities) }))
+				r.fault(r.write(m, e, words, blobs))
 			}
 		}
 	}
@@ -269,6 +271,25 @@ func (r *receiver) store(c *copyOf, again func(*marked) bool) {
 		c.stored.Copy(&c.state)
 		c.changed = false
 	}
+}
+
+// writing is a component's value on its way into an entity. One function serves
+// them all, since a closure for each would be allocated.
+type writing struct {
+	m     *marked
+	words []int64
+	blobs []string
+	into  func(unsafe.Pointer) error
+}
+
+// write stores a received value in e's component, if it passes the component's checks.
+func (r *receiver) write(m *marked, e ecs.Entity, words []int64, blobs []string) error {
+	w := &r.writing
+	if w.into == nil {
+		w.into = func(p unsafe.Pointer) error { return w.m.Write(p, w.words, w.blobs, r.p.hooks.entities) }
+	}
+	w.m, w.words, w.blobs = m, words, blobs
+	return registryx.Edit(m.registered, e, w.into)
 }
 
 // removeLost takes away the components that the server's entity no longer has,
@@ -289,7 +310,7 @@ func (r *receiver) removeLost(c *copyOf) {
 			default:
 				continue
 			}
-			if _, needed := w.Requirer(c.entity, id); !needed && w.Remove(c.entity, id) {
+			if _, needed := ecsx.Requirer(w, c.entity, id); !needed && w.Remove(c.entity, id) {
 				removed = true
 			}
 		}

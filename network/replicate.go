@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/network/internal/replica"
 	"github.com/carina-engine/carina/network/internal/replica/fields"
 	"github.com/carina-engine/carina/registry"
@@ -194,7 +195,7 @@ func (m *marked) layOut() error {
 	}
 	m.Shape, m.Part.Private = "fields", o.Private
 	for _, member := range t.Members() {
-		at, _ := member.Offset()
+		at, _ := registryx.Offset(member)
 		if member.Kind != registry.Field || slices.Contains(o.Omit, member.Name) || isUnsent(m.typ, at, member.Type) {
 			continue
 		}

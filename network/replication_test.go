@@ -12,6 +12,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/network/nettest"
 	"github.com/carina-engine/carina/network/playtest"
@@ -362,7 +363,7 @@ func TestARedefinedComponentIsLeftOut(t *testing.T) {
 			_, err := e.Registry.Define("Ammo", registry.Prop{Name: "shots", Value: 1.0}, registry.Prop{Name: "kind", Value: "lead"})
 			r.must(err)
 			service, _ := e.Registry.Lookup("/sys/servers/network")
-			_, err = e.Registry.MemberNamed(service, "replicate").Call(service, "Ammo", map[string]any{"precision": map[string]any{"shots": 1.0}})
+			_, err = registryx.MemberNamed(e.Registry, service, "replicate").Call(service, "Ammo", map[string]any{"precision": map[string]any{"shots": 1.0}})
 			return err
 		}
 		server := s.Serve(setUp, network.ServerOptions{})
@@ -370,12 +371,12 @@ func TestARedefinedComponentIsLeftOut(t *testing.T) {
 		r.must(server.Registry.Add(gun, "Ammo", map[string]any{"shots": 5.8}))
 		r.settle()
 		twin := r.twin(client, gun)
-		if shots, err := client.Registry.MemberNamed(twin, "shots").Get(twin); shots != 6.0 {
+		if shots, err := registryx.MemberNamed(client.Registry, twin, "shots").Get(twin); shots != 6.0 {
 			t.Fatalf("got %v, %v", shots, err)
 		}
 		server.MayFail = true
 		r.must(server.Registry.Redefine("Ammo", registry.Prop{Name: "shots", Value: 1.0}))
-		if r.settle(); client.Registry.MemberNamed(twin, "shots") != nil || !strings.Contains(fmt.Sprint(server.Err()), "Ammo") {
+		if r.settle(); registryx.MemberNamed(client.Registry, twin, "shots") != nil || !strings.Contains(fmt.Sprint(server.Err()), "Ammo") {
 			t.Errorf("the server says %v", server.Err())
 		}
 	})

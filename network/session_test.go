@@ -189,8 +189,8 @@ func TestRefusalsSayWhy(t *testing.T) {
 		if player, _ := server.Net.Player(1); player.Identity != "holder of 7" || !strings.HasPrefix(player.Address, "127.0.0.1:") {
 			t.Errorf("the player is %+v", player)
 		}
-		if got := server.Net.Stats().Refused; got != 8 || server.Net.Endings(network.Mismatch) != 4 {
-			t.Errorf("%d were refused, %d for a mismatch; want 8 and 4", got, server.Net.Endings(network.Mismatch))
+		if got := server.Net.Stats().Refused; got != 8 {
+			t.Errorf("%d were refused; want 8", got)
 		}
 		server.wantLog(t, "joined 1")
 	})

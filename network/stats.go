@@ -20,7 +20,6 @@ type traffic struct {
 	in, out counter
 	refused atomic.Uint64
 	dropped uint64
-	endings [Violation + 1]atomic.Uint64
 }
 
 // Stats counts from the App's start, or for one player from its joining. Messages
@@ -70,15 +69,8 @@ func (p *Plugin) PlayerStats(id PlayerID) (s Stats) {
 // refuse counts and logs a connection that never became a player, on any goroutine.
 func (t *traffic) refuse(log *slog.Logger, from net.Addr, why Reason) {
 	t.refused.Add(1)
-	t.count(why.Cause)
 	log.Debug("refused a connection", "address", from.String(), "reason", why.String())
 }
-
-func (t *traffic) count(c Cause) { t.endings[min(c, Violation)].Add(1) }
-
-// Endings counts the players who have left a server for a cause, and the connections that
-// it refused for that. It is for metrics: a replay does not have it.
-func (p *Plugin) Endings(c Cause) uint64 { return p.traffic.endings[min(c, Violation)].Load() }
 
 func (p *Plugin) sampled(id PlayerID, s Stats) Stats {
 	if p.journal.Sampling() {

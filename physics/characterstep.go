@@ -21,9 +21,9 @@ func (p *Plugin) StepCharacter(e ecs.Entity, dt float32) {
 	}
 }
 
-// ReplayCharacter is StepCharacter for a step that the world has felt already:
+// replayCharacter is StepCharacter for a step that the world has felt already:
 // it pushes nothing, and there are no landings or hits.
-func (p *Plugin) ReplayCharacter(e ecs.Entity, dt float32) { p.strideAlone(e, dt) }
+func (p *Plugin) replayCharacter(e ecs.Entity, dt float32) { p.strideAlone(e, dt) }
 
 func (p *Plugin) stepByName(e ecs.Entity, dt float32) error {
 	err := checkStep(p.Characters.Read(e), dt)
@@ -93,10 +93,10 @@ func (c *Character) flags() [5]*bool {
 // number that is not zero. Those numbers follow.
 const stateHeader = 4 + 4 + 8
 
-// AppendCharacter appends the exact state of e's Character, or nothing if it has
+// appendCharacter appends the exact state of e's Character, or nothing if it has
 // none. The bytes name no entity, so they are equal for characters that have done
 // the same in two worlds. They are for this release only; saves use snapshots.
-func (p *Plugin) AppendCharacter(b []byte, e ecs.Entity) []byte {
+func (p *Plugin) appendCharacter(b []byte, e ecs.Entity) []byte {
 	c := p.Characters.Read(e)
 	if c == nil {
 		return b
@@ -148,10 +148,10 @@ func decodeCharacter(b []byte) (Character, error) {
 	return c, c.check()
 }
 
-// SetCharacter gives a live entity a Character with a state from
-// [Plugin.AppendCharacter], which may be of another world. Set its Transform first:
+// setCharacter gives a live entity a Character with a state from
+// appendCharacter, which may be of another world. Set its Transform first:
 // the ground is found again under its feet. An error changes nothing.
-func (p *Plugin) SetCharacter(e ecs.Entity, state []byte) error {
+func (p *Plugin) setCharacter(e ecs.Entity, state []byte) error {
 	decoded, err := decodeCharacter(state)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/physicsx"
 	"github.com/carina-engine/carina/physics"
 	"github.com/carina-engine/carina/scene"
 )
@@ -65,7 +66,7 @@ func TestCharacterStateGoesOnAlikeInAnotherWorld(t *testing.T) {
 		if i%7 == 0 {
 			b.Characters.Remove(b.e)
 			*b.scene.Transforms.Get(b.e) = *a.scene.Transforms.Read(a.e)
-			b.must(b.SetCharacter(b.e, a.AppendCharacter(nil, a.e)))
+			b.must(physicsx.SetCharacter(b.Plugin, b.e, physicsx.AppendCharacter(a.Plugin, nil, a.e)))
 			if a.c().Grounded() != b.World.Alive(b.c().Ground()) {
 				t.Fatalf("at step %d its ground is %v", i, b.c().Ground())
 			}
@@ -74,8 +75,8 @@ func TestCharacterStateGoesOnAlikeInAnotherWorld(t *testing.T) {
 		a.StepCharacter(a.e, tickTime)
 		a.ticks(1)
 		b.wander(i)
-		b.ReplayCharacter(b.e, tickTime)
-		if a.feet() != b.feet() || !bytes.Equal(a.AppendCharacter(nil, a.e), b.AppendCharacter(nil, b.e)) {
+		physicsx.ReplayCharacter(b.Plugin, b.e, tickTime)
+		if a.feet() != b.feet() || !bytes.Equal(physicsx.AppendCharacter(a.Plugin, nil, a.e), physicsx.AppendCharacter(b.Plugin, nil, b.e)) {
 			t.Fatalf("after step %d they are at %v and %v", i, a.feet(), b.feet())
 		}
 	}
@@ -116,13 +117,13 @@ func TestCharacterRefusesBadStepsAndStates(t *testing.T) {
 		}
 		h.c().Manual = true
 	}
-	state := h.AppendCharacter(nil, h.e)
+	state := physicsx.AppendCharacter(h.Plugin, nil, h.e)
 	bad := [][]byte{append(bytes.Clone(state), 0), append(bytes.Clone(state[:len(state)-4]), 0, 0, 0xc0, 0x7f)}
 	for n := range state {
 		bad = append(bad, state[:n])
 	}
 	for _, b := range bad {
-		if h.SetCharacter(h.e, b) == nil || !bytes.Equal(h.AppendCharacter(nil, h.e), state) {
+		if physicsx.SetCharacter(h.Plugin, h.e, b) == nil || !bytes.Equal(physicsx.AppendCharacter(h.Plugin, nil, h.e), state) {
 			t.Fatalf("it took %x", b)
 		}
 	}

@@ -28,9 +28,6 @@ type Class struct {
 	// class or of one based on it, after the base's Init. An error undoes the
 	// creation.
 	Init func(e ecs.Entity) error
-	// Hint, if not nil, is asked about a name that is no class's. It returns how to
-	// make what that name may mean, or "".
-	Hint func(name string) string
 
 	types []*Type // its own, then its base's
 }
@@ -125,6 +122,12 @@ func (r *Registry) Classes() (classes []Class) {
 	return classes
 }
 
+// addClassHint adds a function that is asked about a name that is no class's. It
+// returns how to make what that name may mean, or "".
+func (r *Registry) addClassHint(hint func(name string) string) {
+	r.classHints = append(r.classHints, hint)
+}
+
 func (r *Registry) class(name string) (*Class, error) {
 	if c := cmp.Or(r.classOf[name], r.classAka[strings.ToLower(name)]); c != nil {
 		return c, nil
@@ -132,11 +135,8 @@ func (r *Registry) class(name string) (*Class, error) {
 	if r.typeNamed[name] != nil {
 		return nil, fmt.Errorf("%s is a component, not a class; create a %s and add it", name, r.folder().Name)
 	}
-	for _, c := range r.classes {
-		if c.Hint == nil {
-			continue
-		}
-		if hint := c.Hint(name); hint != "" {
+	for _, ask := range r.classHints {
+		if hint := ask(name); hint != "" {
 			return nil, fmt.Errorf("there is no class %q; %s", name, hint)
 		}
 	}

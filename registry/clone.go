@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 )
 
 // Clone copies e and its subtree to an absolute path, whose missing parents are
@@ -37,13 +38,13 @@ func (r *Registry) Clone(e ecs.Entity, path string) (ecs.Entity, error) {
 		}
 		_ = w.SetParent(copied, ecs.Entity{}) // a live entity can always be a root
 		if name != "" {
-			r.objects.Set(copied, object{Name: name, Class: r.ClassOf(original).Name, Implicit: i > 0 && r.IsImplicit(original)})
+			r.objects.Set(copied, object{Name: name, Class: r.ClassOf(original).Name, Implicit: i > 0 && r.isImplicit(original)})
 		}
 		_ = w.SetParent(copied, parent) // depth and locality are checked
 	}
 	for _, original := range originals {
 		for _, id := range w.ComponentsOf(copies[original]) {
-			if typ := w.Info(id).Type; r.snapshots.Saved(id) && holdsLinks(typ) {
+			if typ := w.Info(id).Type; snapshotx.Saved(r.snapshots, id) && holdsLinks(typ) {
 				relink(valueAt(typ, w.Pointer(copies[original], id)), copies)
 			}
 		}

@@ -110,9 +110,9 @@ func (r *Registry) Command(e ecs.Entity, name string) (Command, error) {
 	return Command{}, fmt.Errorf("%s has no command %s%s", r.Describe(e), describe(name), hint)
 }
 
-// FunctionCommand returns a registered function as a command, or a value's
+// functionCommand returns a registered function as a command, or a value's
 // getter or, with set, its setter.
-func FunctionCommand(m *Member, set bool) Command {
+func functionCommand(m *Member, set bool) Command {
 	if set && m.Kind != Method {
 		return Command{m.Name, m, []Param{{Name: m.Name, Type: m.Type}}}
 	}

@@ -35,9 +35,9 @@ func Convert[T any](value any) (T, error) {
 	return result, err
 }
 
-// ConvertInto is [Convert] into what a pointer points to. Of a struct it sets only
+// convertInto is [Convert] into what a pointer points to. Of a struct it sets only
 // the fields that value names.
-func ConvertInto(pointer, value any) error {
+func convertInto(pointer, value any) error {
 	return store(reflect.ValueOf(pointer).Elem(), value, unlimited, 0)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 )
 
 // site is where an object is to be.
@@ -170,7 +171,7 @@ func (r *Registry) Remove(e ecs.Entity, component string) (bool, error) {
 	if t.service != nil {
 		return false, fmt.Errorf("%s: %s belongs to one of the engine's services", r.Describe(e), t.Name)
 	}
-	if other, needed := r.world.Requirer(e, t.ID); needed {
+	if other, needed := ecsx.Requirer(r.world, e, t.ID); needed {
 		name := r.world.Info(other).Type.Name()
 		if requirer := r.typeOf[other]; requirer != nil {
 			name = requirer.Name

@@ -3,23 +3,19 @@ package registry
 import (
 	"cmp"
 	"slices"
-)
 
-// Author is one run of a script's top-level code.
-type Author interface {
-	// Withdrawn reports that a reload has replaced or rejected it, for good.
-	Withdrawn() bool
-}
+	"github.com/carina-engine/carina/internal/inside"
+)
 
 // declarations are the rules that top-level code has given to services.
 type declarations struct {
-	author func() Author
+	author func() inside.Author
 	byKey  map[any][]declaration // the last is in force
 	count  int
 }
 
 type declaration struct {
-	by     Author
+	by     inside.Author
 	undo   func()
 	number int
 }
@@ -33,7 +29,7 @@ type declaration struct {
 // key is comparable, and of a type of the caller's own.
 func (r *Registry) Declare(key any, undo func()) {
 	d := &r.declarations
-	var by Author
+	var by inside.Author
 	if d.author != nil {
 		by = d.author()
 	}
@@ -45,9 +41,9 @@ func (r *Registry) Declare(key any, undo func()) {
 	}
 }
 
-// TrackAuthors is for the front end that runs scripts. running returns nil outside
+// trackAuthors is for the front end that runs scripts. running returns nil outside
 // top-level code. The front end calls settle when authors have been withdrawn.
-func (r *Registry) TrackAuthors(running func() Author) (settle func()) {
+func (r *Registry) trackAuthors(running func() inside.Author) (settle func()) {
 	r.declarations = declarations{author: running, byKey: map[any][]declaration{}}
 	return r.declarations.settle
 }
@@ -77,18 +73,6 @@ func (d *declarations) settle() {
 	for _, one := range undone {
 		one.undo()
 	}
-}
-
-// DeclareIn sets an entry of a map, as a rule for [Registry.Declare]. topic tells the
-// map from all others.
-func DeclareIn[K comparable, V any](r *Registry, topic string, rules map[K]V, key K, rule V) {
-	old, had := rules[key]
-	rules[key] = rule
-	r.Declare([2]any{topic, key}, func() {
-		if rules[key] = old; !had {
-			delete(rules, key)
-		}
-	})
 }
 
 // Ended reports that a script's function will do nothing ever again, because its

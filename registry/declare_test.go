@@ -7,6 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -23,9 +25,9 @@ func TestTheRulesAreThoseThatTheRemainingAuthorsGave(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := ecs.NewWorld()
 		r, rules := registry.New(w, snapshot.New(w)), map[int]int{}
-		var running registry.Author
+		var running inside.Author
 		var history []given
-		settle := r.TrackAuthors(func() registry.Author { return running })
+		settle := registryx.TrackAuthors(r, func() inside.Author { return running })
 		authors := []*author{{}, {}, {}}
 		for step := range 30 {
 			i := rapid.IntRange(-1, len(authors)-1).Draw(t, "author")
@@ -38,7 +40,7 @@ func TestTheRulesAreThoseThatTheRemainingAuthorsGave(t *testing.T) {
 					g.by, running = authors[i], authors[i]
 				}
 				history = append(history, g)
-				registry.DeclareIn(r, "test", rules, g.key, g.value)
+				registryx.DeclareIn(r, "test", rules, g.key, g.value)
 			}
 			want := map[int]int{}
 			for _, g := range history {

@@ -2,9 +2,9 @@ package registry
 
 import "reflect"
 
-// FieldsOf describes the properties of a struct that a member takes or returns.
+// describeFields describes the properties of a struct that a member takes or returns.
 // They belong to no component, so they cannot be read or set.
-func FieldsOf(structure reflect.Type) (members []*Member) {
+func describeFields(structure reflect.Type) (members []*Member) {
 	for _, f := range fieldsOf(structure) {
 		members = append(members, &Member{
 			Name: f.name, Doc: f.doc, Kind: Field, Type: f.typ, ReadOnly: f.readOnly, Min: f.limits.min, Max: f.limits.max, field: f,
@@ -13,11 +13,11 @@ func FieldsOf(structure reflect.Type) (members []*Member) {
 	return members
 }
 
-// Uniform reports whether one number may be given for all of a vector's.
-func (m *Member) Uniform() bool { return m.field.limits.uniform }
+// uniform reports whether one number may be given for all of a vector's.
+func (m *Member) uniform() bool { return m.field.limits.uniform }
 
-// Bits reports whether a field is a set of bits, as its tag says.
-func (m *Member) Bits() bool { return m.field.limits.bits }
+// bits reports whether a field is a set of bits, as its tag says.
+func (m *Member) bits() bool { return m.field.limits.bits }
 
 // Default returns the value that a component's field has when it is created by
 // name, and nil for any other member.

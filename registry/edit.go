@@ -8,11 +8,11 @@ import (
 	"github.com/carina-engine/carina/ecs"
 )
 
-// Edit changes several of a component's fields at once, for code that knows them
-// by [Member.Offset]. edit gets a copy of e's component, or of the default if e
+// edit changes several of a component's fields at once, for code that knows them
+// by offset. edit gets a copy of e's component, or of the default if e
 // has none, which is stored if it passes the component's checks. The copy shares
 // its slices, so replace those rather than write to them.
-func (t *Type) Edit(e ecs.Entity, edit func(value unsafe.Pointer) error) error {
+func (t *Type) edit(e ecs.Entity, edit func(value unsafe.Pointer) error) error {
 	if err := t.r.checkAlive(e); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -23,7 +24,7 @@ func TestEditStoresOnlyWhatPassesTheChecks(t *testing.T) {
 	typ, _ := r.Type("Span")
 	e, spans := w.Spawn(), ecs.NewMap[Span](w)
 	setLow := func(low int) error {
-		return typ.Edit(e, func(p unsafe.Pointer) error { (*Span)(p).Low = low; return nil })
+		return registryx.Edit(typ, e, func(p unsafe.Pointer) error { (*Span)(p).Low = low; return nil })
 	}
 	if setLow(11) == nil || spans.Has(e) {
 		t.Fatal("a refused component was added")

@@ -25,10 +25,10 @@ type tap struct {
 	call  func(ecs.Entity, string, []any) error
 }
 
-// Tap adds a function that gets every signal of every entity, after its
+// addTap adds a function that gets every signal of every entity, after its
 // connections and before its listeners. hears says which entities it acts on,
 // for [Registry.Heard].
-func (r *Registry) Tap(hears func(ecs.Entity) bool, call func(e ecs.Entity, signal string, args []any) error) {
+func (r *Registry) addTap(hears func(ecs.Entity) bool, call func(e ecs.Entity, signal string, args []any) error) {
 	r.emission.taps = append(r.emission.taps, tap{hears, call})
 }
 
@@ -38,8 +38,8 @@ func (r *Registry) Heard(e ecs.Entity) bool {
 	return len(r.listeners[e]) > 0 || r.wirings.Has(e) || slices.ContainsFunc(r.emission.taps, func(t tap) bool { return t.hears(e) })
 }
 
-// Hears is [Registry.Heard] for one signal, which e need not have.
-func (r *Registry) Hears(e ecs.Entity, signal string) bool {
+// hears is [Registry.Heard] for one signal, which e need not have.
+func (r *Registry) hears(e ecs.Entity, signal string) bool {
 	if slices.ContainsFunc(r.listeners[e], func(l *listener) bool { return l.signal == signal }) {
 		return true
 	}

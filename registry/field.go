@@ -82,9 +82,9 @@ func fieldsOf(typ reflect.Type) (fields []field) {
 	return fields
 }
 
-// Files returns the words of a field's file tag, which say what kinds of file it
+// files returns the words of a field's file tag, which say what kinds of file it
 // names. Do not change the slice.
-func (m *Member) Files() []string { return m.field.files }
+func (m *Member) files() []string { return m.field.files }
 
 func isData(typ reflect.Type) bool {
 	switch kind := typ.Kind(); kind {

@@ -68,19 +68,19 @@ func numbersOf(typ reflect.Type) numbers {
 	return numbers{len(vectorLanes(typ)), 32}
 }
 
-// Lanes returns the names of the numbers of a vector, rotation or colour, and
+// lanes returns the names of the numbers of a vector, rotation or colour, and
 // nil for any other member. Do not change the slice.
-func (m *Member) Lanes() []string {
+func (m *Member) lanes() []string {
 	if m.Kind == Method {
 		return nil
 	}
 	return vectorLanes(m.Type)
 }
 
-// Offset returns where a field lies in its component, for loops over whole
+// offset returns where a field lies in its component, for loops over whole
 // columns. It changes if the component is redefined. direct is false if the
 // field is read-only or the component has checks, so that only Set may write it.
-func (m *Member) Offset() (offset uintptr, direct bool) {
+func (m *Member) offset() (offset uintptr, direct bool) {
 	return m.field.offset, m.Kind == Field && !m.ReadOnly && m.Owner != nil && len(m.Owner.checks) == 0
 }
 
@@ -206,10 +206,10 @@ func localIn(v reflect.Value) (found ecs.Entity) {
 	return found
 }
 
-// Number returns the value of a numeric member, with lane 0, or the number of
-// a vector that [Member.Lanes] names at that index. For a floating-point field
+// number returns the value of a numeric member, with lane 0, or the number of
+// a vector that lanes names at that index. For a floating-point field
 // it is much faster than Get.
-func (m *Member) Number(e ecs.Entity, lane int) (float64, error) {
+func (m *Member) number(e ecs.Entity, lane int) (float64, error) {
 	if uint(lane) < uint(m.numbers.count) {
 		if p := m.r.world.ReadPointer(e, m.Owner.ID); p != nil {
 			if p = unsafe.Add(p, m.field.offset); m.numbers.bits == 64 {
@@ -226,8 +226,8 @@ func (m *Member) Number(e ecs.Entity, lane int) (float64, error) {
 	return x, nil
 }
 
-// SetNumber changes what [Member.Number] returns.
-func (m *Member) SetNumber(e ecs.Entity, lane int, x float64) error {
+// setNumber changes what number returns.
+func (m *Member) setNumber(e ecs.Entity, lane int, x float64) error {
 	if uint(lane) < uint(m.numbers.count) && !m.ReadOnly && len(m.Owner.checks) == 0 && m.field.limits.check(x, m.numbers.bits) == nil {
 		if p := m.r.world.Pointer(e, m.Owner.ID); p != nil {
 			if p = unsafe.Add(p, m.field.offset); m.numbers.bits == 64 {
@@ -242,7 +242,7 @@ func (m *Member) SetNumber(e ecs.Entity, lane int, x float64) error {
 	if err != nil {
 		return err
 	}
-	if items[lane] = x; m.Lanes() == nil {
+	if items[lane] = x; m.lanes() == nil {
 		return m.Set(e, x)
 	}
 	return m.Set(e, items)

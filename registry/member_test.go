@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -66,7 +67,7 @@ func TestBadValuesAreRefused(t *testing.T) {
 	hp := f.member(e, "hp")
 	f.refuses(func() error { return second(hp.Get(widget)) }, "/hud has no component Creature")
 	f.must(f.Destroy(e))
-	f.refuses(func() error { return hp.SetNumber(e, 0, 1) }, "destroyed")
+	f.refuses(func() error { return registryx.SetNumber(hp, e, 0, 1) }, "destroyed")
 	f.refuses(func() error { return second(f.Member(e, "hp")) }, "destroyed")
 }
 
@@ -135,16 +136,16 @@ func TestNumbersAgreeWithGetAndSet(t *testing.T) {
 	e := f.create("Creature", "/wolf", nil)
 	for name, lane := range map[string]int{"position": 2, "rotation": 3, "hp": 0, "size": 0, "maxHP": 0, "percent": 0} {
 		m := f.member(e, name)
-		f.must(m.SetNumber(e, lane, 6))
+		f.must(registryx.SetNumber(m, e, lane, 6))
 		whole, _ := m.Get(e)
-		if got, err := m.Number(e, lane); got != 6 || !strings.HasSuffix(strings.TrimSuffix(fmt.Sprint(whole), "}"), "6") {
+		if got, err := registryx.Number(m, e, lane); got != 6 || !strings.HasSuffix(strings.TrimSuffix(fmt.Sprint(whole), "}"), "6") {
 			t.Errorf("%s: number %v, %v in %v", name, got, err, whole)
 		}
-		f.refuses(func() error { return m.SetNumber(e, lane, math.NaN()) }, "/wolf."+name, "NaN")
-		f.refuses(func() error { return m.SetNumber(e, lane+1, 1) }, "has no number")
+		f.refuses(func() error { return registryx.SetNumber(m, e, lane, math.NaN()) }, "/wolf."+name, "NaN")
+		f.refuses(func() error { return registryx.SetNumber(m, e, lane+1, 1) }, "has no number")
 	}
 	position := f.member(e, "position")
-	if n := testing.AllocsPerRun(10, func() { _ = position.SetNumber(e, 0, 1) }); n > 0 {
+	if n := testing.AllocsPerRun(10, func() { _ = registryx.SetNumber(position, e, 0, 1) }); n > 0 {
 		t.Errorf("SetNumber allocates %v times", n)
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/carina-engine/carina/ecs"
 )
 
-// Mould is an object whose fields are converted and checked once, so that making
+// mould is an object whose fields are converted and checked once, so that making
 // it many times is cheap.
-type Mould struct {
+type mould struct {
 	r     *Registry
 	class *Class
 	parts []mouldPart
@@ -27,20 +27,21 @@ type mouldPart struct {
 	sliced bool
 }
 
-// Mould returns a mould with the components of a class, at their defaults.
-func (r *Registry) Mould(class string) (*Mould, error) {
+// newMould returns a mould with the components of a class, at their defaults.
+// Other packages know it as a registryx.Mould.
+func (r *Registry) newMould(class string) (any, error) {
 	c, err := r.class(class)
 	if err != nil {
 		return nil, err
 	}
-	m := &Mould{r: r, class: c}
+	m := &mould{r: r, class: c}
 	for _, t := range c.types {
 		m.Add(t)
 	}
 	return m, nil
 }
 
-func (m *Mould) part(t *Type) *mouldPart {
+func (m *mould) part(t *Type) *mouldPart {
 	for i := range m.parts {
 		if m.parts[i].t == t {
 			return &m.parts[i]
@@ -50,7 +51,7 @@ func (m *Mould) part(t *Type) *mouldPart {
 }
 
 // Add adds a component at its default, unless it is there.
-func (m *Mould) Add(t *Type) {
+func (m *mould) Add(t *Type) {
 	if m.part(t) == nil {
 		v := t.copyOf(nil)
 		m.parts = append(m.parts, mouldPart{t: t, value: v, boxed: ecs.Value{ID: t.ID, Data: v.Addr().Interface()}})
@@ -58,12 +59,12 @@ func (m *Mould) Add(t *Type) {
 }
 
 // Remove takes a component away. Another that requires it brings it back.
-func (m *Mould) Remove(t *Type) {
+func (m *mould) Remove(t *Type) {
 	m.parts = slices.DeleteFunc(m.parts, func(p mouldPart) bool { return p.t == t })
 }
 
 // Types lists the components: those of the class, then the added ones.
-func (m *Mould) Types() []*Type {
+func (m *mould) Types() []*Type {
 	types := make([]*Type, len(m.parts))
 	for i, p := range m.parts {
 		types[i] = p.t
@@ -72,7 +73,7 @@ func (m *Mould) Types() []*Type {
 }
 
 // Set sets a field, and adds its component if need be.
-func (m *Mould) Set(member *Member, value any) error {
+func (m *mould) Set(member *Member, value any) error {
 	if member.Kind != Field {
 		return errors.New("is not a field")
 	}
@@ -85,9 +86,9 @@ func (m *Mould) Set(member *Member, value any) error {
 	return err
 }
 
-// Get returns the value of a [Member.Stored] member, as [Member.Get] would. If
+// Get returns the value of a member that is stored, as [Member.Get] would. If
 // its component is not in the mould, that is its default.
-func (m *Mould) Get(member *Member) any {
+func (m *mould) Get(member *Member) any {
 	whole := member.Owner.initial
 	if p := m.part(member.Owner); p != nil {
 		whole = p.value
@@ -101,9 +102,9 @@ func (m *Mould) Get(member *Member) any {
 	return nil
 }
 
-// Stored reports whether a member is part of what describes an object: a field
+// stored reports whether a member is part of what describes an object: a field
 // that can be set, or a property that guards a hidden field of its name and type.
-func (m *Member) Stored() bool {
+func (m *Member) stored() bool {
 	if m.ReadOnly || m.Kind != Property {
 		return !m.ReadOnly && m.Kind == Field
 	}
@@ -121,7 +122,7 @@ func (m *Member) hiddenField() (f reflect.StructField, ok bool) {
 
 // Check runs the components' checks, and returns the first that fails with its
 // error. Call it after the last Set and before Cast.
-func (m *Mould) Check() (*Type, error) {
+func (m *mould) Check() (*Type, error) {
 	for i := range m.parts {
 		p := &m.parts[i]
 		switch p.sliced = holdsLinks(p.t.typ); {
@@ -139,13 +140,13 @@ func (m *Mould) Check() (*Type, error) {
 
 // Stale reports that one of the components has been defined anew, so that the
 // mould must be made again.
-func (m *Mould) Stale() bool {
+func (m *mould) Stale() bool {
 	return slices.ContainsFunc(m.parts, func(p mouldPart) bool { return p.value.Type() != p.t.typ })
 }
 
 // Cast makes an object with further components, given as to [ecs.World.Spawn].
 // Without a name it needs no parent.
-func (m *Mould) Cast(parent ecs.Entity, name string, more ...any) (ecs.Entity, error) {
+func (m *mould) Cast(parent ecs.Entity, name string, more ...any) (ecs.Entity, error) {
 	r, w := m.r, m.r.world
 	components := append(make([]any, 0, len(m.parts)+len(more)+2), more...)
 	if name != "" {
@@ -186,16 +187,16 @@ func (m *Mould) Cast(parent ecs.Entity, name string, more ...any) (ecs.Entity, e
 }
 
 // Initialise runs the class's Init on an object that was made otherwise.
-func (m *Mould) Initialise(e ecs.Entity) error { return m.r.initialise(m.class, e) }
+func (m *mould) Initialise(e ecs.Entity) error { return m.r.initialise(m.class, e) }
 
-// OnParts sets the function that is told of each object that has children as soon
-// as it is created by its class's name, other than by [Mould.Cast].
-// The parts are the children of fresh, which is e unless [Registry.SetParts] says otherwise.
-func (r *Registry) OnParts(note func(e, fresh ecs.Entity)) { r.noteParts = note }
+// onParts sets the function that is told of each object that has children as soon
+// as it is created by its class's name, other than by a mould.
+// The parts are the children of fresh, which is e unless setParts says otherwise.
+func (r *Registry) onParts(note func(e, fresh ecs.Entity)) { r.noteParts = note }
 
-// SetParts says that e, were it created now, would have the children that fresh has.
+// setParts says that e, were it created now, would have the children that fresh has.
 // It is for a class whose children follow its members.
-func (r *Registry) SetParts(e, fresh ecs.Entity) {
+func (r *Registry) setParts(e, fresh ecs.Entity) {
 	if r.noteParts != nil {
 		r.noteParts(e, fresh)
 	}
@@ -207,8 +208,8 @@ func (r *Registry) created(e ecs.Entity) {
 	}
 }
 
-// TypeNamed is [Registry.Type] with nil in place of an error.
-func (r *Registry) TypeNamed(name string) *Type { return r.typeNamed[name] }
+// namedType is [Registry.Type] with nil in place of an error.
+func (r *Registry) namedType(name string) *Type { return r.typeNamed[name] }
 
 // Child returns the child with a name, or the zero Entity.
 func (r *Registry) Child(parent ecs.Entity, name string) ecs.Entity {

@@ -10,10 +10,10 @@ import (
 	"github.com/carina-engine/carina/ecs"
 )
 
-// Numbers returns a numeric member's value as the first item, or the numbers
-// of a vector in the order of [Member.Lanes]. For a floating-point field it
+// getNumbers returns a numeric member's value as the first item, or the numbers
+// of a vector in the order of lanes. For a floating-point field it
 // does not allocate.
-func (m *Member) Numbers(e ecs.Entity) (values [4]float64, err error) {
+func (m *Member) getNumbers(e ecs.Entity) (values [4]float64, err error) {
 	if m.numbers.count > 0 {
 		if p := m.r.world.ReadPointer(e, m.Owner.ID); p != nil {
 			if p = unsafe.Add(p, m.field.offset); m.numbers.bits == 64 {
@@ -32,9 +32,9 @@ func (m *Member) Numbers(e ecs.Entity) (values [4]float64, err error) {
 	return values, err
 }
 
-// SetNumbers changes all that [Member.Numbers] returns, or nothing, with the
+// setNumbers changes all that getNumbers returns, or nothing, with the
 // checks of [Member.Set].
-func (m *Member) SetNumbers(e ecs.Entity, values [4]float64) error {
+func (m *Member) setNumbers(e ecs.Entity, values [4]float64) error {
 	if m.plainly(&values) {
 		if len(m.Owner.checks) > 0 {
 			return m.setChecked(e, &values)
@@ -43,7 +43,7 @@ func (m *Member) SetNumbers(e ecs.Entity, values [4]float64) error {
 			return nil
 		}
 	}
-	if lanes := m.Lanes(); lanes != nil {
+	if lanes := m.lanes(); lanes != nil {
 		return m.Set(e, []any{values[0], values[1], values[2], values[3]}[:len(lanes)])
 	}
 	return m.Set(e, values[0])
@@ -105,9 +105,9 @@ func (m *Member) setChecked(e ecs.Entity, values *[4]float64) error {
 	return nil
 }
 
-// NumbersOf returns what [Member.Numbers] would after [Member.Set] with a value,
+// numbersOf returns what getNumbers would after [Member.Set] with a value,
 // or Set's error, and changes nothing. It does not ask a property's setter.
-func (m *Member) NumbersOf(e ecs.Entity, value any) (values [4]float64, err error) {
+func (m *Member) numbersOf(e ecs.Entity, value any) (values [4]float64, err error) {
 	if err := m.present(e); err != nil {
 		return values, err
 	}
@@ -119,7 +119,7 @@ func (m *Member) NumbersOf(e ecs.Entity, value any) (values [4]float64, err erro
 			return values, m.fail(e, fmt.Errorf("can only go from one number to another, not from %s to %s", describe(now), describe(value)))
 		}
 		return [4]float64{number}, nil
-	case m.Kind == Method || m.Lanes() == nil && (!isNumber(m.Type.Kind()) || m.Choices() != nil):
+	case m.Kind == Method || m.lanes() == nil && (!isNumber(m.Type.Kind()) || m.Choices() != nil):
 		err = errors.New("is not a number, a vector, a rotation or a colour")
 	case m.Kind == Field:
 		whole := m.Owner.copyOf(m.r.world.ReadPointer(e, m.Owner.ID))
@@ -131,10 +131,10 @@ func (m *Member) NumbersOf(e ecs.Entity, value any) (values [4]float64, err erro
 	}
 	if err != nil {
 		return values, m.fail(e, err)
-	} else if m.Lanes() == nil {
+	} else if m.lanes() == nil {
 		values[0], _ = numberOf(v.Interface())
 	}
-	for i := range m.Lanes() {
+	for i := range m.lanes() {
 		values[i] = v.Field(i).Float()
 	}
 	return values, nil

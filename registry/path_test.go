@@ -13,6 +13,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -191,7 +192,7 @@ func TestAServiceThatCanRestart(t *testing.T) {
 			return failure
 		}
 	}
-	f.SetRestart("audio", set(true), set(false))
+	registryx.SetRestart(f.Registry, "audio", set(true), set(false))
 	const at = "/sys/servers/audio"
 	first := f.create("settings", at, nil)
 	f.must(f.Destroy(first))

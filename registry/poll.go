@@ -8,10 +8,10 @@ import (
 	"github.com/carina-engine/carina/geom"
 )
 
-// Poll is [Member.Get] for one who asks in every frame, and passes the last answer.
+// poll is [Member.Get] for one who asks in every frame, and passes the last answer.
 // It reports whether the value is another now. While a number, a boolean, a string,
 // a vector or a colour stays the same, it does not allocate.
-func (m *Member) Poll(e ecs.Entity, last any) (value any, changed bool, err error) {
+func (m *Member) poll(e ecs.Entity, last any) (value any, changed bool, err error) {
 	if m.Owner != nil && m.Owner.has(e) && (m.Kind == Field && m.fieldIs(e, last) || m.Kind == Property && m.propertyIs(e, last)) {
 		return last, false, nil
 	}

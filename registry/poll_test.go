@@ -1,6 +1,10 @@
 package registry_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/carina-engine/carina/internal/inside/registryx"
+)
 
 func TestPollSeesEachChangeAndOtherwiseAllocatesNothing(t *testing.T) {
 	f := open(t)
@@ -10,14 +14,14 @@ func TestPollSeesEachChangeAndOtherwiseAllocatesNothing(t *testing.T) {
 		"color": "#ff0033", "target": e, "percent": 40.0,
 	}) {
 		m := f.member(e, name)
-		before, _, err := m.Poll(e, nil)
+		before, _, err := registryx.Poll(m, e, nil)
 		f.must(err)
 		f.must(m.Set(e, next))
-		got, changed, err := m.Poll(e, before)
+		got, changed, err := registryx.Poll(m, e, before)
 		if want, _ := m.Get(e); err != nil || got != want || !changed {
 			t.Errorf("%s went from %v to %v, and polls as %v, %v, %v", name, before, want, got, changed, err)
 		}
-		if n := testing.AllocsPerRun(5, func() { _, changed, _ = m.Poll(e, got) }); n > 0 || changed {
+		if n := testing.AllocsPerRun(5, func() { _, changed, _ = registryx.Poll(m, e, got) }); n > 0 || changed {
 			t.Errorf("%s at rest: %v allocations, changed %v", name, n, changed)
 		}
 	}

@@ -72,9 +72,9 @@ func (r *Registry) Post(e ecs.Entity, seconds float64, signal string, args ...an
 	return nil
 }
 
-// Advance lets game time pass, and emits the posted signals that fall due. An
+// advance lets game time pass, and emits the posted signals that fall due. An
 // App calls it in each tick.
-func (r *Registry) Advance(seconds float64) (err error) {
+func (r *Registry) advance(seconds float64) (err error) {
 	// A sum of ticks can fall a rounding error short of a whole number of them.
 	const slack = 1e-9
 	for _, m := range [...]*mail{r.mail, &r.localMail} {

@@ -17,16 +17,17 @@ type Registry struct {
 	world     *ecs.World
 	snapshots *snapshot.Store
 
-	types     []*Type // in the order of registration
-	typeNamed map[string]*Type
-	typeOf    map[ecs.ID]*Type
-	aliases   map[string][]*Member // every component's members, by name
-	common    *Type
-	classes   []*Class
-	classOf   map[string]*Class
-	classAka  map[string]*Class // by alias, in lower case
-	functions map[string]*Member
-	spares    []reflect.Value // by component: room for a copy that is to be checked
+	types      []*Type // in the order of registration
+	typeNamed  map[string]*Type
+	typeOf     map[ecs.ID]*Type
+	aliases    map[string][]*Member // every component's members, by name
+	common     *Type
+	classes    []*Class
+	classOf    map[string]*Class
+	classAka   map[string]*Class // by alias, in lower case
+	classHints []func(name string) string
+	functions  map[string]*Member
+	spares     []reflect.Value // by component: room for a copy that is to be checked
 
 	objects ecs.Map[object]
 	tree    *tree
@@ -108,7 +109,7 @@ func (r *Registry) TypesOf(e ecs.Entity) (types []*Type) {
 // its class, or else of the class's base, or else of the first registered
 // component that e has, or else of [Registry.Common].
 func (r *Registry) Member(e ecs.Entity, name string) (*Member, error) {
-	if m := r.MemberNamed(e, name); m != nil {
+	if m := r.memberNamed(e, name); m != nil {
 		return m, nil
 	}
 	if err := r.checkAlive(e); err != nil {
@@ -117,8 +118,8 @@ func (r *Registry) Member(e ecs.Entity, name string) (*Member, error) {
 	return nil, fmt.Errorf("%s %w", r.Describe(e), r.noMember(name, append(r.TypesOf(e), r.common)))
 }
 
-// MemberNamed is [Registry.Member] with nil in place of an error.
-func (r *Registry) MemberNamed(e ecs.Entity, name string) (found *Member) {
+// memberNamed is [Registry.Member] with nil in place of an error.
+func (r *Registry) memberNamed(e ecs.Entity, name string) (found *Member) {
 	for _, m := range r.aliases[name] {
 		switch {
 		case !r.world.Has(e, m.Owner.ID):

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/snapshot"
 )
 
@@ -16,7 +17,7 @@ import (
 // rules that the registry's own data must keep.
 func (r *Registry) openSaving() {
 	s := r.snapshots
-	s.SetCatalog(func(id ecs.ID) (string, any) {
+	snapshotx.SetCatalog(s, func(id ecs.ID) (string, any) {
 		if t := r.typeOf[id]; t != nil {
 			return t.Name, t.initial.Interface()
 		}
@@ -54,7 +55,7 @@ func (p parcel) wellFormed(depth int) bool {
 // Migrate is [snapshot.Migrate] for a component known by name, which need not be
 // registered yet. migrate returns new values for some of its fields.
 func (r *Registry) Migrate(component string, migrate func(old snapshot.Old) (map[string]any, error)) {
-	old := r.snapshots.MigrateNamed(component, func(old snapshot.Old, now any) error {
+	old := snapshotx.MigrateNamed(r.snapshots, component, func(old snapshot.Old, now any) error {
 		t, err := r.Type(component)
 		if err != nil {
 			return err
@@ -74,7 +75,7 @@ func (r *Registry) Migrate(component string, migrate func(old snapshot.Old) (map
 		}
 		return err
 	})
-	r.Declare(migrationKey(component), func() { r.snapshots.MigrateNamed(component, old) })
+	r.Declare(migrationKey(component), func() { snapshotx.MigrateNamed(r.snapshots, component, old) })
 }
 
 type migrationKey string

@@ -19,7 +19,7 @@ type service struct {
 
 // Service makes a plugin's settings and commands the local object
 // /sys/servers/name, whose one component starts as value. Its class has the
-// component's name. It refuses to be destroyed; see [Registry.SetRestart].
+// component's name. It refuses to be destroyed.
 func Service[T any](r *Registry, name string, value T) Builder[T] {
 	return ServiceAs(r, name, reflect.TypeFor[T]().Name(), value)
 }
@@ -49,10 +49,10 @@ func (b Builder[T]) Module(name string) Builder[T] {
 	return b
 }
 
-// SetRestart lets the service /sys/servers/name be destroyed, which calls close
+// setRestart lets the service /sys/servers/name be destroyed, which calls close
 // first, and created again from its class, which calls open first. If either
 // fails, the service stays as it was.
-func (r *Registry) SetRestart(name string, open, close func() error) {
+func (r *Registry) setRestart(name string, open, close func() error) {
 	for _, t := range r.types {
 		if t.service != nil && t.service.path == servers+"/"+name {
 			t.service.open, t.service.close = open, close

@@ -9,6 +9,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/snapshot"
 )
@@ -95,7 +96,7 @@ func TestPostedSignalsArriveOnTimeAndSurviveARestore(t *testing.T) {
 	for range 2 {
 		var got []string
 		for tick := 1; tick <= 70; tick++ {
-			f.must(f.Advance(1.0 / 60))
+			f.must(registryx.Advance(f.Registry, 1.0/60))
 			for _, what := range *heard {
 				got = append(got, fmt.Sprint(tick, " ", what))
 			}
@@ -141,7 +142,7 @@ func TestHeard(t *testing.T) {
 	f := open(t)
 	ears, _ := f.ears("/ear")
 	listened, wired, tapped := f.create("Creature", "/a", nil), f.create("Creature", "/b", nil), f.create("Creature", "/c", nil)
-	f.Tap(func(e ecs.Entity) bool { return e == tapped }, func(ecs.Entity, string, []any) error { return nil })
+	registryx.Tap(f.Registry, func(e ecs.Entity) bool { return e == tapped }, func(ecs.Entity, string, []any) error { return nil })
 	cancel, err := f.Listen(listened, "died", func([]any) error { return nil })
 	f.must(errors.Join(err, f.Connect(wired, registry.Connection{Signal: "died", Target: ears[0], Command: "hear"})))
 	if !f.Heard(listened) || !f.Heard(wired) || !f.Heard(tapped) || f.Heard(ears[0]) {

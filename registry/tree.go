@@ -100,9 +100,9 @@ func (r *Registry) leave(e ecs.Entity) {
 	}
 }
 
-// TreeVersion is never 0, and changes whenever a named object comes, goes or moves.
+// treeVersion is never 0, and changes whenever a named object comes, goes or moves.
 // Until then a path leads where it did.
-func (r *Registry) TreeVersion() uint64 { return r.changes + 1 }
+func (r *Registry) treeVersion() uint64 { return r.changes + 1 }
 
 // Root returns the object at "/".
 func (r *Registry) Root() ecs.Entity {
@@ -179,15 +179,15 @@ func (r *Registry) Rename(e ecs.Entity, name string) error {
 		return fmt.Errorf("cannot rename %s to %s: %w", r.Describe(e), describe(name), err)
 	}
 	r.leave(e)
-	r.objects.Set(e, object{Name: name, Class: r.ClassOf(e).Name, Implicit: r.IsImplicit(e)})
+	r.objects.Set(e, object{Name: name, Class: r.ClassOf(e).Name, Implicit: r.isImplicit(e)})
 	r.enter(e)
 	r.noteMoved(e)
 	return nil
 }
 
-// IsImplicit reports whether e is a parent that was only made on the way to
+// isImplicit reports whether e is a parent that was only made on the way to
 // another path.
-func (r *Registry) IsImplicit(e ecs.Entity) bool {
+func (r *Registry) isImplicit(e ecs.Entity) bool {
 	o := r.objects.Read(e)
 	return o != nil && o.Implicit
 }

@@ -20,9 +20,9 @@ import (
 // given to a [Command]: a number, a boolean, a string, or the object at that path.
 type Word string
 
-// ConvertWords is [ConvertInto] for what was typed, as a [Command]'s last parameter
+// convertWords is convertInto for what was typed, as a [Command]'s last parameter
 // takes it: for a struct, the words `n 5 at {0 1 0}`, or one word that lists those.
-func (r *Registry) ConvertWords(pointer any, words ...any) error {
+func (r *Registry) convertWords(pointer any, words ...any) error {
 	dst, g := reflect.ValueOf(pointer).Elem(), gatherer{r: r, args: words}
 	values, err := g.all([]Param{{Type: dst.Type()}})
 	if err != nil {

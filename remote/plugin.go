@@ -12,6 +12,8 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/consolex"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
@@ -66,7 +68,7 @@ func (p *Plugin) Open(a *app.App) (err error) {
 		return err
 	}
 	p.app, p.limits, p.journal = a, usualLimits, journal.Of(a.World)
-	p.console.OnReplay(requestKind, p.repeat)
+	consolex.OnReplay(p.console, requestKind, p.repeat)
 	r := a.Registry
 	registry.ServiceAs(r, "remote", "RemoteServer", service{}).Doc("Serves the console and the registry to other programs.").
 		Property("address", "Where it listens, such as 127.0.0.1:8379; empty when it does not.", func(ecs.Entity) string { return p.Address() }, nil).
@@ -78,7 +80,7 @@ func (p *Plugin) Open(a *app.App) (err error) {
 			}).
 		Method("stop()", "Stops listening, and disconnects the clients.", func(ecs.Entity) { p.stopUnlessReplayed() })
 	r.AliasClass("RemoteServer", "nRemoteServer")
-	r.SetRestart("remote", p.reopen, func() error { p.stopUnlessReplayed(); return nil })
+	registryx.SetRestart(r, "remote", p.reopen, func() error { p.stopUnlessReplayed(); return nil })
 	return nil
 }
 

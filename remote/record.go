@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/console"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -29,7 +30,7 @@ func (c *client) perform(name string, args arguments) (result any, err error) {
 	}
 	data, err := json.Marshal(recordedRequest{name, args})
 	if err == nil {
-		c.session.Record(requestKind, data, run)
+		consolex.Record(c.session, requestKind, data, run)
 	}
 	return result, err
 }

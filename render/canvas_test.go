@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/glbackend"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/systems"
@@ -193,7 +194,7 @@ func TestCanvasPictures(t *testing.T) {
 		img := e.draw(t, func(*render.Canvas) {
 			for _, f := range e.Registry.Functions() {
 				if f.Name == "draw.polygon" {
-					_, err := registry.FunctionCommand(f, false).Run(ecs.Entity{}, ecs.Entity{}, registry.Word("2 2 12 2 12 7 2 7"), registry.Word("#ff0000"))
+					_, err := registryx.FunctionCommand(f, false).Run(ecs.Entity{}, ecs.Entity{}, registry.Word("2 2 12 2 12 7 2 7"), registry.Word("#ff0000"))
 					must(t, err)
 				}
 			}

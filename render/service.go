@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -24,7 +25,7 @@ func (p *Plugin) registerService(r *registry.Registry) {
 	b := registry.ServiceAs(r, "gfx", "GfxServer", service{}).
 		Doc("The display, and the renderer's settings and counts. Destroying it closes the window, and creating it opens that again.")
 	r.AliasClass("GfxServer", "nGfxServer", "nGfxServer2", "nD3D8Server", "nD3D9Server", "nGLServer", "nGLServer2")
-	r.SetRestart("gfx", p.reopenDisplay, p.closeDisplay)
+	registryx.SetRestart(r, "gfx", p.reopenDisplay, p.closeDisplay)
 
 	color := func(name, doc string, c *geom.Color, set *bool) {
 		b.Property(name, doc, func(ecs.Entity) geom.Color { return *c }, func(_ ecs.Entity, v geom.Color) { *c, *set = v, true })

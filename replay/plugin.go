@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/replay/internal/tape"
@@ -111,7 +112,7 @@ func (p *Plugin) hash() (uint64, error) {
 // digests returns those of the state that hash took.
 func (p *Plugin) digests() tape.Digests {
 	all := tape.Digests{}
-	for _, d := range p.app.Snapshots.Digests(&p.state) {
+	for _, d := range snapshotx.Digests(p.app.Snapshots, &p.state) {
 		all[d.Name] = max(uint32(d.Hash), 1)
 	}
 	return all

@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/camera"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/filesx"
 	"github.com/carina-engine/carina/replay"
 	"github.com/carina-engine/carina/systems"
 )
@@ -50,7 +51,7 @@ func TestEverythingFromOutsideIsRecorded(t *testing.T) {
 		g.must(g.Assets.Write("user:notes.json", []byte(`{"best": [1, 2]}`)))
 		file := g.record()
 		g.Files.SetHotReload(false)
-		g.Files.SetInteractive(true)
+		filesx.SetInteractive(g.Files, true)
 		other := g.Console.NewSession()
 		g.say(`set n 0; proc bump {} { global n; incr n; mix $n }; /sys/servers/input.map keyb0:b.down script:bump`)
 		moves := []func(){

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -123,7 +124,7 @@ func (p *Plugin) move() {
 		p.goBack()
 	}
 	if t.ticks > 0 && !p.app.Quitting() {
-		p.app.Systems.Force(1)
+		systemsx.Force(p.app.Systems, 1)
 	} else if arrival := t.arrival; arrival != nil {
 		t.arrival = nil
 		arrival.Settle(p.app.Systems.Clock().Tick, nil)

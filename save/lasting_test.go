@@ -10,6 +10,7 @@ import (
 
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/save"
 )
 
@@ -78,11 +79,11 @@ func TestTheEnginesSavedNamesStay(t *testing.T) {
 	g.run(1)
 	var today []string
 	for id := range ecs.ID(g.World.Components()) {
-		if info := g.World.Info(id); g.Snapshots.Saved(id) && !info.Local && g.Snapshots.Check(id) == nil {
-			if name := g.Snapshots.NameOf(id); slices.Contains(today, name) {
+		if info := g.World.Info(id); snapshotx.Saved(g.Snapshots, id) && !info.Local && g.Snapshots.Check(id) == nil {
+			if name := snapshotx.NameOf(g.Snapshots, id); slices.Contains(today, name) {
 				t.Errorf("two of the engine's types are saved as %s", name)
 			}
-			today = append(today, describe(g.Snapshots.NameOf(id), info.Type, nil)...)
+			today = append(today, describe(snapshotx.NameOf(g.Snapshots, id), info.Type, nil)...)
 		}
 	}
 	text, err := os.ReadFile(list)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 )
@@ -108,7 +109,7 @@ func (p *Plugin) Open(a *app.App) error {
 		}
 		r.result.Settle(o.Info, err)
 	})
-	a.Systems.BeforeTick(func() { p.ticking = true })
+	systemsx.BeforeTick(a.Systems, func() { p.ticking = true })
 	a.Systems.BetweenTicks(func(bool) { p.ticking = false })
 	p.locals = ecs.NewQuery(a.World, ecs.With[ecs.Local](), ecs.With[ecs.ChildOf]())
 	p.register(a.Registry)

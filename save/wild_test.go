@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/snapshot"
 )
 
@@ -58,7 +59,7 @@ func TestWildValuesInAnyTypeAreSurvived(t *testing.T) {
 	maker.must(maker.Snapshots.Take(&sound))
 	var types []ecs.Info
 	for id := range ecs.ID(maker.World.Components()) {
-		if info := maker.World.Info(id); maker.Snapshots.Saved(id) && !info.Local && info.Type != reflect.TypeFor[ecs.Local]() {
+		if info := maker.World.Info(id); snapshotx.Saved(maker.Snapshots, id) && !info.Local && info.Type != reflect.TypeFor[ecs.Local]() {
 			types = append(types, info)
 		}
 	}
@@ -85,7 +86,7 @@ func TestWildValuesInAnyTypeAreSurvived(t *testing.T) {
 			}
 			loaded++
 			if problem := g.exercise(e); problem != "" {
-				t.Errorf("%s with seed %d: %s", maker.Snapshots.NameOf(info.ID), seed, problem)
+				t.Errorf("%s with seed %d: %s", snapshotx.NameOf(maker.Snapshots, info.ID), seed, problem)
 				break
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/snapshot"
 	"github.com/carina-engine/carina/systems"
@@ -279,8 +280,8 @@ func TestAddingToAnEulerAngleKeepsTurning(t *testing.T) {
 		euler, err := f.Registry.Member(e, "euler")
 		f.must(err)
 		for range 200 {
-			angle, err := euler.Number(e, lane)
-			f.must(errors.Join(err, euler.SetNumber(e, lane, angle+0.02)))
+			angle, err := registryx.Number(euler, e, lane)
+			f.must(errors.Join(err, registryx.SetNumber(euler, e, lane, angle+0.02)))
 		}
 		if got, want := f.Transforms.Read(e).Rotation, geom.AxisAngle(axis, 4); math.Abs(float64(got.Dot(want))) < 0.99999 {
 			t.Errorf("about %v: %v, want %v", axis, got, want)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
@@ -88,7 +89,7 @@ func newBehaviours(p *Plugin) *behaviours {
 		delete(b.leaving, e)
 	})
 	b.register()
-	p.app.Registry.Tap(b.components.Has, b.deliver)
+	registryx.Tap(p.app.Registry, b.components.Has, b.deliver)
 	// Before anything else in a tick can look for them or send them a signal.
 	p.app.Systems.Add(systems.TickInput, "scriptjs.resume", func(systems.Tick) { b.wake() })
 	return b

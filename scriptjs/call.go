@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/internal/suggest"
 	"github.com/carina-engine/carina/registry"
@@ -32,9 +33,9 @@ func Call[T any](p *Plugin, module asset.ID, function string, args ...any) (resu
 	return result, nil
 }
 
-// CheckExport returns an error if a module cannot be loaded, or if it has run to its end
+// checkExport returns an error if a module cannot be loaded, or if it has run to its end
 // and exports nothing of a name. It runs no script.
-func (p *Plugin) CheckExport(id asset.ID, name string) error {
+func (p *Plugin) checkExport(id asset.ID, name string) error {
 	if p.app == nil || p.closed {
 		return errNotOpen
 	}
@@ -67,7 +68,7 @@ func (p *Plugin) callExport(id asset.ID, function string, args []any) (result an
 	}
 	rt := p.runtime()
 	s := rt.scope
-	if rt.depth == 0 && p.app.Systems.Stepping() && !journal.Of(p.app.World).Simulating() {
+	if rt.depth == 0 && systemsx.Stepping(p.app.Systems) && !journal.Of(p.app.World).Simulating() {
 		s = &rt.frameScope
 	}
 	f := rt.do(s, p.limits.call, func() {

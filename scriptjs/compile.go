@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/compile"
 )
@@ -65,7 +66,7 @@ type usedField struct {
 
 // moved reports whether the component has been redefined under the program.
 func (u usedField) moved() bool {
-	offset, _ := u.member.Offset()
+	offset, _ := registryx.Offset(u.member)
 	return u.member.Kind != registry.Field || u.member.Type != u.typ || offset != u.offset
 }
 
@@ -111,9 +112,9 @@ func (s *scriptSystem) field(column int, name string) (f compile.Field, err erro
 	if m.Kind != registry.Field || inherited(m.Name) {
 		return f, fmt.Errorf("%s is a method or is worked out, not a stored field", name)
 	}
-	offset, direct := m.Offset()
+	offset, direct := registryx.Offset(m)
 	s.compiled.used = append(s.compiled.used, usedField{m, m.Type, offset})
-	f = compile.Field{Column: column, Offset: offset, Kind: m.Type.Kind(), Lanes: m.Lanes(), Uniform: m.Uniform(), Min: m.Min, Max: m.Max}
+	f = compile.Field{Column: column, Offset: offset, Kind: m.Type.Kind(), Lanes: registryx.Lanes(m), Uniform: registryx.Uniform(m), Min: m.Min, Max: m.Max}
 	if f.Lanes != nil {
 		f.Kind = reflect.Float32
 	} else if f.Kind > reflect.Float64 || m.Choices() != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/app"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/scriptjs"
@@ -58,7 +59,7 @@ func TestTheExampleGamePlays(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		n, _ := m.Number(score, 0)
+		n, _ := registryx.Number(m, score, 0)
 		landed += n
 	}
 	// A gem appears every 0.7 s and falls for 3.4 to 5.6 s of the 15.

@@ -143,9 +143,9 @@ func (p *Plugin) Run(id asset.ID) error {
 	return errors.Join(failures...)
 }
 
-// Check compiles a module and all that it imports, and runs none of it. It returns
+// check compiles a module and all that it imports, and runs none of it. It returns
 // a syntax error, or an import of a missing file or name, with its file and line.
-func (p *Plugin) Check(id asset.ID) error {
+func (p *Plugin) check(id asset.ID) error {
 	if p.app == nil || p.closed {
 		return errNotOpen
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 )
 
 // openPrerequisites makes a snapshot list the modules that had run, and how far.
@@ -26,7 +27,7 @@ func (p *Plugin) openPrerequisites() {
 		}
 		return names
 	}
-	p.app.Snapshots.SetPrerequisites(list, p.meet)
+	snapshotx.SetPrerequisites(p.app.Snapshots, list, p.meet)
 }
 
 func (p *Plugin) meet(names []string, portable bool) (err error) {

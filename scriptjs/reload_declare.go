@@ -9,7 +9,8 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
-	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/internal/inside"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 )
 
 // declaration is an object or a component that top-level code asked for.
@@ -35,7 +36,7 @@ func (rt *runtime) installReloading() {
 		sites: map[asset.ID][]*site{}, components: map[string]*definition{}, edited: map[*node]bool{},
 	}
 	if p := rt.plugin; p.settleRules == nil {
-		p.settleRules = rt.registry.TrackAuthors(p.author)
+		p.settleRules = registryx.TrackAuthors(rt.registry, p.author)
 	}
 	plain, _ := rt.prototypes.node.Get("add").Export().(native)
 	rt.define(rt.prototypes.node, "add", func(call goja.FunctionCall) goja.Value {
@@ -143,14 +144,14 @@ type author struct {
 }
 
 // author returns the top-level code that is running, or nil.
-func (p *Plugin) author() registry.Author {
+func (p *Plugin) author() inside.Author {
 	if rt := p.rt; rt != nil && rt.scope.module != nil && (rt.scope.top || rt.scope.module.running) {
 		return author{rt, rt.scope.module}
 	}
 	return nil
 }
 
-// Withdrawn implements [registry.Author].
+// Withdrawn implements [inside.Author].
 func (a author) Withdrawn() bool { return a.ev.rejected || a.rt.superseded(a.ev) }
 
 // superseded reports retired code whose successor has said all that it will. A module

@@ -13,22 +13,24 @@ import (
 	"github.com/dop251/goja/parser"
 )
 
-// Shell runs lines of JavaScript as they are typed. The exports of "carina" are
+// shell runs lines of JavaScript as they are typed. The exports of "carina" are
 // in scope, and what a line declares stays for the shell's later lines.
-type Shell struct {
+type shell struct {
 	plugin    *Plugin
 	variables map[string]goja.Value
 	evaluate  goja.Callable
 	rt        *runtime // that those are of
 }
 
-// NewShell returns a shell without variables.
-func (p *Plugin) NewShell() *Shell { return &Shell{plugin: p, variables: map[string]goja.Value{}} }
+// newShell returns the eval of a shell without variables.
+func (p *Plugin) newShell() func(code string) (string, error) {
+	return (&shell{plugin: p, variables: map[string]goja.Value{}}).eval
+}
 
-// Eval runs code within the limits of one call, and returns its last value as
+// eval runs code within the limits of one call, and returns its last value as
 // console.log shows it, or "" for undefined. Call it between frames, or from a
 // system that runs alone.
-func (s *Shell) Eval(code string) (result string, err error) {
+func (s *shell) eval(code string) (result string, err error) {
 	p := s.plugin
 	if p.app == nil || p.closed {
 		return "", errNotOpen
@@ -49,7 +51,7 @@ func (s *Shell) Eval(code string) (result string, err error) {
 	return result, errors.Join(failures...)
 }
 
-func (s *Shell) run(rt *runtime, code string, names []string) string {
+func (s *shell) run(rt *runtime, code string, names []string) string {
 	if s.rt != rt { // an editor has another for each play
 		s.rt, s.evaluate = rt, nil
 		clear(s.variables)

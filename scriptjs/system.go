@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/compile"
 	"github.com/carina-engine/carina/systems"
@@ -129,7 +130,7 @@ func (s *scriptSystem) lanes(view int, name string) (lanes []string, isField boo
 	if err != nil || m.Kind != registry.Field || inherited(name) {
 		return nil, false
 	}
-	return m.Lanes(), true
+	return registryx.Lanes(m), true
 }
 
 // moveTo points a view, and the vectors that it has handed out, at another entity.

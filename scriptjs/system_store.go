@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/compile"
 )
@@ -15,7 +16,7 @@ func (rt *runtime) storeInSystem(e ecs.Entity, m *registry.Member, first int, va
 	if rt.scope != rt.systems.running {
 		return false
 	}
-	offset, direct := m.Offset()
+	offset, direct := registryx.Offset(m)
 	if !direct {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/carina-engine/carina/internal/inside/scriptjsx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs"
@@ -267,9 +268,9 @@ func TestAKeptHandleNeverMeansAnotherEntity(t *testing.T) {
 				globalThis.alive = () => log([...kept.keys()].filter((node) => node.alive).length === query("Transform").length)`).frames(1)
 		}
 		g := begin()
-		shell := g.scripts.NewShell()
+		shell := scriptjsx.NewShell(g.scripts)
 		eval := func(code string) {
-			_, err := shell.Eval(code)
+			_, err := shell(code)
 			g.must(err)
 		}
 		saves := []*snapshot.Snapshot{g.take()}

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scriptjs/internal/guard"
 	"github.com/carina-engine/carina/scriptjs/internal/vecmath"
@@ -79,7 +80,7 @@ func (rt *runtime) read(t *target, m *registry.Member) goja.Value {
 		return rt.method(m)
 	} else if isFloat(m) {
 		return rt.vm.ToValue(rt.number(t.entity(), m, 0))
-	} else if lanes := m.Lanes(); lanes != nil {
+	} else if lanes := registryx.Lanes(m); lanes != nil {
 		return t.keep(m, rt.newLiveVector(t.reference, m, lanes))
 	}
 	// A list or an object is a copy. Frozen, a write to it throws and is not lost.
@@ -116,12 +117,12 @@ func (rt *runtime) number(e ecs.Entity, m *registry.Member, lane int) (x float64
 		rt.noteLocalRead(e, m)
 	}
 	if m.Kind == registry.Field {
-		if x, err := m.Number(e, lane); err == nil {
+		if x, err := registryx.Number(m, e, lane); err == nil {
 			return x
 		}
 	}
 	rt.ask(func() (err error) {
-		x, err = m.Number(e, lane)
+		x, err = registryx.Number(m, e, lane)
 		return err
 	})
 	return x
@@ -131,7 +132,7 @@ func (rt *runtime) setNumber(e ecs.Entity, m *registry.Member, lane int, x float
 	if rt.checkChange(e, m); rt.storeInSystem(e, m, lane, x) {
 		return
 	}
-	if err := caught(func() error { return m.SetNumber(e, lane, x) }); err != nil {
+	if err := caught(func() error { return registryx.SetNumber(m, e, lane, x) }); err != nil {
 		panic(rt.errorf("%v", err))
 	}
 }
@@ -141,12 +142,12 @@ func (rt *runtime) numbers(e ecs.Entity, m *registry.Member) (values vecmath.Lan
 		rt.noteLocalRead(e, m)
 	}
 	if m.Kind == registry.Field {
-		if values, err := m.Numbers(e); err == nil {
+		if values, err := registryx.Numbers(m, e); err == nil {
 			return values
 		}
 	}
 	rt.ask(func() (err error) {
-		values, err = m.Numbers(e)
+		values, err = registryx.Numbers(m, e)
 		return err
 	})
 	return values
@@ -156,7 +157,7 @@ func (rt *runtime) setNumbers(e ecs.Entity, m *registry.Member, values vecmath.L
 	if rt.checkChange(e, m); rt.storeInSystem(e, m, 0, values[:]...) {
 		return
 	}
-	if err := caught(func() error { return m.SetNumbers(e, values) }); err != nil {
+	if err := caught(func() error { return registryx.SetNumbers(m, e, values) }); err != nil {
 		panic(rt.errorf("%v", err))
 	}
 }
@@ -166,7 +167,7 @@ func (rt *runtime) write(e ecs.Entity, m *registry.Member, value goja.Value) {
 		rt.setNumber(e, m, 0, value.ToFloat())
 		return
 	}
-	if m.Uniform() && goja.IsNumber(value) && m.Lanes() != nil {
+	if registryx.Uniform(m) && goja.IsNumber(value) && registryx.Lanes(m) != nil {
 		x := value.ToFloat()
 		if rt.checkChange(e, m); rt.storeInSystem(e, m, 0, x, x, x, x) {
 			return
@@ -174,7 +175,7 @@ func (rt *runtime) write(e ecs.Entity, m *registry.Member, value goja.Value) {
 	}
 	// Plain objects take the long way, which refuses those with other keys.
 	if o, ok := value.(*goja.Object); ok && m.Kind == registry.Field && (o.ExportType() == vectorType || isList(o)) {
-		if lanes := m.Lanes(); lanes != nil {
+		if lanes := registryx.Lanes(m); lanes != nil {
 			if values, ok := rt.lanesOf(o, kindOf(lanes)); ok {
 				rt.setNumbers(e, m, values)
 				return

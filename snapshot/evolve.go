@@ -13,7 +13,7 @@ import (
 // evolution is what a game has said about its types, for portable snapshots.
 type evolution struct {
 	version    int
-	catalog    Catalog
+	catalog    catalog
 	names      map[ecs.ID]string
 	defaults   map[ecs.ID]reflect.Value
 	verifiers  map[ecs.ID][]func(*View, ecs.Entity, unsafe.Pointer) error
@@ -35,19 +35,19 @@ func newEvolution() evolution {
 	}
 }
 
-// Catalog returns the name that a type is registered under and its default
+// catalog returns the name that a type is registered under and its default
 // value, or "" and nil. Package registry provides it.
-type Catalog func(id ecs.ID) (name string, initial any)
+type catalog = func(id ecs.ID) (name string, initial any)
 
-// SetCatalog says where types get their names and defaults.
-func (s *Store) SetCatalog(c Catalog) { s.catalog = c }
+// setCatalog says where types get their names and defaults.
+func (s *Store) setCatalog(c catalog) { s.catalog = c }
 
-// SetPrerequisites is for code that is run once, on demand, and may declare
+// setPrerequisites is for code that is run once, on demand, and may declare
 // components, as a script's module is. list names what has run so far, and must
 // not change a slice that it has returned. The list is in no hash. Before each
 // restore, meet is called with the snapshot's, and with whether that came from
 // [Store.Unmarshal], in which case this process may not have run the same.
-func (s *Store) SetPrerequisites(list func() []string, meet func(names []string, portable bool) error) {
+func (s *Store) setPrerequisites(list func() []string, meet func(names []string, portable bool) error) {
 	s.prerequisites, s.meet = list, meet
 }
 
@@ -125,10 +125,10 @@ func Migrate[T any](s *Store, migrate func(old Old, now *T) error) {
 	}
 }
 
-// MigrateNamed is [Migrate] for a type known by its saved name, which need not
+// migrateNamed is [Migrate] for a type known by its saved name, which need not
 // exist yet. now points to the value. It returns the function that it replaces,
 // or nil.
-func (s *Store) MigrateNamed(name string, migrate func(old Old, now any) error) (replaced func(Old, any) error) {
+func (s *Store) migrateNamed(name string, migrate func(old Old, now any) error) (replaced func(Old, any) error) {
 	replaced, s.migrations[name] = s.migrations[name], migrate
 	return replaced
 }
@@ -168,8 +168,8 @@ func shortName(typ reflect.Type) string {
 	return typ.String()
 }
 
-// NameOf returns the name that a type is saved under.
-func (s *Store) NameOf(id ecs.ID) string {
+// nameOf returns the name that a type is saved under.
+func (s *Store) nameOf(id ecs.ID) string {
 	if name := s.names[id]; name != "" {
 		return name
 	}
@@ -195,7 +195,7 @@ func (s *Store) defaultOf(id ecs.ID) reflect.Value {
 func (s *Store) directory() map[string][]ecs.ID {
 	ids := map[string][]ecs.ID{}
 	for id := range ecs.ID(s.world.Components()) {
-		name := s.NameOf(id)
+		name := s.nameOf(id)
 		ids[name] = append(ids[name], id)
 	}
 	for id := range ecs.ID(s.world.Components()) {

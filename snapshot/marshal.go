@@ -10,6 +10,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 )
 
 // The portable format is described in docs/saves.md.
@@ -43,12 +45,12 @@ type piece struct {
 }
 
 // split takes a snapshot apart. The columns are in order of name.
-func (s *Store) split(from *Snapshot) (*ecs.Layout, []*column) {
+func (s *Store) split(from *Snapshot) (*ecsx.Layout, []*column) {
 	if len(from.layout) == 0 {
 		must(errEmpty)
 	}
 	must(s.checkAlike(from))
-	layout, err := s.world.SplitLayout(from.layout)
+	layout, err := ecsx.SplitLayout(s.world, from.layout)
 	must(err)
 	var columns []*column
 	byID, values := map[ecs.ID]*column{}, reader(from.columns)
@@ -56,7 +58,7 @@ func (s *Store) split(from *Snapshot) (*ecs.Layout, []*column) {
 		for _, id := range t.Components {
 			c := byID[id]
 			if c == nil {
-				if c = (&column{id: id, name: s.NameOf(id)}); s.Saved(id) {
+				if c = (&column{id: id, name: s.nameOf(id)}); s.saved(id) {
 					c.codec = s.mustCodec(id)
 				}
 				byID[id], columns = c, append(columns, c)
@@ -132,11 +134,11 @@ func (s *Store) exportResources(from *Snapshot, shapes *shapeTable, directory ma
 		s.world.ResourcePointer(id) // the snapshot may be another world's
 	}
 	infos := s.savedResources()
-	slices.SortFunc(infos, func(a, b ecs.Info) int { return cmp.Compare(s.NameOf(a.ID), s.NameOf(b.ID)) })
+	slices.SortFunc(infos, func(a, b ecs.Info) int { return cmp.Compare(s.nameOf(a.ID), s.nameOf(b.ID)) })
 	var b []byte
 	count := 0
 	for _, info := range infos {
-		c, name, isSet := s.mustCodec(info.ID), s.NameOf(info.ID), 1
+		c, name, isSet := s.mustCodec(info.ID), s.nameOf(info.ID), 1
 		data, ok := values[info.Name]
 		if !ok {
 			if data, isSet = c.zero(), 0; data == nil || len(directory[name]) > 1 {
@@ -151,7 +153,7 @@ func (s *Store) exportResources(from *Snapshot, shapes *shapeTable, directory ma
 	return append(appendCount(nil, count), b...)
 }
 
-func appendLayout(b []byte, l *ecs.Layout, number map[ecs.ID]int) []byte {
+func appendLayout(b []byte, l *ecsx.Layout, number map[ecs.ID]int) []byte {
 	b = appendCount(b, len(l.Vacant))
 	for _, v := range l.Vacant {
 		b = appendPair(b, v.Index, v.Generation)
@@ -182,28 +184,22 @@ func appendLayout(b []byte, l *ecs.Layout, number map[ecs.ID]int) []byte {
 	return b
 }
 
-// Digest is the hash of one part of a snapshot.
-type Digest struct {
-	Name string
-	Hash uint64
-}
-
-// Digests hashes a snapshot part by part, to find where two differ. "entities"
+// digests hashes a snapshot part by part, to find where two differ. "entities"
 // comes first, for which exist, their components' types and their links. Then
 // come the saved components, the resources that are not zero and the hooks, under
 // their saved names. A snapshot that this world would not restore has none.
-func (s *Store) Digests(from *Snapshot) (digests []Digest) {
+func (s *Store) digests(from *Snapshot) (digests []inside.Digest) {
 	_ = catch(func() { // only split refuses
 		layout, columns := s.split(from)
 		structure, number := []byte(nil), map[ecs.ID]int{}
-		digests = []Digest{{Name: "entities"}}
+		digests = []inside.Digest{{Name: "entities"}}
 		for i, c := range columns {
 			if structure, number[c.id] = appendText(structure, c.name), i; c.codec != nil {
 				sum := xxhash.New()
 				for _, p := range c.pieces {
 					_, _ = sum.Write(p.data) // it cannot fail
 				}
-				digests = append(digests, Digest{c.name, sum.Sum64()})
+				digests = append(digests, inside.Digest{Name: c.name, Hash: sum.Sum64()})
 			}
 		}
 		digests[0].Hash = xxhash.Sum64(appendLayout(structure, layout, number))
@@ -211,11 +207,11 @@ func (s *Store) Digests(from *Snapshot) (digests []Digest) {
 		for _, k := range from.resourceKinds {
 			id, _ := s.find(k)
 			r.block()
-			digests = append(digests, Digest{s.NameOf(id), xxhash.Sum64(r.block())})
+			digests = append(digests, inside.Digest{Name: s.nameOf(id), Hash: xxhash.Sum64(r.block())})
 		}
-		slices.SortFunc(digests[first:], func(a, b Digest) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(digests[first:], func(a, b inside.Digest) int { return cmp.Compare(a.Name, b.Name) })
 		for name, data := range reader(from.hooks).blocks {
-			digests = append(digests, Digest{name, xxhash.Sum64(data)})
+			digests = append(digests, inside.Digest{Name: name, Hash: xxhash.Sum64(data)})
 		}
 	})
 	return digests

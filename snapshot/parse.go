@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 )
 
 // ErrNewer is the kind of error for data from a later release of the engine or
@@ -17,7 +18,7 @@ type document struct {
 	version       int
 	prerequisites []string
 	components    []stored
-	vacant        []ecs.VacantSlot
+	vacant        []ecsx.VacantSlot
 	tables        []storedTable
 	links         []storedLinks
 	resources     []stored
@@ -41,7 +42,7 @@ type storedTable struct {
 
 type storedLinks struct {
 	component int
-	links     []ecs.LayoutLink
+	links     []ecsx.LayoutLink
 }
 
 func parse(data []byte, gameVersion int) *document {
@@ -86,7 +87,7 @@ func parse(data []byte, gameVersion int) *document {
 }
 
 func (d *document) parseLayout(in *input) {
-	d.vacant = listOf[ecs.VacantSlot](in, 8)
+	d.vacant = listOf[ecsx.VacantSlot](in, 8)
 	for i := range d.vacant {
 		d.vacant[i].Index, d.vacant[i].Generation = in.pair()
 	}
@@ -109,7 +110,7 @@ func (d *document) parseLayout(in *input) {
 	d.links = listOf[storedLinks](in, 2)
 	for i := range d.links {
 		l := &d.links[i]
-		l.component, l.links = in.below(len(d.components)), listOf[ecs.LayoutLink](in, 8)
+		l.component, l.links = in.below(len(d.components)), listOf[ecsx.LayoutLink](in, 8)
 		for j := range l.links {
 			l.links[j].Source, l.links[j].Target = in.pair()
 		}

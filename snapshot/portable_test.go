@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/snapshot"
 )
 
@@ -180,8 +181,8 @@ func TestAnotherWorldGoesOnAlikeFromThePortableForm(t *testing.T) {
 		b.play(moves.Draw(t, "elsewhere"))
 		b.mustOpen(t, a.file(t))
 		for range 2 {
-			if sa, sb := a.take(t), b.take(t); sa.Hash() != sb.Hash() || !slices.Equal(a.Digests(sa), b.Digests(sb)) {
-				t.Fatalf("the worlds differ:\n%v\n%v", a.Digests(sa), b.Digests(sb))
+			if sa, sb := a.take(t), b.take(t); sa.Hash() != sb.Hash() || !slices.Equal(snapshotx.Digests(a.Store, sa), snapshotx.Digests(b.Store, sb)) {
+				t.Fatalf("the worlds differ:\n%v\n%v", snapshotx.Digests(a.Store, sa), snapshotx.Digests(b.Store, sb))
 			}
 			after := moves.Draw(t, "after")
 			a.play(after)
@@ -403,7 +404,7 @@ func TestSavedNamesHaveNoPackagePaths(t *testing.T) {
 	events.Send(plainPoint{})
 	r.Spawn(flagged{})
 	var names []string
-	for _, d := range r.Digests(r.take(t)) {
+	for _, d := range snapshotx.Digests(r.Store, r.take(t)) {
 		names = append(names, d.Name)
 	}
 	if want := []string{"entities", "snapshot_test.flagged", "events of snapshot_test.plainPoint for v1.score", "snapshot_test.box[[]mood]"}; !slices.Equal(names, want) {
@@ -417,9 +418,9 @@ func TestSavedNamesHaveNoPackagePaths(t *testing.T) {
 func TestDigestsTellWhichPartDiffers(t *testing.T) {
 	r := newRelease()
 	e := r.Spawn(plainPoint{}, gappy{})
-	before := r.Digests(r.take(t))
+	before := snapshotx.Digests(r.Store, r.take(t))
 	r.Set(e, plainPoint{X: 1})
-	for i, d := range r.Digests(r.take(t)) {
+	for i, d := range snapshotx.Digests(r.Store, r.take(t)) {
 		if changed := d != before[i]; changed != (d.Name == "snapshot_test.plainPoint") {
 			t.Errorf("%s: changed is %v", d.Name, changed)
 		}

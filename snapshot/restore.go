@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 )
 
 // Restore replaces the simulation by a snapshot from this world, or from one
@@ -25,7 +26,7 @@ func (s *Store) Restore(from *Snapshot) error {
 	_ = s.meetAll(from) // a later release may have done away with one
 	err := s.checkAlike(from)
 	if err == nil {
-		err = s.world.RestoreLayout(from.layout)
+		err = ecsx.RestoreLayout(s.world, from.layout)
 	}
 	if err == nil {
 		err = errors.Join(s.restoreColumns(from.columns), s.restoreResources(from), s.restoreHooks(from.hooks))

@@ -24,6 +24,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 	"github.com/carina-engine/carina/internal/stage"
 )
 
@@ -116,8 +117,8 @@ func Derived[T any](s *Store) { s.policies[ecs.IDOf[T](s.world)] = derived }
 // snapshots pass over, or a component that only local entities have.
 func Local[T any](s *Store) { s.policies[ecs.IDOf[T](s.world)] = local }
 
-// Saved reports whether a type is neither derived nor local.
-func (s *Store) Saved(id ecs.ID) bool { return s.policies[id] == saved }
+// saved reports whether a type is neither derived nor local.
+func (s *Store) saved(id ecs.ID) bool { return s.policies[id] == saved }
 
 // Check returns an error if a type is saved, but neither plain nor has a codec.
 func (s *Store) Check(id ecs.ID) error {
@@ -150,7 +151,7 @@ func (s *Store) Hash() (uint64, error) {
 
 // Take copies the simulation into a snapshot. After an error, that is empty.
 func (s *Store) Take(into *Snapshot) (err error) {
-	into.layout = s.world.AppendLayout(into.layout[:0])
+	into.layout = ecsx.AppendLayout(s.world, into.layout[:0])
 	if err = s.takeColumns(into); err == nil {
 		err = s.takeResources(into)
 	}

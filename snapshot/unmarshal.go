@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -25,10 +26,10 @@ func (s *Store) Unmarshal(data []byte) (*Snapshot, error) {
 	return l.into, nil
 }
 
-// Refit is [Store.Unmarshal] for what this very store has marshalled, as an undo
+// refit is [Store.Unmarshal] for what this very store has marshalled, as an undo
 // history does. Nothing is migrated or verified, no prerequisite is met again, and a
 // value that a redefined field cannot hold gives way to its default.
-func (s *Store) Refit(data []byte) (*Snapshot, error) {
+func (s *Store) refit(data []byte) (*Snapshot, error) {
 	l := &loader{Store: s, into: &Snapshot{}, own: true}
 	if err := catch(func() { l.load(data) }); err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ type loader struct {
 	into  *Snapshot
 	ids   map[string][]ecs.ID
 	view  *View
-	own   bool  // see [Store.Refit]
+	own   bool  // see refit
 	unmet error // why a prerequisite could not be met
 
 	matches []*source // by the document's numbers; nil for what is dropped
@@ -83,7 +84,7 @@ func (l *loader) load(data []byte) {
 	}
 	layout, origins := l.arrange()
 	var err error
-	if l.into.layout, err = l.world.JoinLayout(layout); err != nil {
+	if l.into.layout, err = ecsx.JoinLayout(l.world, layout); err != nil {
 		damaged("%v", err)
 	}
 	l.view = newView(layout, ecs.IDOf[ecs.ChildOf](l.world))
@@ -139,7 +140,7 @@ func (l *loader) match(c stored, what string, seen map[ecs.ID]bool) (id ecs.ID, 
 
 func (l *loader) source(id ecs.ID, from stored) *source {
 	s := &source{id: id, converter: converter{input: input{from.data, &l.doc.budget}, conversions: map[[2]*shape]*conversion{}}}
-	if !l.Saved(id) {
+	if !l.saved(id) {
 		s.data = nil
 		return s
 	}
@@ -151,7 +152,7 @@ func (l *loader) source(id ecs.ID, from stored) *source {
 		s.initial, err = s.codec.encode(nil, value.UnsafePointer(), 1, 0)
 		must(err)
 	}
-	if name := l.NameOf(id); from.shape != nil {
+	if name := l.nameOf(id); from.shape != nil {
 		s.old = s.plan(from.shape, l.shapeOf(s.codec), l.fields[name], 0)
 		if s.migrate = l.typed[id]; s.migrate == nil {
 			s.migrate = l.migrations[name]
@@ -168,8 +169,8 @@ func tableKey(ids []ecs.ID) string { return fmt.Sprint(ids) }
 
 // arrange gives each table the components that it has today. Tables that end up
 // alike are joined, in the document's order.
-func (l *loader) arrange() (*ecs.Layout, map[string][]*origin) {
-	layout, origins, index := &ecs.Layout{Vacant: l.doc.vacant}, map[string][]*origin{}, map[string]int{}
+func (l *loader) arrange() (*ecsx.Layout, map[string][]*origin) {
+	layout, origins, index := &ecsx.Layout{Vacant: l.doc.vacant}, map[string][]*origin{}, map[string]int{}
 	for _, t := range l.doc.tables {
 		o := &origin{t, map[ecs.ID][]byte{}}
 		var ids []ecs.ID
@@ -184,10 +185,10 @@ func (l *loader) arrange() (*ecs.Layout, map[string][]*origin) {
 				o.values[s.id] = start[:len(start)-len(s.data)]
 			}
 		}
-		ids = l.world.Complete(ids)
+		ids = ecsx.Complete(l.world, ids)
 		key := tableKey(ids)
 		if origins[key] == nil {
-			index[key], layout.Tables = len(layout.Tables), append(layout.Tables, ecs.LayoutTable{Components: ids})
+			index[key], layout.Tables = len(layout.Tables), append(layout.Tables, ecsx.LayoutTable{Components: ids})
 		}
 		joined := &layout.Tables[index[key]]
 		joined.Entities, origins[key] = append(joined.Entities, t.entities...), append(origins[key], o)
@@ -199,13 +200,13 @@ func (l *loader) arrange() (*ecs.Layout, map[string][]*origin) {
 	}
 	for _, links := range l.doc.links {
 		if s := l.matches[links.component]; s != nil {
-			layout.Links = append(layout.Links, ecs.LayoutLinks{Relation: s.id, Links: links.links})
+			layout.Links = append(layout.Links, ecsx.LayoutLinks{Relation: s.id, Links: links.links})
 		}
 	}
 	return layout, origins
 }
 
-func (l *loader) loadColumns(layout *ecs.Layout, origins map[string][]*origin) {
+func (l *loader) loadColumns(layout *ecsx.Layout, origins map[string][]*origin) {
 	sources, listed := map[ecs.ID]*source{}, map[ecs.ID]bool{}
 	for _, s := range l.matches {
 		if s != nil {
@@ -273,7 +274,7 @@ func (l *loader) appendValues(b []byte, s *source, data []byte, present bool, en
 		}
 	})
 	if err != nil {
-		where := strings.Join(append([]string{l.NameOf(s.id)}, s.path[:min(len(s.path), 8)]...), ".")
+		where := strings.Join(append([]string{l.nameOf(s.id)}, s.path[:min(len(s.path), 8)]...), ".")
 		if !at.IsZero() {
 			where += " of " + at.String()
 		}
@@ -300,7 +301,7 @@ func (l *loader) convert(s *source, e ecs.Entity, p unsafe.Pointer) {
 func (l *loader) loadResources() {
 	found, seen := map[ecs.ID]stored{}, map[ecs.ID]bool{}
 	for _, r := range l.doc.resources {
-		if id, ok := l.match(r, "resource", seen); ok && l.Saved(id) && !l.world.Info(id).Local {
+		if id, ok := l.match(r, "resource", seen); ok && l.saved(id) && !l.world.Info(id).Local {
 			found[id] = r
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 )
 
 // View shows the entities of a snapshot that is being verified.
@@ -14,11 +15,11 @@ type View struct {
 type viewSlot struct {
 	entity ecs.Entity
 	parent uint32
-	table  *ecs.LayoutTable
+	table  *ecsx.LayoutTable
 }
 
 // newView needs a layout that has been checked.
-func newView(l *ecs.Layout, childOf ecs.ID) *View {
+func newView(l *ecsx.Layout, childOf ecs.ID) *View {
 	count := 1 + len(l.Vacant)
 	for _, t := range l.Tables {
 		count += len(t.Entities)

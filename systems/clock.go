@@ -127,13 +127,13 @@ func (s *Scheduler) frame(units, realSeconds float64) error {
 // even if there are none.
 func (s *Scheduler) BetweenTicks(run func(afterTick bool)) { s.gaps = append(s.gaps, run) }
 
-// BeforeTick adds a function that runs just before each tick, when the clock
+// beforeTick adds a function that runs just before each tick, when the clock
 // still has the last one's number.
-func (s *Scheduler) BeforeTick(run func()) { s.preludes = append(s.preludes, run) }
+func (s *Scheduler) beforeTick(run func()) { s.preludes = append(s.preludes, run) }
 
-// Force makes the next n ticks run at once, in this frame or the next, even in
+// force makes the next n ticks run at once, in this frame or the next, even in
 // a pause. They take none of the time that is due. It replaces an earlier count.
-func (s *Scheduler) Force(n int) { s.pace.forced = max(n, 0) }
+func (s *Scheduler) force(n int) { s.pace.forced = max(n, 0) }
 
 func (s *Scheduler) runGap(afterTick bool) {
 	for _, run := range s.gaps {

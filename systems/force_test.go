@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -12,16 +13,16 @@ func TestForcedTicksRunInAPauseAndOweNoTime(t *testing.T) {
 	s := systems.New(ecs.NewWorld())
 	defer s.Close()
 	var before []uint64
-	s.BeforeTick(func() {
-		if s.Stepping() {
+	systemsx.BeforeTick(s, func() {
+		if systemsx.Stepping(s) {
 			before = append(before, s.Clock().Tick)
 		}
 	})
 	s.SetPaused(true)
-	s.Force(20)
-	s.Force(3)
+	systemsx.Force(s, 20)
+	systemsx.Force(s, 3)
 	for _, paused := range []bool{true, true, false} {
-		if s.SetPaused(paused); s.StepTick() != nil || s.Stepping() {
+		if s.SetPaused(paused); s.StepTick() != nil || systemsx.Stepping(s) {
 			t.Fatal("the frame did not end well")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -47,7 +48,7 @@ func TestANeighbourSendsWhileASystemSharesWork(t *testing.T) {
 	mine, theirs := ecs.NewEvents[int](w), ecs.NewEvents[string](w)
 	reader, access := theirs.Reader("test"), mine.Access()
 	w.Freeze(nil)
-	w.Fork(&access, nil)
+	ecsx.Fork(w, &access, nil)
 	theirs.Send("hello")
 	mentions(t, reader.Read(), "hello")
 	mentions(t, caught(func() { mine.Send(1) }), "SendLater")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
 	hosted "github.com/carina-engine/carina/internal/stage"
 	"github.com/carina-engine/carina/internal/suggest"
 )
@@ -153,8 +154,8 @@ func (s *Scheduler) fork(sys *system, commands *ecs.Commands, n, grain int, fn f
 	if sys.declared {
 		access = &sys.access
 	}
-	s.world.Fork(access, commands)
-	defer s.world.Join(access, commands)
+	ecsx.Fork(s.world, access, commands)
+	defer ecsx.Join(s.world, access, commands)
 	source := sys.own.source
 	s.pool.run(sys, n, grain, fn)
 	if sys.own.source != source {
@@ -180,5 +181,5 @@ func (s *Scheduler) step(stage Stage) uint64 {
 	return s.frames
 }
 
-// Stepping reports whether a frame is running.
-func (s *Scheduler) Stepping() bool { return s.stepping }
+// isStepping reports whether a frame is running.
+func (s *Scheduler) isStepping() bool { return s.stepping }

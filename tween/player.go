@@ -9,6 +9,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/drive"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -76,7 +77,7 @@ func (p *player) start(e ecs.Entity, goals []goal, seconds float64, options Opti
 func (p *player) overlapping(e ecs.Entity, m *registry.Member, lane string) (found []int) {
 	lanes := []string{lane}
 	if lane == "" {
-		lanes = m.Lanes()
+		lanes = registryx.Lanes(m)
 	}
 	for _, lane := range append([]string{""}, lanes...) {
 		if i, ok := p.index[slot{e, m.Owner.Name, m.Name, lane}]; ok {

@@ -16,6 +16,7 @@ import (
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/drive"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/journal"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
@@ -156,7 +157,7 @@ func (p *Plugin) goals(e ecs.Entity, within *registry.Type, to To) (goals []goal
 			return nil, err
 		}
 		values := To{lane: to[name]}
-		if some, ok := to[name].(To); ok && lane == "" && len(some) > 0 && len(some) < min(len(m.Lanes()), 3) {
+		if some, ok := to[name].(To); ok && lane == "" && len(some) > 0 && len(some) < min(len(registryx.Lanes(m)), 3) {
 			values = some
 		}
 		for _, lane := range slices.Sorted(maps.Keys(values)) {

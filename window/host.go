@@ -8,7 +8,7 @@ import (
 	"github.com/carina-engine/carina/input"
 )
 
-// KeyLabel implements [input.Host].
+// KeyLabel implements inputx.Host.
 func (d *device) KeyLabel(k input.Key) string {
 	if key, ok := d.keys[k]; ok && d.onOwnThread() == nil {
 		return glfw.GetKeyName(key, 0)
@@ -16,7 +16,7 @@ func (d *device) KeyLabel(k input.Key) string {
 	return ""
 }
 
-// Clipboard implements [input.Host].
+// Clipboard implements inputx.Host.
 func (d *device) Clipboard() string {
 	if d.onOwnThread() != nil {
 		return ""
@@ -24,14 +24,14 @@ func (d *device) Clipboard() string {
 	return glfw.GetClipboardString()
 }
 
-// SetClipboard implements [input.Host].
+// SetClipboard implements inputx.Host.
 func (d *device) SetClipboard(text string) {
 	if d.onOwnThread() == nil {
 		glfw.SetClipboardString(text)
 	}
 }
 
-// SetPointerMode implements [input.Host]. GLFW lets a captured pointer go while
+// SetPointerMode implements inputx.Host. GLFW lets a captured pointer go while
 // the window lacks the focus.
 func (d *device) SetPointerMode(mode input.PointerMode) {
 	if d.onOwnThread() != nil {
@@ -49,7 +49,7 @@ func (d *device) SetPointerMode(mode input.PointerMode) {
 	}
 }
 
-// SetPointerShape implements [input.Host].
+// SetPointerShape implements inputx.Host.
 func (d *device) SetPointerShape(shape input.PointerShape) {
 	if d.onOwnThread() != nil {
 		return
@@ -62,7 +62,7 @@ func (d *device) SetPointerShape(shape input.PointerShape) {
 	d.window.SetCursor(d.cursors[shape])
 }
 
-// AddGamepads implements [input.Host].
+// AddGamepads implements inputx.Host.
 func (d *device) AddGamepads(mappings string) {
 	if d.onOwnThread() == nil {
 		glfw.UpdateGamepadMappings(mappings)

@@ -14,6 +14,7 @@ import (
 	"github.com/carina-engine/carina/input"
 	"github.com/carina-engine/carina/internal/drawlist"
 	"github.com/carina-engine/carina/internal/editing"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/render"
 	"github.com/carina-engine/carina/systems"
 )
@@ -39,7 +40,7 @@ type Plugin struct {
 // screen is an open window.
 type screen interface {
 	drawlist.Sink
-	input.Host
+	inputx.Host
 	// poll handles waiting events, and reports whether the player has asked to
 	// close the window since the last poll.
 	poll() (closing bool, err error)
@@ -59,9 +60,9 @@ func (p *Plugin) Open(a *app.App) error {
 		return errors.New("cannot open a window: the game already draws in a window or offscreen")
 	}
 	d := &p.display
-	d.builder, d.push, d.setHost = builder, func(input.Event) {}, func(input.Host) {}
+	d.builder, d.push, d.setHost = builder, func(input.Event) {}, func(inputx.Host) {}
 	if in, err := app.Find[*input.Plugin](a); err == nil {
-		d.push, d.setHost = func(e input.Event) { in.Push(e) }, in.SetHost
+		d.push, d.setHost = func(e input.Event) { in.Push(e) }, func(h inputx.Host) { inputx.SetHost(in, h) }
 	}
 	if err := d.Open(drawlist.Mode{
 		Title: cmp.Or(p.Title, "Carina"), Width: cmp.Or(p.Width, 1280), Height: cmp.Or(p.Height, 720), NoVSync: p.NoVSync,
@@ -100,7 +101,7 @@ func (p *Plugin) Close() error {
 type display struct {
 	builder *drawlist.Builder
 	push    func(input.Event)
-	setHost func(input.Host)
+	setHost func(inputx.Host)
 	screen  screen // nil while closed
 	idle    pacer
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina"
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/guix"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -24,7 +25,7 @@ func viewLayout(c *cobra.Command, file string, flags []string) error {
 	g.OnOpen(func() error {
 		const grey = 64.0 / 255
 		g.Render.SetClearColor(geom.RGB(grey, grey, grey))
-		g.GUI.SetScriptCaller(func(module asset.ID, function string, _ []any) error {
+		guix.SetScriptCaller(g.GUI, func(module asset.ID, function string, _ []any) error {
 			_, err := fmt.Fprintln(g.Stdout, "event calls", strings.TrimPrefix(string(module)+"#"+function, "#"))
 			return err
 		}, nil)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -85,10 +86,10 @@ func (l *Line) run(line string) {
 	defer l.Prompt()
 	l.Backlog.Say(l.promptText()+" "+line, Echo)
 	command := l.begun + line
-	if l.begun = ""; len(command) <= console.MaxLine && console.Incomplete(command+"\n") {
+	if l.begun = ""; len(command) <= console.MaxLine && consolex.Incomplete(command+"\n") {
 		l.begun = command + "\n"
 		return
-	} else if console.Blank(command) {
+	} else if consolex.Blank(command) {
 		return
 	}
 	l.answer(l.Eval(command))

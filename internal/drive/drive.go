@@ -12,6 +12,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
 )
@@ -60,7 +61,7 @@ func Find(r *registry.Registry, e ecs.Entity, name string) (m *registry.Member, 
 
 // New returns a member as a target, or with a lane's name, that lane.
 func New(w *ecs.World, m *registry.Member, lane string) (Target, error) {
-	lanes := m.Lanes()
+	lanes := registryx.Lanes(m)
 	t := Target{Member: m, Count: max(len(lanes), 1), lane: slices.Index(lanes, lane), least: m.Min, most: m.Max}
 	switch {
 	case m.Kind == registry.Method:
@@ -95,15 +96,15 @@ func New(w *ecs.World, m *registry.Member, lane string) (Target, error) {
 // Convert returns the numbers of a value, or why e would not take it.
 func (t *Target) Convert(e ecs.Entity, value any) (Numbers, error) {
 	if t.lane < 0 {
-		return t.Member.NumbersOf(e, value)
+		return registryx.NumbersOf(t.Member, e, value)
 	}
 	now, err := t.all(e)
 	if err != nil {
 		return Numbers{}, err
 	}
-	lanes := []any{now[0], now[1], now[2], now[3]}[:len(t.Member.Lanes())]
+	lanes := []any{now[0], now[1], now[2], now[3]}[:len(registryx.Lanes(t.Member))]
 	lanes[t.lane] = value
-	now, err = t.Member.NumbersOf(e, lanes)
+	now, err = registryx.NumbersOf(t.Member, e, lanes)
 	return Numbers{now[t.lane]}, err
 }
 
@@ -118,7 +119,7 @@ func (t *Target) Read(e ecs.Entity) (Numbers, error) {
 
 func (t *Target) all(e ecs.Entity) (Numbers, error) {
 	if t.transforms == nil || !t.transforms.Has(e) {
-		return t.Member.Numbers(e)
+		return registryx.Numbers(t.Member, e)
 	}
 	a := t.transforms.Read(e).Rotation.Euler()
 	x, y, z := float64(a.X), float64(a.Y), float64(a.Z)
@@ -147,7 +148,7 @@ func (t *Target) Write(e ecs.Entity, v Numbers) error {
 			return nil
 		}
 	}
-	return t.Member.SetNumbers(e, v)
+	return registryx.SetNumbers(t.Member, e, v)
 }
 
 // Fit holds a value that lies between two others, or overshoots them, to what the

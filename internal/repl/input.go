@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/carina-engine/carina/console"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 )
 
 var errLongLine = errors.New("a command is longer than the limit of 1 MiB")
@@ -34,7 +35,7 @@ func (r *commandReader) next() (string, error) {
 	braces := 0
 	for r.first = r.line + 1; ; {
 		line, err := r.readLine()
-		if err != nil && (!errors.Is(err, io.EOF) || console.Blank(text.String())) {
+		if err != nil && (!errors.Is(err, io.EOF) || consolex.Blank(text.String())) {
 			return "", err
 		}
 		text.WriteString(line)
@@ -44,8 +45,8 @@ func (r *commandReader) next() (string, error) {
 		switch {
 		case text.Len() > console.MaxLine+1:
 			return "", errLongLine
-		case err == nil && (!mayEnd || console.Incomplete(text.String())):
-		case console.Blank(text.String()):
+		case err == nil && (!mayEnd || consolex.Incomplete(text.String())):
+		case consolex.Blank(text.String()):
 			text.Reset()
 			r.first, braces = r.line+1, 0
 		default:

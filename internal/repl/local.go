@@ -15,6 +15,7 @@ import (
 	"github.com/carina-engine/carina/console"
 	"github.com/carina-engine/carina/files"
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/inside/filesx"
 	"github.com/carina-engine/carina/prefs"
 	"github.com/carina-engine/carina/remote"
 )
@@ -44,7 +45,7 @@ func Run(g Game, script string, stdout, stderr io.Writer) error {
 	if _, err := g.Console.Eval("/sys/servers/script.settimelimit 10"); err != nil {
 		return err
 	}
-	g.Files.SetInteractive(g.Remote.Address() != "")
+	filesx.SetInteractive(g.Files, g.Remote.Address() != "")
 	s := g.Console.NewSession()
 	s.User, s.OwnsFrames = true, true
 	return serve(&localEngine{game: g, session: s, terminal: IsTerminal(os.Stdin)}, script, stdout, stderr)

@@ -13,7 +13,7 @@ import (
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
-	"github.com/carina-engine/carina/console"
+	"github.com/carina-engine/carina/internal/inside/consolex"
 )
 
 // IsTerminal reports whether a file is a terminal.
@@ -95,7 +95,7 @@ func readCommand(editor *liner.State, prompt string) (text string, err error) {
 		if strings.TrimSpace(line) != "" && len(line) < 4096 {
 			editor.AppendHistory(line)
 		}
-		if text += line + "\n"; !console.Incomplete(text) {
+		if text += line + "\n"; !consolex.Incomplete(text) {
 			return text, nil
 		}
 		prompt = "... "

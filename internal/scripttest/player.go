@@ -8,6 +8,7 @@ import (
 
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -35,7 +36,7 @@ func (p *Player) Hold(action string, level float32, player int) error {
 		p.held = append(p.held, input.State{Action: action, Level: level, Player: uint8(player)})
 	}
 	p.Input.SetSource(p)
-	p.Input.SetFrameSource(p)
+	inputx.SetFrameSource(p.Input, p)
 	return nil
 }
 

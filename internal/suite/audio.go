@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/format/wav"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/scene"
 	"github.com/carina-engine/carina/systems"
 )
@@ -100,7 +101,7 @@ func makeAudioMix(n int) (Pair, error) {
 			},
 			// Every voice must be mixed, and be heard.
 			Sum: func() uint64 {
-				count, err := voices.Number(server, 0)
+				count, err := registryx.Number(voices, server, 0)
 				if err != nil || slices.Max(out) < 1e-3 {
 					return 0
 				}

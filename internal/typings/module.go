@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -95,7 +96,7 @@ func (s speller) declare(name string, m *registry.Member) string {
 		return fmt.Sprintf("%s(%s): %s;", name, s.parameters(m), s.result(m))
 	}
 	switch out, in := s.value(m, got), s.value(m, given); {
-	case m.ReadOnly && m.Lanes() != nil:
+	case m.ReadOnly && registryx.Lanes(m) != nil:
 		return fmt.Sprintf("readonly %s: Readonly<%s>;", name, out)
 	case m.ReadOnly:
 		return fmt.Sprintf("readonly %s: %s;", name, out)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -47,8 +48,8 @@ func (s speller) spell(typ reflect.Type, way direction) string {
 			return "Promise<" + s.spell(result, got) + ">"
 		}
 		return "Promise<void>"
-	case m.Lanes() != nil:
-		return vectorNames[strings.Join(m.Lanes(), "")] + either(way, "Like", "")
+	case registryx.Lanes(&m) != nil:
+		return vectorNames[strings.Join(registryx.Lanes(&m), "")] + either(way, "Like", "")
 	case m.Choices() != nil:
 		return union(m.Choices())
 	case kind == reflect.Bool:
@@ -71,7 +72,7 @@ func (s speller) spell(typ reflect.Type, way direction) string {
 
 func (s speller) object(typ reflect.Type, way direction) string {
 	var fields []string
-	for _, m := range registry.FieldsOf(typ) {
+	for _, m := range registryx.FieldsOf(typ) {
 		field := key(m.Name) + either(way, "?: ", ": ") + s.value(m, way)
 		for f := range typ.Fields() {
 			if f.Tag.Get("carina") == m.Name+",always" {
@@ -97,7 +98,7 @@ func (s speller) value(m *registry.Member, way direction) string {
 	switch {
 	case m.Type == reflect.TypeFor[ecs.Entity]():
 		return text + " | null"
-	case way == given && m.Uniform():
+	case way == given && registryx.Uniform(m):
 		return text + " | number"
 	case way == got && (m.Type.Kind() == reflect.Slice || m.Type.Kind() == reflect.Array) && !strings.HasPrefix(text, "Record"):
 		return "readonly " + text // a copy, which scripts get frozen

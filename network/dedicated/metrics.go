@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 	"github.com/carina-engine/carina/network"
 	"github.com/carina-engine/carina/systems"
 )
@@ -59,7 +60,7 @@ func (s *Service) watch() {
 	var frameStart, tickStart, sampled time.Time
 	scheduler := s.app.Systems
 	scheduler.Add(systems.FrameInput, "dedicated.begin", func(systems.Tick) { frameStart = time.Now() }, systems.Before("network.receive"))
-	scheduler.BeforeTick(func() { tickStart = time.Now() })
+	systemsx.BeforeTick(scheduler, func() { tickStart = time.Now() })
 	scheduler.BetweenTicks(func(afterTick bool) {
 		if afterTick {
 			s.metrics.tick.Observe(time.Since(tickStart).Seconds())

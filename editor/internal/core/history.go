@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/snapshot"
 )
 
@@ -114,7 +116,7 @@ func (c *Core) drop(from, to int) {
 // restore makes the world a step's. Whatever has been reloaded since stays reloaded.
 func (c *Core) restore(index int) error {
 	s := c.steps[index]
-	world, err := c.App.Snapshots.Refit(join(s.world))
+	world, err := snapshotx.Refit(c.App.Snapshots, join(s.world))
 	if err != nil {
 		return err
 	}
@@ -192,12 +194,12 @@ func (c *Core) notice() error {
 	return err
 }
 
-func (c *Core) objectDigests(of *snapshot.Snapshot) []snapshot.Digest {
+func (c *Core) objectDigests(of *snapshot.Snapshot) []inside.Digest {
 	components := map[string]bool{"entities": true}
 	for id := range ecs.ID(c.World.Components()) {
 		if !c.World.Info(id).Resource {
-			components[c.App.Snapshots.NameOf(id)] = true
+			components[snapshotx.NameOf(c.App.Snapshots, id)] = true
 		}
 	}
-	return slices.DeleteFunc(c.App.Snapshots.Digests(of), func(d snapshot.Digest) bool { return !components[d.Name] })
+	return slices.DeleteFunc(snapshotx.Digests(c.App.Snapshots, of), func(d inside.Digest) bool { return !components[d.Name] })
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/snapshotx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -37,7 +38,7 @@ func operations(e *editor, random *rand.Rand) map[string]func() error {
 	classes := slices.DeleteFunc(e.Registry.Classes(), func(c registry.Class) bool { return c.Local })
 	// Frames move a camera that has Maya or Follow, so its text is no function of the history.
 	types := slices.DeleteFunc(slices.Clone(e.Registry.Types()), func(t *registry.Type) bool {
-		return t.IsService() || !e.App.Snapshots.Saved(t.ID) || t.Name == "Maya" || t.Name == "Follow"
+		return t.IsService() || !snapshotx.Saved(e.App.Snapshots, t.ID) || t.Name == "Maya" || t.Name == "Follow"
 	})
 	return map[string]func() error{
 		"create": func() error { return second(e.Create(classes[random.IntN(len(classes))].Name, one())) },

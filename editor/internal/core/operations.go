@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/naming"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/scene"
@@ -329,7 +330,7 @@ func (c *Core) RemoveComponent(entities []ecs.Entity, component string) error {
 func (c *Core) Attach(e ecs.Entity, script asset.ID) error {
 	return c.each("Attach "+path.Base(string(script)), []ecs.Entity{e}, func(e ecs.Entity) error {
 		props := map[string]any{"source": string(script)}
-		if m, err := c.Registry.TypeNamed("Script").Member("source"); err == nil {
+		if m, err := registryx.TypeNamed(c.Registry, "Script").Member("source"); err == nil {
 			if old, err := m.Get(e); err == nil && c.FileID(fmt.Sprint(old)) != c.FileID(string(script)) {
 				props["props"] = map[string]any{} // they were another class's
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/registry"
 )
@@ -33,7 +34,7 @@ var endingInDoc = regexp.MustCompile(`[ *"]((?:\.[a-z][a-z0-9]*)+)`)
 // those of its file tag, or else those that its documentation names. It returns nil if
 // neither says.
 func (c *Core) Extensions(m *registry.Member) (endings []string) {
-	for _, word := range m.Files() {
+	for _, word := range registryx.Files(m) {
 		if kind, known := fileKinds[word]; known {
 			endings = append(endings, kind...)
 		} else {
@@ -60,13 +61,13 @@ type taker struct {
 func (c *Core) takers(file asset.ID) (all []taker) {
 	name := strings.ToLower(path.Base(string(file)))
 	for _, class := range c.Registry.Classes() {
-		t := c.Registry.TypeNamed(class.Name)
+		t := registryx.TypeNamed(c.Registry, class.Name)
 		if t == nil || class.Local || name == "game.toml" {
 			continue
 		}
 		for _, m := range t.Members() {
 			for _, ending := range c.Extensions(m) {
-				if rank := 2 * len(ending); strings.HasSuffix(name, ending) && m.Stored() && m.Type.Kind() == reflect.String {
+				if rank := 2 * len(ending); strings.HasSuffix(name, ending) && registryx.Stored(m) && m.Type.Kind() == reflect.String {
 					if m.Name == "source" {
 						rank++
 					}

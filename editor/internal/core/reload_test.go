@@ -7,13 +7,14 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/level"
 )
 
 const imports = `import { component, create, scenes, spawn } from "carina";` + "\n"
 
 func (e *editor) count(component string) int {
-	return ecs.NewQuery(e.World, ecs.WithID(e.Registry.TypeNamed(component).ID)).Count()
+	return ecs.NewQuery(e.World, ecs.WithID(registryx.TypeNamed(e.Registry, component).ID)).Count()
 }
 
 func TestUndoKeepsWhatAReloadedScriptDeclares(t *testing.T) {

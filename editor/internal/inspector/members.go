@@ -9,6 +9,9 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/ecsx"
+	"github.com/carina-engine/carina/internal/inside/levelx"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -41,7 +44,7 @@ func (p *pane) survey() (plan []component) {
 	w, r, first := p.core.World, p.core.Registry, p.targets[0]
 	var inherited []map[*registry.Member]any
 	for _, e := range p.sample() {
-		inherited = append(inherited, p.core.Levels.Inherited(p.core.Root(), e))
+		inherited = append(inherited, levelx.Inherited(p.core.Levels, p.core.Root(), e))
 	}
 	for _, t := range r.Types() {
 		// The root's link to the file that is being edited is the editor's own.
@@ -49,15 +52,15 @@ func (p *pane) survey() (plan []component) {
 			continue
 		}
 		c := component{name: t.Name, doc: t.Doc, found: p.filter != ""}
-		if other, needed := w.Requirer(first, t.ID); needed {
+		if other, needed := ecsx.Requirer(w, first, t.ID); needed {
 			c.neededBy = w.Info(other).Type.Name()
 		}
 		all := t.Members()
-		stores := slices.ContainsFunc(all, (*registry.Member).Stored)
+		stores := slices.ContainsFunc(all, registryx.Stored)
 		for _, m := range all {
 			switch described, ok := p.describeMember(m, inherited); {
 			case !ok:
-			case m.Stored() || c.found || !stores && !m.ReadOnly && !described.method:
+			case registryx.Stored(m) || c.found || !stores && !m.ReadOnly && !described.method:
 				c.main = append(c.main, described)
 			default:
 				c.more = append(c.more, described)
@@ -78,7 +81,7 @@ func (p *pane) describeMember(m *registry.Member, inherited []map[*registry.Memb
 		needs := slices.ContainsFunc(m.Params, func(param registry.Param) bool { return !param.Optional })
 		return member{spec: spec{name: m.Name, doc: m.Doc}, method: true}, m.Effect && !needs
 	}
-	d = member{spec: specOf(m), resets: m.Stored() && m.Owner.Name != "Scene"}
+	d = member{spec: specOf(m), resets: registryx.Stored(m) && m.Owner.Name != "Scene"}
 	d.spec.extensions = p.core.Extensions(m)
 	for i, e := range p.sample() {
 		standard, ok := inherited[i][m]
@@ -129,7 +132,7 @@ func (d declared) overlaid(given map[string]any) map[string]any {
 	all := maps.Clone(d.defaults)
 	for key, value := range given {
 		if typ := reflect.TypeOf(all[key]); typ != nil {
-			if typed := reflect.New(typ); registry.ConvertInto(typed.Interface(), value) == nil {
+			if typed := reflect.New(typ); registryx.ConvertInto(typed.Interface(), value) == nil {
 				value = typed.Elem().Interface()
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/look"
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/systems"
 )
@@ -32,7 +33,7 @@ type pane struct {
 	tools        gui.Row
 	sheet        *Sheet
 	filter       string
-	blank        *registry.Mould // has no component, and so the default of each
+	blank        registryx.Mould // has no component, and so the default of each
 
 	stale   bool
 	frames  int
@@ -43,7 +44,7 @@ type pane struct {
 // Open adds the Inspector panel.
 func Open(c *core.Core, s *shell.Shell) error {
 	p := &pane{Pane: s.Panel(shell.Right, "Inspector", "inspector"), core: c, shell: s, stale: true}
-	p.blank, _ = c.Registry.Mould("Object") // which is always there
+	p.blank, _ = registryx.NewMould(c.Registry, "Object") // which is always there
 	head := s.ToolRow(p, "head")
 	p.icon = gui.Add[gui.Image](head, "icon")
 	p.icon.SetAlign(gui.Start, gui.Center)
@@ -202,11 +203,11 @@ func (p *pane) give(targets []ecs.Entity, t *registry.Type) {
 
 // neededFile returns the first member for a file of a component whose defaults do not pass its checks, or nil.
 func neededFile(r *registry.Registry, t *registry.Type) *registry.Member {
-	mould, _ := r.Mould("Object") // which is always there
+	mould, _ := registryx.NewMould(r, "Object") // which is always there
 	mould.Add(t)
 	if _, err := mould.Check(); err != nil {
 		for _, m := range t.Members() {
-			if m.Stored() && specOf(m).kind() == fileKind {
+			if registryx.Stored(m) && specOf(m).kind() == fileKind {
 				return m
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
-	"github.com/carina-engine/carina/registry"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 )
 
 func fields(value any) map[string]any { return as[map[string]any](value) }
@@ -36,7 +36,7 @@ func (l *line) field(whole, sp spec) (*line, control) {
 }
 
 func newStruct(l *line, sp spec) control {
-	f, members := newFold(l, false), registry.FieldsOf(sp.typ)
+	f, members := newFold(l, false), registryx.FieldsOf(sp.typ)
 	var parts []control
 	return func(values []any) {
 		if !f.show(counted(len(members), "field", "fields")) {

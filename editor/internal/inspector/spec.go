@@ -9,6 +9,7 @@ import (
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -31,7 +32,7 @@ type spec struct {
 type limits struct{ min, max float64 }
 
 func specOf(m *registry.Member) spec {
-	return spec{name: m.Name, doc: m.Doc, typ: m.Type, limits: &limits{m.Min, m.Max}, readOnly: m.ReadOnly, bits: m.Bits(), uniform: m.Uniform()}
+	return spec{name: m.Name, doc: m.Doc, typ: m.Type, limits: &limits{m.Min, m.Max}, readOnly: m.ReadOnly, bits: registryx.Bits(m), uniform: registryx.Uniform(m)}
 }
 
 // bounds returns its limits, within those of its type.
@@ -171,7 +172,7 @@ func (s spec) blank() any {
 		return geom.RGB(1, 1, 1)
 	case structKind:
 		fields := map[string]any{}
-		for _, m := range registry.FieldsOf(s.typ) {
+		for _, m := range registryx.FieldsOf(s.typ) {
 			fields[m.Name] = specOf(m).blank()
 		}
 		return fields

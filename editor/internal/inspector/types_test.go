@@ -15,6 +15,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -101,10 +102,10 @@ func (t *tour) work(line string, m *registry.Member, typ reflect.Type, get func(
 		return typed("word", "word")
 	case geom.Vec2:
 		return t.number(t.part(line, "head/cell/y"), m, false, func() float64 { return float64(as[geom.Vec2](get()).Y) }) &&
-			(as[geom.Vec2](get()).X == old.X || m.Uniform() && old == geom.Vec2{})
+			(as[geom.Vec2](get()).X == old.X || registryx.Uniform(m) && old == geom.Vec2{})
 	case geom.Vec3:
 		return t.number(t.part(line, "body/lanes/z"), m, false, func() float64 { return float64(as[geom.Vec3](get()).Z) }) &&
-			(as[geom.Vec3](get()).X == old.X || m.Uniform() && old == geom.Vec3{})
+			(as[geom.Vec3](get()).X == old.X || registryx.Uniform(m) && old == geom.Vec3{})
 	case geom.Quat:
 		t.enter(t.part(line, "body/lanes/y"), "90")
 		return math.Abs(float64(as[geom.Quat](get()).Y)-math.Sqrt(0.5)) < 1e-6
@@ -124,7 +125,7 @@ func (t *tour) work(line string, m *registry.Member, typ reflect.Type, get func(
 			return t.part(line, "head/cell/fold").Alive()
 		}
 		t.click(t.part(line, "head/cell/fold"))
-		for _, f := range registry.FieldsOf(typ) {
+		for _, f := range registryx.FieldsOf(typ) {
 			if !f.ReadOnly {
 				t.check(line+"."+f.Name, f, f.Type, func() any { return fields(get())[f.Name] })
 			}
@@ -175,7 +176,7 @@ func TestEveryRegisteredTypeHasControlsThatRoundTrip(t *testing.T) {
 		for _, m := range typ.Members() {
 			line := typ.Name + "." + m.Name
 			switch {
-			case m.Stored():
+			case registryx.Stored(m):
 				tour.check(line, m, m.Type, func() any {
 					value, _ := m.Get(e)
 					return value

@@ -10,6 +10,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/look"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -68,7 +69,7 @@ func (v *events) signals() (all []registry.Signal) {
 	for name := v.view.Class(v.selected.number); name != ""; {
 		class, _ := r.Class(name) // the interface has registered it
 		for _, component := range class.Components {
-			all = append(all, r.TypeNamed(component).Signals()...)
+			all = append(all, registryx.TypeNamed(r, component).Signals()...)
 		}
 		name = class.Base
 	}

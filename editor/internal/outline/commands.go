@@ -13,6 +13,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/look"
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -201,11 +202,11 @@ func (p *pane) addPrefab() {
 
 // creatable reports whether a class is for scenes: it is not a service's or a widget's, and if it is local, it has a place in space.
 func creatable(r *registry.Registry, class registry.Class) bool {
-	mould, err := r.Mould(class.Name)
+	mould, err := registryx.NewMould(r, class.Name)
 	if err != nil || slices.ContainsFunc(mould.Types(), (*registry.Type).IsService) {
 		return false
 	}
-	return !class.Local && len(mould.Types()) > 0 || slices.Contains(mould.Types(), r.TypeNamed("Transform"))
+	return !class.Local && len(mould.Types()) > 0 || slices.Contains(mould.Types(), registryx.TypeNamed(r, "Transform"))
 }
 
 func (p *pane) addChild() {

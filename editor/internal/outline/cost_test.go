@@ -7,12 +7,13 @@ import (
 
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/editor/internal/edittest"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 )
 
 // grow adds so many objects to the scene, in chains of some depth.
 func grow(e *edittest.Editor, count, depth int) []ecs.Entity {
 	nodes := make([]ecs.Entity, count)
-	mould, err := e.Registry.Mould("Node")
+	mould, err := registryx.NewMould(e.Registry, "Node")
 	e.Must(err)
 	e.Must(e.Change("Grow", func() (err error) {
 		for i := 0; i < count && err == nil; i++ {

@@ -9,6 +9,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/systemsx"
 )
 
 // What the timeline keeps.
@@ -141,7 +142,7 @@ func (t *timeline) step(by int) {
 			t.seek(h.moments[h.index(t.shown)+1].tick)
 		default:
 			t.p.SetMode(core.Paused)
-			t.p.App.Systems.Force(1)
+			systemsx.Force(t.p.App.Systems, 1)
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/viewport/gizmo"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/registry"
 	"github.com/carina-engine/carina/render"
 )
@@ -108,7 +109,7 @@ func (v *viewport) showing() bool { return v.pane.Showing() }
 func (v *viewport) addSwitch(server ecs.Entity, m *registry.Member, what string) {
 	var value any
 	on := func() bool {
-		value, _, _ = m.Poll(server, value) // a deleted service shows nothing
+		value, _, _ = registryx.Poll(m, server, value) // a deleted service shows nothing
 		return value == true
 	}
 	owner := title(v.Registry.Name(server))

@@ -5,6 +5,7 @@ import (
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
 	"github.com/carina-engine/carina/input"
+	"github.com/carina-engine/carina/internal/inside/inputx"
 )
 
 // job is what a held button does.
@@ -66,7 +67,7 @@ func (v *viewport) intercept(e input.Raw) (taken bool) {
 	case input.RawUp, input.RawFocusLost:
 		if busy && (e.Control == h.claimed || e.Kind == input.RawFocusLost) {
 			h.claimed = ""
-			v.Input.Postpone() // a shortcut that follows must find the click or the drag done
+			inputx.Postpone(v.Input) // a shortcut that follows must find the click or the drag done
 		}
 	case input.RawWheel:
 		if busy = busy || onView(); !busy {
