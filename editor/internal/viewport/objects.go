@@ -22,6 +22,8 @@ type objects struct {
 	eyes       ecs.Map[scene.Eye]
 	models     ecs.Map[model.Model]
 	nodes      ecs.Map[model.Node]
+	sockets    ecs.Map[model.Socket]
+	drawns     ecs.Map[scene.Drawn]
 	lenses     ecs.Map[render.Camera]
 	flatLenses ecs.Map[sprite.Camera2D]
 	placed     *ecs.Query
@@ -32,6 +34,7 @@ func (v *viewport) openObjects() {
 	v.objects = objects{
 		sources: ecs.Resource[pick.Sources](w), worlds: ecs.NewMap[scene.World](w), eyes: ecs.NewMap[scene.Eye](w),
 		models: ecs.NewMap[model.Model](w), nodes: ecs.NewMap[model.Node](w),
+		sockets: ecs.NewMap[model.Socket](w), drawns: ecs.NewMap[scene.Drawn](w),
 		lenses: ecs.NewMap[render.Camera](w), flatLenses: ecs.NewMap[sprite.Camera2D](w),
 		placed: ecs.NewQuery(w, ecs.With[scene.Transform](), ecs.IncludeLocal()),
 	}
@@ -86,8 +89,21 @@ func (v *viewport) search(sources []func(*pick.Search), s *pick.Search) {
 // visit hands over the meshes of the objects that count.
 func (v *viewport) visit(counts func(ecs.Entity) bool, each func(piece)) {
 	v.search(v.shownSources(), &pick.Search{Counts: counts, Visit: func(e ecs.Entity, m *drawlist.Mesh, positions []geom.Vec3, place geom.Affine) {
-		each(piece{e, positions, m.Indices, place})
+		each(piece{e, positions, m.Indices, v.asDrawn(e, place)})
 	}})
+}
+
+// asDrawn moves a mesh that hangs from a socket to its joint. Only a tick does that in the
+// simulation, and none runs while editing.
+func (v *viewport) asDrawn(owner ecs.Entity, place geom.Affine) geom.Affine {
+	for e := owner; !e.IsZero(); e = v.World.Parent(e) {
+		if v.objects.sockets.Has(e) {
+			if drawn, world := v.objects.drawns.Read(owner), v.Scene.WorldOf(owner); drawn != nil && world.Determinant() != 0 {
+				return drawn.Mul(world.Inverse()).Mul(place)
+			}
+		}
+	}
+	return place
 }
 
 // drawers names each object that some sources draw, without the cost of its meshes.

@@ -103,6 +103,17 @@ func TestOnlyWhatDrawsNothingHasAnIcon(t *testing.T) {
 	}
 }
 
+func TestWhatHangsFromASocketIsOutlinedAtItsJoint(t *testing.T) {
+	b := openScene(t, `{"version": 1, "children": [{"name": "twins", "class": "Model", "source": "twins.gltf", "unpack": "never", "children": [
+		{"name": "hand", "class": "Node", "ModelSocket": {"node": "right"}, "children": [{"name": "ball", "class": "Shape", "shape": "sphere", "size": 0.5}]}]}]}`)
+	b.v.camera = camera{Distance: 10}
+	b.Frames(2)
+	b.choose("twins/hand/ball")
+	if low, high := b.outlined(); low.Lerp(high, 0.5).Distance(b.pixel(geom.V3(2, 0, 0))) > 3 {
+		t.Errorf("the outline is from %v to %v, and the joint at %v", low, high, b.pixel(geom.V3(2, 0, 0)))
+	}
+}
+
 func TestIconsDoNotCrowdTheView(t *testing.T) {
 	b := openGame(t, edittest.Game{Start: "a.scene.json", Files: map[string]string{
 		"torch.scene.json": `{"version": 1, "class": "Shape", "children": [{"name": "flame", "class": "Light", "position": [0, 1, 0]}]}`,
