@@ -139,7 +139,7 @@ func TestAGameIsEditedPlayedSavedAndReopenedInAWindow(t *testing.T) {
 	if must(t, err); string(text) != given["yard.scene.json"] || len(p.core.Problems()) > 0 {
 		t.Errorf("with the problems %v, the scene is\n%s", p.core.Problems(), text)
 	}
-	p.press("ctrl+alt+s")
+	p.press("ctrl+s")
 	p.quit()
 	if files := written(t, dir, given); len(files) > 0 {
 		t.Errorf("saving without a change has written %q", files)
