@@ -107,7 +107,7 @@ linters:
             - *not-programs
             - *not-root
             - *not-assembly
-            - &not-front-ends "!${config-path}/{scriptjs,console,nebula,remote,editor,save,replay,level,network,internal/typings}/**"
+            - &not-front-ends "!${config-path}/{scriptjs,console,nebula,remote,editor,save,replay,level,network,internal/cmdline,internal/typings,internal/inside/consolex,internal/inside/levelx,internal/inside/scriptjsx}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/scriptjs", desc: &front-ends "it is in the front end layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/console", desc: *front-ends}
@@ -139,7 +139,7 @@ linters:
             - *not-assembly
             - *not-front-ends
             - *not-devices
-            - &not-composites "!${config-path}/{model,camera,gui,video,ai}/**"
+            - &not-composites "!${config-path}/{model,camera,gui,video,ai,internal/inside/guix}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/model", desc: &composites "it is in the composite layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/camera", desc: *composites}
@@ -155,7 +155,7 @@ linters:
             - *not-front-ends
             - *not-devices
             - *not-composites
-            - &not-features "!${config-path}/{input,render,tween,keyframes,internal/drive,anim,particles,sprite,audio,physics,files,prefs,locale,variables}/**"
+            - &not-features "!${config-path}/{input,render,tween,keyframes,internal/drive,anim,particles,sprite,audio,physics,files,prefs,locale,variables,internal/inside/filesx,internal/inside/inputx,internal/inside/physicsx}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/input", desc: &features "it is in the feature layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/render", desc: *features}
@@ -195,7 +195,7 @@ linters:
             - *not-composites
             - *not-features
             - *not-frame
-            - &not-core "!${config-path}/{registry,systems,snapshot,asset,debugdraw,internal/journal,internal/meshes,internal/messages,internal/heights,internal/solids,internal/shown,internal/soundtrack,internal/materials,internal/pick,internal/preview,internal/editing,internal/stage,internal/hurry,internal/textures,internal/drawlist,internal/sky,internal/shapes,internal/overlay}/**"
+            - &not-core "!${config-path}/{registry,systems,snapshot,asset,debugdraw,internal/journal,internal/meshes,internal/messages,internal/heights,internal/solids,internal/shown,internal/soundtrack,internal/materials,internal/pick,internal/preview,internal/editing,internal/stage,internal/hurry,internal/textures,internal/drawlist,internal/sky,internal/shapes,internal/overlay,internal/inside/ecsx,internal/inside/registryx,internal/inside/snapshotx,internal/inside/systemsx}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/registry", desc: &core "it is in the core layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/systems", desc: *core}
@@ -225,6 +225,7 @@ linters:
           allow:
             - $gostd
             - github.com/carina-engine/carina/ecs
+            - github.com/carina-engine/carina/internal/inside$
         public-api:
           list-mode: lax
           files:
@@ -238,6 +239,7 @@ linters:
             - "${config-path}/cmd/**"
           allow:
             - github.com/carina-engine/carina/internal/cli
+            - github.com/carina-engine/carina/internal/inside
             - github.com/carina-engine/carina/internal/pack
             - github.com/carina-engine/carina/internal/profile
             - github.com/carina-engine/carina/internal/repl

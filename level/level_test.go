@@ -329,5 +329,5 @@ func TestOldVersionsOfAnEditedFileAreForgotten(t *testing.T) {
 		w.edit("a", v1(fmt.Sprintf(`"Health": {"hp": %d}`, hp)))
 		w.same(w.get(w.at("/b/a"), "hp"), hp)
 	}
-	w.same(w.Versions(), 2*4)
+	w.same(w.Versions(), 2*2)
 }

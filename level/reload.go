@@ -122,7 +122,7 @@ func (p *Plugin) adopt(files []file, use func() error) error {
 
 // keptVersions is how many of a file's latest versions are remembered, so that
 // instances which a restore brings back can tell their overrides from the edits.
-const keptVersions = 4
+const keptVersions = 2
 
 // forgetVersions drops the older ones that no instance is of. An editor keeps
 // them all, since its history may go back to any.
