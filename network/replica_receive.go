@@ -33,7 +33,7 @@ type receiver struct {
 	clock    showClock
 	ack      []byte
 	ackDue   bool
-	writing writing
+	writing  writing
 
 	copies  []*copyOf
 	byID    map[NetID]*copyOf

@@ -13,7 +13,7 @@ import (
 // parking gives each play in an editor an interpreter of its own. It implements [stage.Scripts].
 type parking struct {
 	plugin  *Plugin
-	entry asset.ID
+	entry   asset.ID
 	booted  bool
 	prelude []asset.ID
 	tools   map[asset.ID]bool

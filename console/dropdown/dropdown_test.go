@@ -232,4 +232,3 @@ func TestAReplayRepeatsItsCommands(t *testing.T) {
 	k.keys("enter")
 	k.wantEnd("1")
 }
-
