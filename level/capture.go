@@ -12,6 +12,7 @@ import (
 	"github.com/carina-engine/carina/ecs"
 	"github.com/carina-engine/carina/internal/inside/ecsx"
 	"github.com/carina-engine/carina/internal/inside/registryx"
+	"github.com/carina-engine/carina/internal/plain"
 	"github.com/carina-engine/carina/level/internal/scenefile"
 )
 
@@ -24,6 +25,7 @@ type capture struct {
 	// used at once. lenient drops those that have no path.
 	live, lenient bool
 	numbers       map[ecs.Entity]int // of the objects without a name
+	depths        map[ecs.Entity]int // of all that are described, below the root
 	items         []captured
 	err           error
 }
@@ -36,7 +38,7 @@ type captured struct {
 
 func (p *Plugin) newCapture(root ecs.Entity) *capture {
 	clear(p.known.stored) // a script may have given a component other fields
-	return &capture{Plugin: p, root: root, numbers: map[ecs.Entity]int{}}
+	return &capture{Plugin: p, root: root, numbers: map[ecs.Entity]int{}, depths: map[ecs.Entity]int{root: 0}}
 }
 
 // against describes the root as changes to base.
@@ -48,6 +50,37 @@ func (c *capture) against(base *object) (*scenefile.Node, error) {
 	err := c.fill()
 	prune(n)
 	return n, err
+}
+
+// text completes n with the root's changes to base, and returns it as a scene.
+// It refuses a tree too deep to be read again before it looks at any member.
+func (c *capture) text(base *object, n *scenefile.Node) ([]byte, error) {
+	if err := c.add(c.root, base, n); err != nil {
+		return nil, err
+	} else if levelsOf(n) > scenefile.MaxNesting/2 {
+		return nil, errDeepJSON
+	} else if err := c.fill(); err != nil {
+		return nil, err
+	}
+	prune(n)
+	text := scenefile.Format(n)
+	if plain.TooDeep(text, scenefile.MaxNesting) >= 0 {
+		return nil, errDeepJSON
+	}
+	return text, nil
+}
+
+var errDeepJSON = fmt.Errorf("its JSON would be nested deeper than the limit of %d, which allows about 125 levels of children; make prefabs of the deeper parts", scenefile.MaxNesting)
+
+// levelsOf counts the lists of children within one another.
+func levelsOf(n *scenefile.Node) (levels int) {
+	for _, child := range n.Children {
+		levels = max(levels, 1+levelsOf(child))
+	}
+	for _, o := range n.Overrides {
+		levels = max(levels, levelsOf(o))
+	}
+	return levels
 }
 
 func (c *capture) add(e ecs.Entity, base *object, n *scenefile.Node) error {
@@ -118,6 +151,7 @@ func (c *capture) children(e ecs.Entity, base *object, n *scenefile.Node) (err e
 				added = append(added, key)
 			}
 		}
+		c.depths[child] = c.depths[e] + 1
 		if err := c.add(child, o, entry); err != nil {
 			return err
 		}
@@ -307,8 +341,7 @@ func (c *capture) refer(from, to ecs.Entity) any {
 	if !c.w.Alive(to) {
 		return nil
 	}
-	down, inside := c.keysTo(to)
-	if !inside {
+	if _, inside := c.depths[to]; !inside {
 		ref := c.absolute(to)
 		if c.live {
 			return to
@@ -317,11 +350,16 @@ func (c *capture) refer(from, to ecs.Entity) any {
 		}
 		return ref
 	}
-	up, _ := c.keysTo(from)
-	for len(up) > 0 && len(down) > 0 && up[0] == down[0] {
-		up, down = up[1:], down[1:]
+	up, down := 0, []string(nil)
+	for from != to {
+		if c.depths[from] > c.depths[to] {
+			from, up = c.w.Parent(from), up+1
+		} else {
+			down, to = append(down, scenefile.Key(c.r.Name(to), c.numbers[to])), c.w.Parent(to)
+		}
 	}
-	return scenefile.Ref(path.Clean(strings.Repeat("../", len(up)) + strings.Join(down, "/")))
+	slices.Reverse(down)
+	return scenefile.Ref(path.Clean(strings.Repeat("../", up) + strings.Join(down, "/")))
 }
 
 func (c *capture) absolute(e ecs.Entity) any {
@@ -329,16 +367,4 @@ func (c *capture) absolute(e ecs.Entity) any {
 		return scenefile.Ref(strings.ReplaceAll(path, "/#", "/##"))
 	}
 	return nil
-}
-
-// keysTo returns the path from the root to e, if there is one.
-func (c *capture) keysTo(e ecs.Entity) (keys []string, inside bool) {
-	for ; e != c.root; e = c.w.Parent(e) {
-		if e.IsZero() || !c.belongs(e) {
-			return nil, false
-		}
-		keys = append(keys, scenefile.Key(c.r.Name(e), c.numbers[e]))
-	}
-	slices.Reverse(keys)
-	return keys, true
 }

@@ -27,11 +27,11 @@ func (p workshop) Untouched(e ecs.Entity, text []byte) bool {
 }
 
 func (p workshop) Link(e ecs.Entity, id asset.ID) error {
-	c, n, err := p.describe(e)
+	c, text, err := p.describe(e)
 	if err != nil {
 		return err
 	}
-	return p.try(file{id, scenefile.Format(n)}, func(o *object) error {
+	return p.try(file{id, text}, func(o *object) error {
 		c.renumber()
 		p.links.Set(e, o.link)
 		return nil
@@ -86,17 +86,10 @@ func (p workshop) Copy(e ecs.Entity) ([]byte, error) {
 	c, n := p.newCapture(e), &scenefile.Node{}
 	c.lenient = true
 	base, err := c.origin(e, n)
-	if err == nil {
-		err = c.add(e, base, n)
-	}
-	if err == nil {
-		err = c.fill()
-	}
 	if err != nil {
 		return nil, err
 	}
-	prune(n)
-	return scenefile.Format(n), nil
+	return c.text(base, n)
 }
 
 func (p workshop) Paste(text []byte, parent ecs.Entity, name string) (ecs.Entity, error) {

@@ -18,16 +18,17 @@ import (
 
 // Encode returns the text of a scene that holds e and all below it. Instances of
 // prefabs below e are written as their source and overrides. If e is itself the
-// root of an instance, the text is a new version of its source.
+// root of an instance, the text is a new version of its source. A tree that is
+// too deep to be loaded again is refused.
 func (p *Plugin) Encode(e ecs.Entity) ([]byte, error) {
-	_, n, err := p.describe(e)
+	_, text, err := p.describe(e)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s as a scene: %w", p.r.Describe(e), err)
 	}
-	return scenefile.Format(n), nil
+	return text, nil
 }
 
-func (p *Plugin) describe(e ecs.Entity) (*capture, *scenefile.Node, error) {
+func (p *Plugin) describe(e ecs.Entity) (*capture, []byte, error) {
 	if !p.w.Alive(e) {
 		return nil, nil, errors.New("there is no such object")
 	}
@@ -42,15 +43,12 @@ func (p *Plugin) describe(e ecs.Entity) (*capture, *scenefile.Node, error) {
 			base = p.blank(t.instance.class)
 		}
 	}
-	c := p.newCapture(e)
-	n, err := c.against(base)
-	if err != nil {
-		return nil, nil, err
-	}
-	if n.Name, n.Prefab = name, string(base.link.Source); n.Prefab == "" {
+	c, n := p.newCapture(e), &scenefile.Node{Name: name, Prefab: string(base.link.Source)}
+	if n.Prefab == "" {
 		n.Class = base.class
 	}
-	return c, n, nil
+	text, err := c.text(base, n)
+	return c, text, err
 }
 
 // Save writes what [Plugin.Encode] returns to a file in any folder on disk, whole

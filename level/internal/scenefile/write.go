@@ -46,7 +46,7 @@ func (w *writer) close(c byte) {
 
 func (w *writer) newline() {
 	w.b = append(w.b, '\n')
-	for range w.depth {
+	for range min(w.depth, MaxNesting) { // or the text would grow with the square of the depth
 		w.b = append(w.b, "  "...)
 	}
 }
