@@ -102,7 +102,7 @@ func newRuntime(p *Plugin) *runtime {
 	rt.freeze, _ = vm.Get("Object").ToObject(vm).Get("freeze").Export().(native)
 	vm.SetAsyncContextTracker((*jobTracker)(rt))
 	vm.SetPromiseRejectionTracker(rt.trackRejection)
-	guard.Install(vm)
+	guard.Install(vm, rt.watchdog)
 	rt.installDeterminism()
 	rt.installConsole()
 	rt.installTimers()

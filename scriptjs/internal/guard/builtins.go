@@ -34,6 +34,7 @@ var LimitRegexps = sync.OnceFunc(func() {
 
 type builtins struct {
 	vm         *goja.Runtime
+	watchdog   *Watchdog
 	rangeError goja.Value
 	depth      int // of built-in functions that can call themselves
 	resumed    int // generators that are running
@@ -43,10 +44,10 @@ type builtins struct {
 
 // Install limits the call depth, and puts checks before the built-in functions
 // that an interrupt cannot stop.
-func Install(vm *goja.Runtime) {
+func Install(vm *goja.Runtime, watchdog *Watchdog) {
 	LimitRegexps()
 	vm.SetMaxCallStackSize(MaxCallDepth)
-	b := &builtins{vm: vm, rangeError: vm.Get("RangeError")}
+	b := &builtins{vm: vm, watchdog: watchdog, rangeError: vm.Get("RangeError")}
 	b.idle, _ = goja.AssertFunction(b.evaluate("(function () {})"))
 	b.arrays()
 	b.generators()
@@ -60,6 +61,7 @@ func Install(vm *goja.Runtime) {
 	})
 	b.wrap("JSON", "stringify", b.stringify)
 	b.strings()
+	b.operands()
 }
 
 func (b *builtins) evaluate(code string) *goja.Object {
@@ -73,9 +75,13 @@ func (b *builtins) evaluate(code string) *goja.Object {
 // step lets an interrupt end a long loop in Go, by running a script now and then.
 func (b *builtins) step() {
 	if b.steps++; b.steps%4096 == 0 {
-		if _, err := b.idle(nil); err != nil {
-			panic(err)
-		}
+		b.yield()
+	}
+}
+
+func (b *builtins) yield() {
+	if _, err := b.idle(nil); err != nil {
+		panic(err)
 	}
 }
 
@@ -166,6 +172,13 @@ func (b *builtins) checkBytes(what string, n float64) {
 	}
 }
 
+// making is checkBytes for what is about to be allocated.
+func (b *builtins) making(what string, n float64) {
+	if b.checkBytes(what, n); n > 0 && !b.watchdog.claim(uint64(n)) {
+		b.yield()
+	}
+}
+
 func (b *builtins) arrays() {
 	const prototype = "Array.prototype"
 	b.wrap(prototype, `copyWithin entries every fill filter find findIndex findLast findLastIndex flatMap forEach includes indexOf keys
@@ -241,7 +254,7 @@ func (b *builtins) buffers() {
 				count = list.Get("length")
 			}
 			if count != nil {
-				b.checkBytes("a buffer", math.Trunc(count.ToFloat())*size)
+				b.making("a buffer", math.Trunc(count.ToFloat())*size)
 			}
 			buffer, err := construct(call.NewTarget, call.Arguments...)
 			if err != nil {

@@ -26,11 +26,11 @@ func (b *builtins) reading(call goja.FunctionCall, inner Native) goja.Value {
 func (b *builtins) strings() {
 	const prototype = "String.prototype"
 	b.wrap(prototype, "repeat", func(call goja.FunctionCall, repeat Native) goja.Value {
-		b.checkBytes("a string", textLength(call.This)*call.Argument(0).ToFloat())
+		b.making("a string", textLength(call.This)*call.Argument(0).ToFloat())
 		return repeat(call)
 	})
 	b.wrap(prototype, "padStart padEnd", func(call goja.FunctionCall, pad Native) goja.Value {
-		b.checkBytes("a string", call.Argument(0).ToFloat())
+		b.making("a string", call.Argument(0).ToFloat())
 		return pad(call)
 	})
 	b.wrap(prototype, "concat", func(call goja.FunctionCall, concat Native) goja.Value {

@@ -26,10 +26,14 @@ type Watchdog struct {
 	errand  atomic.Uint64 // names the engine's work in progress, or is 0
 	errands uint64
 	looked  atomic.Bool // the watch has woken since the last lap
+	claims  claims
 
 	mu    sync.Mutex    // keeps an interrupt from outliving its call
 	limit time.Duration // 0 between calls
 }
+
+// claims is what claim knows of one call.
+type claims struct{ call, unchecked, startHeap uint64 }
 
 // Watch starts a watchdog. Close it to end its goroutine.
 func Watch(vm *goja.Runtime, heapLimit uint64) *Watchdog {
@@ -84,11 +88,7 @@ func (w *Watchdog) Resume(errand uint64) (outer uint64) { return w.errand.Swap(e
 func (w *Watchdog) watch() {
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	heap := func() uint64 {
-		metrics.Read(sample)
-		return sample[0].Value.Uint64()
-	}
+	heap := heapMeter()
 	var seenCall, seenErrand, startHeap uint64
 	var spent time.Duration
 	for {
@@ -109,15 +109,52 @@ func (w *Watchdog) watch() {
 		case spent >= limit:
 			w.interrupt(call, fmt.Errorf("the script ran for more than %v, the limit for one call; is this loop endless?", limit))
 		default:
-			if spent += period; heap() > startHeap+w.heapLimit {
-				runtime.GC() // garbage does not count
-				if heap() > startHeap+w.heapLimit {
-					w.interrupt(call, fmt.Errorf("the script took more than %d MiB of memory, the limit for one call", w.heapLimit>>20))
-				}
-			}
+			spent += period
+			w.checkHeap(call, heap, startHeap+w.heapLimit)
 		}
 		seenCall, seenErrand = call, errand
 	}
+}
+
+func heapMeter() func() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	return func() uint64 {
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+}
+
+// checkHeap interrupts the call, and returns false, if the heap holds more than most.
+func (w *Watchdog) checkHeap(call uint64, heap func() uint64, most uint64) bool {
+	if heap() <= most {
+		return true
+	}
+	if runtime.GC(); heap() <= most { // garbage does not count
+		return true
+	}
+	w.interrupt(call, fmt.Errorf("the script took more than %d MiB of memory, the limit for one call", w.heapLimit>>20))
+	return false
+}
+
+// claim comes before an allocation, since a few large ones can use up all memory
+// between two wake-ups. If it returns false, the call has been interrupted.
+func (w *Watchdog) claim(bytes uint64) bool {
+	c := &w.claims
+	if call := w.call.Load(); call != c.call {
+		*c = claims{call: call}
+	}
+	if c.unchecked += bytes; c.unchecked < w.heapLimit/32 {
+		return true
+	}
+	c.unchecked = 0
+	heap := heapMeter()
+	if c.startHeap == 0 {
+		c.startHeap = heap()
+		if bytes <= w.heapLimit {
+			return true
+		}
+	}
+	return w.checkHeap(c.call, func() uint64 { return heap() + bytes }, c.startHeap+w.heapLimit)
 }
 
 func (w *Watchdog) interrupt(call uint64, cause error) {

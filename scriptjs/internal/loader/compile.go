@@ -150,6 +150,7 @@ func (b *batch) compile(m *Module) error {
 		tree.File.SetSourceMap(positions)
 		markProps(tree, result.Code)
 		compile.Expose(tree)
+		checkGrowth(tree)
 		m.Program, err = goja.CompileAST(tree, true)
 	}
 	if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {

@@ -138,6 +138,10 @@ func (b *batch) read(id asset.ID) (*Module, error) {
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
+// maxBrackets keeps esbuild's parser within its stack. It is far above what goja
+// compiles, since those in strings and comments count too.
+const maxBrackets = 50_000
+
 func (m *Module) decode(data []byte) error {
 	if bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF}) {
 		// The decoder replaces what it cannot read, and so never fails.
@@ -145,7 +149,16 @@ func (m *Module) decode(data []byte) error {
 	}
 	m.source = strings.TrimPrefix(string(data), "\uFEFF")
 	lineAt := func(offset int) int { return 1 + strings.Count(m.source[:offset], "\n") }
+	brackets := 0
 	for i, c := range m.source {
+		switch c {
+		case '(', '[', '{':
+			if brackets++; brackets > maxBrackets {
+				return fmt.Errorf("%s:%d: brackets are nested deeper than the limit of %d", m.Name, lineAt(i), maxBrackets)
+			}
+		case ')', ']', '}':
+			brackets = max(0, brackets-1)
+		}
 		if c == 0 || c == utf8.RuneError && !strings.HasPrefix(m.source[i:], "\uFFFD") {
 			return fmt.Errorf("%s:%d: this is not UTF-8 text; save the file as UTF-8", m.Name, lineAt(i))
 		}
