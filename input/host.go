@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/carina-engine/carina/internal/inside"
+	"github.com/carina-engine/carina/internal/plain"
 )
 
 // host is the window system.
@@ -78,7 +79,7 @@ var (
 // panics with it in some later call.
 func parseGamepads(data []byte) (*gamepadMappings, error) {
 	var kept strings.Builder
-	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
+	for i, line := range strings.Split(plain.Text(data), "\n") {
 		line = strings.TrimSpace(line)
 		fields := strings.Split(line, ",")
 		if line == "" || line[0] == '#' || fields[0] == "xinput" || fields[0] == "hidapi" || fields[0] == "default" {

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/carina-engine/carina/internal/datafile"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
@@ -41,14 +41,9 @@ func decode(data []byte) (table, error) {
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
 		return decodeWorkbook(data, wide && utf8.Valid(data))
 	}
-	var top map[string]any
-	if err := toml.Unmarshal(data, &top); err != nil {
-		cause := strings.TrimPrefix(err.Error(), "toml: ")
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := located.Position()
-			cause = fmt.Sprintf("line %d: %s", line, cause)
-		}
-		return nil, errors.New(cause)
+	top, _, err := datafile.Decode(data)
+	if err != nil {
+		return nil, err
 	}
 	if v, given := top["version"].(int64); given && v != version {
 		return nil, fmt.Errorf("it is of version %d, and this game knows %d", v, version)
@@ -56,10 +51,10 @@ func decode(data []byte) (table, error) {
 		delete(top, "version")
 	}
 	t := table{}
-	return t, t.addGroup("", top, 0)
+	return t, t.addGroup("", top)
 }
 
-func (t table) addGroup(prefix string, group map[string]any, depth int) error {
+func (t table) addGroup(prefix string, group map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(group)) {
 		id := prefix + name
 		inner, isTable := group[name].(map[string]any)
@@ -72,12 +67,10 @@ func (t table) addGroup(prefix string, group map[string]any, depth int) error {
 			t[id] = entry{"other": text}
 		case !isTable:
 			err = fmt.Errorf("%s: expected a text in quotes, or a table", id)
-		case depth == maxNesting:
-			err = fmt.Errorf("tables are nested more than %d deep", maxNesting)
 		case isPlural(inner):
 			t[id], err = pluralOf(id, inner)
 		default:
-			err = t.addGroup(id+".", inner, depth+1)
+			err = t.addGroup(id+".", inner)
 		}
 		if err != nil {
 			return err

@@ -11,10 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/datafile"
 	"github.com/carina-engine/carina/internal/suggest"
@@ -111,17 +107,12 @@ func (m *Manifest) ChooseRenderPath(set func(name string) error) error {
 
 func parseManifest(file string, data []byte) (m Manifest, err error) {
 	m = Manifest{file: file, Assigns: map[string]string{}}
-	// Windows editors write byte order marks, and some write UTF-16.
-	if m.source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return m, fmt.Errorf("%s: %w", file, err)
-	}
 	var top map[string]any
-	if err := toml.Unmarshal(m.source, &top); err != nil {
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := located.Position()
-			file = fmt.Sprintf("%s:%d", file, line)
+	if top, m.source, err = datafile.Decode(data); err != nil {
+		if located, ok := strings.CutPrefix(err.Error(), "line "); ok {
+			return m, fmt.Errorf("%s:%s", file, located)
 		}
-		return m, fmt.Errorf("%s: %s", file, strings.TrimPrefix(err.Error(), "toml: "))
+		return m, fmt.Errorf("%s: %w", file, err)
 	}
 	// The version comes first: a newer file may have keys that are unknown here.
 	if v, given := top["version"]; given && v != int64(manifestVersion) {

@@ -3,16 +3,11 @@
 package datafile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/carina-engine/carina/internal/suggest"
 )
@@ -34,20 +29,11 @@ func Parse(data []byte, version int) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, errors.New("the file is larger than the limit of 1 MiB")
 	}
-	// Windows editors write byte order marks, and some write UTF-16.
-	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	top, source, err := Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Top: map[string]any{}, source: bytes.Clone(source)}
-	if err := toml.Unmarshal(source, &f.Top); err != nil {
-		cause := strings.TrimPrefix(err.Error(), "toml: ")
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := located.Position()
-			return nil, fmt.Errorf("line %d: %s", line, cause)
-		}
-		return nil, errors.New(cause)
-	}
+	f := &File{top, source}
 	if v, given := f.Top["version"]; given && v != int64(version) {
 		return nil, f.Locate(At(fmt.Errorf("this carina reads version %d, not %#v", version, v), "version"))
 	}

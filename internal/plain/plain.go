@@ -1,6 +1,6 @@
 // Package plain turns the values that scripts and the console hand over into
-// JSON text and back, for stores of named values, and measures how deep such
-// text is nested.
+// JSON text and back, for stores of named values, measures how deep such text
+// is nested, and evens out the ways in which editors save a text.
 package plain
 
 import (

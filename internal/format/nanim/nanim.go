@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/carina-engine/carina/internal/plain"
 )
 
 // Interpolation says how a curve gets from key to key. The numbers are nax2's.
@@ -96,7 +98,7 @@ func (f *File) readBinary(data []byte) (err error) {
 
 func (f *File) readText(data []byte) error {
 	typed, number := false, 0
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
+	for line := range strings.Lines(plain.Text(data)) {
 		number++
 		var err error
 		switch words := strings.Fields(line); {
