@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/plain"
 	"github.com/carina-engine/carina/registry"
 )
 
@@ -71,9 +72,10 @@ func (p *Plugin) readJSON(id asset.ID) (value any, err error) {
 		return nil, err
 	}
 	name := string(id) // not its path, which a tick must not see
-	if err = json.Unmarshal([]byte(text), &value); err == nil && nesting(value) > mostNesting {
-		err = fmt.Errorf("it nests more than %d deep", mostNesting)
+	if plain.TooDeep(text, mostNesting) >= 0 {
+		return nil, fmt.Errorf("%s: it nests more than %d deep", name, mostNesting)
 	}
+	err = json.Unmarshal([]byte(text), &value)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		name = fmt.Sprintf("%s:%d", name, 1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"))
 	}
@@ -81,20 +83,6 @@ func (p *Plugin) readJSON(id asset.ID) (value any, err error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return value, nil
-}
-
-func nesting(value any) (deepest int) {
-	switch v := value.(type) {
-	case []any:
-		for _, item := range v {
-			deepest = max(deepest, 1+nesting(item))
-		}
-	case map[string]any:
-		for _, item := range v {
-			deepest = max(deepest, 1+nesting(item))
-		}
-	}
-	return deepest
 }
 
 func (p *Plugin) writeJSON(id asset.ID, value any) error {

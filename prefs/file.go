@@ -11,11 +11,14 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/carina-engine/carina/asset"
+	"github.com/carina-engine/carina/internal/plain"
 )
 
 const (
 	fileID  = asset.ID("user:prefs.json")
 	version = 1
+
+	maxNesting = 256
 )
 
 // file is prefs.json.
@@ -49,6 +52,8 @@ func read(assets *asset.Server) (file, error) {
 	switch {
 	case f.Version > version:
 		return empty, fmt.Errorf("%s is of version %d, from a newer game; this one knows %d", name, f.Version, version)
+	case plain.TooDeep(text, maxNesting+3) >= 0: // the file's two objects, and a vector at the bottom
+		return empty, &damageError{fmt.Errorf("%s: a value is nested more than %d deep", name, maxNesting), data}
 	case err != nil:
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			name = fmt.Sprintf("%s:%d", name, 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")))

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/json"
@@ -96,13 +97,22 @@ func readFile(path string) (*tape.Recording, error) {
 		return nil, errors.Unwrap(err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, asset.MaxFileSize+1))
-	if err != nil {
-		return nil, err
-	} else if len(data) > asset.MaxFileSize {
-		return nil, errors.New("it is larger than the limit of 1 GiB")
+	tooLarge := errors.New("it is larger than the limit of 1 GiB")
+	var data bytes.Buffer
+	if info, err := file.Stat(); err != nil {
+		return nil, errors.Unwrap(err)
+	} else if info.Size() > asset.MaxFileSize {
+		return nil, tooLarge
+	} else if info.Mode().IsRegular() {
+		data.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	return tape.Read(data)
+	// A pipe has no size.
+	if n, err := data.ReadFrom(io.LimitReader(file, asset.MaxFileSize+1)); err != nil {
+		return nil, err
+	} else if n > asset.MaxFileSize {
+		return nil, tooLarge
+	}
+	return tape.Read(data.Bytes())
 }
 
 // Progress returns how many of a replay's ticks have run, and how many it has.

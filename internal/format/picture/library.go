@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -41,7 +42,34 @@ func examineJPEG(data []byte) (header, error) {
 	if blocks := (h.size.X / 8) * (h.size.Y / 8); blocks/8 > len(data) {
 		return header{}, damaged("JPEG", io.ErrUnexpectedEOF)
 	}
+	// A progressive file is decoded to a byte and a 32-bit coefficient for each sample.
+	if 5*progressiveSamples(data)*float64(h.size.X)*float64(h.size.Y) > maxBytes {
+		return header{}, fmt.Errorf("the %dx%d image decodes to more than the limit of 1 GiB: save it as a JPEG that is not progressive", h.size.X, h.size.Y)
+	}
 	return h, err
+}
+
+// progressiveSamples returns how many samples a pixel of a progressive JPEG has
+// on average, and 0 for other files.
+func progressiveSamples(data []byte) float64 {
+	const progressiveFrame, scan, firstFactors = 0xc2, 0xda, 11
+	for data = data[2:]; len(data) >= 4 && (data[0] != 0xff || data[1] != scan); {
+		if marker := data[1]; data[0] != 0xff || marker == 0xff || marker == 0 || marker&0xf8 == 0xd0 {
+			data = data[1:] // the decoder passes over padding and stray bytes too
+			continue
+		}
+		end := min(2+int(binary.BigEndian.Uint16(data[2:])), len(data))
+		if data[1] == progressiveFrame {
+			sum, most := 0, 1
+			for i := firstFactors; i < end; i += 3 {
+				factor := int(data[i]>>4) * int(data[i]&15)
+				sum, most = sum+factor, max(most, factor)
+			}
+			return float64(sum) / float64(most)
+		}
+		data = data[end:]
+	}
+	return 0
 }
 
 func examinePNG(data []byte) (header, error) {

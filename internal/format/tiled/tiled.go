@@ -17,11 +17,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/carina-engine/carina/internal/plain"
 	"github.com/carina-engine/carina/internal/suggest"
 )
 
 // MaxCells is the most cells that a layer may have.
 const MaxCells = 1 << 24
+
+const maxNesting = 256
 
 const (
 	flipBits = 0xe0000000
@@ -100,8 +103,11 @@ func parse(data []byte, into any) error {
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
 		return errors.New("this is XML; save it from Tiled as JSON")
 	}
-	err = json.Unmarshal(data, into)
 	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	if at := plain.TooDeep(data, maxNesting); at >= 0 {
+		return fmt.Errorf("line %d: the JSON is nested deeper than the limit of %d", line(int64(at)), maxNesting)
+	}
+	err = json.Unmarshal(data, into)
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: %w", line(e.Offset), err)
 	}
