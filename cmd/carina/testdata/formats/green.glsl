@@ -1,0 +1,2 @@
+#define GREEN \
+	1.0

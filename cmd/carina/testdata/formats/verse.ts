@@ -1,0 +1,4 @@
+// A module.
+export const verse: string = `un été
+deux \
+trois`;
