@@ -33,6 +33,9 @@ func (f *Field) key(k ui.Key) bool {
 		}
 		f.erase(k.Name == "delete", k.Word)
 	case "selectall":
+		if k.Shift {
+			return false
+		}
 		f.SelectAll()
 	case "copy", "cut":
 		if start == end || f.masked {

@@ -81,12 +81,13 @@ func (l *List) Key(k ui.Key) bool {
 	case "left", "right":
 		return l.scroller.Key(k)
 	case "selectall":
-		if m.multiple {
-			m.span(0, m.count-1, false)
-			m.announce(chosen)
-			l.wanted = -1 // the view stays where it is
+		if !m.multiple || k.Shift {
+			return false
 		}
-		return m.multiple
+		m.span(0, m.count-1, false)
+		m.announce(chosen)
+		l.wanted = -1 // the view stays where it is
+		return true
 	case "enter", "space":
 		return l.press(k)
 	}

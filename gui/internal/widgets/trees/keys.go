@@ -47,10 +47,11 @@ func (t *Tree) Key(k ui.Key) bool {
 	case "end":
 		return t.moveTo(t.rows()-1, k)
 	case "selectall":
-		if t.multiple {
-			t.selectRows(t.atRow(0), t.atRow(t.rows()-1), false)
+		if !t.multiple || k.Shift {
+			return false
 		}
-		return t.multiple
+		t.selectRows(t.atRow(0), t.atRow(t.rows()-1), false)
+		return true
 	}
 	return t.cursor != nil && t.itemKey(t.cursor, row, k)
 }
@@ -85,10 +86,10 @@ func (t *Tree) itemKey(it *Item, row int, k ui.Key) bool {
 			t.pick(it, k.Mods)
 		}
 	case "f2":
-		if t.renamable {
-			t.Rename(it)
+		if !t.renamable || k.Mods != (ui.Mods{}) {
+			return false
 		}
-		return t.renamable
+		t.Rename(it)
 	default:
 		return false
 	}
