@@ -92,7 +92,7 @@ func newGame(c *cobra.Command, dir string, inGo bool, source string) error {
 		if strings.ContainsAny(dir, " '&();") {
 			dir = `"` + dir + `"`
 		}
-		_, err = fmt.Fprintf(c.OutOrStdout(), "Made %s. Next:\n  carina run %s\n  carina test %[2]s\n", p.Title, dir)
+		_, err = fmt.Fprintf(c.OutOrStdout(), "Made %s. Next:\n  carina run %s\n  carina edit %[2]s\n  carina test %[2]s\n", p.Title, dir)
 	}
 	return err
 }
