@@ -29,6 +29,8 @@ func (k *parking) Booting(entry string) func() {
 	return func() { k.booted = true }
 }
 
+func (k *parking) SetEntry(entry string) { k.entry = asset.ID(entry) }
+
 func (k *parking) Prelude() (ran bool, err error) {
 	for _, id := range k.prelude {
 		err = errors.Join(err, k.plugin.Run(id))

@@ -14,6 +14,7 @@ import (
 	"github.com/carina-engine/carina"
 	_ "github.com/carina-engine/carina/editor" // for --edit
 	"github.com/carina-engine/carina/internal/cli"
+	"github.com/carina-engine/carina/internal/editing"
 )
 
 func editCommand() *cobra.Command {
@@ -60,7 +61,9 @@ func editGame(c *cobra.Command, game string, flags []string) error {
 			return err
 		}
 	}
-	return play(c, withNetwork(carina.Config{Dir: dir, Entry: config.Entry}), flags)
+	g := withNetwork(carina.Config{Dir: dir, Entry: config.Entry})
+	editing.Of(g.World).OfScripts = true
+	return play(c, g, flags)
 }
 
 // editGoGame builds a game with one more file, which imports the editor.

@@ -33,6 +33,9 @@ type Hooks struct {
 	// Guests are objects within a scene that are no part of it, as local ones are not.
 	Guests map[ecs.Entity]bool
 
+	// OfScripts is set by the command for a game without Go code, whose main script is its entry.
+	OfScripts bool
+
 	// The engine's plugins set these.
 
 	Scenes  Scenes

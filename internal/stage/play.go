@@ -34,6 +34,8 @@ type Scripts interface {
 	// Booting is called before the entry first runs, and booted afterwards. Other modules
 	// that are run for their own sake after that, while editing, are tools.
 	Booting(entry string) (booted func())
+	// SetEntry names the entry of a game that had none at Booting.
+	SetEntry(entry string)
 	// Park sets the interpreter aside, with all but its tools silent, so that scripts start
 	// anew in another. unpark ends that one, and takes up the files that have changed. The
 	// world must then be as it was.

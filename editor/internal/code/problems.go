@@ -35,7 +35,7 @@ func (p *problems) build(c *core.Core, s *shell.Shell) error {
 	p.empty.SetTextAlign(gui.TextCenter)
 	p.empty.SetStretch(1)
 	c.AddCommand(core.Command{
-		Path: "Script/Next Problem", Shortcut: "F8", Separator: true, Enabled: func() bool { return len(p.rows) > 0 },
+		Path: "Script/Next Problem", Shortcut: "Shift+F8", Separator: true, Enabled: func() bool { return len(p.rows) > 0 },
 		Run: func() error {
 			row := (p.list.Selected() + 1) % len(p.rows)
 			return errors.Join(p.list.SetSelected(row), p.jump(row))

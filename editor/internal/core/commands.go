@@ -11,7 +11,7 @@ import (
 type Command struct {
 	Path string // such as "Scene/Duplicate" or "View/Snap/To Grid"
 	// Shortcut is such as "Ctrl+Shift+S", "F5" or "Delete". Commands may share one,
-	// and the first that is enabled runs.
+	// and the first that is enabled runs. Ctrl with Alt is not heard in a text, where it types.
 	Shortcut string
 	Doc      string
 	// Separator asks for a line above the entry.
@@ -48,6 +48,7 @@ func (c *Core) Commands() []Command { return c.commands }
 
 // Run runs a command, and shows its error.
 func (c *Core) Run(path string) error {
+	c.finishTyping()
 	i := c.commandAt(path)
 	if i < 0 {
 		var paths []string
@@ -61,4 +62,10 @@ func (c *Core) Run(path string) error {
 		return c.shown(fmt.Errorf("%s is not possible now", path))
 	}
 	return c.shown(command.Run())
+}
+
+func (c *Core) finishTyping() {
+	if c.nesting == 0 {
+		c.Finishing.Emit()
+	}
 }

@@ -61,6 +61,11 @@ type Core struct {
 	// DocumentsChanged says that one was opened, closed, saved, brought to the
 	// front, or has gained or lost its unsaved mark.
 	DocumentsChanged Event
+	// Finishing asks the panes to store what is being typed. It comes before a command,
+	// and before the question about unsaved work.
+	Finishing Event
+	// EntryChanged says that a game without an entry has gained one.
+	EntryChanged Event
 	// Stopping comes just before the world is put back after playing.
 	Stopping        Event
 	ModeChanged     Event
@@ -141,5 +146,6 @@ func (c *Core) filesChanged() {
 	c.retryScenes()
 	if c.mode == Editing {
 		c.runScripts()
+		c.retryRecovery()
 	}
 }

@@ -40,6 +40,7 @@ type documents struct {
 	front      Document
 	openers    map[string]Opener
 	unloadable map[asset.ID]bool
+	wanted     asset.ID // the last of those that the user has tried to open
 	quitting   bool
 }
 

@@ -34,8 +34,8 @@ func (c *Core) addCommands() {
 			c.Prompter.ChooseFile("Import", slices.Sorted(maps.Keys(c.importers)), func(file asset.ID) { _, _ = c.Import(file) })
 		}), Enabled: func() bool { return len(c.importers) > 0 && c.mode == Editing }},
 		{Path: "File/Save", Shortcut: "Ctrl+S", Separator: true, Doc: "Writes the document in front.", Run: func() error { return c.Save(c.front) }},
-		{Path: "File/Save As", Shortcut: "Ctrl+Shift+S", Doc: "Writes the scene under another name.", Enabled: atScene, Run: always(func() { c.askSceneName(func() {}) })},
-		{Path: "File/Save All", Shortcut: "Ctrl+Alt+S", Doc: "Writes all that is unsaved.", Run: c.SaveAll},
+		{Path: "File/Save As", Doc: "Writes the scene under another name.", Enabled: atScene, Run: always(func() { c.askSceneName(func() {}) })},
+		{Path: "File/Save All", Shortcut: "Ctrl+Shift+S", Doc: "Writes all that is unsaved.", Run: c.SaveAll},
 		{
 			Path: "File/Revert", Doc: "Goes back to what the file holds. That can be undone.",
 			Enabled: func() bool { return c.front.File() != "" }, Run: func() error { return c.Revert(c.front) },
@@ -69,6 +69,10 @@ func (c *Core) addCommands() {
 				suggested := asset.ID("prefabs/" + cmp.Or(c.Registry.Name(e), "new") + level.Extension)
 				c.Prompter.SaveAs("Save as prefab", suggested, level.Extension, func(file asset.ID) { _ = c.SavePrefab(e, file) })
 			}),
+		},
+		{
+			Path: "Scene/Start the Game Here", Doc: "Saves the scene, and makes the game's entry script switch to it.",
+			Enabled: func() bool { return c.mode == Editing }, Run: c.startHere,
 		},
 	} {
 		c.AddCommand(command)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/ecs"
+	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/internal/inside/registryx"
 	"github.com/carina-engine/carina/internal/naming"
 	"github.com/carina-engine/carina/registry"
@@ -340,7 +341,7 @@ func (c *Core) Attach(e ecs.Entity, script asset.ID) error {
 }
 
 // SavePrefab writes an object and all below it to a file, of which it is then an
-// instance. An undo leaves the file.
+// instance. The position stays the instance's own. An undo leaves the file.
 func (c *Core) SavePrefab(e ecs.Entity, file asset.ID) error {
 	return c.each("Save as prefab", []ecs.Entity{e}, func(e ecs.Entity) error {
 		if err := c.checkSceneTarget(file); err != nil {
@@ -348,6 +349,14 @@ func (c *Core) SavePrefab(e ecs.Entity, file asset.ID) error {
 		} else if e == c.Root() || c.FileID(string(file)) == c.scene.file {
 			return errors.New("a prefab is a part of the scene, in a file of its own; the scene itself has Save As")
 		}
-		return c.Levels.SavePrefab(e, file)
+		t := c.Scene.Transforms.Get(e)
+		if t == nil {
+			return c.Levels.SavePrefab(e, file)
+		}
+		at := t.Position
+		t.Position = geom.Vec3{}
+		err := c.Levels.SavePrefab(e, file)
+		c.Scene.Transforms.Get(e).Position = at
+		return err
 	})
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -43,7 +44,16 @@ type recovery struct {
 	keepAt    float64
 	keptScene keptDocument
 	keptStep  int
+	blocked   []blockedWork
 	letGo     bool // the user has quit, and been asked
+}
+
+// blockedWork is what a file of kept work has that could not be restored, as the scene
+// in it needs a file that has a mistake.
+type blockedWork struct {
+	file      asset.ID
+	scene     keptDocument
+	documents []keptDocument
 }
 
 func digest(text []byte) string { return fmt.Sprintf("%016x", xxhash.Sum64(text)) }
@@ -182,17 +192,42 @@ func (c *Core) offer(file asset.ID, documents []keptDocument) {
 
 func (c *Core) recoverAll(file asset.ID, documents []keptDocument) {
 	var err error
+	left := blockedWork{file: file}
 	for _, d := range documents {
+		restore := c.recoverText
 		if d.Scene {
-			err = errors.Join(err, c.recoverScene(d))
-		} else {
-			err = errors.Join(err, c.recoverText(d))
+			restore = c.recoverScene
+		}
+		failed := restore(d)
+		if failed == nil {
+			continue
+		}
+		if err, left.documents = errors.Join(err, failed), append(left.documents, d); d.Scene {
+			left.scene = d
+			c.SetProblems("restore "+string(file), c.ProblemOf(failed.Error()))
 		}
 	}
+	if left.scene.Scene {
+		c.blocked = append(c.blocked, left)
+	}
 	if c.keep(); err != nil {
-		c.Fail(fmt.Errorf("not all was restored, so it will be offered again: %w", err))
+		c.Fail(fmt.Errorf("not all was restored, and it will be offered again once this is repaired: %w", err))
 	} else if len(c.bySource["recovery"]) == 0 {
 		c.Fail(c.App.Assets.Remove(file))
+	}
+}
+
+// retryRecovery offers again the scenes that can be restored by now.
+func (c *Core) retryRecovery() {
+	blocked := c.blocked
+	c.blocked = nil
+	for _, b := range blocked {
+		if c.hooks.Scenes.Check(cmp.Or(b.scene.File, newSceneName), b.scene.Text) != nil {
+			c.blocked = append(c.blocked, b)
+		} else {
+			c.SetProblems("restore " + string(b.file))
+			c.offer(b.file, b.documents)
+		}
 	}
 }
 

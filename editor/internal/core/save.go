@@ -16,6 +16,8 @@ import (
 	"github.com/carina-engine/carina/level"
 )
 
+const newSceneName = "scenes/new" + level.Extension
+
 // Save writes a document if it has unsaved work, whole or not at all, and reloads what
 // the game has made of the file. It asks for a new scene's name, and before it replaces
 // what another program has written.
@@ -32,6 +34,11 @@ func (c *Core) SaveAll() (err error) {
 		err = errors.Join(err, c.save(o, func() {}))
 	}
 	return c.shown(err)
+}
+
+// SaveTexts saves the edits of all documents but the scene, and goes on if that succeeds.
+func (c *Core) SaveTexts(then func()) {
+	c.saveInTurn(slices.DeleteFunc(slices.Clone(c.open[1:]), func(o *opened) bool { return !o.Dirty() }), then)
 }
 
 // HasUnsaved reports whether a document has work that its file lacks.
@@ -119,8 +126,9 @@ func (c *Core) writeScene(file asset.ID, text []byte) error {
 }
 
 func (c *Core) askSceneName(then func()) {
-	c.Prompter.SaveAs("Save the scene", cmp.Or(c.scene.file, "scenes/new"+level.Extension), level.Extension, func(file asset.ID) {
+	c.Prompter.SaveAs("Save the scene", cmp.Or(c.scene.file, newSceneName), level.Extension, func(file asset.ID) {
 		if c.SaveSceneAs(file) == nil {
+			c.hintAtStart()
 			then()
 		}
 	})
@@ -194,6 +202,7 @@ func (c *Core) WriteFile(file asset.ID, data []byte) error {
 
 // afterAsking goes on once some documents are saved, or the user has let their work go.
 func (c *Core) afterAsking(among []*opened, then func()) {
+	c.finishTyping()
 	c.ask(c.unsaved(among), then, func() {})
 }
 
@@ -231,6 +240,7 @@ func (c *Core) saveInTurn(list []*opened, then func()) {
 // Quit ends the editor, after asking about unsaved work.
 func (c *Core) Quit() {
 	if !c.quitting {
+		c.finishTyping()
 		c.quitting = true
 		c.ask(c.unsaved(c.open), func() {
 			c.SetMode(Editing)

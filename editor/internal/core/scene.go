@@ -88,20 +88,32 @@ func (c *Core) noteLoad(file asset.ID, err error) {
 	}
 }
 
-func (c *Core) lineOfProblem(file asset.ID) int {
-	for _, p := range c.bySource["load "+string(file)] {
-		if p.File == file {
-			return p.Line
+// showMistake opens the text that keeps a scene from loading, which may be a script's or a prefab's.
+func (c *Core) showMistake(scene asset.ID) {
+	file, line := scene, 0
+	for _, p := range c.bySource["load "+string(scene)] {
+		if p.Line > 0 {
+			file, line = p.File, p.Line
 		}
 	}
-	return 0
+	c.wanted = scene
+	_ = c.OpenText(file, line) // the scene's error is the one to tell
 }
 
 // retryScenes sees which of the files that could not be loaded have been repaired.
 func (c *Core) retryScenes() {
 	for _, file := range slices.Sorted(maps.Keys(c.unloadable)) {
 		_, err := c.readScene(file)
-		if c.noteLoad(file, err); err == nil && file != c.scene.file {
+		switch c.noteLoad(file, err); {
+		case err != nil || file == c.scene.file:
+		case file == c.wanted && c.scene.file == "" && len(c.steps) == 1 && c.mode == Editing && c.gesture == nil:
+			// The empty scene has only stood in for it. The user may still be typing the repair.
+			front := c.front
+			if c.openScene(file) == nil {
+				c.bring(front, 0)
+				c.Say(fmt.Sprintf("%s is repaired, and open in the Scene workspace", file))
+			}
+		default:
 			c.Say(fmt.Sprintf("%s can be opened as a scene now", file))
 		}
 	}
@@ -113,7 +125,7 @@ func (c *Core) openScene(file asset.ID) error {
 			return c.shown(err)
 		}
 		c.noteLoad(file, err)
-		_ = c.OpenText(file, c.lineOfProblem(file)) // the scene's error is the one to tell
+		c.showMistake(file)
 		return c.shown(err)
 	}
 	c.replaceScene(func() error {

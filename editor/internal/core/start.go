@@ -60,11 +60,14 @@ func (c *Core) Start(file asset.ID) {
 		}
 	}
 	c.booted, c.waiting, c.ran = true, nil, map[asset.ID]bool{}
-	entry := func() error { return nil }
 	if level.IsScene(string(c.Entry)) {
 		c.asked = c.Entry
-	} else if c.Entry != "" {
-		entry = c.RunEntry
+	}
+	entry := func() error { // each play runs it again, and the game may have gained one by then
+		if c.Entry == "" || level.IsScene(string(c.Entry)) {
+			return nil
+		}
+		return c.RunEntry()
 	}
 	c.noteRun(c.Entry, c.Boot(entry))
 	unloadable := c.firstScene(named)
@@ -72,7 +75,7 @@ func (c *Core) Start(file asset.ID) {
 	c.sceneReplaced()
 	c.runScripts()
 	if unloadable != "" {
-		_ = c.OpenText(unloadable, c.lineOfProblem(unloadable)) // it is shown
+		c.showMistake(unloadable)
 	}
 	if file != "" && named == "" {
 		_ = c.Open(file, 0) // it is shown
@@ -139,6 +142,7 @@ func (c *Core) watchPlugins() {
 // runScripts runs the entry and the plugins that are new, or have failed so far. The
 // others follow hot reloads.
 func (c *Core) runScripts() {
+	c.adoptEntry()
 	c.pluginNames, _ = c.App.Assets.List(pluginFolder) // most games have none
 	scripts := []asset.ID{c.Entry}
 	for _, name := range c.pluginNames {

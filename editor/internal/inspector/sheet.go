@@ -56,6 +56,7 @@ func NewSheet(parent gui.Handle, c *core.Core, s *shell.Shell) *Sheet {
 	sheet := &Sheet{Column: gui.Add[gui.Column](parent, "sheet"), core: c, shell: s, open: map[string]bool{}}
 	sheet.SetSpacing(look.Gap)
 	set(sheet.Widget, "Width", "100%")
+	c.Finishing.On(sheet.finishTyping)
 	return sheet
 }
 
@@ -68,10 +69,14 @@ func (s *Sheet) Clear() {
 
 // Finish stores what is being typed, and ends a drag.
 func (s *Sheet) Finish() {
+	s.finishTyping()
+	s.release(true)
+}
+
+func (s *Sheet) finishTyping() {
 	if typed := s.typed; typed != nil {
 		typed()
 	}
-	s.release(true)
 }
 
 // Refresh reads the values that show again. It leaves a field that is being typed in.

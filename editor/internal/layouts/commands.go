@@ -41,6 +41,10 @@ func (w *workspace) addCommands() {
 			w.s.ChooseFile("Open a layout", []string{".layout", ".xml"}, func(file asset.ID) { _ = w.c.Open(file, 0) }) // it shows its error
 		})},
 		{
+			Path: "Load in the Game", Doc: "Makes the game's entry script load this layout.",
+			Enabled: func() bool { return editing() && w.c.Mode() == core.Editing }, Run: func() error { return w.c.LoadLayoutInGame(w.document.File()) },
+		},
+		{
 			Path: "Edit as Text", Shortcut: "Ctrl+E", Doc: "Shows the selected widget in the layout's text.", Run: do(w.showText),
 			Enabled: func() bool { return w.document != nil && w.pane.Showing() },
 		},

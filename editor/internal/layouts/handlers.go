@@ -22,9 +22,13 @@ func isScript(file asset.ID) bool {
 // goToHandler shows the function that an Event element names, or offers to write it. As in
 // the game, one that was given the name comes before one that is exported.
 func (w *workspace) goToHandler(function string, signal registry.Signal) error {
-	module, name := w.c.Entry, function
-	if file, own, named := strings.Cut(function, "#"); named {
-		module, name = asset.ID(file), own
+	file, name, named := strings.Cut(function, "#")
+	module := asset.ID(file)
+	if !named {
+		if err := w.c.EnsureEntry(); err != nil {
+			return err
+		}
+		module, name = w.c.Entry, function
 	}
 	name = strings.TrimSpace(name)
 	quoted, sources := regexp.QuoteMeta(name), w.sources()

@@ -25,6 +25,15 @@ func (p *pane) current() ecs.Entity {
 	return ecs.Entity{}
 }
 
+// newParent returns where a new object goes: below the current one, or if no file would hold
+// it there, below the scene's root.
+func (p *pane) newParent() ecs.Entity {
+	if e := p.current(); p.core.Mode() != core.Editing || p.core.InScene(e) {
+		return e
+	}
+	return p.core.Root()
+}
+
 func (p *pane) addCommands() {
 	c := p.core
 	inFront := func() bool { return c.Front() == c.SceneDocument() || p.Focused() }
@@ -196,7 +205,7 @@ func (p *pane) place(file asset.ID, parent ecs.Entity) {
 }
 
 func (p *pane) addPrefab() {
-	parent := p.current()
+	parent := p.newParent()
 	p.shell.ChooseFile("Add Prefab", []string{".scene.json"}, func(file asset.ID) { p.place(file, parent) })
 }
 
@@ -210,7 +219,7 @@ func creatable(r *registry.Registry, class registry.Class) bool {
 }
 
 func (p *pane) addChild() {
-	r, parent := p.core.Registry, p.current()
+	r, parent := p.core.Registry, p.newParent()
 	classes := slices.DeleteFunc(r.Classes(), func(class registry.Class) bool { return !creatable(r, class) })
 	slices.SortFunc(classes, func(a, b registry.Class) int {
 		return cmp.Or(cmp.Compare(min(len(a.Base), 1), min(len(b.Base), 1)), cmp.Compare(a.Name, b.Name))

@@ -39,6 +39,7 @@ func Open(c *core.Core, s *shell.Shell) error {
 	p := &player{Core: c, shell: s, stage: stage.Of(c.World), journal: journal.Of(c.World)}
 	p.stage.Quit, p.stage.Faulted = p.quit, p.fault
 	c.Boot = p.boot
+	c.EntryChanged.On(func() { p.stage.Scripts.SetEntry(string(c.Entry)) })
 	c.Stopping.On(p.drain)
 	c.ModeChanged.On(p.follow)
 	c.App.Systems.BetweenTicks(p.rest)
@@ -133,10 +134,12 @@ func (p *player) addCommands() {
 		p.AddCommand(c)
 	}
 	start := func(wholeGame bool) {
-		p.later(func() {
-			p.SetMode(core.Editing)
-			p.wholeGame = wholeGame
-			p.SetMode(core.Playing)
+		p.SaveTexts(func() {
+			p.later(func() {
+				p.SetMode(core.Editing)
+				p.wholeGame = wholeGame
+				p.SetMode(core.Playing)
+			})
 		})
 	}
 	add(core.Command{Path: playCommand, Shortcut: "F5", Doc: "Starts the game in the scene that is open, or starts it again."}, func() { start(false) })

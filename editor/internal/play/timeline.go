@@ -194,7 +194,7 @@ func (t *timeline) update() {
 	case t.off:
 		t.place.SetText("Nothing is being kept.")
 	case !now.started:
-		t.place.SetText(fmt.Sprintf("Play (F5), then drag the slider to go back through the last %d seconds.", keptSeconds))
+		t.place.SetText(fmt.Sprintf("Keeps the last %d seconds of play.", keptSeconds))
 	case now.failed:
 		t.place.SetText("Nothing is being kept: " + t.fault.Error())
 	case now.shown == now.newest:
