@@ -1,33 +1,21 @@
 package editor
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/edittest"
-	"github.com/carina-engine/carina/editor/internal/inspector"
-	"github.com/carina-engine/carina/editor/internal/layouts"
-	"github.com/carina-engine/carina/editor/internal/monitor"
-	"github.com/carina-engine/carina/editor/internal/outline"
-	"github.com/carina-engine/carina/editor/internal/play"
-	"github.com/carina-engine/carina/editor/internal/shell"
-	"github.com/carina-engine/carina/editor/internal/viewport"
 	"github.com/carina-engine/carina/internal/editing"
 )
-
-func firstPanes(c *core.Core, s *shell.Shell) error {
-	return errors.Join(viewport.Open(c, s), outline.Open(c, s), inspector.Open(c, s), layouts.Open(c, s), monitor.OpenConsole(c, s), play.Open(c, s))
-}
 
 // openCrate edits a scene with a crate, which is selected, beside a ball that the entry makes.
 func openCrate(t *testing.T) *edittest.Editor {
 	e := edittest.Open(t, edittest.Game{Entry: "main.js", Start: "a.scene.json", Files: map[string]string{
 		"a.scene.json": `{"version": 1, "children": [{"name": "crate"}]}`,
 		"main.js":      "import { create } from 'carina';\ncreate('Shape', '/game/ball');\n",
-	}}, firstPanes)
+	}}, addPanes)
 	e.Select(find(e, "crate"))
 	e.Frames(2)
 	return e
@@ -57,7 +45,7 @@ func TestAValueThatIsBeingTypedIsSavedAndAskedAbout(t *testing.T) {
 }
 
 func TestAnEmptyFolderBecomesAGame(t *testing.T) {
-	e := edittest.Open(t, edittest.Game{Setup: func(a *app.App) { editing.Of(a.World).OfScripts = true }}, firstPanes)
+	e := edittest.Open(t, edittest.Game{Setup: func(a *app.App) { editing.Of(a.World).OfScripts = true }}, addPanes)
 	_, err := e.Create("Shape", e.Root())
 	e.Must(err)
 	e.Press("Ctrl+S")
