@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/carina-engine/carina/asset"
 	"github.com/carina-engine/carina/internal/cli"
 	"github.com/carina-engine/carina/internal/editing"
 	"github.com/carina-engine/carina/internal/editing/launch"
@@ -70,6 +71,7 @@ func (g *Game) openEditor() error {
 		return err
 	}
 	game := launch.Game{Title: g.config.Title, Entry: g.config.Entry, RunEntry: func() error { return g.runEntry(g.config.Entry) }}
+	game.SetEntry = func(id asset.ID) { g.config.Entry = id }
 	if g.flags.Edit != cli.EditGame {
 		game.File = g.flags.Edit
 	}

@@ -23,6 +23,7 @@ func open(a *app.App, g launch.Game) (start func(), err error) {
 		return nil, err
 	}
 	c.Title, c.Entry, c.RunEntry = g.Title, g.Entry, g.RunEntry
+	c.EntryChanged.On(func() { g.SetEntry(c.Entry) })
 	e := &Editor{core: c, panels: map[string]*panel{}}
 	if e.shell, err = openPanes(c); err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ func TestAnEmptyFolderBecomesAGame(t *testing.T) {
 	e.Type("menu\n")
 	e.Must(e.Run("Interface/Load in the Game"))
 	const want = "import { gui, scenes } from \"carina\";\n\nscenes.switch(\"scenes/yard.scene.json\");\n\ngui.load(\"gui/menu.layout\");\n"
-	if e.Frames(3); e.Read("main.ts") != want || e.Run("Interface/Load in the Game") == nil {
+	if e.Frames(3); e.Read("main.ts") != want || e.LoadLayoutInGame("gui/menu.layout") == nil {
 		t.Errorf("the entry is\n%s", e.Read("main.ts"))
 	}
 	for range 2 {

@@ -24,7 +24,7 @@ var (
 func (c *Core) startHere() error {
 	return c.save(c.open[0], func() {
 		file := c.scene.file
-		err := c.editEntry(func(text []byte) ([]byte, error) {
+		err := c.editEntry(file, func(text []byte) ([]byte, error) {
 			if c.asked == "" {
 				return withCall(text, "scenes", "switch", file), nil
 			}
@@ -52,7 +52,7 @@ func (c *Core) hintAtStart() {
 
 // LoadLayoutInGame makes the entry load a layout.
 func (c *Core) LoadLayoutInGame(file asset.ID) error {
-	return c.shown(c.editEntry(func(text []byte) ([]byte, error) {
+	return c.shown(c.editEntry(file, func(text []byte) ([]byte, error) {
 		if bytes.Contains(text, []byte(strconv.Quote(string(file)))) {
 			return nil, fmt.Errorf("%s names %s already", c.Entry, file)
 		}
@@ -62,17 +62,15 @@ func (c *Core) LoadLayoutInGame(file asset.ID) error {
 
 func (c *Core) canEditEntry() bool { return isScript(c.Entry) || c.Entry == "" && c.hooks.OfScripts }
 
-// editEntry changes the entry's text, as an edit that its tab can undo, and saves it. A game
-// of scripts that has no entry gets one.
-func (c *Core) editEntry(edit func(text []byte) ([]byte, error), saved func()) error {
+// editEntry changes the entry's text, as an edit that its tab can undo, shows the line that
+// names a file, and saves it.
+func (c *Core) editEntry(file asset.ID, edit func(text []byte) ([]byte, error), saved func()) error {
 	if !c.canEditEntry() {
 		return errors.New("the game does not start with a script, so its Go code or its game.toml has to load the file")
 	}
 	if err := c.EnsureEntry(); err != nil {
 		return err
 	}
-	front := c.front
-	defer c.bring(front, 0)
 	if err := c.OpenText(c.Entry, 0); err != nil {
 		return err
 	}
@@ -83,11 +81,14 @@ func (c *Core) editEntry(edit func(text []byte) ([]byte, error), saved func()) e
 	} else if !utf8.Valid(text) {
 		return fmt.Errorf("%s is not in UTF-8; add the line to it yourself", c.Entry)
 	}
-	if text, err = edit(text); err != nil {
+	edited, err := edit(text)
+	if err != nil {
 		return err
-	} else if err = o.Restore(text); err != nil {
+	} else if err = o.Restore(edited); err != nil {
 		return err
 	}
+	named := max(0, bytes.LastIndex(edited, []byte(strconv.Quote(string(file)))))
+	o.Show(1 + bytes.Count(edited[:named], []byte("\n")))
 	return c.save(o, saved)
 }
 
@@ -104,7 +105,7 @@ func (c *Core) EnsureEntry() (err error) {
 func (c *Core) adoptEntry() {
 	for _, name := range []asset.ID{"main.js", newEntry} {
 		if c.Entry == "" && c.hooks.OfScripts && c.App.Assets.Exists(name) == nil {
-			c.Entry, c.RunEntry = name, func() error { return c.Scripts.Run(name) }
+			c.Entry = name
 			c.EntryChanged.Emit()
 		}
 	}

@@ -23,7 +23,7 @@ func TestStartingTheGameInTheEditedScene(t *testing.T) {
 			e.Frames(3)
 			e.check(e.Read("main.js") == after && len(e.Problems()) == 0, "%q became %q, with %v", before, e.Read("main.js"), e.Problems())
 		}
-		e.check(e.Front() == e.SceneDocument() && !e.dirty(), "the scene has not stayed as it was")
+		e.check(strings.HasPrefix(strings.Split(after, "\n")[e.frontText().line-1], call) && !e.dirty(), "line %d shows", e.frontText().line)
 	}
 }
 

@@ -14,6 +14,8 @@ type Game struct {
 	// Entry is the file that the game starts with, if it has one, and RunEntry runs it.
 	Entry    asset.ID
 	RunEntry func() error
+	// SetEntry gives an entry to a game that had none.
+	SetEntry func(asset.ID)
 }
 
 // Package editor sets these when it is imported.
