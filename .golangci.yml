@@ -37,6 +37,10 @@ linters:
       # Tests may build on any layer.
       - path: _test\.go$
         linters: [depguard]
+      # Tables of what people type have spaces in their keys.
+      - path: _test\.go$
+        text: "^mapKey"
+        linters: [gocritic]
       # !(a < b) is deliberate where a NaN must fail the test.
       - text: "^QF1001"
         linters: [staticcheck]
@@ -180,7 +184,7 @@ linters:
             - *not-devices
             - *not-composites
             - *not-features
-            - &not-frame "!${config-path}/{app,scene}/**"
+            - &not-frame "!${config-path}/{app,scene,internal/editing/launch}/**"
           deny:
             - {pkg: "github.com/carina-engine/carina/app", desc: &frame "it is in the frame layer, and imports point down the layers"}
             - {pkg: "github.com/carina-engine/carina/scene", desc: *frame}
@@ -239,6 +243,7 @@ linters:
             - "${config-path}/cmd/**"
           allow:
             - github.com/carina-engine/carina/internal/cli
+            - github.com/carina-engine/carina/internal/editing
             - github.com/carina-engine/carina/internal/inside
             - github.com/carina-engine/carina/internal/pack
             - github.com/carina-engine/carina/internal/profile

@@ -11,6 +11,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/level"
 	"github.com/carina-engine/carina/snapshot"
 )
 
@@ -98,7 +99,7 @@ func (e *Editor) AddImporter(ending string, fill func(file asset.ID, root ecs.En
 }
 
 func checkEnding(ending string) error {
-	if len(ending) < 2 || ending[0] != '.' || strings.HasSuffix(".scene.json", strings.ToLower(ending)) {
+	if len(ending) < 2 || ending[0] != '.' || strings.HasSuffix(level.Extension, strings.ToLower(ending)) {
 		return fmt.Errorf(`an importer is for an ending such as ".csv" that no scene has, and not %q`, ending)
 	}
 	return nil

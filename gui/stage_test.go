@@ -21,7 +21,7 @@ type staged struct {
 func newStaged(t *testing.T) staged {
 	k := newKit(t, nil)
 	s := staged{kit: k, Stage: stage.Of(k.World), clicks: map[string]int{}}
-	s.Stage.Rect = image.Rect(200, 100, 600, 400)
+	s.Rect = image.Rect(200, 100, 600, 400)
 	frame := Add[Widget](k.Root(), "tool", "Static")
 	frame.SetTool(true)
 	frame.SetArea(Px(0), Px(0), Percent(100), Percent(100))

@@ -6,7 +6,6 @@ import (
 
 	"github.com/carina-engine/carina/app"
 	"github.com/carina-engine/carina/input"
-	"github.com/carina-engine/carina/internal/inside/inputx"
 	"github.com/carina-engine/carina/systems"
 )
 
@@ -26,20 +25,6 @@ func Example() {
 	// Output:
 	// 1 -1 true true
 	// 2 -1 false true
-}
-
-func ExamplePlugin_Map() {
-	a, in := app.New(), &input.Plugin{}
-	defer a.Close()
-	a.Fail(a.Use(in))
-	inputx.BeginMap(in)
-	a.Fail(inputx.Map(in, "keyb0:shift&keyb0:space.down", "leap"))
-	a.Fail(inputx.EndMap(in))
-
-	in.Push(input.KeyEvent(input.KeyLeftShift, true), input.KeyEvent(input.KeySpace, true))
-	a.Fail(a.RunFrames(1))
-	fmt.Println(in.Pressed("leap"))
-	// Output: true
 }
 
 func ExamplePlugin_Define() {

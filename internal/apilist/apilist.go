@@ -13,7 +13,7 @@ import (
 	"github.com/carina-engine/carina/internal/testenv"
 )
 
-// UpdateVariable, if set, makes [Check] add what is new to a listing.
+// UpdateVariable names the environment variable that makes [Check] add what is new to a listing.
 const UpdateVariable = "CARINA_LIST_API"
 
 // Check fails if a line of the listing api/NAME.txt is not among those that are

@@ -115,7 +115,7 @@ func TestASyntaxErrorIsListedAndLeadsToItsPlace(t *testing.T) {
 	r.Press("Down", "End", "Left")
 	r.Type(" = ")
 	r.until("the problem", func() bool { return len(d.notes) == 1 })
-	r.Must(r.Core.Open("b.js", 0))
+	r.Must(r.Open("b.js", 0))
 	p.pane.Show()
 	r.DoubleClickAt(r.ListRow(p.list, 0))
 	r.Type("1")
@@ -153,7 +153,7 @@ func TestAnExceptionInPlayIsMarked(t *testing.T) {
 
 func TestABinaryFileIsRefused(t *testing.T) {
 	r := openRig(t, edittest.Game{Files: map[string]string{"a.bin": "\x00\x01"}})
-	if err := r.Core.Open("a.bin", 0); err == nil || len(r.w.documents) > 0 || !strings.Contains(r.Status().Text, "not a text file") {
+	if err := r.Open("a.bin", 0); err == nil || len(r.w.documents) > 0 || !strings.Contains(r.Status().Text, "not a text file") {
 		t.Errorf("%v; the status is %q", err, r.Status().Text)
 	}
 }
@@ -214,7 +214,7 @@ func BenchmarkTypingInALongScript(b *testing.B) {
 
 func TestClosingATabTurnsToAnother(t *testing.T) {
 	r := openRig(t, edittest.Game{Files: map[string]string{"a/x.js": "", "b/x.js": ""}, Start: "a/x.js"})
-	r.Must(r.Core.Open("b/x.js", 0))
+	r.Must(r.Open("b/x.js", 0))
 	r.Type("b")
 	if title := r.w.current.page.Text(); title != "b/x.js *" {
 		t.Errorf("the tab says %q", title)

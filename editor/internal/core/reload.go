@@ -36,13 +36,13 @@ type reloads struct {
 func (c *Core) shapes() int { return len(c.Registry.Types()) + c.redefinitions }
 
 func (c *Core) scriptsMoved() {
-	c.era.scripts = &declared{c.hooks.Scripts.Mark(), c.shapes()}
+	c.scripts = &declared{c.hooks.Scripts.Mark(), c.shapes()}
 }
 
 // reloading is called by the engine around a reload, which is no step.
 func (c *Core) reloading(scripts bool) (done func()) {
 	if !scripts {
-		c.era.scenes++
+		c.scenes++
 	}
 	if c.reloadingNow || c.nesting > 0 || c.mode != Editing || !c.started {
 		return func() {}
@@ -50,7 +50,7 @@ func (c *Core) reloading(scripts bool) (done func()) {
 	c.settle()
 	after := c.beforeReload(scripts)
 	return func() {
-		shapes := c.era.scripts.shapes
+		shapes := c.scripts.shapes
 		c.Fail(after(shapes))
 		// A reload that has left the world alone gives the steps nothing to catch up with.
 		if differs, _ := c.differs(); scripts && (differs || shapes != c.shapes()) {
@@ -101,7 +101,7 @@ func (c *Core) refit(changed bool) (err error) {
 
 // catchUp does to a world that has just been restored what the reloads since its era did.
 func (c *Core) catchUp(from era) (err error) {
-	scripts := from.scripts != c.era.scripts
+	scripts := from.scripts != c.scripts
 	after := c.beforeReload(scripts)
 	if scripts {
 		if from.scripts.rewind(); c.hooks.Scripts.Running() {

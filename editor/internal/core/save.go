@@ -148,7 +148,7 @@ func (c *Core) SaveSceneAs(file asset.ID) error {
 		return c.shown(fmt.Errorf("%s is not saved: %w", file, err))
 	}
 	c.scene.adopt(file, text)
-	if c.era.scenes++; c.mode == Editing && c.nesting == 0 {
+	if c.scenes++; c.mode == Editing && c.nesting == 0 {
 		err = c.catchUp(c.era)
 		c.worldChanged(c.selection)
 	}

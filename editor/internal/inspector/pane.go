@@ -108,10 +108,10 @@ func (p *pane) update(systems.Tick) {
 func (p *pane) describe() {
 	c, r := p.core, p.core.Registry
 	var icon, name, detail, note string
-	switch n := len(p.targets); {
-	case n == 0:
+	switch n := len(p.targets); n {
+	case 0:
 		note = "Select an object to see its components."
-	case n == 1:
+	case 1:
 		e := p.targets[0]
 		icon, name, detail = look.ObjectIcon(r, e), cmp.Or(r.Name(e), "Unnamed"), r.ClassOf(e).Name
 		p.name.SetTooltip(r.Describe(e))

@@ -95,7 +95,7 @@ func (r *rig) editRandomly(random *rand.Rand) {
 func checkEdits(t *testing.T, r *rig, file asset.ID, seed uint64, edits int) {
 	t.Helper()
 	original := r.Read(string(file))
-	r.Must(r.Core.Open(file, 0))
+	r.Must(r.Open(file, 0))
 	random, d := rand.New(rand.NewPCG(seed, 0)), r.w.document
 	for range edits {
 		r.editRandomly(random)

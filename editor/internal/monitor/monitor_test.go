@@ -90,8 +90,8 @@ func TestADoubleClickOpensTheFileThatALineNames(t *testing.T) {
 
 func TestSamplesSumAFramesRunsAndForgetOldFrames(t *testing.T) {
 	var s samples
-	run := func(name string, ms time.Duration) {
-		s.observe(systems.Sample{System: name, Duration: ms * time.Millisecond})
+	run := func(name string, ms int) {
+		s.observe(systems.Sample{System: name, Duration: time.Duration(ms) * time.Millisecond})
 	}
 	run("once", 9)
 	for frame := range keptFrames + 1 {

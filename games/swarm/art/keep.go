@@ -115,7 +115,7 @@ func (k *squire) roll(t float32, j []motion) {
 	tuck := curve(t, 0.2, 1, 0.75, 1)
 	j[k.hips] = motion{turn: geom.V3(t, 0, 0), move: geom.V3(0, -0.25*tuck, 0)}
 	j[k.spine].turn.X, j[k.chest].turn.X, j[k.head].turn.X = 0.7*tuck, 0.5*tuck, 0.5*tuck
-	for i := range sides() {
+	for i := range k.thigh {
 		j[k.thigh[i]].turn.X, j[k.shin[i]].turn.X = -1.7*tuck, 2.1*tuck
 		j[k.arm[i]].turn.X, j[k.forearm[i]].turn.X = -0.7*tuck, -1.2*tuck
 	}

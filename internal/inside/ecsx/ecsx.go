@@ -18,7 +18,7 @@ var (
 	Join          = inside.Borrow[func(w *ecs.World, access *ecs.Access, cmd *ecs.Commands)]("ecs.join")
 )
 
-// The parts of a layout.
+// Layout and its parts.
 type (
 	Layout      = inside.Layout[ecs.ID, ecs.Entity]
 	LayoutTable = inside.LayoutTable[ecs.ID, ecs.Entity]

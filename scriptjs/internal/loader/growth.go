@@ -49,7 +49,8 @@ func (g *growth) visit(n ast.Node) {
 			g.visit(n.Left)
 			g.term(&n.Right, map[string]bool{variable(n.Left): true})
 			return
-		} else if n.Operator == token.MULTIPLY {
+		}
+		if n.Operator == token.MULTIPLY {
 			g.factor(&n.Right)
 		}
 	case *ast.BinaryExpression:

@@ -38,12 +38,12 @@ func level() *craft.Mesh {
 		case island.Land:
 			m.land(radius, height)
 		case island.Dais:
-			m.Mesh.Lathe(m.mottled(marble, 0.12), 24, radius, 0, radius, height-0.05, radius-0.05, height)
+			m.Lathe(m.mottled(marble, 0.12), 24, radius, 0, radius, height-0.05, radius-0.05, height)
 		case island.Column:
-			m.Mesh.Lathe(m.mottled(marble, 0.1), 10, 1.25*radius, 0, 1.25*radius, 0.2, radius, 0.3, 0.85*radius, height-0.3, 1.2*radius, height-0.18, 1.2*radius, height)
+			m.Lathe(m.mottled(marble, 0.1), 10, 1.25*radius, 0, 1.25*radius, 0.2, radius, 0.3, 0.85*radius, height-0.3, 1.2*radius, height-0.18, 1.2*radius, height)
 		case island.Brazier:
-			m.Mesh.Lathe(m.mottled(stone, 0.15), 8, 1.1*radius, 0, 0.7*radius, 0.25, 0.6*radius, height-0.3)
-			m.Mesh.Lathe(craft.Flat(0x3a3640), 8, 0.6*radius, height-0.3, 1.15*radius, height-0.05, 1.15*radius, height)
+			m.Lathe(m.mottled(stone, 0.15), 8, 1.1*radius, 0, 0.7*radius, 0.25, 0.6*radius, height-0.3)
+			m.Lathe(craft.Flat(0x3a3640), 8, 0.6*radius, height-0.3, 1.15*radius, height-0.05, 1.15*radius, height)
 		case island.Tower:
 			m.tower(radius, height)
 		case island.Wall:
@@ -120,9 +120,9 @@ func (m mason) tower(radius, height float32) {
 	for i := range courses + 1 {
 		profile = append(profile, radius, height*float32(i)/courses)
 	}
-	m.Mesh.Lathe(m.mottled(stone, 0.22), 14, append(profile, radius+0.35, height+0.3, radius+0.35, height+0.8)...)
-	m.Mesh.Lathe(m.mottled(roof, 0.2), 14, radius+0.7, height+0.8, radius*0.75, height+2, radius*0.3, height+3.5, 0, height+5)
-	m.Mesh.Lathe(craft.Flat(gold), 4, 0.04, height+4.8, 0.04, height+6.2)
+	m.Lathe(m.mottled(stone, 0.22), 14, append(profile, radius+0.35, height+0.3, radius+0.35, height+0.8)...)
+	m.Lathe(m.mottled(roof, 0.2), 14, radius+0.7, height+0.8, radius*0.75, height+2, radius*0.3, height+3.5, 0, height+5)
+	m.Lathe(craft.Flat(gold), 4, 0.04, height+4.8, 0.04, height+6.2)
 	m.Box(craft.Hex(0x3572d4), geom.V3(0.5, height+5.85, 0), geom.V3(1, 0.55, 0.03))
 	m.Box(craft.Hex(0x232030), geom.V3(0, height-1.2, radius-0.1), geom.V3(0.45, 1, 0.25))
 	m.Box(craft.Hex(0x3572d4), geom.V3(0, 2.9, radius), geom.V3(1, 2.4, 0.06))

@@ -32,7 +32,7 @@ func (a *Area) breakLine() {
 // indentation of the line that has its partner.
 func (a *Area) Type(s string) {
 	at, end := a.selection()
-	if a.code && !a.readOnly && at == end && len(s) == 1 && strings.Contains("}])", s) && a.length < a.limit() {
+	if a.code && !a.readOnly && at == end && len(s) == 1 && strings.ContainsAny(s, "}])") && a.length < a.limit() {
 		start := a.paragraphStart(at)
 		if blank := a.text[start:at]; blank == indentation(blank) {
 			if open := partner(a.text[:start], s[0]); open >= 0 {
