@@ -10,11 +10,12 @@ import (
 
 // access holds what makes the engine's objects quick to use.
 type access struct {
-	methods  [len(vectorKinds)]map[string]goja.Value
-	meanings [256]meaning
-	misses   uint64 // chooses what a new meaning replaces
-	probing  bool   // see asVector
-	probed   *vector
+	methods    [len(vectorKinds)]map[string]goja.Value
+	meanings   [256]meaning
+	misses     uint64 // chooses what a new meaning replaces
+	probing    bool   // see asVector
+	probed     *vector
+	lastMethod foundMethod
 }
 
 // meaning remembers what a name means within a component, or on the entities

@@ -61,13 +61,23 @@ func kindOf(lanes []string) int {
 	return len(lanes) - 2
 }
 
+// foundMethod is a lookup that is likely to be made again, of a method that is
+// about to be called on receiver.
+type foundMethod struct {
+	receiver *vector
+	name     string
+	method   goja.Value
+}
+
 var vectorType = reflect.TypeFor[*vector]()
 
 // asVector returns the Go side of a vector, or nil. Export would allocate, so
 // it reads a property instead, for which Get leaves its receiver behind.
 func (rt *runtime) asVector(value goja.Value) *vector {
 	o, ok := value.(*goja.Object)
-	if !ok || o.ExportType() != vectorType {
+	if last := rt.access.lastMethod.receiver; last != nil && last.object == o {
+		return last
+	} else if !ok || o.ExportType() != vectorType {
 		return nil
 	}
 	rt.access.probing = true
@@ -160,7 +170,11 @@ func (v *vector) Get(key string) goja.Value {
 		return v.object
 	} else if lane := v.lane(key); lane >= 0 {
 		return v.rt.vm.ToValue(v.at(lane))
+	} else if last := &a.lastMethod; last.receiver != nil && last.receiver.sort == v.sort && last.name == key {
+		last.receiver = v
+		return last.method
 	} else if method := a.methods[v.sort][key]; method != nil {
+		*last = foundMethod{v, key, method}
 		return method
 	} else if inherited(key) {
 		return nil
