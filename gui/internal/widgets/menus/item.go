@@ -124,7 +124,7 @@ func (it *Item) anchor(sub *Menu) ui.Rect {
 
 // PopupClosed implements [ui.PopupWatcher].
 func (it *Item) PopupClosed(*ui.Widget) {
-	if b := it.bar(); b != nil && b.current == it && !b.w.Focused() && !it.w.Hovered() {
+	if b := it.bar(); b != nil && b.current == it && !b.w.Focused() && !it.w.Pressed() {
 		b.light(nil)
 	}
 	it.w.Repaint()

@@ -88,6 +88,18 @@ func TestKeysWalkTheMenus(t *testing.T) {
 	}
 }
 
+func TestEscapePutsOutTheTitleOfAClickedMenu(t *testing.T) {
+	k := newKit(t)
+	for _, under := range []string{"file", "save"} {
+		k.Click(k.at["file"])
+		k.over(under)
+		k.Keys("escape")
+		if k.open(""); behaviour[Item](k.at["file"]).mood() != normal {
+			t.Errorf("with the pointer on %s, the title stays lit", under)
+		}
+	}
+}
+
 func TestAGamepadEntersAndLeavesTheBar(t *testing.T) {
 	k := newKit(t)
 	k.Set(k.Root(), "Navigable", "true")
