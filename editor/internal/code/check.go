@@ -7,6 +7,7 @@ import (
 	"go/scanner"
 	gotoken "go/token"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +19,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/core"
 	"github.com/carina-engine/carina/internal/format/cegui"
 	"github.com/carina-engine/carina/internal/format/xmltree"
+	"github.com/carina-engine/carina/level"
 )
 
 // A text is not checked beyond these, since the parsers recurse.
@@ -87,10 +89,32 @@ func checkJSON(file asset.ID, text string) []core.Problem {
 	if name := path.Base(string(file)); name == "tsconfig.json" || name == "jsconfig.json" {
 		return nil // they may have comments
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+	strict := text
+	if level.IsScene(string(file)) {
+		strict = blankOut(blankOut(text, jsonComment), trailingComma)
+	}
+	// The further space puts an early end after the last line break, where a scene's reader has it.
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(strict+" "), new(json.RawMessage))); ok {
 		return []core.Problem{problemAt(text, int(syntax.Offset)-1, syntax.Error())}
 	}
 	return nil
+}
+
+// What a scene may have beyond JSON is the group of these, which pass over strings.
+var (
+	jsonComment   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//.*|/\*(?s:.*?)\*/)`)
+	trailingComma = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(,)\s*[\]}]`)
+)
+
+// blankOut puts spaces in place of a pattern's group.
+func blankOut(text string, pattern *regexp.Regexp) string {
+	out := []byte(text)
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for i := match[2]; i < match[3]; i++ {
+			out[i] = ' '
+		}
+	}
+	return string(out)
 }
 
 func checkTOML(_ asset.ID, text string) []core.Problem {

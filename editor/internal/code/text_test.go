@@ -111,6 +111,8 @@ func TestMistakesHaveTheirLines(t *testing.T) {
 		{"a.js", "let a: number", "1:6"},
 		{"a.ts", "let a: number", ""},
 		{"a.json", "{\n\"a\": 1,\n}", "3:1"},
+		{"a.scene.json", "// \"\n{ \"a//\": [1, /* two */ ], }", ""},
+		{"a.scene.json", "/* é\n*/{ \"a\" 1 }", "2:9"},
 		{"tsconfig.json", "{ // fine\n}", ""},
 		{"a.toml", "a = 1\nb = ?", "2:5"},
 		{"a.go", "package a\n\nvar = 1", "3:5"},

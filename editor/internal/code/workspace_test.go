@@ -227,3 +227,14 @@ func TestClosingATabTurnsToAnother(t *testing.T) {
 		t.Errorf("%s is in front", r.Front().File())
 	}
 }
+
+func TestAMistakeInASceneIsListedOnce(t *testing.T) {
+	for _, text := range []string{"// A yard.\n{ \"version\": 1\n\"class\": \"Node\" }", "{\n\"version\": 1,\n"} {
+		r := editing(t, "a.scene.json", text)
+		r.w.current.check()
+		r.until("the check's answer", func() bool { return r.w.current.results == nil })
+		if p := r.Problems(); len(p) != 1 || p[0].Line != 3 {
+			t.Errorf("%q has the problems %+v", text, p)
+		}
+	}
+}

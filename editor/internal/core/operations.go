@@ -30,7 +30,7 @@ func (c *Core) freeName(wanted string, parents ...ecs.Entity) string {
 	if wanted = registry.SafeName(wanted); !taken(wanted) {
 		return wanted
 	}
-	stem := strings.TrimRight(wanted, "0123456789")
+	stem := stemOf(wanted)
 	numbered := func(n int) string { return stem + strconv.Itoa(n) }
 	// Doubling and halving keeps many namesakes from taking quadratic time.
 	used, free := 1, 2
@@ -46,6 +46,8 @@ func (c *Core) freeName(wanted string, parents ...ecs.Entity) string {
 	}
 	return numbered(free)
 }
+
+func stemOf(name string) string { return strings.TrimRight(name, "0123456789") }
 
 // parentFor returns where new objects go. Outside the scene they would be lost unseen.
 func (c *Core) parentFor(parent ecs.Entity) (ecs.Entity, error) {
@@ -193,7 +195,7 @@ func (c *Core) reorder(parent ecs.Entity, order []ecs.Entity) {
 	}
 }
 
-// Duplicate puts a copy of each object after it.
+// Duplicate puts a copy of each object after it, and after the numbered namesakes that follow it.
 func (c *Core) Duplicate(entities []ecs.Entity) (copies []ecs.Entity, err error) {
 	err = c.Change("Duplicate", func() error {
 		copyOf, isCopy, parents := map[ecs.Entity]ecs.Entity{}, map[ecs.Entity]bool{}, []ecs.Entity(nil)
@@ -213,16 +215,19 @@ func (c *Core) Duplicate(entities []ecs.Entity) (copies []ecs.Entity, err error)
 			if done[parent] {
 				continue
 			}
-			var order []ecs.Entity
+			var order, waiting []ecs.Entity
 			for e := range c.World.Children(parent) {
-				if made, ok := copyOf[e]; ok {
-					order = append(order, e, made)
-				} else if !isCopy[e] {
-					order = append(order, e)
+				if isCopy[e] {
+					continue
+				} else if len(waiting) > 0 && stemOf(c.Registry.Name(e)) != stemOf(c.Registry.Name(waiting[0])) {
+					order, waiting = append(order, waiting...), nil
+				}
+				if order = append(order, e); !copyOf[e].IsZero() {
+					waiting = append(waiting, copyOf[e])
 				}
 			}
 			done[parent] = true
-			c.reorder(parent, order)
+			c.reorder(parent, append(order, waiting...))
 		}
 		c.Select(copies...)
 		return nil

@@ -62,6 +62,8 @@ func TestCopiesGetNamesAndPlaces(t *testing.T) {
 	_, err = e.Duplicate(e.all("crate2"))
 	e.Must(err)
 	e.check(e.names(".") == "crate crate2 crate3 shed shed2 lamp" && e.names("shed2") == "crate ", "the scene has %q", e.names("."))
+	_, err = e.Duplicate(e.all("crate"))
+	e.check(err == nil && e.names(".") == "crate crate2 crate3 crate4 shed shed2 lamp", "the scene has %q (%v)", e.names("."), err)
 	unnamed := e.World.PreviousChild(e.at("shed"), ecs.Entity{})
 	made, err := e.Create("Shape", unnamed)
 	e.check(err == nil && e.World.Parent(made) == unnamed && e.Selected(made), "under an object without a name: %v", err)

@@ -59,9 +59,11 @@ func (c *Core) Problems() (all []Problem) {
 	seen, erring := map[Problem]bool{}, map[Problem]bool{}
 	for _, source := range slices.Sorted(maps.Keys(c.bySource)) {
 		for _, p := range c.bySource[source] {
-			if !seen[p] {
+			// Each reader of JSON has its own words for the same mistake.
+			at := Problem{File: p.File, Line: p.Line}
+			if again := erring[at] && p.Line > 0 && strings.EqualFold(filepath.Ext(string(p.File)), ".json"); !seen[p] && !again {
 				seen[p], all = true, append(all, p)
-				erring[Problem{File: p.File, Line: p.Line}] = !p.Warning || erring[Problem{File: p.File, Line: p.Line}]
+				erring[at] = erring[at] || !p.Warning
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -218,6 +219,9 @@ func creatable(r *registry.Registry, class registry.Class) bool {
 	return !class.Local && len(mould.Types()) > 0 || slices.Contains(mould.Types(), registryx.TypeNamed(r, "Transform"))
 }
 
+// nebulaName is how Nebula's classes are spelled, such as nshapenode.
+var nebulaName = regexp.MustCompile(`^n[a-z0-9]+$`)
+
 func (p *pane) addChild() {
 	r, parent := p.core.Registry, p.newParent()
 	classes := slices.DeleteFunc(r.Classes(), func(class registry.Class) bool { return !creatable(r, class) })
@@ -226,7 +230,7 @@ func (p *pane) addChild() {
 	})
 	choices := make([]shell.Choice, len(classes))
 	for i, class := range classes {
-		choices[i] = shell.Choice{Text: class.Name, Detail: class.Base, Doc: class.Doc, Icon: look.ClassIcon(r, class.Name)}
+		choices[i] = shell.Choice{Text: class.Name, Detail: class.Base, Doc: class.Doc, Icon: look.ClassIcon(r, class.Name), Last: nebulaName.MatchString(class.Name)}
 	}
 	p.shell.Choose("Add Child", choices, func(i int) {
 		_, err := p.core.Create(classes[i].Name, parent)

@@ -14,6 +14,7 @@ import (
 	"github.com/carina-engine/carina/editor/internal/shell"
 	"github.com/carina-engine/carina/geom"
 	"github.com/carina-engine/carina/gui"
+	"github.com/carina-engine/carina/registry"
 )
 
 const closed = "scene[sun house+ lamp+ (Shape)]"
@@ -178,6 +179,16 @@ func TestAChildIsChosenFromTheClasses(t *testing.T) {
 	k.Type("emitt\n")
 	k.shows("scene[sun[emitter] house+ lamp+ (Shape)]")
 	k.selects("emitter")
+}
+
+func TestNebulasClassesAreOfferedLast(t *testing.T) {
+	k := newKit(t)
+	k.Registry.AddClass(registry.Class{Name: "nemitnode", Base: "Node"})
+	k.Registry.AddClass(registry.Class{Name: "NeonEmitter", Base: "Node"})
+	k.Select(k.at("sun"))
+	k.Press("Ctrl+Shift+A")
+	k.Type("nemit\n") // the start of one name, and only scattered letters of the other
+	k.shows("scene[sun[neonEmitter] house+ lamp+ (Shape)]")
 }
 
 func TestEveryClassThatIsOfferedCanBeMadeAndSaved(t *testing.T) {

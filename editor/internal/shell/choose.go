@@ -17,6 +17,7 @@ type Choice struct {
 	Detail string // at the right: a shortcut, a folder or a base class
 	Doc    string // below the list while the row is selected
 	Icon   string // an image, as package look returns them
+	Last   bool   // it comes after all others that match, unless the query is its whole text
 }
 
 // listKeys gives the rows that a key moves by, while the search field has the focus.

@@ -21,9 +21,10 @@ const (
 )
 
 // search returns the indexes of the choices that have every word of a query, in any
-// letter case, the best first. Without a word it returns all, in their order.
+// letter case, the best first. Without a word it returns all, in their order
+// but for those that come last.
 func search(query string, choices []Choice) []int {
-	type match struct{ index, score, length int }
+	type match struct{ index, rank, score, length int }
 	words := strings.Fields(strings.ToLower(query))
 	var matches []match
 	for i, c := range choices {
@@ -33,11 +34,14 @@ func search(query string, choices []Choice) []int {
 			m.score, m.length = m.score+score, len(text)
 			return score == matchesNot
 		})
+		if c.Last && text != strings.Join(words, " ") {
+			m.rank = 1
+		}
 		if !lacksOne {
 			matches = append(matches, m)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.score-b.score, a.length-b.length) })
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, a.score-b.score, a.length-b.length) })
 	indexes := make([]int, len(matches))
 	for i, m := range matches {
 		indexes[i] = m.index

@@ -18,3 +18,12 @@ func TestSearchPutsTheBestFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestSomeChoicesComeLast(t *testing.T) {
+	choices := []Choice{{Text: "nshapenode", Last: true}, {Text: "Light", Detail: "Node", Doc: "Not an nshapenode."}, {Text: "Node"}}
+	for query, want := range map[string][]int{"": {1, 2, 0}, "node": {2, 1, 0}, "nshapenode": {0, 1}} {
+		if got := search(query, choices); !slices.Equal(got, want) {
+			t.Errorf("%q gives %v, want %v", query, got, want)
+		}
+	}
+}
