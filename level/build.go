@@ -101,7 +101,7 @@ func (b *builder) fitChildren(t built) (err error) {
 	b.finishLater(t)
 	found := map[*object]ecs.Entity{}
 	for _, e := range slices.Collect(b.w.Children(t.e)) {
-		if o := b.counterpart(t.o, e); o != nil && found[o].IsZero() {
+		if o := b.counterpart(t.o, e); o != nil && found[o].IsZero() && !b.needsRemaking(e, o) {
 			found[o] = e
 		} else if b.belongs(e) {
 			b.w.Destroy(e)
@@ -219,7 +219,7 @@ func (p *Plugin) within(e, root ecs.Entity) bool {
 	return e == root
 }
 
-// setLate returns the values with a reference that leads nowhere.
+// setLate returns the values with a reference that leads nowhere, and those that wait for a file.
 func (b *builder) setLate(t built) (dangling map[key]any, err error) {
 	var before map[key]any
 	if t.plan.derives && t.plan.observed == nil {
@@ -244,9 +244,18 @@ func (b *builder) setLate(t built) (dangling map[key]any, err error) {
 		}
 	}
 	for _, v := range refused {
-		if err := v.member.Set(t.e, v.value); err != nil {
+		err, k := v.member.Set(t.e, v.value), key{v.member.Owner.Name, v.member.Name}
+		if err == nil {
+			continue
+		} else if !b.lenient() || !slices.ContainsFunc(slices.Collect(maps.Keys(t.o.settings)), func(k key) bool { return b.hasWaited(t.o, k) }) {
 			return nil, v.at.errorf("%w", err)
+		} else if t.plan.refusal == nil {
+			b.warn(v.at, k.component+"."+k.member, err.Error())
 		}
+		if dangling == nil {
+			dangling = map[key]any{}
+		}
+		dangling[k] = t.o.settings[k].value // it may need what is withheld, as a clip needs its model
 	}
 	if before != nil {
 		t.plan.observed, t.plan.baseline = b.valuesOf(t.e, nil), nil
@@ -281,7 +290,9 @@ func (b *builder) keep(t built, dangling map[key]any, rest *scenefile.Node) {
 		rest.Class = t.o.class
 	}
 	for _, orphan := range t.o.pending {
-		b.warn(place{orphan.file, orphan.node.Line}, "/"+orphan.key, "there is no child "+quoted(orphan.key)+" to override"+t.o.nearest(orphan.key))
+		if t.plan.refusal == nil { // or else the child may come with the file
+			b.warn(place{orphan.file, orphan.node.Line}, "/"+orphan.key, "there is no child "+quoted(orphan.key)+" to override"+t.o.nearest(orphan.key))
+		}
 		rest.Override(orphan.key, orphan.node)
 	}
 	if dangling == nil {
@@ -291,13 +302,17 @@ func (b *builder) keep(t built, dangling map[key]any, rest *scenefile.Node) {
 	}
 	rest.Entries = entriesOf(dangling)
 	for _, e := range rest.Entries {
-		if registryx.TypeNamed(b.r, e.Key) == nil {
+		if _, whole := dangling[key{component: e.Key}]; whole || registryx.TypeNamed(b.r, e.Key) == nil {
 			rest.Order = append(rest.Order, e.Key)
 		}
 	}
+	b.setKept(t.e, rest)
+}
+
+func (p *Plugin) setKept(e ecs.Entity, rest *scenefile.Node) {
 	if rest.Class != "" || !rest.Empty() {
-		b.kept.Set(t.e, kept{string(scenefile.Format(rest))})
-	} else if t.reused {
-		b.w.Remove(t.e, b.kept.ID())
+		p.kept.Set(e, kept{string(scenefile.Format(rest))})
+	} else if p.kept.Has(e) {
+		p.w.Remove(e, p.kept.ID())
 	}
 }

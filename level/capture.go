@@ -283,10 +283,14 @@ func (c *capture) addKept(values map[key]any, rest *scenefile.Node) {
 	}
 }
 
-// isDefault tells a field that has come into being since its value was kept as unknown.
+// isDefault tells a member that has not been set since its value was kept.
 func (c *capture) isDefault(k key, frozen any) bool {
 	m := c.settable(k)
-	return m != nil && reflect.DeepEqual(frozen, freeze(m.Default(), isNarrow(m.Type, 0), nil))
+	if m == nil {
+		return false
+	}
+	blank, _ := c.mould(defaultClass)
+	return reflect.DeepEqual(frozen, freeze(blank.Get(m), isNarrow(m.Type, 0), nil))
 }
 
 // entriesOf groups values by component.

@@ -12,10 +12,14 @@ import (
 type workshop struct{ *Plugin }
 
 func (p workshop) Adopt(id asset.ID, text []byte) error {
+	defer p.setLeniency(always)()
 	return p.applyChange(change{Files: []file{{id, text}}})
 }
 
-func (p workshop) Check(id asset.ID, text []byte) error { return p.try(file{id, text}, nil) }
+func (p workshop) Check(id asset.ID, text []byte) error {
+	defer p.setLeniency(always)()
+	return p.try(file{id, text}, nil)
+}
 
 func (p workshop) Refresh() {
 	p.sync()
@@ -51,7 +55,7 @@ func (p workshop) Fit(id asset.ID, text []byte) error {
 }
 
 func (p workshop) fitCurrent(o *object) error {
-	if root := p.Current(); !root.IsZero() && p.classOf(root) == o.class {
+	if root := p.Current(); !root.IsZero() && p.classOf(root) == o.class && !p.needsRemaking(root, o) {
 		return p.refit(root, o)
 	}
 	_, err := p.replaceCurrent(func() (ecs.Entity, error) { return p.buildAt(o, CurrentPath) })

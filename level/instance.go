@@ -24,6 +24,7 @@ func (p *Plugin) InstantiateUnder(source asset.ID, parent ecs.Entity, name strin
 	if !parent.IsZero() && !p.w.Alive(parent) {
 		return ecs.Entity{}, fmt.Errorf("cannot put %s under %v, which was destroyed", source, parent)
 	}
+	defer p.setLeniency(never)()
 	o, err := p.ready(source, nil)
 	if err != nil {
 		return ecs.Entity{}, err
@@ -63,6 +64,9 @@ func (p *Plugin) ready(source asset.ID, change func(*object) (*object, error)) (
 }
 
 func (p *Plugin) instantiate(source asset.ID, at string, change func(*object) (*object, error)) (ecs.Entity, error) {
+	if at != CurrentPath {
+		defer p.setLeniency(never)()
+	}
 	o, err := p.ready(source, change)
 	if err != nil {
 		return ecs.Entity{}, err

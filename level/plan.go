@@ -25,6 +25,7 @@ type plan struct {
 	unknown map[key]any
 	alien   bool // the class is unknown
 	warned  bool
+	refusal error // why the first of the values that are withheld was refused
 
 	observed map[key]any // what the deriving properties made of the members
 	baseline map[key]any
@@ -124,17 +125,24 @@ func (p *Plugin) check(o *object) error {
 	if err != nil {
 		return err
 	}
-	if !pl.checked {
-		if t, err := pl.mould.Check(); err != nil {
+	if pl.refusal != nil && !p.lenient() {
+		return pl.refusal
+	}
+	for !pl.checked {
+		t, err := pl.mould.Check()
+		if pl.checked = err == nil; err != nil {
 			at := o.at
 			for _, k := range slices.SortedFunc(maps.Keys(o.settings), key.compare) {
 				if m := p.settable(k); k.component == t.Name && (k.member == "" || m != nil && m.Type == assetType) {
 					at = o.settings[k].at
 				}
 			}
-			return at.errorf("%s: %w", t.Name, err)
+			refusal := at.errorf("%s: %w", t.Name, err)
+			if !p.lenient() || !p.withhold(o, pl, t, err) {
+				return refusal
+			}
+			pl.refusal = cmp.Or(pl.refusal, refusal)
 		}
-		pl.checked = true
 	}
 	for _, child := range o.children {
 		if err := p.check(child); err != nil {
@@ -153,7 +161,8 @@ func (p *Plugin) tell(o *object, pl *plan) {
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(pl.unknown), key.compare) {
 		at, subject := o.settings[k].at, k.component+"."+k.member
-		if !p.warned[at.file+"\n"+subject] && (k.member == "" || registryx.TypeNamed(p.r, k.component) != nil) {
+		known := registryx.TypeNamed(p.r, k.component) != nil
+		if withheld := known && (k.member == "" || p.settable(k) != nil); !withheld && !p.warned[at.file+"\n"+subject] && (k.member == "" || known) {
 			p.warn(at, subject, p.whyUnknown(o, k))
 		}
 	}

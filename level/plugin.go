@@ -47,7 +47,7 @@ type slot struct {
 }
 
 // kept holds, as a scene's text, what this game does not understand of an object.
-// Its "order" names the components that were unknown as a whole.
+// Its "order" names the components that were unknown or withheld as a whole.
 type kept struct{ Text string }
 
 // parts holds, as a scene's text, the children that an object's class gave it.
@@ -73,6 +73,10 @@ type Plugin struct {
 	known    *catalog
 	warned   map[string]bool
 
+	leniency leniency
+	refusals map[fileValue]error // the latest for each value that has been withheld
+	keepers  *ecs.Query
+
 	loader
 	watched   map[asset.ID]*[]byte // as the asset cache last had them
 	watchedAt uint64               // the cache's generation
@@ -88,6 +92,7 @@ func (p *Plugin) Open(a *app.App) error {
 	p.library, p.versions = p.newLibrary(nil), map[uint64]*template{}
 	p.warned, p.watched = map[string]bool{}, map[asset.ID]*[]byte{}
 	p.refused, p.instances = map[asset.ID]bool{}, ecs.NewQuery(p.w, ecs.With[link](), ecs.IncludeLocal())
+	p.refusals, p.keepers = map[fileValue]error{}, ecs.NewQuery(p.w, ecs.With[kept](), ecs.IncludeLocal())
 	p.editor = editing.Of(p.w)
 	p.editor.Scenes = workshop{p}
 	p.register()

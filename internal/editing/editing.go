@@ -28,7 +28,7 @@ type Hooks struct {
 	Reloading func(scripts bool) (done func())
 	// Redefining is told before a component gets other fields or defaults.
 	Redefining func()
-	// Pinned keeps the current scene from following its own file.
+	// Pinned keeps the current scene from following its own file, and lets values be withheld.
 	Pinned bool
 	// Guests are objects within a scene that are no part of it, as local ones are not.
 	Guests map[ecs.Entity]bool
@@ -67,6 +67,11 @@ type Scenes interface {
 	Link(e ecs.Entity, file asset.ID) error
 	// Refresh brings all instances up to date with their files.
 	Refresh()
+	// Withheld says why objects of the current scene lack values, once for each file. While
+	// editing, a value whose file is missing or has a mistake is kept aside and saved again,
+	// and Fit tries it anew. DropReplaced forgets those in whose place an object has another.
+	Withheld() []error
+	DropReplaced()
 	// Untouched reports whether e is still just what a text made.
 	Untouched(e ecs.Entity, text []byte) bool
 	// Copy describes an object and all below it. Paste makes that under a parent, and

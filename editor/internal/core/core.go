@@ -146,6 +146,7 @@ func (c *Core) filesChanged() {
 	c.retryScenes()
 	if c.mode == Editing {
 		c.runScripts()
+		c.retryWithheld()
 		c.retryRecovery()
 	}
 }

@@ -40,27 +40,26 @@ func TestAStartThatIsWorkedOutIsLeftAlone(t *testing.T) {
 
 const behaviour = `import { Behaviour } from "carina"; export default class extends Behaviour {}`
 
-func TestASceneOpensOnceItsScriptIsRepaired(t *testing.T) {
-	e := openYard(t, "door.js", behaviour+"\n(;", yardFile, `{ "version": 1, "children": [{ "name": "door", "Script": { "source": "door.js" } }] }`)
+func TestASceneOpensOnceItsPrefabIsRepaired(t *testing.T) {
+	e := openYard(t, "lamp.scene.json", "{\n(")
 	d := e.frontText()
-	e.check(d.file == "door.js" && d.line == 2, "line %d of %s shows", d.line, d.file)
-	e.outside("door.js", behaviour)
-	e.check(e.has("door") && e.SceneDocument().File() == yardFile && e.Front() == d && len(e.Problems()) == 0, "the problems are %v", e.Problems())
+	e.check(d.file == "lamp.scene.json" && d.line == 2, "line %d of %s shows", d.line, d.file)
+	e.outside("lamp.scene.json", lamp)
+	e.check(e.has("lamp") && e.SceneDocument().File() == yardFile && e.Front() == d && len(e.Problems()) == 0, "the problems are %v", e.Problems())
 }
 
-func TestKeptWorkIsOfferedAgainOnceItsScriptIsRepaired(t *testing.T) {
-	e := openYard(t, "door.js", behaviour)
-	e.Must(e.Attach(e.at("crate"), "door.js"))
+func TestKeptWorkIsOfferedAgainOnceItsPrefabIsRepaired(t *testing.T) {
+	e := openYard(t)
 	e.place("crate", 2)
 	e.Frames(130)
-	e.Write("door.js", behaviour+"\n(;")
+	e.Write("lamp.scene.json", "{\n(")
 
 	next := open(t, e.killed())
 	next.press(yardFile, "Restore")
 	next.Frames(3)
 	p := next.Problems()
-	next.check(len(p) == 1 && p[0].File == "door.js" && p[0].Line == 2 && len(next.questions) == 0, "the problems are %v", p)
-	next.outside("door.js", behaviour)
+	next.check(len(p) == 1 && p[0].File == "lamp.scene.json" && p[0].Line == 2 && len(next.questions) == 0, "the problems are %v", p)
+	next.outside("lamp.scene.json", lamp)
 	next.press(yardFile, "Restore")
 	next.expectAt("crate", 2)
 	next.check(len(next.Problems()) == 0, "the problems are %v", next.Problems())

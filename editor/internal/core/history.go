@@ -59,6 +59,7 @@ func (c *Core) forgetHistory() {
 
 // differs takes the world into scratch, and reports whether it is another than the step's.
 func (c *Core) differs() (bool, error) {
+	c.hooks.Scenes.DropReplaced() // within the step that has replaced them
 	err := c.App.Snapshots.Take(&c.scratch)
 	return err == nil && c.scratch.Hash() != c.steps[c.at].hash, err
 }
@@ -158,6 +159,9 @@ func (c *Core) worldChanged(selection []ecs.Entity) {
 		}
 	}
 	c.Select(selection...)
+	if c.mode == Editing {
+		c.listWithheld()
+	}
 	c.WorldChanged.Emit()
 	c.watchMarks()
 }

@@ -83,11 +83,12 @@ func (c *Core) redefining() {
 	}
 }
 
-// refit loads the scene's text again if the components have changed. The values of a
-// field that has gone are then kept as unknown ones, and those that were unknown are used.
+// refit loads the scene's text again if the components have changed or values are withheld.
+// The values of a field that has gone are then kept as unknown ones, and those that
+// were unknown are used.
 func (c *Core) refit(changed bool) (err error) {
 	text := c.unredefined
-	if c.unredefined = nil; text == nil && changed && !c.Root().IsZero() {
+	if c.unredefined = nil; text == nil && (changed || c.withholding()) && !c.Root().IsZero() {
 		text, err = c.scene.Text()
 	}
 	if text != nil {
@@ -118,7 +119,9 @@ func (c *Core) catchUp(from era) (err error) {
 		err = errors.Join(err, c.hooks.Scenes.Link(root, c.scene.file))
 	}
 	c.reloadingNow = true
-	c.hooks.Scenes.Refresh()
+	if c.hooks.Scenes.Refresh(); !scripts {
+		err = errors.Join(err, c.refit(false))
+	}
 	if c.reloadingNow = false; scripts {
 		c.scriptsMoved() // the objects that were made again have other handles
 	}

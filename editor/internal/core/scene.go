@@ -88,7 +88,7 @@ func (c *Core) noteLoad(file asset.ID, err error) {
 	}
 }
 
-// showMistake opens the text that keeps a scene from loading, which may be a script's or a prefab's.
+// showMistake opens the text that keeps a scene from loading, which may be a prefab's.
 func (c *Core) showMistake(scene asset.ID) {
 	file, line := scene, 0
 	for _, p := range c.bySource["load "+string(scene)] {
