@@ -99,7 +99,7 @@ func (e *Editor) AddImporter(ending string, fill func(file asset.ID, root ecs.En
 }
 
 func checkEnding(ending string) error {
-	if len(ending) < 2 || ending[0] != '.' || strings.HasSuffix(level.Extension, strings.ToLower(ending)) {
+	if len(ending) < 2 || ending[0] != '.' || strings.HasSuffix(level.Extension, strings.ToLower(ending)) { //nolint:gocritic // ".json" is refused too
 		return fmt.Errorf(`an importer is for an ending such as ".csv" that no scene has, and not %q`, ending)
 	}
 	return nil

@@ -18,7 +18,7 @@ var (
 	Join          = inside.Borrow[func(w *ecs.World, access *ecs.Access, cmd *ecs.Commands)]("ecs.join")
 )
 
-// Layout and its parts.
+//nolint:revive // a layout and its parts, which package inside documents
 type (
 	Layout      = inside.Layout[ecs.ID, ecs.Entity]
 	LayoutTable = inside.LayoutTable[ecs.ID, ecs.Entity]
